@@ -1,0 +1,1 @@
+//! A class's files in, students and their submissions out; rosters and gradebooks.

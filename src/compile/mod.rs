@@ -1,0 +1,1 @@
+//! Source in, a runnable program out. Languages are data.

@@ -1,0 +1,5 @@
+//! Files in, a validated `Problem` out. Each format has one loader.
+
+mod model;
+
+pub use model::*;

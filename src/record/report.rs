@@ -1,0 +1,54 @@
+//! A whole run: what every output format is a function of.
+
+use super::{Outcome, Points};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub format: u32,
+    pub results: Vec<Outcome>,
+    /// The problems that the results name.
+    #[serde(default)]
+    pub problems: Vec<ProblemFacts>,
+    /// Why the run ended before it was complete.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self { format: FORMAT, results: Vec::new(), problems: Vec::new(), error: None }
+    }
+}
+
+impl Report {
+    pub fn problem(&self, id: &str) -> Option<&ProblemFacts> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ProblemFacts {
+    pub id: String,
+    pub title: String,
+    /// A digest of the cases, answers, limits and way of judging. It is the same on every machine.
+    pub version: String,
+    pub cases: usize,
+    pub exhaustive: bool,
+    pub max_score: Points,
+    /// Before any language's allowance.
+    pub time_ms: u64,
+    pub memory_kib: u64,
+    /// Present when the cases are exactly these values' combinations, the first changing slowest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub axes: Vec<Axis>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Axis {
+    pub name: String,
+    pub values: Vec<String>,
+}

@@ -1,0 +1,76 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    /// Accepted.
+    Ac,
+    /// Only whitespace differs. Not accepted.
+    Pe,
+    /// Wrong answer.
+    Wa,
+    /// Time limit exceeded.
+    Tle,
+    /// Memory limit exceeded.
+    Mle,
+    /// Output limit exceeded.
+    Ole,
+    /// Runtime error.
+    Re,
+    /// Compile error.
+    Ce,
+    /// Not graded, through no fault of the student's.
+    Ng,
+    /// On the roster, with nothing handed in.
+    Missing,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 10] =
+        [Self::Ac, Self::Pe, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce, Self::Ng, Self::Missing];
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Ac => ("AC", "Accepted"),
+            Self::Pe => ("PE", "Presentation error"),
+            Self::Wa => ("WA", "Wrong answer"),
+            Self::Tle => ("TLE", "Time limit exceeded"),
+            Self::Mle => ("MLE", "Memory limit exceeded"),
+            Self::Ole => ("OLE", "Output limit exceeded"),
+            Self::Re => ("RE", "Runtime error"),
+            Self::Ce => ("CE", "Compile error"),
+            Self::Ng => ("NG", "Not graded"),
+            Self::Missing => ("MISSING", "Nothing handed in"),
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn meaning(self) -> &'static str {
+        self.names().1
+    }
+
+    /// Whether there is a score. Without one it is null, never 0.
+    pub fn is_graded(self) -> bool {
+        !matches!(self, Self::Ng | Self::Missing)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.code())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| format!("`{text}` is not a verdict; use AC, PE, WA, TLE, MLE, OLE, RE or CE"))
+    }
+}

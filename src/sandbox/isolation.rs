@@ -1,0 +1,29 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// How well a program is contained, the weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Isolation {
+    /// Time, memory and output limits, and clean-up.
+    Limits,
+    /// No network, no foreign files and no signals to other processes.
+    Restricted,
+    /// Its own view of files, processes and network.
+    Full,
+}
+
+impl Isolation {
+    pub const BEST_FIRST: [Self; 3] = [Self::Full, Self::Restricted, Self::Limits];
+}
+
+impl fmt::Display for Isolation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Limits => "limits",
+            Self::Restricted => "restricted",
+            Self::Full => "full",
+        })
+    }
+}

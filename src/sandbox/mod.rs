@@ -1,0 +1,5 @@
+//! Runs a program under limits.
+
+mod isolation;
+
+pub use isolation::Isolation;

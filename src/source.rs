@@ -1,0 +1,81 @@
+//! A program as it was handed in: one file or a folder of them, held in memory.
+
+use crate::{
+    diagnostic::Diagnostic,
+    units::{MIB, Size},
+};
+use bytes::Bytes;
+use std::{fs, path::Path};
+
+const MAX_BYTES: u64 = 256 * MIB;
+const MAX_FILES: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What reports and errors call it: usually the path as typed.
+    pub name: String,
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// Relative, with `/` between folders.
+    pub path: String,
+    pub bytes: Bytes,
+}
+
+impl Source {
+    /// One file, named by the last part of `name`.
+    pub fn single(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
+        let name = name.into();
+        let path = name.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned();
+        Self { name, files: vec![SourceFile { path, bytes: bytes.into() }] }
+    }
+
+    /// Reads a file, or every file beneath a folder.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let name = path.display().to_string();
+        let mut allowed = MAX_BYTES;
+        if !path.is_dir() {
+            return Ok(Self::single(name, read_file(path, &mut allowed)?));
+        }
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            let entry = entry.map_err(|error| Diagnostic::unreadable(path, &error.into()))?;
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            if files.len() == MAX_FILES {
+                return Err(Diagnostic::new(format!(
+                    "{name} has more than {MAX_FILES} files, too many for one program"
+                )));
+            }
+            let parts = entry.path().strip_prefix(path).unwrap_or(entry.path()).iter();
+            let relative = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            files.push(SourceFile { path: relative, bytes: read_file(entry.path(), &mut allowed)?.into() });
+        }
+        Ok(Self { name, files })
+    }
+
+    /// Covers the files' names and contents, but not where they were found.
+    pub fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        for file in &self.files {
+            hasher.update(blake3::hash(file.path.as_bytes()).as_bytes());
+            hasher.update(blake3::hash(&file.bytes).as_bytes());
+        }
+        hasher.finalize()
+    }
+}
+
+fn read_file(path: &Path, allowed: &mut u64) -> Result<Vec<u8>, Diagnostic> {
+    let unreadable = |error: std::io::Error| Diagnostic::unreadable(path, &error);
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Diagnostic::new(format!("{} is not a regular file", path.display())));
+    }
+    *allowed = allowed.checked_sub(metadata.len()).ok_or_else(|| {
+        Diagnostic::new(format!("{} is too large: a program may have {}", path.display(), Size(MAX_BYTES)))
+    })?;
+    fs::read(path).map_err(unreadable)
+}
