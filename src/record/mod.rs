@@ -1,9 +1,11 @@
 //! What grading produces. These types are the JSON contract: add fields, never change one.
 
+mod class;
 mod outcome;
 mod report;
 mod verdict;
 
+pub use class::*;
 pub use outcome::*;
 pub use report::*;
 pub use verdict::Verdict;

@@ -1,6 +1,6 @@
 //! The result of one submission on one problem.
 
-use super::Verdict;
+use super::{HandIn, Verdict};
 use crate::{compare::Diff, sandbox::Isolation};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -33,6 +33,9 @@ pub struct Outcome {
     pub failed: Vec<FailedCases>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
+    /// In a batch, what was handed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand_in: Option<HandIn>,
 }
 
 impl Outcome {
@@ -54,6 +57,7 @@ impl Outcome {
             notes: Vec::new(),
             failed: Vec::new(),
             groups: Vec::new(),
+            hand_in: None,
         }
     }
 }

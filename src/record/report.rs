@@ -1,6 +1,6 @@
 //! A whole run: what every output format is a function of.
 
-use super::{Outcome, Points};
+use super::{FileAccount, Outcome, Points, Student};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,12 @@ pub struct Report {
     /// The problems that the results name.
     #[serde(default)]
     pub problems: Vec<ProblemFacts>,
+    /// In a batch, the whole class in gradebook order. Every shard lists all of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub students: Vec<Student>,
+    /// In a batch, what became of every file. Every shard lists all of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<FileAccount>,
     /// Why the run ended before it was complete.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -20,7 +26,14 @@ pub struct Report {
 
 impl Default for Report {
     fn default() -> Self {
-        Self { format: FORMAT, results: Vec::new(), problems: Vec::new(), error: None }
+        Self {
+            format: FORMAT,
+            results: Vec::new(),
+            problems: Vec::new(),
+            students: Vec::new(),
+            files: Vec::new(),
+            error: None,
+        }
     }
 }
 
