@@ -1,5 +1,6 @@
 //! An online-judge style grader. The `grade` command is its interface.
 
+mod archive;
 mod batch;
 mod compare;
 mod compile;

@@ -1,0 +1,46 @@
+//! The names of an archive's entries.
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8};
+use unicode_normalization::UnicodeNormalization;
+use zip::read::ZipFileEntry;
+
+const MAX_PATH_BYTES: usize = 1024;
+const MARKED_AS_UTF_8: u16 = 1 << 11;
+
+/// The encoding is chosen once for the archive, because a short name in CP949 can be valid UTF-8 too.
+pub fn decode(entries: &[ZipFileEntry], chosen: Option<&'static Encoding>) -> Vec<String> {
+    let marked = |entry: &ZipFileEntry| entry.flags().as_u16() & MARKED_AS_UTF_8 != 0;
+    let fits = |encoding: &&'static Encoding| {
+        let mut unmarked = entries.iter().filter(|entry| !marked(entry));
+        unmarked.all(|entry| encoding.decode_without_bom_handling_and_without_replacement(entry.name_raw()).is_some())
+    };
+    let encoding = chosen.or_else(|| [UTF_8, EUC_KR].into_iter().find(fits));
+    let name = |entry: &ZipFileEntry| match if marked(entry) { Some(UTF_8) } else { encoding } {
+        Some(encoding) => normalize(&encoding.decode_without_bom_handling(entry.name_raw()).0),
+        // The crate reads it as CP437, which is the format's own default.
+        None => normalize(&entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw()))),
+    };
+    entries.iter().map(name).collect()
+}
+
+pub fn normalize(name: &str) -> String {
+    name.nfc().map(|character| if character == '\\' { '/' } else { character }).collect()
+}
+
+pub fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
+}
+
+/// The name as a plain relative path.
+pub fn inside(name: &str) -> Result<String, String> {
+    let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if is_absolute(name) || parts.contains(&"..") {
+        Err("its path leads out of the archive".into())
+    } else if name.len() > MAX_PATH_BYTES {
+        Err(format!("its path is longer than {MAX_PATH_BYTES} bytes"))
+    } else if parts.is_empty() || name.contains('\0') {
+        Err("its name is not a file name".into())
+    } else {
+        Ok(parts.join("/"))
+    }
+}
