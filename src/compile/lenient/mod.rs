@@ -1,0 +1,67 @@
+//! What `--lenient` supplies to the compiler, and which endings it forgives.
+
+use super::{habits::Habits, lexer::Syntax};
+use crate::source::{Source, SourceFile};
+
+const FOLDER: &str = "grade-lenient";
+
+/// For a second try at a program that did not compile. A first try without it keeps valid programs as they are.
+#[derive(Debug)]
+pub struct Supplies {
+    /// To be written beside the source. Their paths have a folder.
+    pub headers: Vec<SourceFile>,
+    /// For gcc or clang, run in the source's folder.
+    pub flags: Vec<String>,
+    pub note: String,
+}
+
+pub fn supplies(syntax: Syntax, source: &Source) -> Option<Supplies> {
+    let habits = Habits::of(syntax, source);
+    let mut names: Vec<&str> = habits.windows_functions.clone();
+    names.extend(habits.windows_headers.iter().map(String::as_str));
+    let header = |name: &str, text: &'static str| SourceFile { path: format!("{FOLDER}/{name}"), bytes: text.into() };
+    let mut headers = vec![header("functions.h", include_str!("functions.h"))];
+    let mut flags = vec![format!("-I{FOLDER}"), "-include".to_owned(), format!("{FOLDER}/functions.h")];
+    for name in &habits.windows_headers {
+        headers.push(header(name, if name.eq_ignore_ascii_case("conio.h") { include_str!("conio.h") } else { "" }));
+    }
+    if habits.void_main && syntax == Syntax::Cpp {
+        names.push("void main");
+        // The `void` goes to a declaration that nothing uses, and a bare `return;` becomes a warning.
+        flags.extend(["-Dmain=grade_unused(); int main", "-fpermissive"].map(str::to_owned));
+    }
+    let note = format!("`--lenient` made up for `{}`, which a judge would refuse.", names.join("`, `"));
+    (!names.is_empty()).then_some(Supplies { headers, flags, note })
+}
+
+/// A reason why a program may end with an error after printing the right output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pardon {
+    VoidMain,
+    LastInput,
+}
+
+impl Pardon {
+    pub fn of(syntax: Syntax, source: &Source) -> Option<Self> {
+        let habits = Habits::of(syntax, source);
+        habits.void_main.then_some(Self::VoidMain).or(habits.pauses_with_input.then_some(Self::LastInput))
+    }
+
+    /// Whether a run that ended this way is judged by its output alone. A signal has no exit code.
+    pub fn covers(self, exit_code: Option<i32>, stderr: &[u8]) -> bool {
+        match self {
+            Self::VoidMain => exit_code.is_some(),
+            Self::LastInput => {
+                let last_line = stderr.trim_ascii_end().rsplit(|byte| *byte == b'\n').next();
+                exit_code == Some(1) && last_line.is_some_and(|line| line.starts_with(b"EOFError"))
+            }
+        }
+    }
+
+    pub fn note(self) -> &'static str {
+        match self {
+            Self::VoidMain => "`--lenient` ignored the exit code of `void main`.",
+            Self::LastInput => "`--lenient` ignored the error of the last `input()`, which is only a pause.",
+        }
+    }
+}
