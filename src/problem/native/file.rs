@@ -1,0 +1,190 @@
+//! `problem.yaml` as it is written. The comments here are the descriptions in its JSON Schema.
+
+use crate::{
+    compare::Mode,
+    units::{Size, Time},
+    yaml::Value,
+};
+use schemars::JsonSchema;
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, IntoDeserializer, value::MapAccessDeserializer},
+};
+use std::{collections::BTreeMap, fmt, marker::PhantomData};
+
+/// A problem: the range of its input, and a reference solution that makes the answers.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemFile {
+    /// The version of this file's format. 1 when absent.
+    pub format: Option<u32>,
+    /// The problem's id when absent.
+    pub title: Option<String>,
+    #[serde(default)]
+    pub limits: LimitsEntry,
+    /// A right solution, in any configured language. When absent, the file named `reference` with any suffix.
+    pub reference: Option<String>,
+    /// One entry for each line of input, with its values in the order written.
+    pub input: Option<Vec<BTreeMap<String, Value>>>,
+    /// Conditions that every input meets, such as `n * m <= 1e6`.
+    #[serde(default)]
+    pub require: Vec<String>,
+    /// How many cases to draw for each group whose inputs are too many to run them all.
+    pub cases: Option<u32>,
+    /// Inputs shown with the statement.
+    #[serde(default)]
+    pub samples: Vec<TextOr<SampleEntry>>,
+    /// Cases to run beside the generated ones.
+    #[serde(default)]
+    pub tests: Vec<TextOr<TestEntry>>,
+    /// Subtasks. Each earns its points when all of its cases pass.
+    #[serde(default)]
+    pub groups: Vec<GroupEntry>,
+    /// How an output is judged.
+    #[schemars(with = "Option<CompareSchema>")]
+    pub compare: Option<TextOr<CompareEntry>>,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LimitsEntry {
+    /// CPU time for one case.
+    pub time: Option<Time>,
+    /// Resident memory.
+    pub memory: Option<Size>,
+    /// What one case may print.
+    pub output: Option<Size>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SampleEntry {
+    pub input: String,
+    /// `grade verify` checks that the reference agrees.
+    pub answer: Option<String>,
+}
+
+/// Takes one of `input`, `file` and `generator`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TestEntry {
+    /// What reports call the case.
+    pub name: Option<String>,
+    pub input: Option<String>,
+    /// A file that holds the input. With `*` in its name, every file that matches.
+    pub file: Option<String>,
+    /// A program that prints the input.
+    pub generator: Option<String>,
+    /// The generator runs once for each entry, with the entry's words as its arguments.
+    pub arguments: Option<Vec<String>>,
+    /// When absent, the reference makes it.
+    pub answer: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupEntry {
+    pub name: String,
+    pub points: f64,
+    /// Its inputs and answers appear in nothing meant for students.
+    #[serde(default)]
+    pub hidden: bool,
+    /// Narrower ranges for some of the input's values, by name.
+    #[serde(default)]
+    pub with: BTreeMap<String, Value>,
+    /// Conditions that its inputs meet, beside those of the problem.
+    #[serde(default)]
+    pub require: Vec<String>,
+    /// How many cases to draw when its inputs are too many to run them all.
+    pub cases: Option<u32>,
+    /// Cases to run beside the generated ones.
+    #[serde(default)]
+    pub tests: Vec<TextOr<TestEntry>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CompareEntry {
+    /// Tokens, with numbers equal within this absolute or relative error.
+    Float(f64),
+    /// A program that judges an output: `checker INPUT OUTPUT ANSWER`.
+    Checker(String),
+    /// A program that talks to the submission: `interactor INPUT OUTPUT ANSWER`.
+    Interactor(String),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CompareName {
+    /// Byte for byte.
+    Exact,
+    /// Ignores whitespace at line ends and at the end of the output.
+    Lines,
+    /// Ignores how much whitespace separates the tokens.
+    Tokens,
+}
+
+impl CompareName {
+    pub fn mode(name: &str) -> Option<Mode> {
+        let name: de::value::StrDeserializer<de::value::Error> = name.into_deserializer();
+        Self::deserialize(name).ok().map(|name| match name {
+            Self::Exact => Mode::Exact,
+            Self::Lines => Mode::Lines,
+            Self::Tokens => Mode::Tokens,
+        })
+    }
+}
+
+struct CompareSchema;
+
+impl JsonSchema for CompareSchema {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Compare".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let forms = [generator.subschema_for::<CompareName>(), generator.subschema_for::<CompareEntry>()];
+        schemars::json_schema!({ "anyOf": forms })
+    }
+}
+
+/// Plain text, or a map with more to say.
+#[derive(Debug, JsonSchema)]
+#[serde(untagged, rename = "TextOr{T}")]
+pub enum TextOr<T> {
+    Text(#[schemars(with = "String", extend("type" = ["string", "integer"]))] String),
+    Map(T),
+}
+
+// An untagged enum would lose the line and the cause of an error inside the map.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Either<T> {
+            type Value = TextOr<T>;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("text or a map; put quotes around text")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+                Ok(TextOr::Text(text.to_owned()))
+            }
+
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+                self.visit_str(&number.to_string())
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+                self.visit_str(&number.to_string())
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Map)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}

@@ -1,0 +1,223 @@
+//! Loads our own format: a folder with `problem.yaml`.
+
+mod cases;
+mod file;
+
+use super::{Files, Group, Judging, Labelled, Limits, Problem};
+use crate::{
+    compare::Mode,
+    diagnostic::{self, Diagnostic},
+    input::Declaration,
+    record::Verdict,
+    source::Source,
+    text,
+    yaml::{Document, Step},
+};
+use file::{CompareEntry, CompareName, TextOr};
+use std::sync::Arc;
+
+pub use file::ProblemFile;
+
+pub const FILE_NAME: &str = "problem.yaml";
+const FORMAT: u32 = 1;
+const FULL_MARKS: f64 = 100.0;
+
+pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
+    let document = Arc::new(match files.folder() {
+        Some(folder) => Document::read(&folder.join(FILE_NAME))?,
+        None => Document::parse(&format!("{id}/{FILE_NAME}"), &files.read(FILE_NAME)?)?,
+    });
+    // A newer format may have keys that this version would call misspelt, so its number is read first.
+    if let Some(format) = document.root()["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
+        let newer = Diagnostic::new(format!("this is format {format}, and this version of grade reads format {FORMAT}"));
+        return Err(document.locate(&["format".into()], newer.fix("update grade, or write `format: 1`")));
+    }
+    let loader = Loader { file: document.deserialize()?, document, files };
+
+    let declaration = loader.declaration()?;
+    let judging = loader.judging()?;
+    let samples = loader.samples(declaration.as_ref())?;
+    let problem = Problem {
+        id: id.to_owned(),
+        title: loader.file.title.clone().unwrap_or_else(|| id.to_owned()),
+        statement: loader.statement()?,
+        folder: files.folder().map(Into::into),
+        limits: loader.limits()?,
+        reference: loader.reference()?,
+        groups: loader.groups(declaration.as_ref())?,
+        submissions: loader.submissions()?,
+        declaration,
+        samples,
+        judging,
+        ..Problem::default()
+    };
+    loader.check_gradable(&problem).map(|()| problem)
+}
+
+struct Loader<'a> {
+    file: ProblemFile,
+    document: Arc<Document>,
+    files: &'a Files,
+}
+
+impl Loader<'_> {
+    fn mistake(&self, path: &[Step], message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
+        self.document.locate(path, Diagnostic::new(message).fix(fix))
+    }
+
+    fn declaration(&self) -> Result<Option<Declaration>, Diagnostic> {
+        if self.file.input.is_some() {
+            return Declaration::read(&self.document).map(Some);
+        }
+        self.refuse_ranges(&[], !self.file.require.is_empty() || self.file.cases.is_some()).map(|()| None)
+    }
+
+    fn refuse_ranges(&self, path: &[Step], written: bool) -> Result<(), Diagnostic> {
+        if written {
+            return Err(self.mistake(path, "`with`, `require` and `cases` need declared ranges", "add `input:`"));
+        }
+        Ok(())
+    }
+
+    fn statement(&self) -> Result<String, Diagnostic> {
+        if !self.files.is_file("statement.md") {
+            return Ok(String::new());
+        }
+        Ok(text::decode(&self.files.read("statement.md")?).text.replace("\r\n", "\n"))
+    }
+
+    fn limits(&self) -> Result<Limits, Diagnostic> {
+        let written = &self.file.limits;
+        let limits = Limits {
+            time: written.time.map(|time| time.0),
+            memory: written.memory.map(|size| size.0),
+            output: written.output.map(|size| size.0),
+        };
+        let zeros = [
+            ("time", limits.time.is_some_and(|time| time.is_zero())),
+            ("memory", limits.memory == Some(0)),
+            ("output", limits.output == Some(0)),
+        ];
+        match zeros.into_iter().find(|(_, zero)| *zero) {
+            Some((key, _)) => {
+                let message = format!("no program can run within a {key} limit of zero");
+                Err(self.mistake(&["limits".into(), key.into()], message, "raise it, or leave it out"))
+            }
+            None => Ok(limits),
+        }
+    }
+
+    fn program(&self, name: &str, path: &[Step]) -> Result<Source, Diagnostic> {
+        self.files.source(name).map_err(|error| self.missing_file(name, path, error))
+    }
+
+    fn missing_file(&self, name: &str, path: &[Step], error: Diagnostic) -> Diagnostic {
+        let (folder, name) = name.rsplit_once('/').unwrap_or(("", name));
+        let present = self.files.list(folder);
+        let fix = match diagnostic::near(name, present.iter().map(String::as_str)).first() {
+            Some(meant) if *meant != name => format!("did you mean `{meant}`?"),
+            _ => format!("name a file by its path from the folder of {FILE_NAME}"),
+        };
+        self.document.locate(path, error.fix(fix))
+    }
+
+    fn reference(&self) -> Result<Option<Source>, Diagnostic> {
+        let path = ["reference".into()];
+        if let Some(name) = &self.file.reference {
+            return self.program(name, &path).map(Some);
+        }
+        let mut names = self.files.list("");
+        names.retain(|name| name.rsplit_once('.').is_some_and(|(stem, _)| stem.eq_ignore_ascii_case("reference")));
+        match &names[..] {
+            [] => Ok(None),
+            [name] => self.program(name, &path).map(Some),
+            [first, second, ..] => {
+                let message = format!("both {first} and {second} could be the reference");
+                Err(self.mistake(&[], message, format!("add `reference: {first}`")))
+            }
+        }
+    }
+
+    fn judging(&self) -> Result<Option<Judging>, Diagnostic> {
+        let path = ["compare".into()];
+        let Some(compare) = &self.file.compare else { return Ok(None) };
+        Ok(Some(match compare {
+            TextOr::Text(name) => Judging::Compare(CompareName::mode(name).ok_or_else(|| {
+                let fix = "use exact, lines, tokens, { float: 1e-6 }, { checker: FILE } or { interactor: FILE }";
+                self.mistake(&path, format!("`{name}` is not a way to compare"), fix)
+            })?),
+            TextOr::Map(CompareEntry::Float(error)) if error.is_finite() && *error >= 0.0 => {
+                Judging::Compare(Mode::Float(*error))
+            }
+            TextOr::Map(CompareEntry::Float(error)) => {
+                return Err(self.mistake(&path, format!("{error} is not a tolerance"), "write one such as 1e-6"));
+            }
+            TextOr::Map(CompareEntry::Checker(name)) => Judging::Checker(self.program(name, &path)?),
+            TextOr::Map(CompareEntry::Interactor(name)) => Judging::Interactor(self.program(name, &path)?),
+        }))
+    }
+
+    fn groups(&self, whole: Option<&Declaration>) -> Result<Vec<Group>, Diagnostic> {
+        let mut groups: Vec<Group> = Vec::new();
+        for (index, entry) in self.file.groups.iter().enumerate() {
+            let path = ["groups".into(), index.into()];
+            if entry.name.trim().is_empty() || groups.iter().any(|group| group.name == entry.name) {
+                return Err(self.mistake(&path, "every group needs a name of its own", "rename this one"));
+            }
+            if !entry.points.is_finite() || entry.points < 0.0 {
+                return Err(self.mistake(&path, format!("a group cannot earn {} points", entry.points), "write 0 or more"));
+            }
+            let narrows = !entry.with.is_empty() || !entry.require.is_empty() || entry.cases.is_some();
+            self.refuse_ranges(&path, narrows && whole.is_none())?;
+            let declaration = whole.map(|whole| whole.narrowed(&path)).transpose()?;
+            groups.push(Group {
+                name: entry.name.clone(),
+                points: entry.points,
+                hidden: entry.hidden,
+                tests: self.tests(&entry.tests, &path, declaration.as_ref())?,
+                declaration,
+                ..Group::default()
+            });
+        }
+        if groups.is_empty() {
+            let tests = self.tests(&self.file.tests, &[], whole)?;
+            return Ok(vec![Group { points: FULL_MARKS, declaration: whole.cloned(), tests, ..Group::default() }]);
+        }
+        if !self.file.tests.is_empty() {
+            let fix = "move each under the `tests` of the group that it counts for";
+            return Err(self.mistake(&["tests".into()], "these tests belong to no group", fix));
+        }
+        Ok(groups)
+    }
+
+    fn submissions(&self) -> Result<Vec<Labelled>, Diagnostic> {
+        let mut submissions = Vec::new();
+        for label in self.files.list("submissions") {
+            let folder = format!("submissions/{label}");
+            for name in self.files.list(&folder) {
+                let verdicts = label.split('-').map(str::parse).collect::<Result<Vec<Verdict>, _>>().map_err(|_| {
+                    Diagnostic::new(format!("{} is not named after a verdict", self.files.name(&folder)))
+                        .fix("rename it to ac, pe, wa, tle, mle, ole, re or ce, or to several of them, as in wa-re")
+                })?;
+                let source = self.files.source(&format!("{folder}/{name}"))?;
+                submissions.push(Labelled { source, label: label.clone(), verdicts });
+            }
+        }
+        Ok(submissions)
+    }
+
+    fn check_gradable(&self, problem: &Problem) -> Result<(), Diagnostic> {
+        let empty = |group: &Group| group.declaration.is_none() && group.tests.is_empty();
+        if let Some(index) = problem.groups.iter().position(empty) {
+            let fix = "declare the ranges under `input:`, or list cases under `tests:`";
+            return Err(self.mistake(&["groups".into(), index.into()], "there are no cases to run", fix));
+        }
+        let unanswered = problem.declaration.is_some()
+            || problem.samples.iter().any(|sample| sample.answer.is_none())
+            || problem.groups.iter().flat_map(|group| &group.tests).any(|test| test.answer.is_none());
+        if unanswered && problem.reference.is_none() && !matches!(problem.judging, Some(Judging::Interactor(_))) {
+            return Err(self.mistake(&[], "there is no reference solution to make the answers", "add `reference: FILE`"));
+        }
+        Ok(())
+    }
+}
