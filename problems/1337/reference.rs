@@ -6,7 +6,7 @@ fn main() {
     let (mut row, mut column) = (-1_isize, -1_isize);
     let mut digit = 0;
     let directions = [(1, 1), (0, -1), (-1, 0)];
-    for (length, (down, right)) in (1..=n).rev().zip(directions.into_iter().cycle()) {
+    for (length, (down, right)) in (1..=n).rev().zip(directions.iter().cycle()) {
         for _ in 0..length {
             row += down;
             column += right;

@@ -70,7 +70,8 @@ impl Files {
         match self {
             Self::Disk(folder) => Source::read(&folder.join(path)),
             Self::Bundled(files) => {
-                let file = |(path, bytes): (&str, _)| SourceFile { path: path.into(), bytes: Bytes::from_static(bytes) };
+                let file =
+                    |(path, bytes): (&str, _)| SourceFile { path: path.into(), bytes: Bytes::from_static(bytes) };
                 let files: Vec<SourceFile> = beneath(files, path).map(file).collect();
                 if files.is_empty() {
                     return Ok(Source::single(path, self.read(path)?));

@@ -120,9 +120,11 @@ impl Loader<'_> {
         let input = whole_lines(input);
         match ranges.map_or(Ok(()), |declaration| declaration.validate(&input)) {
             Ok(()) => Ok(input),
-            Err(reason) => {
-                Err(self.mistake(path, format!("{what} is not a legal input: {reason}"), "mend it, or widen the ranges"))
-            }
+            Err(reason) => Err(self.mistake(
+                path,
+                format!("{what} is not a legal input: {reason}"),
+                "mend it, or widen the ranges",
+            )),
         }
     }
 }

@@ -29,7 +29,8 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     });
     // A newer format may have keys that this version would call misspelt, so its number is read first.
     if let Some(format) = document.root()["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
-        let newer = Diagnostic::new(format!("this is format {format}, and this version of grade reads format {FORMAT}"));
+        let newer =
+            Diagnostic::new(format!("this is format {format}, and this version of grade reads format {FORMAT}"));
         return Err(document.locate(&["format".into()], newer.fix("update grade, or write `format: 1`")));
     }
     let loader = Loader { file: document.deserialize()?, document, files };
@@ -165,7 +166,11 @@ impl Loader<'_> {
                 return Err(self.mistake(&path, "every group needs a name of its own", "rename this one"));
             }
             if !entry.points.is_finite() || entry.points < 0.0 {
-                return Err(self.mistake(&path, format!("a group cannot earn {} points", entry.points), "write 0 or more"));
+                return Err(self.mistake(
+                    &path,
+                    format!("a group cannot earn {} points", entry.points),
+                    "write 0 or more",
+                ));
             }
             let narrows = !entry.with.is_empty() || !entry.require.is_empty() || entry.cases.is_some();
             self.refuse_ranges(&path, narrows && whole.is_none())?;
@@ -216,8 +221,15 @@ impl Loader<'_> {
             || problem.samples.iter().any(|sample| sample.answer.is_none())
             || problem.groups.iter().flat_map(|group| &group.tests).any(|test| test.answer.is_none());
         if unanswered && problem.reference.is_none() && !matches!(problem.judging, Some(Judging::Interactor(_))) {
-            return Err(self.mistake(&[], "there is no reference solution to make the answers", "add `reference: FILE`"));
+            return Err(self.mistake(
+                &[],
+                "there is no reference solution to make the answers",
+                "add `reference: FILE`",
+            ));
         }
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests;
