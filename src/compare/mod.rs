@@ -1,7 +1,12 @@
 //! Expected bytes against actual bytes. Deciding and explaining are separate steps.
 
 mod diff;
+mod explain;
 mod mode;
+mod scan;
+mod whitespace;
+mod window;
 
 pub use diff::{Diff, Line, Row, Span};
-pub use mode::Mode;
+pub use explain::{Mismatch, explain};
+pub use mode::{Mode, whitespace_only};
