@@ -47,12 +47,28 @@ pub fn escape(text: &str) -> String {
             '\n' => escaped.push_str("\\n"),
             '\r' => escaped.push_str("\\r"),
             '\t' => escaped.push_str("\\t"),
+            // CI runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line.
+            '[' if ["##", "##vso", "##teamcity"].iter().any(|start| escaped.ends_with(start)) => {
+                escaped.push_str("\\[")
+            }
             _ if !is_unprintable(character) => escaped.push(character),
             _ if character.is_ascii() => _ = write!(escaped, "\\x{:02x}", u32::from(character)),
             _ => _ = write!(escaped, "\\u{{{:x}}}", u32::from(character)),
         }
     }
     escaped
+}
+
+/// As `escape`, and also spells out the characters that pass for a space or for nothing.
+pub fn reveal(text: &str) -> String {
+    let is_invisible = |character: char| {
+        character.is_whitespace() && character != ' ' || unicode_width::UnicodeWidthChar::width(character) == Some(0)
+    };
+    let spell = |character: char| match is_invisible(character) {
+        true => character.escape_unicode().to_string(),
+        false => character.to_string(),
+    };
+    escape(text).chars().map(spell).collect()
 }
 
 /// At most `limit` characters, ending in `…` when some were cut.

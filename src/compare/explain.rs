@@ -39,12 +39,14 @@ pub fn explain(mode: Mode, expected: &[u8], actual: &[u8]) -> Mismatch {
 
 /// `agreed` is where the last tokens that agree end.
 fn wrong_answer(mode: Mode, outputs: Both<&[u8]>, agreed: Both<usize>) -> (Both<usize>, String) {
-    let start = Both { expected: 0, actual: 0 };
+    let start = outputs.map(|output| scan::token(output, 0).start);
     if scan::is_blank(outputs.actual) {
         let what = if outputs.actual.is_empty() { "nothing" } else { "nothing but whitespace" };
-        return (start, format!("the program prints {what}"));
+        return (Both { actual: 0, ..start }, format!("the program prints {what}"));
     }
-    if let Some(summary) = preamble(outputs) {
+    if agreed.actual == 0
+        && let Some(summary) = preamble(outputs)
+    {
         return (start, summary);
     }
     let (at, mut summary) = wrong_token(mode, outputs, agreed);
@@ -74,7 +76,7 @@ fn wrong_token(mode: Mode, outputs: Both<&[u8]>, agreed: Both<usize>) -> (Both<u
     if tokens.actual.is_empty() {
         let lines = scan::line_count(scan::trim_end(outputs.expected));
         let next_line = agreed.actual + scan::rest_of_line(outputs.actual, agreed.actual).len() + 1;
-        let at = Both { actual: next_line.min(outputs.actual.len()), ..starts };
+        let at = if next_line <= outputs.actual.len() { Both { actual: next_line, ..starts } } else { agreed };
         return (at, format!("the output ends early, after {}; expected {lines}", counted(line, "line")));
     }
     if tokens.expected.is_empty() {
@@ -84,7 +86,8 @@ fn wrong_token(mode: Mode, outputs: Both<&[u8]>, agreed: Both<usize>) -> (Both<u
     let shared = scan::character_start(tokens.actual, scan::common_prefix(tokens.expected, tokens.actual));
     let mut summary = format!("expected {}, got {}", quote(tokens.expected, shared), quote(tokens.actual, shared));
     let rests = outputs.with(starts, scan::rest_of_line);
-    if let (Mode::Float(tolerance), Some(_), Some(_)) = (mode, mode::number(tokens.expected), mode::number(tokens.actual))
+    if let (Mode::Float(tolerance), Some(_), Some(_)) =
+        (mode, mode::number(tokens.expected), mode::number(tokens.actual))
     {
         _ = write!(summary, " (the error may be at most {tolerance:e})");
     } else if visible_bytes(rests.expected).eq(visible_bytes(rests.actual)) {
@@ -203,9 +206,12 @@ mod tests {
 
     #[test]
     fn tells_a_prompt_from_a_wrong_answer() {
-        for (actual, prompt) in
-            [("Enter n: 1\n", "Enter n: "), ("n=1", "n="), ("정수를 입력하세요\n1\n", "정수를 입력하세요"), ("n? 7\n", "n? ")]
-        {
+        for (actual, prompt) in [
+            ("Enter n: 1\n", "Enter n: "),
+            ("n=1", "n="),
+            ("정수를 입력하세요\n1\n", "정수를 입력하세요"),
+            ("n? 7\n", "n? "),
+        ] {
             let sentence = format!("1:1 the output starts with the prompt \"{prompt}\"; print only the answer");
             assert_eq!(said(Mode::Exact, "1\n", actual), sentence);
         }
@@ -228,7 +234,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn agrees_with_the_plain_definitions(head in output(), one in output(), other in output()) {

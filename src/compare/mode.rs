@@ -129,10 +129,13 @@ mod tests {
     #[test]
     fn floats_may_be_off_by_an_absolute_or_a_relative_error() {
         let accepts = |expected: &str, actual: &str| Mode::Float(1e-6).accepts(expected.as_bytes(), actual.as_bytes());
-        for (expected, actual) in [("0.1", "0.100001"), ("0", "-0.0000005"), ("x 2e9", "x\n2000001000"), ("nan", "nan")] {
+        for (expected, actual) in [("0.1", "0.100001"), ("0", "-0.0000005"), ("x 2e9", "x\n2000001000"), ("nan", "nan")]
+        {
             assert!(accepts(expected, actual), "{actual}");
         }
-        for (expected, actual) in [("0.1", "0.100002"), ("1", "nan"), ("1e308", "inf"), ("1", "1 1"), ("0", ""), ("1", "1x")] {
+        for (expected, actual) in
+            [("0.1", "0.100002"), ("1", "nan"), ("1e308", "inf"), ("1", "1 1"), ("0", ""), ("1", "1x")]
+        {
             assert!(!accepts(expected, actual), "{actual}");
         }
     }

@@ -141,7 +141,10 @@ mod tests {
             spans.map(|span| if span.changed { format!("[{}]", span.text) } else { span.text.clone() }).collect()
         };
         let diff = explain(mode, expected.as_bytes(), actual.as_bytes()).diff;
-        diff.rows.iter().map(|row| format!("{}|{}", side(&row.expected), side(&row.actual)).replace('\n', "$")).collect()
+        diff.rows
+            .iter()
+            .map(|row| format!("{}|{}", side(&row.expected), side(&row.actual)).replace('\n', "$"))
+            .collect()
     }
 
     #[test]

@@ -3,9 +3,11 @@
 mod class;
 mod outcome;
 mod report;
+mod shard;
 mod verdict;
 
 pub use class::*;
 pub use outcome::*;
 pub use report::*;
+pub use shard::{Part, Shard};
 pub use verdict::Verdict;

@@ -33,12 +33,20 @@ pub struct Outcome {
     pub failed: Vec<FailedCases>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
+    /// The verdict that `grader.yaml` declares for this solution, where that is not AC.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Verdict>,
     /// In a batch, what was handed in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hand_in: Option<HandIn>,
 }
 
 impl Outcome {
+    /// Whether it got the verdict that it should: AC, unless another is declared.
+    pub fn passes(&self) -> bool {
+        self.verdict == self.expected.unwrap_or(Verdict::Ac)
+    }
+
     /// An NG result, which the other kinds start from too.
     pub fn not_graded(submission: &str, problem: &super::ProblemFacts, reason: impl Into<String>) -> Self {
         Self {
@@ -57,6 +65,7 @@ impl Outcome {
             notes: Vec::new(),
             failed: Vec::new(),
             groups: Vec::new(),
+            expected: None,
             hand_in: None,
         }
     }

@@ -19,6 +19,12 @@ pub struct Report {
     /// In a batch, what became of every file. Every shard lists all of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileAccount>,
+    /// In a repository of solutions, the programs that match no problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmatched: Vec<String>,
+    /// Present when this is one part of a run split with `--shard`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<super::Part>,
     /// Why the run ended before it was complete.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -32,6 +38,8 @@ impl Default for Report {
             problems: Vec::new(),
             students: Vec::new(),
             files: Vec::new(),
+            unmatched: Vec::new(),
+            shard: None,
             error: None,
         }
     }

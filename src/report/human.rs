@@ -74,7 +74,14 @@ fn table(report: &Report) -> String {
     for (outcome, row) in report.results.iter().zip(&rows) {
         let gap = |column: usize| " ".repeat(widths[column].saturating_sub(row[column].width()));
         let ([verdict, name, problem, score], style) = (row, colour(outcome));
-        _ = write!(out, "{style}{verdict}{style:#}{}  {name}{}  {problem}{}  {}{score}", gap(0), gap(1), gap(2), gap(3));
+        _ = write!(
+            out,
+            "{style}{verdict}{style:#}{}  {name}{}  {problem}{}  {}{score}",
+            gap(0),
+            gap(1),
+            gap(2),
+            gap(3)
+        );
         _ = match phrase::reason(outcome) {
             reason if reason.is_empty() => writeln!(out),
             reason => writeln!(out, "  {DIM}{}{DIM:#}", text::clip(&reason, 100)),
@@ -120,7 +127,10 @@ fn heading(outcome: &Outcome, problem: Option<&ProblemFacts>) -> String {
     let is_partial = outcome.score.is_some_and(|score| score.0 > 0.0 && score < outcome.max_score);
     let shows_score = outcome.student.is_some() || !outcome.groups.is_empty() || is_partial;
     fact("Score", (shows_score && outcome.score.is_some()).then(|| phrase::score(outcome)));
-    let used = [outcome.cpu_ms.map(|ms| phrase::time(ms) + " CPU"), outcome.memory_kib.map(|kib| phrase::memory(kib) + " memory")];
+    let used = [
+        outcome.cpu_ms.map(|ms| phrase::time(ms) + " CPU"),
+        outcome.memory_kib.map(|kib| phrase::memory(kib) + " memory"),
+    ];
     let used: Vec<String> = used.into_iter().flatten().collect();
     fact("Peak", (!used.is_empty()).then(|| used.join(", ")));
     let language = outcome.language.as_deref().map_or(String::new(), |language| text::escape(language) + ", ");
