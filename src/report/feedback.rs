@@ -1,0 +1,89 @@
+//! The text that is handed back to a student. It draws on that student's results and files alone.
+
+use super::{
+    gradebook::{Gradebook, Row, is_late},
+    inputs, outcome_text,
+};
+use crate::{
+    record::{Fate, FileAccount, Outcome, ProblemFacts, Report, Student},
+    text::{counted, escape},
+};
+use std::{collections::HashMap, fmt::Write};
+
+const MAX_FILES_LISTED: usize = 20;
+
+pub struct Feedback<'a> {
+    book: Gradebook<'a>,
+    rows: HashMap<String, usize>,
+    left_out: HashMap<&'a str, Vec<&'a FileAccount>>,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let book = Gradebook::of(report);
+        let mut left_out: HashMap<_, Vec<_>> = HashMap::new();
+        for file in report.files.iter().filter(|file| file.fate != Fate::Graded) {
+            if let Some(student) = file.student.as_deref() {
+                left_out.entry(student).or_default().push(file);
+            }
+        }
+        Self { rows: book.rows.iter().map(|row| row.student.key.clone()).zip(0..).collect(), book, left_out }
+    }
+
+    /// Empty for someone who is not in the report.
+    pub fn text(&self, student: &Student) -> String {
+        let Some(row) = self.rows.get(&student.key).map(|place| &self.book.rows[*place]) else { return String::new() };
+        let mut sections = vec![self.heading(row)];
+        for (problem, entry) in self.book.problems.iter().zip(&row.entries) {
+            sections.push(match entry {
+                Some(entry) => result(entry.outcome, problem),
+                None => format!("Problem {} has not been graded yet.\n", escape(&problem.id)),
+            });
+        }
+        sections.extend(self.left_out.get(&*student.key).map(|files| files_left_out(files)));
+        sections.join(&format!("\n{}\n\n", "-".repeat(72)))
+    }
+
+    fn heading(&self, row: &Row) -> String {
+        let id = row.id().map(|id| format!(" ({id})")).unwrap_or_default();
+        let total = match row.total() {
+            Some(total) => format!("{total} of {}", self.book.max_total()),
+            None if row.is_incomplete() => "none until every problem is graded".to_owned(),
+            None => "none, as nothing was handed in".to_owned(),
+        };
+        format!("Feedback for {}\nTotal: {total}\n", escape(&format!("{}{id}", row.name())))
+    }
+}
+
+fn result(outcome: &Outcome, problem: &ProblemFacts) -> String {
+    let mut remarks = Vec::new();
+    let has_secrets =
+        outcome.groups.iter().any(|group| group.hidden) || outcome.failure.iter().any(|failure| failure.hidden);
+    if let Some(inputs) = inputs::failing(outcome, problem).filter(|_| !has_secrets) {
+        remarks.push(format!("It fails when {inputs}, and is right otherwise."));
+    }
+    if is_late(outcome) {
+        remarks.push("It is marked as late, which has not changed the score here.".to_owned());
+    }
+    if let Some(hand_in) = outcome.hand_in.as_ref().filter(|hand_in| !hand_in.earlier.is_empty()) {
+        remarks.push(format!(
+            "It is the latest of {}, and the only one graded.",
+            counted(hand_in.earlier.len() + 1, "attempt")
+        ));
+    }
+    let text = outcome_text(outcome, Some(problem));
+    if remarks.is_empty() { text } else { format!("{text}\n  {}\n", remarks.join("\n  ")) }
+}
+
+/// Without an ambiguous file's choices, which may name other students.
+fn files_left_out(files: &[&FileAccount]) -> String {
+    let mut text = "Your files that were not graded:\n".to_owned();
+    for file in files.iter().take(MAX_FILES_LISTED) {
+        let reason = file.reason.clone().unwrap_or_else(|| file.fate.to_string());
+        _ = writeln!(text, "  - {}: {}", escape(&file.path), escape(&reason));
+    }
+    if files.len() > MAX_FILES_LISTED {
+        _ = writeln!(text, "  and {} more", files.len() - MAX_FILES_LISTED);
+    }
+    text
+}

@@ -1,0 +1,94 @@
+//! The results arranged as a teacher reads them: a row per student and a column per problem.
+
+use crate::record::{Outcome, Points, ProblemFacts, Report, Student, Verdict};
+use std::collections::HashMap;
+
+pub struct Gradebook<'a> {
+    pub problems: Vec<ProblemFacts>,
+    /// Empty when the report is not a class's.
+    pub rows: Vec<Row<'a>>,
+}
+
+pub struct Row<'a> {
+    pub student: Student,
+    /// One per problem. There is none where a run was interrupted, or was one shard of several.
+    pub entries: Vec<Option<Entry<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// The place in `Report::results`.
+    pub index: usize,
+    pub outcome: &'a Outcome,
+}
+
+impl<'a> Gradebook<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let is_class = !report.students.is_empty() || report.results.iter().any(|outcome| outcome.student.is_some());
+        let mut problems = report.problems.clone();
+        let mut columns: HashMap<&str, usize> = report.problems.iter().map(|problem| &*problem.id).zip(0..).collect();
+        for outcome in &report.results {
+            columns.entry(&outcome.problem).or_insert_with(|| {
+                problems.push(facts_from(outcome));
+                problems.len() - 1
+            });
+        }
+        let empty_row = |student: Student| Row { student, entries: vec![None; problems.len()] };
+        let mut rows: Vec<Row> = report.students.iter().cloned().map(empty_row).collect();
+        let mut places: HashMap<&str, usize> = report.students.iter().map(|student| &*student.key).zip(0..).collect();
+        for (index, outcome) in report.results.iter().enumerate().filter(|_| is_class) {
+            let key = outcome.student.as_deref().unwrap_or(&outcome.submission);
+            let place = *places.entry(key).or_insert_with(|| {
+                rows.push(empty_row(Student { key: key.to_owned(), ..Student::default() }));
+                rows.len() - 1
+            });
+            rows[place].entries[columns[&*outcome.problem]] = Some(Entry { index, outcome });
+        }
+        Self { problems, rows }
+    }
+
+    pub fn max_total(&self) -> Points {
+        Points(self.problems.iter().map(|problem| problem.max_score.0).sum())
+    }
+}
+
+/// For a saved report that does not list its problems.
+fn facts_from(outcome: &Outcome) -> ProblemFacts {
+    ProblemFacts {
+        id: outcome.problem.clone(),
+        cases: outcome.cases.total,
+        exhaustive: outcome.cases.exhaustive,
+        max_score: outcome.max_score,
+        ..ProblemFacts::default()
+    }
+}
+
+impl Row<'_> {
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.entries.iter().flatten().map(|entry| entry.outcome)
+    }
+
+    /// Whether work of this student's may still earn points.
+    pub fn is_incomplete(&self) -> bool {
+        self.entries.iter().any(|entry| entry.is_none_or(|entry| entry.outcome.verdict == Verdict::Ng))
+    }
+
+    /// None while the row is incomplete, lest a sum that is too low be imported, and when nothing was handed in.
+    pub fn total(&self) -> Option<Points> {
+        let sum = self.outcomes().filter_map(|outcome| outcome.score).map(|score| score.0).reduce(|a, b| a + b);
+        sum.filter(|_| !self.is_incomplete()).map(Points)
+    }
+
+    pub fn name(&self) -> &str {
+        self.student.name.as_deref().unwrap_or(&self.student.key)
+    }
+
+    /// The id, unless it stands in for the name already.
+    pub fn id(&self) -> Option<&str> {
+        self.student.id.as_deref().filter(|id| *id != self.name())
+    }
+}
+
+pub fn is_late(outcome: &Outcome) -> bool {
+    outcome.hand_in.as_ref().is_some_and(|hand_in| hand_in.late)
+}

@@ -1,0 +1,77 @@
+// What the page embeds. The records are those of results.json.
+
+type Verdict = "AC" | "PE" | "WA" | "TLE" | "MLE" | "OLE" | "RE" | "CE" | "NG" | "MISSING";
+
+interface Data {
+  results: Outcome[];
+  problems: Problem[];
+  students: { key: string; id: string | null; name: string | null }[];
+  input_labels: (string | null)[];
+  meanings: Record<Verdict, string>;
+}
+
+interface Problem {
+  id: string;
+  title: string;
+  cases: number;
+  axes?: Axis[];
+}
+
+interface Axis {
+  name: string;
+  values: string[];
+}
+
+interface Outcome {
+  student: string | null;
+  submission: string;
+  problem: string;
+  language: string | null;
+  verdict: Verdict;
+  score: number | null;
+  max_score: number;
+  cases: { total: number; run: number; passed: number; exhaustive: boolean };
+  cpu_ms: number | null;
+  memory_kib: number | null;
+  failure: Failure | null;
+  notes: string[];
+  failed?: { first: number; last: number; verdict: Verdict }[];
+  groups?: { name: string; verdict: Verdict | null; score: number; max_score: number }[];
+  hand_in?: Attempt & { sources?: SourceText[]; earlier?: (Attempt & { submission: string })[] };
+}
+
+interface Attempt {
+  late?: boolean;
+  submitted_at?: string;
+}
+
+interface SourceText {
+  path: string;
+  text: string;
+  cut?: boolean;
+}
+
+interface Failure {
+  input: string | null;
+  line: number | null;
+  column: number | null;
+  summary: string;
+  hidden?: boolean;
+  input_bytes?: number;
+  diff?: Diff;
+  accepted_by?: string;
+  log?: string;
+}
+
+interface Diff {
+  rows: { expected: Line | null; actual: Line | null }[];
+  expected_lines: number;
+  actual_lines: number;
+}
+
+interface Line {
+  number: number;
+  column: number;
+  spans: { text: string; changed: boolean }[];
+  cut: boolean;
+}
