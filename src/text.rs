@@ -39,6 +39,11 @@ pub fn is_unprintable(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// CI runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line.
+pub fn completes_command(before: &str, character: char) -> bool {
+    character == '[' && ["##", "##vso", "##teamcity"].iter().any(|start| before.ends_with(start))
+}
+
 /// One line with every control character spelled out, as in `\n` or `\x1b`.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
@@ -47,10 +52,7 @@ pub fn escape(text: &str) -> String {
             '\n' => escaped.push_str("\\n"),
             '\r' => escaped.push_str("\\r"),
             '\t' => escaped.push_str("\\t"),
-            // CI runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line.
-            '[' if ["##", "##vso", "##teamcity"].iter().any(|start| escaped.ends_with(start)) => {
-                escaped.push_str("\\[")
-            }
+            _ if completes_command(&escaped, character) => escaped.push_str("\\["),
             _ if !is_unprintable(character) => escaped.push(character),
             _ if character.is_ascii() => _ = write!(escaped, "\\x{:02x}", u32::from(character)),
             _ => _ = write!(escaped, "\\u{{{:x}}}", u32::from(character)),

@@ -54,26 +54,25 @@ fn draw(line: &Line, style: Style, marks: &mut Vec<bool>) -> String {
     let mut drawn = String::from(if line.column > 1 { "…" } else { "" });
     let mut plain = drawn.clone();
     for span in &line.spans {
-        let visible = span.text.chars().map(|character| match character {
-            ' ' => '·',
-            '\t' => '→',
-            '\n' => '↵',
-            other => other,
-        });
-        let mut shown = text::reveal(&visible.collect::<String>());
-        // Once colours are stripped, two spans could join up into a CI command.
-        if shown.contains('[') && plain.contains('#') {
-            shown = shown.replace("\\[", "[").replace('[', "\\[");
+        let (offset, start) = (plain.len(), plain.width());
+        for character in span.text.chars() {
+            match character {
+                ' ' => plain.push('·'),
+                '\t' => plain.push('→'),
+                '\n' => plain.push('↵'),
+                // Once colours are stripped, two spans could join up into one.
+                _ if text::completes_command(&plain, character) => plain += "\\[",
+                _ => plain += &text::reveal(&character.to_string()),
+            }
         }
-        let start = plain.width();
-        plain += &shown;
+        let shown = &plain[offset..];
         if span.changed {
             let end = plain.width().max(start + 1);
             marks.resize(marks.len().max(end), false);
             marks[start..end].fill(true);
             _ = write!(drawn, "{highlight}{shown}{highlight:#}");
         } else {
-            drawn += &shown;
+            drawn += shown;
         }
     }
     drawn + if line.cut { "…" } else { "" }

@@ -1,17 +1,27 @@
 //! One file per output format, each a function of a `Report`.
 
+mod checks;
 mod csv;
 mod diff;
 pub mod feedback;
+mod github;
 pub mod gradebook;
+mod gradescope;
 mod html;
-mod inputs;
-mod sheet;
-mod xlsx;
 mod human;
+mod inputs;
+mod json;
+mod junit;
+mod markdown;
+mod merge;
 mod phrase;
+mod sheet;
+mod tap;
+mod xlsx;
 
+pub use github::append_step_summary;
 pub use human::outcome_text;
+pub use merge::{Saved, merge};
 
 use crate::record::Report;
 use std::io::Write;
@@ -29,16 +39,32 @@ pub enum Format {
     Csv,
     /// A gradebook for a spreadsheet, with every result and file
     Xlsx,
+    /// JUnit XML, for GitLab, Jenkins and others
+    Junit,
+    /// Annotations and a step summary for GitHub Actions
+    Github,
+    /// A table and the failures, for a comment or a summary
+    Markdown,
+    /// The Test Anything Protocol
+    Tap,
+    /// Gradescope's results.json
+    Gradescope,
 }
 
 /// `Human` always has colour codes: wrap the stream in `anstream`, which strips them where they do not belong.
 pub fn write(format: Format, report: &Report, out: &mut dyn Write) -> anyhow::Result<()> {
-    match format {
-        Format::Human => out.write_all(human::render(report).as_bytes())?,
-        Format::Html => out.write_all(&html::render(report)?)?,
-        Format::Csv => out.write_all(&csv::render(report)?)?,
-        Format::Xlsx => out.write_all(&xlsx::render(report)?)?,
-        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(report)?)?,
-    }
+    let bytes = match format {
+        Format::Human => human::render(report).into_bytes(),
+        Format::Json => json::render(report)?.into_bytes(),
+        Format::Html => html::render(report)?,
+        Format::Csv => csv::render(report)?,
+        Format::Xlsx => xlsx::render(report)?,
+        Format::Junit => junit::render(report)?.into_bytes(),
+        Format::Github => github::annotations(report).into_bytes(),
+        Format::Markdown => markdown::render(report, markdown::MAX_BYTES).into_bytes(),
+        Format::Tap => tap::render(report).into_bytes(),
+        Format::Gradescope => gradescope::render(report)?.into_bytes(),
+    };
+    out.write_all(&bytes)?;
     Ok(out.flush()?)
 }
