@@ -23,8 +23,7 @@ pub struct Mismatch {
 /// A wrong token is reported in preference to any whitespace before it.
 pub fn explain(mode: Mode, expected: &[u8], actual: &[u8]) -> Mismatch {
     let outputs = Both { expected, actual };
-    let by_tokens = if let Mode::Float(_) = mode { mode } else { Mode::Tokens };
-    let (at, summary) = match (by_tokens.first_difference(outputs), mode.first_difference(outputs)) {
+    let (at, summary) = match (mode.by_tokens().first_difference(outputs), mode.first_difference(outputs)) {
         (Some(agreed), _) => wrong_answer(mode, outputs, agreed),
         (None, Some(at)) => (at, whitespace::describe(outputs, at)),
         (None, None) => (Both { expected: 0, actual: 0 }, "the output matches the answer".into()),

@@ -2,6 +2,7 @@
 
 mod diff;
 mod explain;
+mod icpc;
 mod mode;
 mod scan;
 mod whitespace;
@@ -9,4 +10,5 @@ mod window;
 
 pub use diff::{Diff, Line, Row, Span};
 pub use explain::{Mismatch, explain};
+pub use icpc::IcpcFlags;
 pub use mode::{Mode, whitespace_only};

@@ -1,6 +1,9 @@
 //! The ways that two outputs can be compared.
 
-use super::scan::{self, Both};
+use super::{
+    IcpcFlags,
+    scan::{self, Both},
+};
 use std::{fmt, str::FromStr};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,6 +16,7 @@ pub enum Mode {
     Tokens,
     /// As `Tokens`, with numbers equal within this absolute or relative error.
     Float(f64),
+    Icpc(IcpcFlags),
 }
 
 impl Mode {
@@ -31,6 +35,16 @@ impl Mode {
             Self::Lines => first_different_line(outputs.map(scan::trim_end)),
             Self::Tokens => first_different_token(outputs, |_, _| false),
             Self::Float(tolerance) => first_different_token(outputs, |want, got| is_close(want, got, tolerance)),
+            Self::Icpc(flags) => flags.first_difference(outputs),
+        }
+    }
+
+    /// The same comparison, with any whitespace between the tokens.
+    pub(super) fn by_tokens(self) -> Self {
+        match self {
+            Self::Exact | Self::Lines | Self::Tokens => Self::Tokens,
+            Self::Float(_) => self,
+            Self::Icpc(flags) => Self::Icpc(IcpcFlags { space_change_sensitive: false, ..flags }),
         }
     }
 }
@@ -40,7 +54,7 @@ pub fn whitespace_only(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Mod
     let looser: &[Mode] = match mode {
         Mode::Exact => &[Mode::Lines, Mode::Tokens],
         Mode::Lines => &[Mode::Tokens],
-        Mode::Tokens | Mode::Float(_) => &[],
+        Mode::Tokens | Mode::Float(_) | Mode::Icpc(_) => &[],
     };
     looser.iter().copied().find(|mode| mode.accepts(expected, actual))
 }
@@ -59,7 +73,10 @@ fn first_different_line(outputs: Both<&[u8]>) -> Option<Both<usize>> {
     None
 }
 
-fn first_different_token(outputs: Both<&[u8]>, tolerated: impl Fn(&[u8], &[u8]) -> bool) -> Option<Both<usize>> {
+pub(super) fn first_different_token(
+    outputs: Both<&[u8]>,
+    tolerated: impl Fn(&[u8], &[u8]) -> bool,
+) -> Option<Both<usize>> {
     let mut at = Both { expected: 0, actual: 0 };
     loop {
         let ranges = outputs.with(at, scan::token);
@@ -103,6 +120,7 @@ impl fmt::Display for Mode {
             Self::Lines => out.write_str("lines"),
             Self::Tokens => out.write_str("tokens"),
             Self::Float(tolerance) => write!(out, "float {tolerance:e}"),
+            Self::Icpc(flags) => out.write_str(&[vec!["icpc".into()], flags.words()].concat().join(" ")),
         }
     }
 }

@@ -97,7 +97,8 @@ fn row(mode: Mode, expected: Option<&Excerpt>, actual: Option<&Excerpt>) -> Row 
         let is_space = |character: &char| u8::try_from(*character).is_ok_and(scan::is_space);
         let is_ignored = |index: usize| match mode {
             Mode::Exact => false,
-            Mode::Lines | Mode::Tokens | Mode::Float(_) => !excerpt.cut && excerpt.shown[index..].iter().all(is_space),
+            Mode::Icpc(flags) if flags.space_change_sensitive => false,
+            _ => !excerpt.cut && excerpt.shown[index..].iter().all(is_space),
         };
         // Bytes that are not UTF-8 all look alike, so any of them may be the difference.
         let is_unknown = |index: usize| excerpt.shown[index] == char::REPLACEMENT_CHARACTER;
