@@ -174,7 +174,7 @@ impl Card {
             example: title.is_some().then(|| summary.clone()),
             title: title.unwrap_or(summary),
             notes: mistake.shared_notes().into_iter().map(escape).collect(),
-            has_map: has_map && first.cases.passed > 0,
+            has_map,
             results: mistake.entries.iter().map(|entry| entry.index).collect(),
             names: mistake.entries.iter().take(NAMES_SHOWN).map(name).collect(),
         }

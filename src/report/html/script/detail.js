@@ -1,7 +1,7 @@
 // Everything about one result.
 
 /** @type {Record<string, string | undefined>} */
-const MARKS = { " ": "·", "\t": "→", "\n": "↵", "\r": "␍" };
+const MARKS = { " ": "·", "\t": "→", "\n": "↵", "\r": "\\r" };
 
 /**
  * Text in which every kind of whitespace has a mark, and every other shapeless character its code.
@@ -51,7 +51,7 @@ function diffView(diff) {
     const offset = all(view, "mark")[0]?.offsetLeft ?? 0;
     if (offset > sides[0].clientWidth - 40) for (const side of sides) side.scrollLeft = offset - side.clientWidth / 2;
   });
-  return make("div", "", view, make("p", "footnote", "· is a space, → a tab, ↵ the end of a line, ␍ a carriage return."));
+  return make("div", "", view, make("p", "footnote", "· is a space, → a tab, ↵ the end of a line, \\r a carriage return."));
 }
 
 /**

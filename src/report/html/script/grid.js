@@ -1,5 +1,7 @@
 // Sorting, searching and moving about in the table of results.
 
+const ROWS_AT_A_TIME = 100;
+
 /** @param {string} text */
 function folded(text) {
   return text.normalize("NFKC").toLowerCase();
@@ -27,18 +29,31 @@ class Grid {
     });
     /** @type {HTMLElement | undefined} */
     this.tabStop = undefined;
+    this.shown = this.rows;
+    this.laidOut = 0;
 
     this.search.oninput = this.verdict.onchange = () => this.filter();
     this.onlyButton.onclick = () => this.listOnly(null, "");
     all(table, "thead th").forEach((heading, column) => (heading.onclick = () => this.sort(heading, column)));
     table.tBodies[0].onkeydown = (event) => this.move(event);
+    const scroller = byId("scroller", HTMLElement);
+    scroller.onscroll = () => {
+      const isNearEnd = scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight;
+      if (isNearEnd) this.layOut(this.laidOut + ROWS_AT_A_TIME);
+    };
     this.filter();
+    table.classList.add("ready");
+  }
+
+  /** @param {number} count */
+  layOut(count) {
+    this.laidOut = count;
+    this.shown.forEach(({ element }, place) => element.classList.toggle("later", place >= count));
   }
 
   /** The results in view, in reading order. */
   results() {
-    const buttons = this.rows.flatMap((row) => (row.element.hidden ? [] : row.buttons));
-    return buttons.map(resultOf).filter((result) => this.wants(result));
+    return this.shown.flatMap((row) => row.buttons).map(resultOf).filter((result) => this.wants(result));
   }
 
   /** @param {number} result */
@@ -53,7 +68,9 @@ class Grid {
       const isWanted = takesAll || buttons.some((button) => this.wants(resultOf(button)));
       element.hidden = !isWanted || !words.every((word) => text.includes(word));
     }
-    const shown = this.rows.filter((row) => !row.element.hidden);
+    const shown = (this.shown = this.rows.filter((row) => !row.element.hidden));
+    byId("scroller", HTMLElement).scrollTop = 0;
+    this.layOut(ROWS_AT_A_TIME);
     const whole = counted(this.rows.length, students.size > 0 ? "student" : "result");
     byId("shown", HTMLElement).textContent = shown.length < this.rows.length ? `${shown.length} of ${whole}` : whole;
     this.setTabStop(shown.find((row) => row.buttons.length > 0)?.buttons[0]);
@@ -108,14 +125,16 @@ class Grid {
 
   /** @param {KeyboardEvent} event */
   move(event) {
-    const shown = this.rows.filter((row) => !row.element.hidden && row.buttons.length > 0);
+    const shown = this.shown.filter((row) => row.buttons.length > 0);
     const step = ARROWS[event.key] ?? { Home: [0, -shown.length], End: [0, shown.length] }[event.key];
     const row = shown.findIndex(({ buttons }) => buttons.some((button) => button === event.target));
     if (!step || row < 0) return;
     event.preventDefault();
     const column = shown[row].buttons.findIndex((button) => button === event.target);
     const nearest = (/** @type {number} */ place, /** @type {number} */ count) => Math.max(0, Math.min(count - 1, place));
-    const { buttons } = shown[nearest(row + step[1], shown.length)];
+    const target = shown[nearest(row + step[1], shown.length)];
+    const { buttons } = target;
+    this.layOut(Math.max(this.laidOut, this.shown.indexOf(target) + 1));
     this.setTabStop(buttons[nearest(column + step[0], buttons.length)]);
     this.tabStop?.focus();
   }
