@@ -35,7 +35,16 @@ const press = async (page, ...keys) => {
 
 onPage("class", "the charts and common mistakes count right", async (page) => {
   assert.deepEqual(await texts(page, ".tiles b"), ["12", "63%", "100", "8"]);
-  assert.deepEqual(await texts(page, ".bar li"), ["AC 6", "PE 2", "RE 2", "MISSING 2", "AC 4", "WA 2", "NG 2", "MISSING 4"]);
+  assert.deepEqual(await texts(page, ".bar li"), [
+    "AC 6",
+    "PE 2",
+    "RE 2",
+    "MISSING 2",
+    "AC 4",
+    "WA 2",
+    "NG 2",
+    "MISSING 4",
+  ]);
   const titles = ["Fails when n = 1, 2", "Line 3 lacks a trailing space", "Fails when m = 0"];
   assert.deepEqual(await texts(page, ".mistakes h4"), titles);
   await page.locator("[data-only]").nth(1).click();

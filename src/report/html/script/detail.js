@@ -22,7 +22,8 @@ function diffSide(diff, side) {
   const lines = diff.rows.map((row) => {
     const line = row[side];
     if (!line) return make("div", "line absent", make("span", "gutter"), " ");
-    const differs = !row.expected || !row.actual || [...row.expected.spans, ...row.actual.spans].some((span) => span.changed);
+    const differs =
+      !row.expected || !row.actual || [...row.expected.spans, ...row.actual.spans].some((span) => span.changed);
     const sign = !differs ? " " : side === "expected" ? "−" : "+";
     return make(
       "div",
@@ -51,7 +52,12 @@ function diffView(diff) {
     const offset = all(view, "mark")[0]?.offsetLeft ?? 0;
     if (offset > sides[0].clientWidth - 40) for (const side of sides) side.scrollLeft = offset - side.clientWidth / 2;
   });
-  return make("div", "", view, make("p", "footnote", "· is a space, → a tab, ↵ the end of a line, \\r a carriage return."));
+  return make(
+    "div",
+    "",
+    view,
+    make("p", "footnote", "· is a space, → a tab, ↵ the end of a line, \\r a carriage return."),
+  );
 }
 
 /**
@@ -149,11 +155,23 @@ function showDetail(host, result) {
     factsView(outcome),
     verdict === "AC" && make("p", "summary v-AC", proof),
     ...(failure ? failureView(result, failure) : []),
-    part("Notes", list("notes", outcome.notes.map((note) => [printable(note)]))),
+    part(
+      "Notes",
+      list(
+        "notes",
+        outcome.notes.map((note) => [printable(note)]),
+      ),
+    ),
     part("Which inputs fail", outcome.failed && resultMap(result, "large")),
     part("Groups", list("plain", groupRows)),
     part("Source", ...sources.map((source) => sourceView(source, blamedLine))),
-    part("Earlier attempts, not graded", list("plain", earlier.map((old) => [printable(`${old.submission} ${handedIn(old)}`)]))),
+    part(
+      "Earlier attempts, not graded",
+      list(
+        "plain",
+        earlier.map((old) => [printable(`${old.submission} ${handedIn(old)}`)]),
+      ),
+    ),
   ];
   host.replaceChildren(make("div", "", ...content));
 }

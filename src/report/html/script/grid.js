@@ -53,7 +53,10 @@ class Grid {
 
   /** The results in view, in reading order. */
   results() {
-    return this.shown.flatMap((row) => row.buttons).map(resultOf).filter((result) => this.wants(result));
+    return this.shown
+      .flatMap((row) => row.buttons)
+      .map(resultOf)
+      .filter((result) => this.wants(result));
   }
 
   /** @param {number} result */
@@ -131,7 +134,8 @@ class Grid {
     if (!step || row < 0) return;
     event.preventDefault();
     const column = shown[row].buttons.findIndex((button) => button === event.target);
-    const nearest = (/** @type {number} */ place, /** @type {number} */ count) => Math.max(0, Math.min(count - 1, place));
+    const nearest = (/** @type {number} */ place, /** @type {number} */ count) =>
+      Math.max(0, Math.min(count - 1, place));
     const target = shown[nearest(row + step[1], shown.length)];
     const { buttons } = target;
     this.layOut(Math.max(this.laidOut, this.shown.indexOf(target) + 1));

@@ -38,13 +38,16 @@ function setUpDialog() {
 /** @param {Grid} grid */
 function setUpPage(grid) {
   const open = setUpDialog();
-  const members = (/** @type {Element} */ card) => all(card, "[data-only]")[0].dataset.only?.split(",").map(Number) ?? [];
-  byId("results", HTMLElement).closest("main")?.addEventListener("click", ({ target }) => {
-    const button = target instanceof Element ? target.closest("button") : null;
-    const card = button?.closest(".mistakes > li");
-    if (button?.dataset.result) open(card ? members(card) : grid.results(), resultOf(button));
-    else if (button && card) grid.listOnly(members(card), all(card, "h4")[0].textContent ?? "");
-  });
+  const members = (/** @type {Element} */ card) =>
+    all(card, "[data-only]")[0].dataset.only?.split(",").map(Number) ?? [];
+  byId("results", HTMLElement)
+    .closest("main")
+    ?.addEventListener("click", ({ target }) => {
+      const button = target instanceof Element ? target.closest("button") : null;
+      const card = button?.closest(".mistakes > li");
+      if (button?.dataset.result) open(card ? members(card) : grid.results(), resultOf(button));
+      else if (button && card) grid.listOnly(members(card), all(card, "h4")[0].textContent ?? "");
+    });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === grid.search) return;
     event.preventDefault();

@@ -172,7 +172,11 @@ function explore(plot, { across, down, columns, rows }, read, choose) {
     read(row * columns + column, inputs);
   };
   plot.append(cursor);
-  Object.assign(plot, { tabIndex: 0, role: "application", ariaLabel: "Map of failing inputs. The arrow keys read it." });
+  Object.assign(plot, {
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: "Map of failing inputs. The arrow keys read it.",
+  });
   plot.onfocus = () => move(column, row);
   plot.onpointermove = plot.onpointerdown = ({ clientX, clientY }) => {
     const box = plot.getBoundingClientRect();
@@ -224,7 +228,9 @@ function swatch(kind, label) {
  * @param {(results: number[], label: string) => void} listOnly
  */
 function problemMap(problem, listOnly) {
-  const results = data.results.flatMap(({ problem: id, cases }, index) => (id === problem.id && cases.run ? [index] : []));
+  const results = data.results.flatMap(({ problem: id, cases }, index) =>
+    id === problem.id && cases.run ? [index] : [],
+  );
   const layout = layoutOf(problem);
   const cells = tally(layout, results);
   const most = Math.max(1, ...cells.map((cell) => cell.failing.length));
@@ -239,7 +245,8 @@ function problemMap(problem, listOnly) {
       const { failing, ran } = cells[cell];
       readout.value = `${inputs}: ${ran ? `${failing.length} of ${results.length} fail` : "not run"}`;
     },
-    (cell, inputs) => cells[cell].failing.length > 0 && listOnly(cells[cell].failing, `${problem.id}: fails on ${inputs}`),
+    (cell, inputs) =>
+      cells[cell].failing.length > 0 && listOnly(cells[cell].failing, `${problem.id}: fails on ${inputs}`),
   );
   const ramp = Array.from({ length: SHADES + 1 }, (_, shade) => make("i", `shade-${shade}`));
   const key = make("span", "key", make("span", "ramp", "0", ...ramp, `${most} failing`));
@@ -259,8 +266,14 @@ function resultMap(result, size) {
   const plot = make("div", "plot", drawCells(layout, cells, 1));
   if (size === "small") return framed(layout, plot, size, null);
   const readout = make("output", "", "Point at an input to read it.");
-  const state = (/** @type {number} */ cell) => (cells[cell].failing.length ? "fails" : cells[cell].ran ? "passes" : "not run");
-  explore(plot, layout, (cell, inputs) => (readout.value = `${inputs}: ${state(cell)}`), () => {});
+  const state = (/** @type {number} */ cell) =>
+    cells[cell].failing.length ? "fails" : cells[cell].ran ? "passes" : "not run";
+  explore(
+    plot,
+    layout,
+    (cell, inputs) => (readout.value = `${inputs}: ${state(cell)}`),
+    () => {},
+  );
   const notRun = cells.some((cell) => !cell.ran) && swatch("not-run", "not run");
   const key = make("span", "key", swatch("shade-0", "passes"), swatch(`shade-${SHADES}`, "fails"), notRun);
   return framed(layout, plot, size, make("figcaption", "", readout, key));

@@ -9,7 +9,10 @@ const KEYWORDS =
 function tokenPattern(comment) {
   const literal = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
   const keyword = String.raw`\b(?:${KEYWORDS})\b|^#\w+`;
-  return new RegExp(String.raw`(?<comment>${comment})|(?<literal>${literal}|\b\d+\b)|(?<keyword>${keyword})|\w+|[^]`, "gm");
+  return new RegExp(
+    String.raw`(?<comment>${comment})|(?<literal>${literal}|\b\d+\b)|(?<keyword>${keyword})|\w+|[^]`,
+    "gm",
+  );
 }
 
 /**
