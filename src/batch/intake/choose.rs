@@ -1,0 +1,297 @@
+//! Decides, for one student, which files are the submission for each problem, and what becomes of the rest.
+
+use super::{
+    Program, Submission, Work,
+    code::{self, Role},
+    paths,
+    place::Place,
+    scan::{Found, Kind},
+    spool::{Spool, Stored},
+    topics::Topic,
+};
+use crate::{
+    record::{Attempt, Fate, FileAccount, HandIn},
+    text,
+    units::{MIB, Size},
+};
+use anyhow::Result;
+use std::{cmp::Reverse, collections::HashSet};
+
+const MAX_CHOICES: usize = 10;
+const MAX_FILES: usize = 1000;
+const MAX_BYTES: u64 = 32 * MIB;
+
+pub struct File<'a> {
+    found: &'a Found,
+    place: &'a Place,
+    /// A program can start here.
+    starts: bool,
+    pub account: FileAccount,
+}
+
+impl<'a> File<'a> {
+    pub fn new(found: &'a Found, place: &'a Place, student: &str) -> Self {
+        let reason = match (&place.topic, &found.kind) {
+            (Topic::Other(id), Kind::Code(_, Ok(_))) => format!("it is for problem {id}, which is not being graded"),
+            _ => "it is not part of a program that was graded".to_owned(),
+        };
+        let account =
+            FileAccount { student: Some(student.to_owned()), ..super::account(found, Fate::Skipped, &reason) };
+        Self { found, place, starts: found.kind.is_program(), account }
+    }
+
+    fn stored(&self) -> Option<Stored> {
+        if let Kind::Code(_, Ok(stored)) = self.found.kind { Some(stored) } else { None }
+    }
+
+    fn is(&self, role: Role) -> bool {
+        matches!(self.found.kind, Kind::Code(own, _) if own == role)
+    }
+
+    fn names(&self, problem: usize) -> bool {
+        self.place.topic.names(problem)
+    }
+
+    fn may_be_for(&self, problem: usize) -> bool {
+        self.place.topic.may_be(problem)
+    }
+
+    /// A file without an attempt, such as one sent by mail, is neither earlier nor later than any.
+    fn is_before(&self, other: &Self) -> bool {
+        let (own, others) = (&self.place.stamp, &other.place.stamp);
+        let renewed = self.place.own_path == other.place.own_path && 0 < own.upload && own.upload < others.upload;
+        renewed || own.attempt.is_some() && own.attempt < others.attempt
+    }
+
+    /// A file has one fate, though it may be considered for several problems: the one that says the most.
+    fn settle(&mut self, fate: Fate, problem: Option<&str>, reason: Option<&str>, choices: &[String]) {
+        let weight = |fate| {
+            [Fate::Skipped, Fate::Ambiguous, Fate::Graded, Fate::Refused].iter().position(|other| *other == fate)
+        };
+        if weight(fate) >= weight(self.account.fate) {
+            let (problem, reason) = (problem.map(str::to_owned), reason.map(str::to_owned));
+            self.account = FileAccount { fate, problem, reason, choices: choices.to_vec(), ..self.account.clone() };
+        }
+    }
+}
+
+pub struct Chooser<'a> {
+    pub files: Vec<File<'a>>,
+    pub problems: &'a [String],
+}
+
+impl Chooser<'_> {
+    /// One for each problem.
+    pub fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
+        let relevant = |file: &File| {
+            file.stored().is_some() && !file.is(Role::Executable) && !matches!(file.place.topic, Topic::Other(_))
+        };
+        let sources = self.select(relevant);
+        let bytes: u64 = sources.iter().filter_map(|index| self.files[*index].stored()).map(|stored| stored.size).sum();
+        if sources.len() > MAX_FILES || bytes > MAX_BYTES {
+            let reason = format!("the student's source is more than {MAX_FILES} files or {}", Size(MAX_BYTES));
+            sources.iter().for_each(|index| self.files[*index].settle(Fate::Refused, None, Some(&reason), &[]));
+            return Ok(self.problems.iter().map(|_| self.blocked(&sources, reason.clone())).collect());
+        }
+        self.find_entry_points(sources, spool)?;
+        Ok((0..self.problems.len()).map(|problem| self.submission(problem)).collect())
+    }
+
+    fn select(&self, test: impl Fn(&File) -> bool) -> Vec<usize> {
+        (0..self.files.len()).filter(|index| test(&self.files[*index])).collect()
+    }
+
+    fn find_entry_points(&mut self, mut sources: Vec<usize>, spool: &Spool) -> Result<()> {
+        sources.retain(|index| self.files[*index].is(Role::Source));
+        sources.sort_by_key(|index| &self.files[*index].place.stamp.attempt);
+        let same_attempt =
+            |a: &usize, b: &usize| self.files[*a].place.stamp.attempt == self.files[*b].place.stamp.attempt;
+        let attempts: Vec<&[usize]> = sources.chunk_by(same_attempt).filter(|attempt| attempt.len() > 1).collect();
+        for attempt in attempts {
+            let files = attempt.iter().map(|index| &self.files[*index]);
+            let read = files
+                .filter_map(|file| Some(spool.get(file.stored()?).map(|bytes| (file.place.own_path.as_str(), bytes))));
+            let starts = code::entry_points(&read.collect::<Result<Vec<_>, _>>()?);
+            attempt.iter().zip(starts).for_each(|(index, starts)| self.files[*index].starts = starts);
+        }
+        Ok(())
+    }
+
+    fn is_sure(&self, file: &File, problem: usize) -> bool {
+        self.problems.len() == 1 || file.place.topic == Topic::Named(vec![problem])
+    }
+
+    fn submission(&mut self, problem: usize) -> Submission {
+        let has_program = self.files.iter().any(|file| file.starts && file.stored().is_some());
+        let is_helper = |file: &File| has_program && !file.starts && !self.is_sure(file, problem);
+        let all = self.select(|file| file.found.kind.is_program() && file.may_be_for(problem) && !is_helper(file));
+        let (earlier, latest): (Vec<usize>, Vec<usize>) = all.iter().partition(|index| self.is_replaced(**index, &all));
+        let rank = |index: &usize| {
+            let file = &self.files[*index];
+            (self.is_sure(file, problem), !file.is(Role::Executable), file.starts, file.names(problem))
+        };
+        let Some(best) = latest.iter().map(rank).max() else { return self.without_program(problem) };
+        let mut passed_over = Vec::new();
+        let mut chosen: Vec<usize> = Vec::new();
+        for index in latest {
+            match rank(&index) {
+                own if own == best => chosen.push(index),
+                (_, false, ..) if best.1 => passed_over.push((index, "the source counts, not the built program")),
+                (.., true, false) => passed_over.push((index, "it does not name the problem, and another file does")),
+                _ => {}
+            }
+        }
+        if best.0 {
+            passed_over.extend(
+                self.take_copies(problem, &mut chosen).into_iter().map(|index| (index, "an identical file counts")),
+            );
+        }
+        for (index, reason) in
+            passed_over.into_iter().chain(earlier.iter().map(|index| (*index, "a later attempt counts")))
+        {
+            self.files[index].settle(Fate::Skipped, None, Some(reason), &[]);
+        }
+        let mut submission = self.decide(problem, &chosen, best.0);
+        submission.hand_in.earlier = self.attempts(earlier);
+        submission
+    }
+
+    /// Removes each program all of whose files another has too, as when one is handed in both loose and zipped.
+    fn take_copies(&self, problem: usize, chosen: &mut Vec<usize>) -> Vec<usize> {
+        if !(2..=MAX_CHOICES).contains(&chosen.len()) {
+            return Vec::new();
+        }
+        let digests = |entry: usize| -> HashSet<blake3::Hash> {
+            self.parts(problem, entry).iter().filter_map(|index| Some(self.files[*index].stored()?.digest)).collect()
+        };
+        let mut programs: Vec<_> = chosen.iter().map(|entry| (*entry, digests(*entry))).collect();
+        programs.sort_by_key(|(_, files)| Reverse(files.len()));
+        let is_copy = |place: &usize| {
+            let (entry, files) = &programs[*place];
+            self.files[*entry].stored().is_some()
+                && programs[..*place].iter().any(|(_, fuller)| files.is_subset(fuller))
+        };
+        let copies: Vec<usize> = (0..programs.len()).filter(is_copy).map(|place| programs[place].0).collect();
+        chosen.retain(|entry| !copies.contains(entry));
+        copies
+    }
+
+    fn is_replaced(&self, index: usize, candidates: &[usize]) -> bool {
+        let file = &self.files[index];
+        let dated = file.place.stamp.attempt.is_some() || file.place.stamp.upload > 0;
+        dated && candidates.iter().rev().any(|other| file.is_before(&self.files[*other]))
+    }
+
+    fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool) -> Submission {
+        let id = Some(self.problems[problem].as_str());
+        let own_path = |index: &usize| self.files[*index].place.own_path.clone();
+        if let Some(refused) = chosen.iter().find(|index| self.files[**index].stored().is_none()) {
+            let reason = format!(
+                "{} was refused: {}",
+                own_path(refused),
+                self.files[*refused].account.reason.as_deref().unwrap_or_default()
+            );
+            chosen.iter().for_each(|index| {
+                self.files[*index].settle(Fate::Skipped, id, Some("a file beside it was refused"), &[])
+            });
+            return self.blocked(chosen, reason);
+        }
+        let mut names: Vec<String> = chosen.iter().take(MAX_CHOICES).map(own_path).collect();
+        names.extend((chosen.len() > MAX_CHOICES).then(|| format!("{} more", chosen.len() - MAX_CHOICES)));
+        if !sure {
+            for index in chosen {
+                let file = &mut self.files[*index];
+                let choices: Vec<String> = (0..self.problems.len())
+                    .filter(|other| file.may_be_for(*other))
+                    .map(|other| self.problems[other].clone())
+                    .collect();
+                file.settle(Fate::Ambiguous, None, Some("its path does not tell which problem it is for"), &choices);
+            }
+            return self.blocked(chosen, format!("cannot tell which problem this is for: {}", names.join(", ")));
+        }
+        if let [entry] = chosen {
+            return self.program(problem, *entry);
+        }
+        let choices: Vec<String> =
+            chosen.iter().take(MAX_CHOICES).map(|index| self.files[*index].found.path.clone()).collect();
+        let reason = "there is more than one program for this problem";
+        chosen.iter().for_each(|index| self.files[*index].settle(Fate::Ambiguous, id, Some(reason), &choices));
+        self.blocked(chosen, format!("{reason}: {}", names.join(", ")))
+    }
+
+    fn program(&mut self, problem: usize, entry: usize) -> Submission {
+        let parts = self.parts(problem, entry);
+        let own_paths = || parts.iter().map(|index| self.files[*index].place.own_path.as_str());
+        let shared = paths::shared_start(own_paths(), '/').len();
+        let files = own_paths()
+            .zip(&parts)
+            .filter_map(|(path, index)| Some((path[shared..].to_owned(), self.files[*index].stored()?)));
+        let program = Program { files: files.collect(), is_source: self.files[entry].is(Role::Source) };
+        let id = &self.problems[problem];
+        parts.iter().for_each(|index| self.files[*index].settle(Fate::Graded, Some(id), None, &[]));
+        Submission { work: Work::Program(program), ..self.blocked(&[entry], String::new()) }
+    }
+
+    /// The entry point, then the other files of its attempt and language that lie no nearer to another program.
+    fn parts(&self, problem: usize, entry: usize) -> Vec<usize> {
+        let main = &self.files[entry];
+        if !main.is(Role::Source) {
+            return vec![entry];
+        }
+        let family = code::family(&main.place.own_path);
+        let akin = |file: &File| {
+            let is_text = file.stored().is_some() && !file.is(Role::Executable);
+            is_text
+                && file.may_be_for(problem)
+                && file.place.stamp.attempt == main.place.stamp.attempt
+                && code::family(&file.place.own_path) == family
+        };
+        let nearness =
+            |a: &File, b: &File| paths::shared_start([a.found.path.as_str(), b.found.path.as_str()], '/').len();
+        let rivals = self.select(|file| file.starts && file.is(Role::Source));
+        let mut helpers = self.select(|file| akin(file) && !file.starts && !std::ptr::eq(file, main));
+        helpers.retain(|helper| {
+            let helper = &self.files[*helper];
+            helper.place.own_path != main.place.own_path
+                && rivals.iter().all(|rival| nearness(helper, &self.files[*rival]) <= nearness(helper, main))
+        });
+        helpers
+            .sort_by_key(|index| (&self.files[*index].place.own_path, Reverse(self.files[*index].place.stamp.upload)));
+        helpers.dedup_by_key(|index| &self.files[*index].place.own_path);
+        helpers.insert(0, entry);
+        helpers
+    }
+
+    /// Something that is no program may still be meant as one, and then the student is not missing.
+    fn without_program(&self, problem: usize) -> Submission {
+        let any_program = self.files.iter().any(|file| file.found.kind.is_program());
+        let others = self.select(|file| file.names(problem) || !any_program && file.may_be_for(problem));
+        if others.is_empty() {
+            return Submission::missing();
+        }
+        let shown =
+            others.iter().map(|index| self.files[*index].place.own_path.as_str()).filter(|path| !path.is_empty());
+        let names = text::clip(&shown.collect::<Vec<_>>().join(", "), 200);
+        let what = if names.is_empty() { "no file".to_owned() } else { format!("only {names}") };
+        self.blocked(&others, format!("no program in a known language was handed in, {what}"))
+    }
+
+    fn blocked(&self, files: &[usize], reason: String) -> Submission {
+        let first = &self.files[files[0]];
+        let stamp = &first.place.stamp;
+        let hand_in = HandIn { late: stamp.late, submitted_at: stamp.submitted_at.clone(), ..HandIn::default() };
+        Submission { name: first.found.path.clone(), hand_in, work: Work::Blocked(reason) }
+    }
+
+    fn attempts(&self, mut earlier: Vec<usize>) -> Vec<Attempt> {
+        let time = |index: &usize| (&self.files[*index].place.stamp.attempt, self.files[*index].place.stamp.upload);
+        earlier.sort_by_key(|index| (time(index), !self.files[*index].starts));
+        earlier.dedup_by_key(|index| time(index));
+        let attempt = |file: &File| Attempt {
+            submission: file.found.path.clone(),
+            late: file.place.stamp.late,
+            submitted_at: file.place.stamp.submitted_at.clone(),
+        };
+        earlier.iter().map(|index| attempt(&self.files[*index])).collect()
+    }
+}

@@ -1,0 +1,246 @@
+//! The bulk downloads of Moodle, Canvas, Blackboard and Gradescope.
+
+use super::{
+    paths::{self, Part},
+    place::{Identity, Place, Stamp},
+    scan::{Found, Kind, MAX_RECORD_BYTES},
+    spool::Spool,
+    topics::{Topic, Topics},
+};
+use crate::{
+    batch::words,
+    text,
+    yaml::{Document, Value},
+};
+use anyhow::Result;
+use regex_lite::{Captures, Regex};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::LazyLock,
+};
+
+const GRADESCOPE_RECORD: &str = "submission_metadata.yml";
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is fixed")
+}
+
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^(?<name>.+?)_(?<number>\d+)_assignsubmission_[a-z]+_?(?<file>.*)$"));
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"^(?<name>[^A-Z ]+?)(?<late>_LATE|_late)?_(?<user>\d+)_(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$",
+    )
+});
+/// Canvas adds this to a name that the student has uploaded before.
+static CANVAS_RENAME: LazyLock<Regex> = LazyLock::new(|| regex(r"-(?:[1-7]|[0-9a-f]{8}-[0-9a-f-]{27})(\.[^.]+)$"));
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"^(?<head>.+_.+)_attempt_(?<day>\d{4}-\d\d-\d\d)-(?<time>\d\d-\d\d-\d\d)(?:_(?<file>.+)|\.txt)$")
+});
+/// A receipt's first line, `Name: Jane Doe (jdoe)`.
+static RECEIPT: LazyLock<Regex> = LazyLock::new(|| regex(r"^[^:\n]+: *(?<name>[^\n]+?) *\((?<user>[^()\n]+)\) *\r?\n"));
+static GRADESCOPE: LazyLock<Regex> = LazyLock::new(|| regex(r"^submission_\d+$"));
+
+pub fn is_record(name: &str) -> bool {
+    name == GRADESCOPE_RECORD
+        || name.ends_with(".txt") && BLACKBOARD.captures(name).is_some_and(|parts| parts.name("file").is_none())
+}
+
+/// A file whose path has a part that an LMS named.
+struct Hit<'a> {
+    index: usize,
+    path: &'a str,
+    part: Part<'a>,
+    captures: Captures<'a>,
+}
+
+impl<'a> Hit<'a> {
+    fn get(&self, name: &str) -> &'a str {
+        self.captures.name(name).map_or("", |found| found.as_str())
+    }
+
+    /// Several downloads may lie side by side, one to a folder.
+    fn folder(&self) -> &'a str {
+        &self.path[..self.part.start]
+    }
+}
+
+pub struct Layouts<'a> {
+    pub found: &'a [Found],
+    pub spool: &'a Spool,
+    pub topics: &'a Topics,
+    pub places: &'a mut [Option<Place>],
+}
+
+impl<'a> Layouts<'a> {
+    /// Places the files that an LMS named, and returns the systems that were seen.
+    pub fn recognise(&mut self) -> Result<Vec<&'static str>> {
+        let seen = [
+            ("Gradescope", self.gradescope()?),
+            ("Moodle", self.moodle()),
+            ("Blackboard", self.blackboard()?),
+            ("Canvas", self.canvas()),
+        ];
+        Ok(seen.into_iter().filter_map(|(name, count)| (count > 0).then_some(name)).collect())
+    }
+
+    fn unplaced(&self) -> impl Iterator<Item = (usize, &'a Found)> {
+        self.found
+            .iter()
+            .enumerate()
+            .filter(|(index, file)| self.places[*index].is_none() && !matches!(file.kind, Kind::Clutter(_)))
+    }
+
+    fn hits(&self, pattern: &Regex) -> Vec<Hit<'a>> {
+        let hit = |(index, file): (usize, &'a Found)| {
+            let (part, captures) =
+                paths::parts(&file.path).find_map(|part| Some((part, pattern.captures(part.name)?)))?;
+            Some(Hit { index, path: &file.path, part, captures })
+        };
+        self.unplaced().filter_map(hit).collect()
+    }
+
+    /// `assignment` and `file` are what the part holds besides the LMS's own numbers.
+    fn place(&mut self, hit: &Hit, assignment: &str, file: &str, owners: Vec<Identity>, stamp: Stamp) {
+        let own_path = format!("{file}{}", &hit.path[hit.part.end..]).trim_start_matches('/').to_owned();
+        let topic = self.topics.of(&format!("{}{assignment}/{own_path}", hit.folder()));
+        self.places[hit.index] = Some(Place { owners, root: hit.part.end, own_path, topic, stamp, certain: true });
+    }
+
+    fn moodle(&mut self) -> usize {
+        let hits = self.hits(&MOODLE);
+        // The number changes with the assignment, so it serves only to tell namesakes apart.
+        let mut numbers = HashMap::new();
+        let repeats = |hit: &&Hit| {
+            *numbers
+                .entry((hit.folder().to_owned(), hit.get("name").to_owned()))
+                .or_insert(hit.get("number").to_owned())
+                != hit.get("number")
+        };
+        let namesakes: HashSet<&str> = hits.iter().filter(repeats).map(|hit| hit.get("name")).collect();
+        for hit in &hits {
+            let (name, number) = (hit.get("name"), hit.get("number"));
+            let mut owner = Identity::typed(name);
+            owner.claim.participant = Some(number.to_owned());
+            if namesakes.contains(name) {
+                owner.shown = format!("{name} {number}");
+                owner.key.clone_from(&owner.shown);
+                owner.name = Some(owner.shown.clone());
+            }
+            self.place(hit, "", hit.get("file"), vec![owner], Stamp::default());
+        }
+        hits.len()
+    }
+
+    fn canvas(&mut self) -> usize {
+        let mut hits = self.hits(&CANVAS);
+        hits.retain(|hit| !hit.part.is_folder(hit.path));
+        // People type names of this shape too, but not most of them, nor with a number of its own for each file.
+        let mut names = HashMap::new();
+        let mut users = HashMap::new();
+        let own_numbers = hits.iter().filter(|hit| !hit.get("upload").is_empty()).all(|hit| {
+            *names.entry(hit.get("upload")).or_insert(hit.part.name) == hit.part.name
+                && *users.entry(hit.get("user")).or_insert(hit.get("name")) == hit.get("name")
+                && !matches!(self.topics.of_name(hit.get("upload")), Topic::Named(_))
+        });
+        let beside: HashSet<&str> = hits.iter().map(Hit::folder).collect();
+        let others =
+            self.unplaced().filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
+        if !own_numbers || others.count() > 2 * hits.len() {
+            return 0;
+        }
+        let original = |hit: &Hit<'a>| CANVAS_RENAME.replace(hit.get("file"), "$1").into_owned();
+        let mut uploads: HashMap<_, BTreeSet<&str>> = HashMap::new();
+        for hit in &hits {
+            uploads.entry((hit.get("user"), original(hit))).or_default().insert(hit.get("file"));
+        }
+        for hit in &hits {
+            let original = original(hit);
+            let alike = &uploads[&(hit.get("user"), original.clone())];
+            // `part-1.c` and `part-2.c` without a `part.c` are the student's own names.
+            let file = if alike.len() == 1 || alike.contains(original.as_str()) { &original } else { hit.get("file") };
+            let mut owner = Identity::new(Some(hit.get("user")), Some(hit.get("name")));
+            owner.shown = hit.get("name").to_owned();
+            owner.claim.account = owner.claim.ids.pop();
+            let stamp = Stamp {
+                upload: hit.get("upload").parse().unwrap_or(0),
+                late: !hit.get("late").is_empty(),
+                ..Stamp::default()
+            };
+            self.place(hit, "", file, vec![owner], stamp);
+        }
+        hits.len()
+    }
+
+    fn blackboard(&mut self) -> Result<usize> {
+        let hits = self.hits(&BLACKBOARD);
+        // Both the assignment and the user name may have `_` in them. The receipt tells where one ends.
+        let mut receipts = HashMap::new();
+        let mut heads: HashMap<&str, Vec<&str>> = HashMap::new();
+        for hit in &hits {
+            heads.entry(hit.folder()).or_default().push(hit.get("head"));
+            let Kind::Record(stored) = self.found[hit.index].kind else { continue };
+            if let Some(line) = RECEIPT.captures(&text::decode(&self.spool.get(stored)?).text) {
+                receipts.insert(hit.get("head"), (line["user"].to_owned(), line["name"].to_owned()));
+            }
+        }
+        let shared: HashMap<&str, usize> =
+            heads.into_iter().map(|(folder, heads)| (folder, paths::shared_start(heads, '_').len())).collect();
+        for hit in &hits {
+            let head = hit.get("head");
+            let receipt = receipts.get(head).filter(|(user, _)| head.ends_with(&format!("_{user}")));
+            let (assignment, user) = head.split_at(match (receipt, shared[hit.folder()]) {
+                (Some((user, _)), _) => head.len() - user.len(),
+                (None, 0) => paths::shared_start([head], '_').len(),
+                (None, length) => length,
+            });
+            let owner = Identity::new(Some(user), receipt.map(|(_, name)| name.as_str()));
+            let time = format!("{} {}", hit.get("day"), hit.get("time").replace('-', ":"));
+            let stamp =
+                Stamp { attempt: Some(words::natural_order(&time)), submitted_at: Some(time), ..Stamp::default() };
+            self.place(hit, assignment, hit.get("file"), vec![owner], stamp);
+        }
+        Ok(hits.len())
+    }
+
+    fn gradescope(&mut self) -> Result<usize> {
+        let mut hits = self.hits(&GRADESCOPE);
+        let folders: HashSet<&str> = hits.iter().map(Hit::folder).collect();
+        let mut records = HashMap::new();
+        for file in self.found.iter().filter(|file| folders.contains(paths::folder(&file.path))) {
+            if let (Kind::Record(stored), GRADESCOPE_RECORD) = (&file.kind, paths::file_name(&file.path)) {
+                let document = Document::parse_up_to(&file.path, &self.spool.get(*stored)?, MAX_RECORD_BYTES)?;
+                records.insert(paths::folder(&file.path), document);
+            }
+        }
+        hits.retain(|hit| records.contains_key(hit.folder()));
+        for hit in &hits {
+            let record = &records[hit.folder()].root()[hit.part.name];
+            let mut owners: Vec<Identity> =
+                record[":submitters"].as_array().into_iter().flatten().filter_map(submitter).collect();
+            if owners.is_empty() {
+                owners.push(Identity::new(None, Some(hit.part.name)));
+            }
+            let time =
+                record[":created_at"].as_str().and_then(|time| time.get(..19)).map(|time| time.replace('T', " "));
+            // The numbers only grow, and unlike the times they have no zone.
+            let stamp =
+                Stamp { attempt: Some(words::natural_order(hit.part.name)), submitted_at: time, ..Stamp::default() };
+            self.place(hit, "", "", owners, stamp);
+        }
+        Ok(hits.len())
+    }
+}
+
+fn submitter(person: &Value) -> Option<Identity> {
+    let field = |name: &str| match &person[name] {
+        Value::String(text) if !text.is_empty() => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    };
+    let (id, email, name) = (field(":sid"), field(":email"), field(":name"));
+    let mut identity = Identity::new(id.as_deref().or(email.as_deref()), name.as_deref());
+    identity.key = email.clone().unwrap_or(identity.key);
+    identity.claim.ids.extend(email);
+    (!identity.shown.is_empty()).then_some(identity)
+}

@@ -1,0 +1,226 @@
+//! From a class's download to one submission per student and problem, with an account of every file.
+//!
+//! `scan` lists the files. A layout (`lms`, `plain` or `pattern`) says whose each is and which problem it names.
+//! `students` joins the owners to the roster, and `choose` picks each student's programs.
+
+mod choose;
+mod code;
+mod lms;
+mod paths;
+mod pattern;
+mod place;
+mod plain;
+mod scan;
+mod spool;
+mod students;
+mod topics;
+
+use super::roster::Roster;
+use crate::{
+    record::{Fate, FileAccount, HandIn, SourceText},
+    source::{Source, SourceFile},
+    text,
+    units::KIB,
+};
+use anyhow::Result;
+use choose::{Chooser, File};
+use encoding_rs::Encoding;
+pub use pattern::Pattern;
+use place::Place;
+use scan::{Found, Kind};
+use spool::{Spool, Stored};
+use std::{collections::BTreeMap, path::Path};
+pub use students::Member;
+pub use topics::Topics;
+
+/// How much of a submission's source the results keep.
+const SHOWN_BYTES: usize = 24 * KIB as usize;
+const LINK_OUTSIDE: &str = "it is a link that points outside the submission";
+
+pub struct Options<'a> {
+    pub topics: Topics,
+    /// Whether a file of this name is source in a known language.
+    pub is_source: &'a dyn Fn(&str) -> bool,
+    pub pattern: Option<&'a Pattern>,
+    pub name_encoding: Option<&'static Encoding>,
+    pub roster: Option<&'a Roster>,
+    /// Where the results go, which may be inside the download. Canonical.
+    pub out: Option<&'a Path>,
+}
+
+pub struct Class {
+    pub layouts: Vec<&'static str>,
+    pub members: Vec<Member>,
+    /// For each member, one for each problem.
+    pub submissions: Vec<Vec<Submission>>,
+    pub files: Vec<FileAccount>,
+    spool: Spool,
+}
+
+pub struct Submission {
+    /// The path of its main file.
+    pub name: String,
+    /// Without the sources, which stay on disk until they are needed.
+    pub hand_in: HandIn,
+    pub work: Work,
+}
+
+pub enum Work {
+    Program(Program),
+    /// Why it cannot be graded.
+    Blocked(String),
+    Missing,
+}
+
+pub struct Program {
+    /// The main file is the first.
+    files: Vec<(String, Stored)>,
+    is_source: bool,
+}
+
+impl Submission {
+    fn missing() -> Self {
+        Self { name: String::new(), hand_in: HandIn::default(), work: Work::Missing }
+    }
+}
+
+impl Program {
+    /// A lone file goes by a fixed name. Identical ones then share a result, which names neither student.
+    fn staged(&self) -> impl Iterator<Item = (String, Stored)> {
+        self.files.iter().map(|(path, stored)| match (self.files.len(), self.is_source) {
+            (1, true) => (format!("main{}", code::ending(path)), *stored),
+            (1, false) => ("main".to_owned(), *stored),
+            _ => (path.clone(), *stored),
+        })
+    }
+
+    pub fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        for (path, stored) in self.staged() {
+            hasher.update(blake3::hash(path.as_bytes()).as_bytes()).update(stored.digest.as_bytes());
+        }
+        hasher.finalize()
+    }
+}
+
+impl Class {
+    pub fn take_in(download: &Path, options: &Options) -> Result<Self> {
+        let spool = Spool::new()?;
+        let mut found = scan::scan(download, options, &spool)?;
+        let (places, layouts) = place(download, &found, options, &spool)?;
+        for (file, place) in found.iter_mut().zip(&places) {
+            let own = place.as_ref().map_or("", |place| &file.path[..place.root]);
+            if file.target.as_ref().is_some_and(|target| !own.is_empty() && !target.starts_with(&format!("{own}/"))) {
+                file.kind = Kind::refused(LINK_OUTSIDE);
+            }
+        }
+        let members = students::gather(&found, &places, options.roster);
+        let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
+        let mut submissions = Vec::new();
+        for member in &members {
+            let placed = |index: &usize| Some((&found[*index], places[*index].as_ref()?));
+            let files = member
+                .files
+                .iter()
+                .filter_map(placed)
+                .map(|(found, place)| File::new(found, place, &member.student.key));
+            let mut chooser = Chooser { files: files.collect(), problems: options.topics.graded() };
+            let mut own = chooser.submissions(&spool)?;
+            for (problem, submission) in own.iter_mut().enumerate().filter(|(_, own)| matches!(own.work, Work::Missing))
+            {
+                if member.doubtful.iter().filter_map(placed).any(|(_, place)| place.topic.may_be(problem)) {
+                    submission.work = Work::Blocked("a file may be this student's, but its name leaves doubt".into());
+                }
+            }
+            submissions.push(own);
+            for (index, file) in member.files.iter().zip(chooser.files) {
+                accounts.entry(*index).or_default().push(file.account);
+            }
+        }
+        for (member, index) in
+            members.iter().flat_map(|member| member.doubtful.iter().map(move |index| (member, *index)))
+        {
+            let unsure = || {
+                vec![account(
+                    &found[index],
+                    Fate::Ambiguous,
+                    "its name does not tell which student of the roster it is from",
+                )]
+            };
+            let student = &member.student;
+            let choice = student.id.iter().chain(&student.name).map(String::as_str).collect::<Vec<_>>().join(" ");
+            accounts
+                .entry(index)
+                .or_insert_with(unsure)
+                .iter_mut()
+                .filter(|account| account.fate == Fate::Ambiguous)
+                .for_each(|account| account.choices.push(choice.clone()));
+        }
+        let nobodys =
+            if options.pattern.is_some() { "its path does not fit the pattern" } else { "its path names no student" };
+        let accounted = |(index, file): (usize, &Found)| {
+            let fate = if file.kind.is_program() { Fate::Ambiguous } else { Fate::Skipped };
+            accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, nobodys)])
+        };
+        let files = found.iter().enumerate().flat_map(accounted).collect();
+        Ok(Self { layouts, members, submissions, files, spool })
+    }
+
+    pub fn source(&self, program: &Program) -> Result<Source> {
+        let file = |(path, stored)| anyhow::Ok(SourceFile { path, bytes: self.spool.get(stored)? });
+        let files: Vec<SourceFile> = program.staged().map(file).collect::<Result<_>>()?;
+        Ok(Source { name: files[0].path.clone(), files })
+    }
+
+    pub fn source_texts(&self, program: &Program) -> Result<Vec<SourceText>> {
+        let mut left = SHOWN_BYTES;
+        let mut texts = Vec::new();
+        for (path, stored) in program.files.iter().filter(|_| program.is_source) {
+            let whole = text::decode(&self.spool.get(*stored)?).text;
+            let shown = (0..=left.min(whole.len())).rev().find_map(|end| whole.get(..end)).unwrap_or_default();
+            left -= shown.len();
+            texts.push(SourceText { path: path.clone(), text: shown.to_owned(), cut: shown.len() < whole.len() });
+        }
+        Ok(texts)
+    }
+}
+
+fn place(
+    download: &Path,
+    found: &[Found],
+    options: &Options,
+    spool: &Spool,
+) -> Result<(Vec<Option<Place>>, Vec<&'static str>)> {
+    let topics = &options.topics;
+    if let Some(pattern) = options.pattern {
+        let place = |file: &Found| pattern.place(&file.path, topics).filter(|_| !matches!(file.kind, Kind::Clutter(_)));
+        return Ok((found.iter().map(place).collect(), vec!["pattern"]));
+    }
+    let mut places = vec![None; found.len()];
+    let layouts = lms::Layouts { found, spool, topics, places: &mut places }.recognise()?;
+    let whole = download.canonicalize().unwrap_or_else(|_| download.to_owned());
+    let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
+    plain::place(found, &mut places, topics, options.roster, &name.unwrap_or_default().to_string_lossy());
+    Ok((places, if layouts.is_empty() { vec!["plain"] } else { layouts }))
+}
+
+/// `fate` and `reason` apply to readable code. Any other file has its own.
+fn account(file: &Found, fate: Fate, reason: &str) -> FileAccount {
+    let (fate, reason) = match &file.kind {
+        Kind::Code(_, Ok(_)) => (fate, reason),
+        Kind::Code(_, Err(reason)) => (Fate::Refused, reason.as_str()),
+        Kind::Record(_) => (Fate::Skipped, "it is the LMS's own record"),
+        Kind::Other(reason) | Kind::Clutter(reason) => (Fate::Skipped, *reason),
+    };
+    FileAccount {
+        path: file.path.clone(),
+        fate,
+        student: None,
+        problem: None,
+        reason: Some(reason.to_owned()),
+        choices: Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,81 @@
+//! `--pattern`: a layout that the teacher describes.
+
+use super::{
+    place::{Identity, Place, Stamp},
+    topics::Topics,
+};
+use crate::{batch::words, diagnostic};
+use regex_lite::Regex;
+use std::str::FromStr;
+use unicode_normalization::UnicodeNormalization;
+
+const FIELDS: [&str; 4] = ["id", "name", "problem", "attempt"];
+
+#[derive(Clone, Debug)]
+pub struct Pattern(Regex);
+
+impl FromStr for Pattern {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let typed: String = typed.nfc().collect::<String>().replace('\\', "/");
+        let mut rest = typed.trim_start_matches("./").trim_end_matches("/**").trim_matches('/');
+        let mut body = String::new();
+        while let Some(first) = rest.chars().next() {
+            let (piece, length) = if rest.starts_with("**/") {
+                ("(?:.*/)?".to_owned(), 3)
+            } else if first == '*' {
+                ("[^/]*?".to_owned(), 1)
+            } else if first == '{' {
+                let (field, _) = rest[1..].split_once('}').ok_or("a `{` is never closed")?;
+                (group(field, &body)?, field.len() + 2)
+            } else {
+                (regex_lite::escape(&first.to_string()), first.len_utf8())
+            };
+            body.push_str(&piece);
+            rest = &rest[length..];
+        }
+        if !body.contains("(?<id>") && !body.contains("(?<name>") {
+            return Err("it needs {id} or {name}, as in '{id}_{name}/{problem}'".into());
+        }
+        // It may start at any folder, and end at a folder, an archive or a file's ending.
+        let whole = format!(r"(?i)(?:^|/){body}(?:(?:\.zip)?/|(?:\.[^/.]+)?(?:\.txt)?$)");
+        Regex::new(&whole).map(Self).map_err(|error| error.to_string())
+    }
+}
+
+fn group(field: &str, before: &str) -> Result<String, String> {
+    if !FIELDS.contains(&field) {
+        return Err(match diagnostic::near(field, FIELDS).first() {
+            Some(meant) => format!("{{{field}}} is not a field; did you mean {{{meant}}}?"),
+            None => format!("{{{field}}} is not a field; use {{id}}, {{name}}, {{problem}} or {{attempt}}"),
+        });
+    } else if before.contains(&format!("(?<{field}>")) {
+        return Err(format!("{{{field}}} appears twice; write * for one of them"));
+    } else if before.ends_with("+?)") {
+        return Err(format!("nothing tells where {{{field}}} starts; put the character before it in the pattern"));
+    }
+    Ok(format!("(?<{field}>[^/]+?)"))
+}
+
+impl Pattern {
+    pub fn place(&self, path: &str, topics: &Topics) -> Option<Place> {
+        let captures = self.0.captures(path)?;
+        let field = |name: &str| captures.name(name).map(|found| found.as_str());
+        let student = || ["id", "name"].into_iter().filter_map(|name| captures.name(name));
+        let named = student().map(|found| found.end()).max()?;
+        let root = path[named..].find('/').map_or(path.len(), |slash| named + slash);
+        let topic = field("problem").map(|name| topics.of_name(name)).unwrap_or_else(|| {
+            let mut unnamed = path.to_owned();
+            for found in student().chain(captures.name("attempt")) {
+                unnamed.replace_range(found.range(), &"_".repeat(found.len()));
+            }
+            topics.of(&unnamed)
+        });
+        let own_path = path.get(root + 1..).unwrap_or_else(|| super::paths::file_name(path)).to_owned();
+        let mut owner = Identity::new(field("id"), field("name"));
+        owner.key = format!("{}/{}", owner.key, words::fold(field("name").unwrap_or_default()));
+        let stamp = Stamp { attempt: field("attempt").map(words::natural_order), ..Stamp::default() };
+        Some(Place { owners: vec![owner], root, own_path, topic, stamp, certain: root + 1 < path.len() })
+    }
+}

@@ -1,0 +1,68 @@
+//! What a layout says about one file: whose it is, and what it was called when it was handed in.
+
+use super::topics::Topic;
+use crate::batch::{roster::Claim, words};
+
+/// Shorter numbers in a name count other things.
+const STUDENT_NUMBER_DIGITS: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// More than one for a group's work.
+    pub owners: Vec<Identity>,
+    /// The length of the start of the path that is this submission's alone.
+    pub root: usize,
+    /// The path as the student made it.
+    pub own_path: String,
+    pub topic: Topic,
+    pub stamp: Stamp,
+    /// A file that is no program shows that its owner handed in; otherwise it may be the teacher's.
+    pub certain: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Stamp {
+    /// Later attempts sort later.
+    pub attempt: Option<Vec<(usize, String)>>,
+    /// Of two files with one name, the later has the higher number.
+    pub upload: u64,
+    pub late: bool,
+    pub submitted_at: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Identity {
+    /// Equal for files of one student, where there is no roster to go by.
+    pub key: String,
+    pub shown: String,
+    pub id: Option<String>,
+    pub name: Option<String>,
+    pub claim: Claim,
+}
+
+impl Identity {
+    pub fn new(id: Option<&str>, name: Option<&str>) -> Self {
+        let shown = id.or(name).unwrap_or_default().to_owned();
+        let (id, name) = (id.map(str::to_owned), name.map(str::to_owned));
+        let claim = Claim { ids: id.iter().cloned().collect(), name: name.clone(), ..Claim::default() };
+        Self { key: shown.to_lowercase(), shown, id, name, claim }
+    }
+
+    /// From a name that may have a student number in it, such as `20251234_홍길동`.
+    pub fn typed(text: &str) -> Self {
+        let words = words::split(text);
+        let long =
+            |word: &&words::Word| word.is_number() && (word.span.len() >= STUDENT_NUMBER_DIGITS || words.len() == 1);
+        let number = words.iter().find(long).map(|word| word.span.clone());
+        let rest =
+            number.clone().map_or(text.to_owned(), |span| format!("{}{}", &text[..span.start], &text[span.end..]));
+        let name =
+            Some(rest.trim_matches(|character: char| !character.is_alphanumeric())).filter(|name| !name.is_empty());
+        // Leading zeros count here: `007` and `7` may be two students.
+        let spelled =
+            |word: &words::Word| if word.is_number() { &text[word.span.clone()] } else { &word.folded }.to_owned();
+        let key =
+            if words.is_empty() { text.to_owned() } else { words.iter().map(spelled).collect::<Vec<_>>().join(" ") };
+        Self { key, shown: text.to_owned(), ..Self::new(number.map(|span| &text[span]), name) }
+    }
+}

@@ -1,0 +1,104 @@
+//! Tables as teachers save them, and copies of them with a few cells changed.
+
+mod delimited;
+mod workbook;
+
+use crate::{
+    diagnostic::Diagnostic,
+    record::Points,
+    units::{MIB, Size},
+};
+use std::{fs::File, io::Read, path::Path};
+use unicode_normalization::UnicodeNormalization;
+
+const MAX_BYTES: u64 = 16 * MIB;
+const MAX_ROWS: usize = 50_000;
+const MAX_COLUMNS: usize = 2_000;
+
+/// Rows and columns count from 0. A row may be shorter than the others.
+#[derive(Debug, Default)]
+pub struct Table {
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn cell(&self, row: usize, column: usize) -> &str {
+        self.rows[row].get(column).map_or("", String::as_str)
+    }
+}
+
+pub struct Sheet {
+    pub name: String,
+    /// One for a text file, and one for each visible worksheet of a workbook.
+    pub tables: Vec<Table>,
+    original: Original,
+}
+
+enum Original {
+    Delimited(delimited::Delimited),
+    Workbook(workbook::Workbook),
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(|error| Diagnostic::unreadable(path, &error))?;
+        Self::parse(path.display().to_string(), bytes)
+    }
+
+    /// The content tells the format, since an LMS may call tab-separated text `.xls`.
+    pub fn parse(name: String, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let parsed = if bytes.len() as u64 > MAX_BYTES {
+            Err(format!("it is larger than {}", Size(MAX_BYTES)))
+        } else if bytes.starts_with(b"PK\x03\x04") {
+            workbook::Workbook::parse(bytes).map(|(book, tables)| (Original::Workbook(book), tables))
+        } else if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            Err("it is in the old Excel format, or has a password".into())
+        } else {
+            delimited::Delimited::parse(&bytes).map(|(text, table)| (Original::Delimited(text), vec![table]))
+        };
+        let (original, tables) = parsed.map_err(|reason| {
+            Diagnostic::new(format!("cannot read {name}: {reason}")).fix("save the list of students as CSV or xlsx")
+        })?;
+        Ok(Self { name, tables, original })
+    }
+
+    /// The whole file with these rows' cells in one column replaced. The rows must ascend.
+    pub fn with_scores(&self, table: usize, column: usize, scores: &[(usize, Points)]) -> Result<Vec<u8>, Diagnostic> {
+        let filled = match &self.original {
+            Original::Delimited(text) => text.with_scores(column, scores),
+            Original::Workbook(book) => book.with_scores(table, column, scores),
+        };
+        filled.map_err(|reason| Diagnostic::new(format!("cannot fill {}: {reason}", self.name)))
+    }
+}
+
+/// Drops what is invisible in a spreadsheet, and the `="007"` and `'007` that keep an id text.
+fn tidy(cell: &str) -> String {
+    let visible: String =
+        cell.nfc().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}')).collect();
+    let spaced = visible.split_whitespace().collect::<Vec<_>>().join(" ");
+    let quoted = spaced.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+    let marked = spaced.strip_prefix('\'').filter(|rest| super::words::is_number(rest));
+    quoted.or(marked).unwrap_or(&spaced).to_owned()
+}
+
+fn check_place(row: usize, column: usize) -> Result<(), String> {
+    match row < MAX_ROWS && column < MAX_COLUMNS {
+        true => Ok(()),
+        false => Err(format!("it has more than {MAX_ROWS} rows or {MAX_COLUMNS} columns")),
+    }
+}
+
+/// The edits must be in order and not overlap.
+fn splice(text: &str, edits: impl IntoIterator<Item = (std::ops::Range<usize>, String)>) -> String {
+    let mut edited = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        edited.push_str(&text[copied..span.start]);
+        edited.push_str(&replacement);
+        copied = span.end;
+    }
+    edited + &text[copied..]
+}
