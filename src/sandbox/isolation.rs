@@ -16,6 +16,14 @@ pub enum Isolation {
 
 impl Isolation {
     pub const BEST_FIRST: [Self; 3] = [Self::Full, Self::Restricted, Self::Limits];
+
+    pub fn promise(self) -> &'static str {
+        match self {
+            Self::Full => "its own view of files, processes and network",
+            Self::Restricted => "no network, no foreign files, no signals to other processes",
+            Self::Limits => "time, memory and output limits, and clean-up",
+        }
+    }
 }
 
 impl fmt::Display for Isolation {

@@ -1,5 +1,51 @@
-//! Runs a program under limits.
+//! Runs a program under limits, and reports facts about the run. The only home of `unsafe` and of
+//! platform code: each system has a folder with the same few items, imported here as `os`.
+#![allow(unsafe_code)]
 
+mod execution;
 mod isolation;
+mod mapped;
+mod request;
 
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+use linux as os;
+
+pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
+pub use mapped::read_range;
+pub use os::{
+    SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, serve_if_launcher, shared_folders,
+};
+pub use request::{Limits, Program, Request, Streams};
+
+use crate::diagnostic::Diagnostic;
+use anyhow::Result;
+
+/// Asked now and then while a program runs; true ends the run.
+pub type Cancelled<'a> = &'a (dyn Fn() -> bool + Sync);
+
+impl Sandbox {
+    pub fn run(&mut self, request: Request<'_>, cancelled: Cancelled<'_>) -> Result<Execution> {
+        self.start(request)?;
+        self.wait(cancelled)
+    }
+}
+
+/// Sets a level up for real, and says why if that fails.
+pub fn probe(level: Isolation) -> Result<(), String> {
+    os::probe(level).map_err(|error| format!("{error:#}"))
+}
+
+/// The level that was asked for, or with none the best that this host allows.
+pub fn choose(wanted: Option<Isolation>) -> Result<Isolation> {
+    let Some(level) = wanted else {
+        let contained = [Isolation::Full, Isolation::Restricted].into_iter().find(|level| probe(*level).is_ok());
+        return contained.map_or_else(|| os::probe(Isolation::Limits).map(|()| Isolation::Limits), Ok);
+    };
+    probe(level).map_err(|reason| {
+        Diagnostic::new(format!("isolation level `{level}` is not available here: {reason}")).fix(remedy(level))
+    })?;
+    Ok(level)
+}

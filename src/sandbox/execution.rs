@@ -1,0 +1,96 @@
+//! The facts of one run. What they mean for a verdict is the judge's business.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use std::{fmt, time::Duration};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Execution {
+    pub ending: Ending,
+    /// Why the sandbox ended it, if it did. A run can pass a limit and still end by itself.
+    pub killed: Option<Kill>,
+    pub cpu: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// At most one byte more than the output limit.
+    #[serde(skip)]
+    pub stdout: Bytes,
+    pub stderr: Log,
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0) && self.killed.is_none()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    /// By a signal or an exception, named as in `SIGSEGV (invalid memory access)`.
+    Crashed(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exited(code) => write!(out, "exited with code {code}"),
+            Self::Crashed(cause) => write!(out, "crashed with {cause}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kill {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Tasks,
+    Scratch,
+    /// The host was too busy to give it its time.
+    Starved,
+    Cancelled,
+}
+
+/// The start and the end of a stream of any length.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Log {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    omitted: u64,
+}
+
+impl Log {
+    const HEAD: usize = 16 << 10;
+    const TAIL: usize = 4 << 10;
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(Self::HEAD - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(tail);
+        let excess = self.tail.len().saturating_sub(Self::TAIL);
+        self.tail.drain(..excess);
+        self.omitted += excess as u64;
+    }
+
+    pub fn text(&self) -> String {
+        let gap = if self.omitted == 0 { String::new() } else { format!("\n[{} bytes left out]\n", self.omitted) };
+        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), &self.tail].concat()).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Log;
+
+    #[test]
+    fn a_log_keeps_both_ends_of_a_flood() {
+        let mut log = Log::default();
+        log.push(b"first\n");
+        (0..100).for_each(|_| log.push(&[b'x'; 10_000]));
+        log.push(b"last\n");
+        let text = log.text();
+        assert!(text.starts_with("first\n") && text.ends_with("last\n") && text.contains("[979531 bytes left out]"));
+    }
+}

@@ -1,0 +1,245 @@
+//! `grade`'s end of a sandbox.
+
+use super::protocol::{self, Reply, Run, Setup};
+use crate::sandbox::{Cancelled, Execution, Isolation, Program, Request, Streams, read_range};
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    fs::{MemfdFlags, OFlags, SealFlags},
+};
+use std::{
+    env,
+    fs::{self, File, FileTimes},
+    io::{self, Seek, Write},
+    net::Shutdown,
+    os::{
+        fd::{AsFd, AsRawFd, OwnedFd},
+        unix::{fs::MetadataExt, net::UnixStream, process::CommandExt},
+    },
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    time::SystemTime,
+};
+
+const CANCEL_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+
+/// Runs one program again and again, each time as if it were the first.
+pub struct Sandbox {
+    level: Isolation,
+    program: Program,
+    launcher: Option<Launcher>,
+    /// The running case's stdout, and how much of it to read.
+    capture: Option<(File, u64)>,
+}
+
+impl Sandbox {
+    /// Nothing is started until the first run.
+    pub fn new(level: Isolation, program: Program) -> Self {
+        Self { level, program, launcher: None, capture: None }
+    }
+
+    pub fn start(&mut self, request: Request<'_>) -> Result<()> {
+        let reusable = self.launcher.take().and_then(|mut launcher| launcher.recycle().then_some(launcher));
+        let launcher = reusable.map_or_else(|| Launcher::start(self.level, &self.program), Ok)?;
+        let launcher = self.launcher.insert(launcher);
+        launcher.stage(request.files).context("cannot put files in the sandbox")?;
+
+        self.capture = None;
+        let run = Run { arguments: request.arguments.to_vec(), limits: request.limits };
+        launcher.busy = true;
+        match request.streams {
+            Streams::Piped { stdin, stdout } => {
+                protocol::send(&launcher.socket, &run, &[stdin.as_fd(), stdout.as_fd()])
+            }
+            Streams::Captured(input) => {
+                let stdin = sealed_file(input).context("cannot store the input")?;
+                let (stdout, _) = self.capture.insert((output_file()?, request.limits.output + 1));
+                protocol::send(&launcher.socket, &run, &[stdin.as_fd(), stdout.as_fd()])
+            }
+        }
+        .context("the sandbox has stopped")
+    }
+
+    pub fn wait(&mut self, cancelled: Cancelled<'_>) -> Result<Execution> {
+        let launcher = self.launcher.as_mut().context("nothing is running")?;
+        let was_cancelled = launcher.await_reply(cancelled)?;
+        let (reply, _) = protocol::receive::<Reply<Execution>>(&launcher.socket).context("the sandbox has stopped")?;
+        launcher.busy = was_cancelled;
+        let mut execution = reply.map_err(|reason| anyhow!(reason))?;
+        if let Some((stdout, most)) = self.capture.take() {
+            // At `limits`, a process that got away could still shrink the file under a mapping.
+            rustix::fs::fcntl_add_seals(&stdout, SealFlags::SHRINK).ok();
+            execution.stdout = read_range(&stdout, 0, stdout.metadata()?.len().min(most) as usize)?;
+        }
+        Ok(execution)
+    }
+
+    /// What the last run left, until the next one starts. Links in it are the program's: follow none.
+    pub fn scratch(&self) -> Result<PathBuf> {
+        Ok(self.launcher.as_ref().context("nothing has run")?.scratch_path())
+    }
+}
+
+pub fn probe(level: Isolation) -> Result<()> {
+    Launcher::start(level, &Program { scratch_bytes: 4096, ..Program::default() }).map(drop)
+}
+
+/// The keeper process and the socket to its launcher.
+struct Connection {
+    keeper: Child,
+    socket: UnixStream,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.socket.shutdown(Shutdown::Both).ok();
+        self.keeper.wait().ok();
+    }
+}
+
+struct Launcher {
+    socket: UnixStream,
+    scratch: File,
+    /// How the scratch folder looks before anything has used it.
+    pristine: [i64; 9],
+    pristine_entries: usize,
+    staged: Vec<PathBuf>,
+    /// Running a case, or told to stop: either way it takes no other.
+    busy: bool,
+    _connection: Connection,
+}
+
+impl Launcher {
+    fn start(level: Isolation, program: &Program) -> Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let keeper = Command::new("/proc/self/exe")
+            .arg0("grade")
+            .arg(protocol::KEEPER_FLAG)
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Ctrl-C is for `grade`, which then closes the socket.
+            .process_group(0)
+            .spawn()
+            .context("cannot start a sandbox")?;
+        let connection = Connection { keeper, socket };
+        let socket = connection.socket.try_clone()?;
+
+        let setup = Setup {
+            level,
+            program: program.clone(),
+            temporary_folder: std::path::absolute(env::temp_dir())?,
+            landlock_cap: env::var("GRADE_LANDLOCK_ABI").ok().and_then(|version| version.parse().ok()),
+        };
+        protocol::send(&socket, &setup, &[]).context("cannot set up a sandbox")?;
+        let (reply, mut descriptors) =
+            protocol::receive::<Reply<()>>(&socket).context("a sandbox stopped during set-up")?;
+        reply.map_err(|reason| anyhow!(reason))?;
+        let scratch = File::from(descriptors.pop().context("too many files are open")?);
+
+        let mut launcher = Self {
+            socket,
+            scratch,
+            pristine: [0; 9],
+            pristine_entries: 0,
+            staged: Vec::new(),
+            busy: false,
+            _connection: connection,
+        };
+        launcher.pristine_entries = fs::read_dir(launcher.scratch_path())?.count();
+        launcher.mark_pristine()?;
+        Ok(launcher)
+    }
+
+    fn scratch_path(&self) -> PathBuf {
+        format!("/proc/self/fd/{}/", self.scratch.as_raw_fd()).into()
+    }
+
+    fn look_at_scratch(&self) -> io::Result<[i64; 9]> {
+        let seen = self.scratch.metadata()?;
+        let (mode, size, links) = (seen.mode().into(), seen.size() as i64, seen.nlink() as i64);
+        Ok([
+            mode,
+            size,
+            links,
+            seen.atime(),
+            seen.atime_nsec(),
+            seen.mtime(),
+            seen.mtime_nsec(),
+            seen.ctime(),
+            seen.ctime_nsec(),
+        ])
+    }
+
+    /// Dates the folder 1970, so that a change shows however coarse the clock is.
+    fn mark_pristine(&mut self) -> io::Result<()> {
+        self.scratch.set_times(FileTimes::new().set_modified(SystemTime::UNIX_EPOCH))?;
+        self.pristine = self.look_at_scratch()?;
+        Ok(())
+    }
+
+    /// Whether the next case can run here and find no trace of the last.
+    fn recycle(&mut self) -> bool {
+        if self.busy {
+            return false;
+        }
+        if self.staged.is_empty() {
+            return self.look_at_scratch().is_ok_and(|now| now == self.pristine);
+        }
+        self.staged.drain(..).all(|file| fs::remove_file(file).is_ok())
+            && fs::read_dir(self.scratch_path()).is_ok_and(|entries| entries.count() == self.pristine_entries)
+            && self.mark_pristine().is_ok()
+    }
+
+    fn stage(&mut self, files: &[(&str, &[u8])]) -> Result<()> {
+        for (name, bytes) in files {
+            ensure!(name.split('/').all(|part| !matches!(part, "" | "..")), "`{name}` is not a relative path");
+            if let Some((folder, _)) = name.rsplit_once('/') {
+                fs::create_dir_all(self.scratch_path().join(folder))?;
+            }
+            let path = self.scratch_path().join(name);
+            fs::write(&path, bytes)?;
+            if bytes.starts_with(b"#!") {
+                super::make_executable(&path)?;
+            }
+            // A path through a folder could be turned into a link by the program, so only the top is ever removed.
+            self.staged.push(self.scratch_path().join(name.split('/').next().unwrap_or(name)));
+        }
+        Ok(())
+    }
+
+    /// Returns whether the case had to be cancelled.
+    fn await_reply(&self, cancelled: Cancelled<'_>) -> io::Result<bool> {
+        loop {
+            match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&CANCEL_CHECK)) {
+                Ok(1..) => return Ok(false),
+                Ok(0) | Err(rustix::io::Errno::INTR) => {}
+                Err(error) => return Err(error.into()),
+            }
+            if cancelled() {
+                return self.socket.shutdown(Shutdown::Write).map(|()| true);
+            }
+        }
+    }
+}
+
+/// Files rather than pipes: a program need not read its input, and node loses piped output on exit.
+fn memory_file(name: &str) -> io::Result<File> {
+    Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+fn sealed_file(bytes: &[u8]) -> io::Result<File> {
+    let mut file = memory_file("stdin")?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
+    Ok(file)
+}
+
+fn output_file() -> io::Result<File> {
+    let file = memory_file("stdout")?;
+    // Keeps the order when a program also writes through /dev/stdout.
+    rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
+    Ok(file)
+}

@@ -1,0 +1,75 @@
+//! What to run, and within what limits.
+
+use serde::{Deserialize, Serialize};
+use std::{
+    io::{PipeReader, PipeWriter},
+    path::PathBuf,
+    time::Duration,
+};
+
+/// Something runnable, with everything that it may see.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    /// The first word is a full path. In the command and the environment, `{program}` stands for
+    /// `folder` and `{scratch}` for the scratch folder, as the program sees them.
+    pub command: Vec<String>,
+    pub environment: Vec<(String, String)>,
+    /// Its own files, read-only.
+    pub folder: Option<PathBuf>,
+    /// Files and folders that it may read besides the system's.
+    pub toolchain: Vec<PathBuf>,
+    /// The capacity of the scratch folder, where it starts.
+    pub scratch_bytes: u64,
+}
+
+impl Program {
+    pub(super) fn expand(word: &str, folder: &str, scratch: &str) -> String {
+        word.replace("{program}", folder).replace("{scratch}", scratch)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    /// Summed over all threads and children.
+    pub cpu: Duration,
+    /// Not counting time spent waiting for a core.
+    pub wall: Duration,
+    /// Resident bytes, summed over all children. The stack may use all of it.
+    pub memory: u64,
+    /// Bytes on stdout.
+    pub output: u64,
+}
+
+impl Limits {
+    /// Processes and threads alive at once.
+    pub const TASKS: usize = 256;
+    /// Files and folders in the scratch folder.
+    pub const FILES: usize = 4096;
+
+    /// With a wall limit that a program within its CPU time does not reach.
+    pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
+        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, output }
+    }
+}
+
+pub struct Request<'a> {
+    /// Added to the program's command.
+    pub arguments: &'a [String],
+    /// Put in the scratch folder first. A name may have folders in it.
+    pub files: &'a [(&'a str, &'a [u8])],
+    pub streams: Streams<'a>,
+    pub limits: Limits,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(input: &'a [u8], limits: Limits) -> Self {
+        Self { arguments: &[], files: &[], streams: Streams::Captured(input), limits }
+    }
+}
+
+pub enum Streams<'a> {
+    /// Stdin is a file with these bytes, and stdout ends up in the `Execution`.
+    Captured(&'a [u8]),
+    /// For a conversation. The output limit does not apply.
+    Piped { stdin: PipeReader, stdout: PipeWriter },
+}
