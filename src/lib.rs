@@ -1,16 +1,26 @@
 //! An online-judge style grader. The `grade` command is its interface.
+#![deny(unsafe_code)]
 
 mod archive;
 mod batch;
+mod cli;
 mod compare;
 mod compile;
+mod config;
 mod diagnostic;
+mod engine;
 mod input;
+mod judge;
 mod problem;
+mod progress;
 mod record;
 mod report;
 mod sandbox;
 mod source;
+mod store;
+mod suite;
 mod text;
 mod units;
 mod yaml;
+
+pub use cli::run;

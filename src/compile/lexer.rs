@@ -1,27 +1,6 @@
 //! Just enough lexing to tell code from comments and literals. It takes any bytes, valid program or not.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-/// How a language writes comments and literals, which decides the repairs and hints that its files get.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Syntax {
-    C,
-    Cpp,
-    Java,
-    Python,
-    JavaScript,
-    Rust,
-    #[default]
-    Other,
-}
-
-impl Syntax {
-    pub fn is_c_family(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
-    }
-}
+pub use crate::config::Syntax;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

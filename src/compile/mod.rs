@@ -1,8 +1,22 @@
 //! Source in, a runnable program out. Languages are data.
 
+mod compiler;
+mod embedded;
+mod executable;
+pub mod format;
 mod habits;
 pub mod hints;
 pub mod java;
 pub mod lenient;
 mod lexer;
+mod log;
 pub mod repair;
+mod stage;
+mod tool;
+mod toolchain;
+mod workshop;
+
+pub use embedded::run_if_asked as run_embedded_if_asked;
+pub use executable::{Build, CompileError, Executable, SCRATCH_BYTES};
+pub use toolchain::Toolchain;
+pub use workshop::Workshop;

@@ -1,0 +1,131 @@
+//! `grade doctor`
+
+use super::{
+    exit::Exit,
+    flags::HostFlags,
+    output::{self, Listing},
+};
+use crate::{
+    compile::{Toolchain, Workshop},
+    config::Language,
+    progress::Progress,
+    sandbox::{self, Isolation},
+    text,
+};
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use serde::Serialize;
+use std::{fmt::Write, path::Path, sync::Arc};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Test only these languages
+    #[arg(value_name = "LANGUAGE")]
+    languages: Vec<String>,
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    format: Listing,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    /// The level that runs use.
+    isolation: Isolation,
+    levels: Vec<Finding>,
+    languages: Vec<Finding>,
+    settings: Option<String>,
+    cache: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    name: String,
+    status: Status,
+    detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Ok,
+    Missing,
+    Broken,
+}
+
+/// Fails only for a toolchain that is installed and does not work.
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let workshop = args.host.workshop(progress)?;
+    let known = || workshop.config.languages.iter();
+    if let Some(unknown) = args.languages.iter().find(|name| !known().any(|language| language.name == **name)) {
+        let names: Vec<&str> = known().map(|language| language.name.as_str()).collect();
+        let diagnostic = crate::diagnostic::Diagnostic::new(format!("there is no language `{unknown}`"));
+        return Err(diagnostic.fix(format!("use one of {}", names.join(", "))).into());
+    }
+    let chosen: Vec<&Language> =
+        known().filter(|language| args.languages.is_empty() || args.languages.contains(&language.name)).collect();
+    let stage = workshop.progress.stage("Testing the languages", Some(chosen.len() as u64));
+    let languages = chosen.iter().map(|language| test_language(language, &workshop)).collect();
+    drop(stage);
+    workshop.progress.check()?;
+
+    let shown = |path: &Path| path.display().to_string();
+    let findings = Findings {
+        isolation: workshop.isolation,
+        levels: Isolation::BEST_FIRST.map(test_level).into(),
+        languages,
+        settings: workshop.config.path.as_deref().map(shown),
+        cache: workshop.store.root().map(shown),
+    };
+    match args.format {
+        Listing::Human => output::print(page(&findings))?,
+        Listing::Json => output::print_json(&findings)?,
+    }
+    let any_broken = findings.languages.iter().any(|finding| finding.status == Status::Broken);
+    Ok(if any_broken { Exit::Usage } else { Exit::Success })
+}
+
+fn test_level(level: Isolation) -> Finding {
+    let (status, detail) = match sandbox::probe(level) {
+        Ok(()) => (Status::Ok, level.promise().to_owned()),
+        Err(reason) => (Status::Missing, format!("{reason}; {}", sandbox::remedy(level))),
+    };
+    Finding { name: level.to_string(), status, detail }
+}
+
+fn test_language(language: &Language, workshop: &Workshop) -> Finding {
+    let (status, detail) = match Toolchain::find(language) {
+        Err(missing) => (Status::Missing, missing.message),
+        Ok(found) => match workshop.toolchain(language).and_then(|toolchain| workshop.retest(&toolchain)) {
+            Ok(()) => {
+                let untested = if language.self_test.is_some() { "" } else { " (it has no self-test)" };
+                (Status::Ok, format!("{}{untested}", found.compile.as_ref().unwrap_or(&found.run).command[0]))
+            }
+            Err(error) => (Status::Broken, format!("{error:#}")),
+        },
+    };
+    workshop.progress.advance(1);
+    Finding { name: language.name.clone(), status, detail }
+}
+
+fn page(findings: &Findings) -> String {
+    let bold = Style::new().bold();
+    let mut out = String::new();
+    let isolation = format!("Isolation: runs use `{}`", findings.isolation);
+    for (title, rows) in [(isolation.as_str(), &findings.levels), ("Languages", &findings.languages)] {
+        _ = writeln!(out, "{bold}{title}{bold:#}");
+        for Finding { name, status, detail } in rows {
+            let (word, colour) = match status {
+                Status::Ok => ("ok", AnsiColor::Green.on_default()),
+                Status::Missing => ("missing", AnsiColor::Yellow.on_default()),
+                Status::Broken => ("broken", AnsiColor::Red.on_default()),
+            };
+            _ = writeln!(out, "  {colour}{word:<7}{colour:#}  {:<10}  {}", text::escape(name), text::escape(detail));
+        }
+        out.push('\n');
+    }
+    let or = |path: &Option<String>, absent: &str| text::escape(path.as_deref().unwrap_or(absent));
+    _ = writeln!(out, "{bold}Settings{bold:#}  {}", or(&findings.settings, "the defaults"));
+    _ = writeln!(out, "{bold}Cache{bold:#}     {}", or(&findings.cache, "none; set GRADE_CACHE_DIR to have one"));
+    out
+}

@@ -1,0 +1,100 @@
+//! Flags that several commands share.
+
+use super::exit;
+use crate::{
+    compare::Mode,
+    compile::Workshop,
+    config::{Config, IsolationChoice},
+    engine,
+    problem::Catalog,
+    progress::Progress,
+    sandbox::Isolation,
+    suite::{Overrides, Suite},
+    units::{Size, Time},
+};
+use anyhow::Result;
+use std::sync::Arc;
+
+const MAX_JOBS: i64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct HostFlags {
+    /// How many programs run at once [default: the cores available]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
+    jobs: Option<u16>,
+    /// For problems whose inputs are too many to run them all [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How programs are contained [default: auto]
+    #[arg(long, value_name = "LEVEL")]
+    isolation: Option<IsolationChoice>,
+}
+
+impl HostFlags {
+    pub fn config(&self) -> Result<Config> {
+        let mut config = Config::find()?;
+        config.jobs = self.jobs.map_or(config.jobs, usize::from).min(MAX_JOBS as usize);
+        config.seed = self.seed.unwrap_or(config.seed);
+        config.isolation = self.isolation.unwrap_or(config.isolation);
+        Ok(config)
+    }
+
+    pub fn workshop(&self, progress: Arc<Progress>) -> Result<Workshop> {
+        Workshop::open(self.config()?, progress)
+    }
+}
+
+pub fn warn_if_uncontained(workshop: &Workshop) {
+    if workshop.isolation == Isolation::Limits {
+        exit::warn(
+            "at isolation level `limits` a program can read and change your files and use the network; see `grade doctor`",
+        );
+    }
+}
+
+pub fn load_suite(id_or_path: &str, overrides: &Overrides, workshop: &Workshop) -> Result<Arc<Suite>> {
+    let problem = Catalog::new(&workshop.config.problem_folders).load(id_or_path)?;
+    Suite::prepare(problem, overrides, workshop).map(Arc::new)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgeFlags {
+    /// exact, lines (ignores whitespace at line ends and at the end) or tokens [default: exact]
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Mode>,
+    /// CPU time for one case, such as 2s, in place of the problem's
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<Time>,
+    /// Memory for one case, such as 256MB, in place of the problem's
+    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
+    memory_limit: Option<Size>,
+    /// Keep going after the first failure
+    #[arg(long)]
+    all: bool,
+    /// Start a fresh process for every case, with no warm runtime
+    #[arg(long)]
+    cold: bool,
+}
+
+impl JudgeFlags {
+    pub fn overrides(&self) -> Overrides {
+        let (time, memory) = (self.time_limit.map(|time| time.0), self.memory_limit.map(|size| size.0));
+        Overrides { compare: self.compare, time, memory, input: None }
+    }
+
+    pub fn options(&self) -> engine::Options {
+        engine::Options { all: self.all, cold: self.cold, ..engine::Options::default() }
+    }
+}
+
+const ZERO_LIMIT: &str = "no program can keep to a limit of zero";
+
+fn time_limit(text: &str) -> Result<Time, String> {
+    text.parse().and_then(|time: Time| if time.0.is_zero() { Err(ZERO_LIMIT.into()) } else { Ok(time) })
+}
+
+fn memory_limit(text: &str) -> Result<Size, String> {
+    text.parse().and_then(|size: Size| if size.0 == 0 { Err(ZERO_LIMIT.into()) } else { Ok(size) })
+}

@@ -1,0 +1,66 @@
+//! The command line. It owns stdout, the exit code and the tokio runtime.
+
+mod cases;
+mod dispatch;
+mod doctor;
+mod exit;
+mod flags;
+mod grade;
+mod list;
+mod output;
+mod show;
+
+use crate::{compile, progress::Progress, sandbox};
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use exit::Exit;
+use std::{process::ExitCode, sync::Arc};
+
+/// Grades programs against every legal input of a problem, and shows the smallest one that fails.
+#[derive(Parser)]
+#[command(name = "grade", version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(arg_required_else_help = true, max_term_width = 110)]
+#[command(after_help = "Example:\n  grade solutions/student.exe --problem 1337")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    grade: grade::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the problems
+    List(list::Args),
+    /// Show a problem's statement, input and samples
+    Show(show::Args),
+    /// Print a problem's inputs and answers
+    Cases(cases::Args),
+    /// Show the protections available here, and test each language
+    Doctor(doctor::Args),
+}
+
+/// Runs the `grade` command with this process's arguments. Call it first thing in `main`: the
+/// sandbox starts copies of the executable, which have to arrive here too.
+pub fn run() -> ExitCode {
+    compile::run_embedded_if_asked();
+    sandbox::serve_if_launcher();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            error.print().ok();
+            return if error.use_stderr() { Exit::Usage } else { Exit::Success }.into();
+        }
+    };
+    dispatch::supervise(move |progress| execute(cli, progress)).unwrap_or_else(|error| exit::explain(&error)).into()
+}
+
+fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
+    match cli.command {
+        None => grade::run(cli.grade, progress),
+        Some(Command::List(args)) => list::run(args),
+        Some(Command::Show(args)) => show::run(args, progress),
+        Some(Command::Cases(args)) => cases::run(args, progress),
+        Some(Command::Doctor(args)) => doctor::run(args, progress),
+    }
+}

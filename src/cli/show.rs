@@ -1,0 +1,91 @@
+//! `grade show ID`
+
+use super::{
+    exit::Exit,
+    flags::{self, HostFlags},
+    output::{self, Listing},
+};
+use crate::{
+    progress::Progress,
+    suite::{Oracle, Overrides, Suite},
+    text::{self, counted},
+    units::{Size, Time},
+};
+use anstyle::Style;
+use anyhow::Result;
+use serde::Serialize;
+use std::{fmt::Write, sync::Arc};
+
+const BOLD: Style = Style::new().bold();
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem's id, or the path to its folder
+    #[arg(value_name = "ID|PATH")]
+    problem: String,
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    format: Listing,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+#[derive(Serialize)]
+struct Sample {
+    input: String,
+    answer: String,
+}
+
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let workshop = args.host.workshop(progress)?;
+    let suite = flags::load_suite(&args.problem, &Overrides::default(), &workshop)?;
+    let mut oracle = Oracle::new(&suite.problem, suite.limits, &workshop);
+    let mut samples = Vec::new();
+    for sample in &suite.problem.samples {
+        let answer = sample.answer.clone().map_or_else(|| oracle.answer(&sample.input), Ok)?;
+        let [input, answer] = [&sample.input, &answer].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        samples.push(Sample { input, answer });
+    }
+    let input = suite.problem.declaration.as_ref().map(|declaration| declaration.describe()).unwrap_or_default();
+    match args.format {
+        Listing::Human => output::print(page(&suite, &input, &samples))?,
+        Listing::Json => output::print_json(&serde_json::json!({
+            "problem": suite.facts, "statement": suite.problem.statement, "input": input, "samples": samples,
+        }))?,
+    }
+    Ok(Exit::Success)
+}
+
+fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
+    let facts = &suite.facts;
+    let mut out = format!("{BOLD}{}: {}{BOLD:#}\n", text::escape(&facts.id), text::escape(&facts.title));
+    let coverage = if facts.exhaustive { ", which is every legal input" } else { "" };
+    _ = writeln!(
+        out,
+        "{}, {}; {}{coverage}",
+        Time(suite.limits.cpu),
+        Size(suite.limits.memory),
+        counted(facts.cases, "case")
+    );
+    let mut section = |title: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            _ = writeln!(out, "\n{BOLD}{title}{BOLD:#}");
+            lines.iter().for_each(|line| _ = writeln!(out, "{}", format!("  {}", text::escape(line)).trim_end()));
+        }
+    };
+    section("Statement", suite.problem.statement.trim().lines().map(str::to_owned).collect());
+    section("Input", input.to_vec());
+    let groups = suite.problem.groups.iter().filter(|group| !group.name.is_empty());
+    section(
+        "Groups",
+        groups
+            .map(|group| {
+                format!("{}: {} points{}", group.name, group.points, if group.hidden { ", hidden" } else { "" })
+            })
+            .collect(),
+    );
+    for (number, sample) in (1..).zip(samples) {
+        section(&format!("Sample {number}"), sample.input.lines().map(str::to_owned).collect());
+        section("Its answer, with · for a space", sample.answer.lines().map(|line| line.replace(' ', "·")).collect());
+    }
+    out
+}

@@ -1,0 +1,159 @@
+//! Runs a compiler in the sandbox, and keeps what it made.
+
+use super::{
+    executable::{Build, CompileError, Executable},
+    format::{self, Format},
+    log,
+    stage::Staged,
+    toolchain::Toolchain,
+    workshop::Workshop,
+};
+use crate::{
+    sandbox::{self, Execution, Isolation, Kill, Request, Sandbox},
+    source::{Source, SourceFile},
+    store::{Entry, Key},
+    units::{MIB, Size, Time},
+};
+use anyhow::{Context, Result, bail};
+use std::{fs, path::Path};
+
+const SCRATCH_BYTES: u64 = 512 * MIB;
+const LOG_FILE: &str = ".compiler-log";
+
+/// What one run of a compiler gave.
+pub enum Compiled {
+    Files(Vec<SourceFile>),
+    /// With the reason, when that is a limit.
+    Failed {
+        limit: Option<String>,
+        log: String,
+    },
+}
+
+pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged: Staged) -> Result<Build> {
+    let files = Source { name: String::new(), files: staged.files.clone() };
+    // A build made with less isolation could have read files that this one may not.
+    let key = Key::new("build")
+        .with(&toolchain.fingerprint)
+        .with(workshop.isolation.to_string())
+        .with(files.digest().as_bytes());
+    let reject =
+        |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
+    let entry = match workshop.store.get(&key) {
+        Some(entry) => entry,
+        None => match compile(workshop, toolchain, &staged)? {
+            Compiled::Files(files) => keep(workshop, &key, &files)?,
+            Compiled::Failed { limit, log } => return reject(limit, &log),
+        },
+    };
+    let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
+    let log = fs::read_to_string(entry.folder.join(LOG_FILE)).unwrap_or_default();
+    Ok(Build::Ready(Executable {
+        language: toolchain.language.clone(),
+        compiler_log: with_own_name(&log, source, &staged),
+        run: toolchain.run.naming(main, &staged.sources),
+        notes: staged.notes,
+        files: Some(entry),
+    }))
+}
+
+pub fn keep(workshop: &Workshop, key: &Key, files: &[SourceFile]) -> Result<Entry> {
+    workshop.store.get_or_make(key, |folder| {
+        for file in files {
+            let path = folder.join(&file.path);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::write(&path, &file.bytes)?;
+            if format::of(&file.bytes) == Format::Native || file.bytes.starts_with(b"#!") {
+                sandbox::make_executable(&path)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> Result<Compiled> {
+    let Some(template) = &toolchain.compile else { return Ok(Compiled::Files(staged.files.clone())) };
+    let limits = workshop.config.compile_limits;
+    let command = template.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
+    let mut sandbox = Sandbox::new(workshop.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
+    let files: Vec<(&str, &[u8])> = staged.files.iter().map(|file| (file.path.as_str(), &file.bytes[..])).collect();
+    let execution =
+        sandbox.run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())?;
+    workshop.progress.check()?;
+
+    let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
+        + &execution.stderr.text();
+    if execution.succeeded() {
+        let mut files = collect(&sandbox.scratch()?).context("cannot read what the compiler made")?;
+        files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
+        return Ok(Compiled::Files(files));
+    }
+    // Only at `full` is the scratch folder a disk of its own, which a source can fill.
+    if workshop.isolation != Isolation::Full
+        && ["No space left on device", "Disk quota exceeded"].iter().any(|cause| log.contains(cause))
+    {
+        bail!("the disk that holds the temporary folder is full");
+    }
+    Ok(Compiled::Failed { limit: limit_passed(&execution, workshop)?, log })
+}
+
+fn limit_passed(execution: &Execution, workshop: &Workshop) -> Result<Option<String>> {
+    let limits = workshop.config.compile_limits;
+    Ok(Some(match execution.killed {
+        None => return Ok(None),
+        Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run the compiler"),
+        Some(Kill::Cpu | Kill::Wall) => format!("compiling took longer than {}", Time(limits.cpu)),
+        Some(Kill::Memory) => format!("compiling needed more than {} of memory", Size(limits.memory)),
+        Some(Kill::Output | Kill::Scratch) => "compiling wrote too much".into(),
+        Some(Kill::Tasks) => "compiling started too many processes".into(),
+    }))
+}
+
+/// The regular files in a compiler's folder, without the hidden ones, which are its caches.
+fn collect(folder: &Path) -> Result<Vec<SourceFile>> {
+    let (mut files, mut waiting, mut total) = (Vec::new(), vec![String::new()], 0);
+    while let Some(prefix) = waiting.pop() {
+        for entry in fs::read_dir(folder.join(&prefix))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let metadata = entry.metadata()?;
+            if name.starts_with('.') || !sandbox::same_disk(&metadata, &fs::metadata(folder)?) {
+                continue;
+            }
+            if metadata.is_dir() {
+                waiting.push(format!("{prefix}{name}/"));
+            } else if metadata.is_file() {
+                total += metadata.len();
+                anyhow::ensure!(total <= SCRATCH_BYTES, "it has more than {}", Size(SCRATCH_BYTES));
+                files.push(SourceFile { path: format!("{prefix}{name}"), bytes: fs::read(entry.path())?.into() });
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn rejection(
+    toolchain: &Toolchain,
+    source: &Source,
+    staged: &Staged,
+    summary: Option<String>,
+    log: &str,
+) -> CompileError {
+    let first = log::first_error(log, &staged.sources);
+    CompileError {
+        language: toolchain.language.clone(),
+        notes: staged.notes.clone(),
+        summary: summary.or(first.message).unwrap_or_else(|| "the compiler rejected the program".into()),
+        log: with_own_name(log, source, staged),
+        line: first.line,
+        column: first.column,
+    }
+}
+
+/// A single file is compiled under a fixed name, which its author would not recognise.
+fn with_own_name(log: &str, source: &Source, staged: &Staged) -> String {
+    match (&source.files[..], &staged.files[..]) {
+        ([original], [copy]) if copy.path.contains('.') => log.replace(&copy.path, &original.path),
+        _ => log.to_owned(),
+    }
+}

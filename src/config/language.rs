@@ -1,0 +1,179 @@
+//! Languages as data: the built-in ones in `languages.yaml`, with `grader.yaml` laid over them.
+
+use crate::{
+    diagnostic::Diagnostic,
+    sandbox::Limits,
+    units::{Size, Time, deserialize_parsed},
+    yaml::Document,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use std::{collections::BTreeMap, str::FromStr, time::Duration};
+
+const PLACEHOLDERS: [&str; 7] = ["sources", "main", "program", "scratch", "memory_mb", "half_memory_mb", "stack_kb"];
+const MAX_FACTOR: f64 = 100.0;
+
+/// How a language writes comments and literals, which decides the repairs and hints that its files get.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    C,
+    Cpp,
+    Java,
+    Python,
+    JavaScript,
+    Rust,
+    #[default]
+    Other,
+}
+
+impl Syntax {
+    pub fn is_c_family(self) -> bool {
+        matches!(self, Self::C | Self::Cpp)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub syntax: Syntax,
+    pub compile: Option<Command>,
+    pub optional_flags: Vec<String>,
+    pub run: Command,
+    pub needs: Vec<String>,
+    pub readable: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub time: Allowance<Time>,
+    pub memory: Allowance<Size>,
+    pub out_of_memory: Vec<String>,
+    pub self_test: Option<String>,
+}
+
+impl Language {
+    /// A problem's limits with this language's allowances.
+    pub fn allow(&self, limits: Limits) -> Limits {
+        let cpu = limits.cpu.mul_f64(self.time.factor) + self.time.extra.map_or(Duration::ZERO, |extra| extra.0);
+        let memory = (limits.memory as f64 * self.memory.factor) as u64 + self.memory.extra.map_or(0, |extra| extra.0);
+        Limits::new(cpu, memory, limits.output)
+    }
+}
+
+/// The limit is multiplied by `factor`, and then `extra` is added.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename = "{T}Allowance")]
+pub struct Allowance<T> {
+    factor: f64,
+    extra: Option<T>,
+}
+
+impl<T> Default for Allowance<T> {
+    fn default() -> Self {
+        Self { factor: 1.0, extra: None }
+    }
+}
+
+/// Words, quoted as for a shell, although none is used. The first may offer a choice, as in `gcc|cc`.
+#[derive(Clone, Debug, Default, JsonSchema)]
+#[schemars(with = "String")]
+pub struct Command(pub Vec<String>);
+
+impl FromStr for Command {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let names = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let mut names =
+            names.filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
+        if let Some(unknown) = names.find(|name| !PLACEHOLDERS.contains(name)) {
+            return Err(format!("{{{unknown}}} stands for nothing; use one of {}", PLACEHOLDERS.join(", ")));
+        }
+        shlex::split(text).map(Self).ok_or_else(|| "the command has an open quote; close it".into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Command {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_parsed(deserializer)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LanguageEntry {
+    /// File suffixes, without the dot.
+    extensions: Option<Vec<String>>,
+    /// Whose comments and literals it has, for repairs and hints.
+    syntax: Option<Syntax>,
+    /// Run once in a folder that holds the sources. Failure is CE; an empty command skips the step.
+    compile: Option<Command>,
+    /// Added to `compile` where the self-test passes with them.
+    optional_flags: Option<Command>,
+    /// Run for each case. `{program}` is the folder as `compile` left it.
+    run: Option<Command>,
+    /// Other programs that the commands start.
+    needs: Option<Vec<String>>,
+    /// More files and folders that the commands may read. A name may end in `*`.
+    readable: Option<Vec<String>>,
+    environment: Option<BTreeMap<String, String>>,
+    time: Option<Allowance<Time>>,
+    memory: Option<Allowance<Size>>,
+    /// A failed run whose stderr has one of these is MLE.
+    out_of_memory: Option<Vec<String>>,
+    /// A program that prints `ok`. While it fails, no submission in the language gets a verdict.
+    self_test: Option<String>,
+}
+
+impl LanguageEntry {
+    fn lay_over(self, base: Language) -> Language {
+        let fold = |suffixes: Vec<String>| {
+            suffixes.iter().map(|suffix| suffix.trim_start_matches('.').to_lowercase()).collect()
+        };
+        // Flags that suit the built-in compiler may not suit another.
+        let inherited_flags = if self.compile.is_some() { Vec::new() } else { base.optional_flags };
+        Language {
+            name: base.name,
+            extensions: self.extensions.map_or(base.extensions, fold),
+            syntax: self.syntax.unwrap_or(base.syntax),
+            compile: self.compile.or(base.compile).filter(|command| !command.0.is_empty()),
+            optional_flags: self.optional_flags.map_or(inherited_flags, |flags| flags.0),
+            run: self.run.unwrap_or(base.run),
+            needs: self.needs.unwrap_or(base.needs),
+            readable: base.readable.into_iter().chain(self.readable.unwrap_or_default()).collect(),
+            environment: base.environment.into_iter().chain(self.environment.unwrap_or_default()).collect(),
+            time: self.time.unwrap_or(base.time),
+            memory: self.memory.unwrap_or(base.memory),
+            out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            self_test: self.self_test.or(base.self_test).filter(|text| !text.is_empty()),
+        }
+    }
+}
+
+/// The languages whose suffixes the user wrote come first.
+pub fn merge(written: BTreeMap<String, LanguageEntry>, document: &Document) -> Result<Vec<Language>, Diagnostic> {
+    let built_in: BTreeMap<String, LanguageEntry> =
+        Document::parse("languages.yaml", include_bytes!("languages.yaml"))?.deserialize()?;
+    let blank = |name: String| Language { name, ..Language::default() };
+    let mut languages: Vec<Language> = built_in.into_iter().map(|(name, entry)| entry.lay_over(blank(name))).collect();
+    for (name, entry) in written {
+        let known = languages.iter().position(|language| language.name == name);
+        let place = known.filter(|_| entry.extensions.is_none()).unwrap_or(0);
+        let language = entry.lay_over(known.map_or_else(|| blank(name), |index| languages.remove(index)));
+        check(&language)
+            .map_err(|fault| document.locate(&["languages".into(), language.name.as_str().into()], fault))?;
+        languages.insert(place, language);
+    }
+    Ok(languages)
+}
+
+fn check(language: &Language) -> Result<(), Diagnostic> {
+    let fault =
+        |what: &str, fix: &str| Err(Diagnostic::new(format!("the language `{}` {what}", language.name)).fix(fix));
+    if language.run.0.is_empty() {
+        return fault("has no `run` command", "add one, such as `run: ruby {program}/{main}`");
+    }
+    if ![language.time.factor, language.memory.factor].iter().all(|factor| *factor > 0.0 && *factor <= MAX_FACTOR) {
+        return fault("has an unusable factor", "write one above 0 and at most 100");
+    }
+    Ok(())
+}

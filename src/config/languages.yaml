@@ -1,0 +1,114 @@
+# The built-in languages. The time and memory allowances are those of Baekjoon Online Judge.
+
+c:
+  extensions: [c]
+  syntax: c
+  compile: gcc|cc|clang -O2 -std=gnu11 -pipe -pthread -Wreturn-type -DONLINE_JUDGE -o main {sources} -lm
+  # A static program starts a third faster.
+  optional_flags: -static
+  run: "{program}/main"
+  self_test: |
+    #include <stdio.h>
+    int main(void) { puts("ok"); return 0; }
+
+cpp:
+  extensions: [cpp, cc, cxx, c++]
+  syntax: cpp
+  compile: g++|c++|clang++ -O2 -std=gnu++17 -pipe -pthread -Wreturn-type -DONLINE_JUDGE -o main {sources}
+  optional_flags: -static
+  run: "{program}/main"
+  out_of_memory: ["std::bad_alloc"]
+  # Threads are what static linking breaks with older C libraries.
+  self_test: |
+    #include <cstdio>
+    #include <thread>
+    int main() { std::thread([] { std::puts("ok"); }).join(); }
+
+rust:
+  extensions: [rs]
+  syntax: rust
+  compile: rustc -O --edition 2021 -C strip=debuginfo --crate-name main -o main {main}
+  optional_flags: -C target-feature=+crt-static
+  run: "{program}/main"
+  needs: [cc]
+  out_of_memory: ["memory allocation of"]
+  self_test: |
+    fn main() { println!("ok"); }
+
+go:
+  extensions: [go]
+  compile: go build -p 2 -o main {sources}
+  run: "{program}/main"
+  environment: { CGO_ENABLED: "0", GOCACHE: "{scratch}/.cache", GOPATH: "{scratch}/.go", GOTOOLCHAIN: local, GOMAXPROCS: "2" }
+  out_of_memory: ["runtime: out of memory", "goroutine stack exceeds"]
+  self_test: |
+    package main
+    import "fmt"
+    func main() { fmt.Println("ok") }
+
+java:
+  extensions: [java]
+  syntax: java
+  compile: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx{memory_mb}m -encoding UTF-8 -proc:none -d . {sources}
+  # Starting with half the heap has garbage collected before it can count against the limit.
+  run: >-
+    java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
+    -Xms{half_memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -cp {program} {main}
+  readable: &jvm_settings ["/etc/java*"]
+  time: &jvm_time { factor: 2, extra: 1s }
+  memory: &jvm_memory { factor: 2, extra: 16MB }
+  out_of_memory: &jvm_errors [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
+  self_test: |
+    public class Main { public static void main(String[] arguments) { System.out.println("ok"); } }
+
+kotlin:
+  extensions: [kt]
+  compile: kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Djava.io.tmpdir={scratch} -include-runtime -d main.jar {sources}
+  run: >-
+    java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
+    -Xms{half_memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -jar {program}/main.jar
+  readable: *jvm_settings
+  time: *jvm_time
+  memory: *jvm_memory
+  out_of_memory: *jvm_errors
+  self_test: |
+    fun main() { println("ok") }
+
+python:
+  extensions: [py, py3]
+  syntax: python
+  compile: python3|python -I -X pycache_prefix=.cache -m py_compile {sources}
+  run: python3|python -B {program}/{main}
+  # A fixed hash order gives the same verdict every time.
+  environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1" }
+  time: { factor: 3, extra: 2s }
+  memory: { factor: 2, extra: 32MB }
+  out_of_memory: [MemoryError]
+  self_test: print("ok")
+
+# Give it `extensions: [py]` to use it in place of CPython.
+pypy:
+  extensions: [pypy]
+  syntax: python
+  compile: pypy3 -I -X pycache_prefix=.cache -m py_compile {sources}
+  run: pypy3 -B {program}/{main}
+  # The collector's nursery would otherwise follow the size of the processor's cache.
+  environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1", PYPY_GC_NURSERY: 4MB }
+  time: { factor: 3, extra: 2s }
+  memory: { factor: 2, extra: 128MB }
+  out_of_memory: [MemoryError]
+  self_test: print("ok")
+
+javascript:
+  extensions: [js, mjs, cjs]
+  syntax: javascript
+  compile: node|nodejs --check {main}
+  run: node|nodejs --stack-size={stack_kb} --max-old-space-size={memory_mb} --max-semi-space-size=8 {program}/{main}
+  # Stops node from reading the host's OpenSSL settings, which it may not see.
+  environment: { OPENSSL_CONF: /dev/null }
+  time: { factor: 3, extra: 2s }
+  memory: { factor: 2 }
+  out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Maximum call stack size exceeded]
+  self_test: console.log("ok");

@@ -1,0 +1,128 @@
+//! `grader.yaml`: the settings that apply where a flag and the problem are silent.
+
+mod file;
+mod language;
+
+pub use file::{ConfigFile, IsolationChoice};
+pub use language::{Command, Language, Syntax};
+
+use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+pub const FILE_NAME: &str = "grader.yaml";
+const FORMAT: u32 = 1;
+
+#[derive(Debug)]
+pub struct Config {
+    /// The `grader.yaml` that was read.
+    pub path: Option<PathBuf>,
+    pub problem_folders: Vec<PathBuf>,
+    pub compare: Mode,
+    /// For problems that state none.
+    pub limits: Limits,
+    pub compile_limits: Limits,
+    pub jobs: usize,
+    pub seed: u64,
+    pub isolation: IsolationChoice,
+    /// Where two claim a suffix, the earlier one gets it.
+    pub languages: Vec<Language>,
+}
+
+impl Config {
+    /// From the nearest `grader.yaml` in or above the current folder, over the defaults.
+    pub fn find() -> Result<Self, Diagnostic> {
+        let here = std::env::current_dir().map_err(|error| Diagnostic::unreadable(Path::new("."), &error))?;
+        let depth = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
+        // Relative, so that messages show short paths.
+        let path = depth.map(|depth| std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect::<PathBuf>());
+        let document = path.as_deref().map_or_else(|| Document::parse(FILE_NAME, b""), Document::read)?;
+        Self::from_document(&document, path)
+    }
+
+    fn from_document(document: &Document, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
+        if let Some(format) = document.root().get("format").filter(|format| **format != FORMAT) {
+            let newer = Diagnostic::new(format!("format {format} is not one that this version of grade reads"));
+            return Err(
+                document.locate(&["format".into()], newer.fix(format!("upgrade grade, or write `format: {FORMAT}`")))
+            );
+        }
+        let file: ConfigFile = document.deserialize()?;
+        let base = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let folders = file.problems.unwrap_or_else(|| vec!["problems".into()]);
+        Ok(Self {
+            problem_folders: folders.iter().map(|folder| base.join(folder)).collect(),
+            compare: file.compare.map_or(Mode::Exact, |name| name.0),
+            limits: file.limits.over(document, "limits", Duration::from_secs(2), 256 * MIB, 64 * MIB)?,
+            compile_limits: file.compile.over(document, "compile", Duration::from_secs(60), 2048 * MIB, MIB)?,
+            jobs: file.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from),
+            seed: file.seed.unwrap_or(1),
+            isolation: file.isolation.unwrap_or_default(),
+            languages: language::merge(file.languages, document)?,
+            path,
+        })
+    }
+
+    /// The language of a file and the suffix that says so, whatever its case and even under a `.txt`.
+    pub fn language_of(&self, file_name: &str) -> Option<(&Language, &str)> {
+        let name = file_name.trim_end().to_lowercase();
+        let (_, suffix) = name.strip_suffix(".txt").unwrap_or(&name).rsplit_once('.')?;
+        self.languages.iter().find_map(|language| {
+            language.extensions.iter().find(|known| *known == suffix).map(|known| (language, known.as_str()))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Config, Diagnostic> {
+        Config::from_document(&Document::parse(FILE_NAME, text.as_bytes())?, None)
+    }
+
+    fn language(config: &Config, file: &str) -> Option<String> {
+        config.language_of(file).map(|(language, _)| language.name.clone())
+    }
+
+    #[test]
+    fn suffixes_are_found_in_any_case_and_under_txt() {
+        let config = read("").unwrap();
+        for (file, expected) in
+            [("a.C", "c"), ("a.CPP", "cpp"), ("별 찍기.java.txt", "java"), ("a.go", "go"), ("a.kt", "kotlin")]
+        {
+            assert_eq!(language(&config, file).as_deref(), Some(expected));
+        }
+        assert_eq!(language(&config, "notes.txt"), None);
+    }
+
+    #[test]
+    fn a_language_is_changed_key_by_key_and_wins_the_suffixes_it_names() {
+        let config = read("languages:\n  pypy: { extensions: [.PY] }\n  java: { time: { factor: 5 } }\n").unwrap();
+        assert_eq!(language(&config, "a.py").as_deref(), Some("pypy"));
+        let (java, _) = config.language_of("a.java").unwrap();
+        assert_eq!(
+            java.allow(Limits::new(Duration::from_secs(1), 64 * MIB, 1)),
+            Limits::new(Duration::from_secs(5), 144 * MIB, 1)
+        );
+    }
+
+    #[test]
+    fn mistakes_name_their_line() {
+        for (text, expected) in [
+            ("jobs: 0", "grader.yaml:1:7"),
+            ("seed: 1\ncompare: exakt", "grader.yaml:2:10"),
+            ("limits: { time: 0s }", "a limit of zero"),
+            ("format: 2\nnovel: 1", "upgrade grade"),
+            ("languages:\n  ruby: { extensions: [rb] }", "grader.yaml:2:9: the language `ruby` has no `run`"),
+            ("languages:\n  c: { run: \"'\" }", "grader.yaml:2:13"),
+            ("languages:\n  c: { run: \"{programme}/main\" }", "{programme}"),
+            ("languages:\n  c: { time: { factor: -1 } }", "factor"),
+        ] {
+            let complaint = read(text).unwrap_err().to_string();
+            assert!(complaint.contains(expected), "{complaint}");
+        }
+    }
+}

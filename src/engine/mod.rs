@@ -1,0 +1,206 @@
+//! Jobs in, results out, on all cores.
+//!
+//! A worker takes a whole submission while any is waiting, which keeps the number of sandboxes low.
+//! After that it joins in on the cases of one that is still running.
+
+mod conclude;
+mod grading;
+mod score;
+mod tally;
+
+use crate::{
+    compile::{Build, Workshop},
+    progress::lock,
+    record::Outcome,
+    source::Source,
+    store::Key,
+    suite::Suite,
+};
+use anyhow::{Result, anyhow};
+use grading::Grading;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Condvar, Mutex, PoisonError, RwLock, mpsc},
+};
+
+#[derive(Clone)]
+pub struct Job {
+    pub source: Source,
+    pub suite: Arc<Suite>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Keep going after the first failure.
+    pub all: bool,
+    /// Score by the share of cases passed, which runs them all.
+    pub by_share: bool,
+    /// One fresh process per case.
+    pub cold: bool,
+}
+
+impl Job {
+    /// Equal for two jobs that must get the same result, whatever their sources are called.
+    pub fn key(&self, options: Options, workshop: &Workshop) -> String {
+        let settings = format!(
+            "{} {options:?} {} {:?}",
+            env!("CARGO_PKG_VERSION"),
+            workshop.isolation,
+            workshop.config.compile_limits
+        );
+        let key =
+            Key::new("job").with(settings).with(&self.suite.facts.version).with(workshop.fingerprint(&self.source));
+        key.with(self.source.digest().as_bytes()).hex()
+    }
+}
+
+pub struct Finished {
+    /// The job's place among those given.
+    pub index: usize,
+    pub outcome: Outcome,
+    /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
+    pub fault: Option<anyhow::Error>,
+}
+
+/// Calls `on_finished` on this thread as each job ends. Progress advances by a job's number of cases.
+///
+/// It fails if the user interrupts or `on_finished` does; a job cut short gives no result.
+pub fn grade(
+    jobs: impl Iterator<Item = Job> + Send,
+    options: Options,
+    workshop: &Workshop,
+    mut on_finished: impl FnMut(Finished) -> Result<()>,
+) -> Result<()> {
+    let context = Context { workshop, options, company: RwLock::new(()) };
+    let pool =
+        Pool { context, jobs: Mutex::new(jobs.fuse().enumerate()), board: Mutex::default(), changed: Condvar::new() };
+    std::thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for _ in 0..workshop.config.jobs {
+            let (pool, sender) = (&pool, sender.clone());
+            scope.spawn(move || pool.work(&sender));
+        }
+        drop(sender);
+        results.into_iter().try_for_each(&mut on_finished)
+    })?;
+    Ok(workshop.progress.check()?)
+}
+
+/// What all the workers share.
+struct Context<'a> {
+    workshop: &'a Workshop,
+    options: Options,
+    /// Held for reading by whatever uses a core, and for writing by a case that must run alone.
+    company: RwLock<()>,
+}
+
+impl Context<'_> {
+    fn in_company<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _shared = self.company.read().unwrap_or_else(PoisonError::into_inner);
+        contain_panic(work)
+    }
+
+    fn alone<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _exclusive = self.company.write().unwrap_or_else(PoisonError::into_inner);
+        contain_panic(work)
+    }
+}
+
+/// A bug of ours that one submission sets off costs only that submission its verdict.
+fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("grade hit a bug of its own")))
+}
+
+struct Pool<'a, Jobs> {
+    context: Context<'a>,
+    jobs: Mutex<Jobs>,
+    board: Mutex<Board>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Board {
+    /// Submissions that may have cases left for another worker.
+    open: Vec<Arc<Grading>>,
+    building: usize,
+}
+
+impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
+    fn work(&self, results: &mpsc::Sender<Finished>) {
+        let progress = &self.context.workshop.progress;
+        while !progress.is_interrupted() {
+            let finished = match self.next_job() {
+                Some((index, job)) => self.start(index, job),
+                None => match self.wait_for_open_work() {
+                    Some(grading) => self.take_part(grading),
+                    None => return,
+                },
+            };
+            if finished.is_some_and(|finished| progress.is_interrupted() || results.send(finished).is_err()) {
+                return;
+            }
+        }
+    }
+
+    fn next_job(&self) -> Option<(usize, Job)> {
+        let mut jobs = lock(&self.jobs);
+        jobs.next().inspect(|_| lock(&self.board).building += 1)
+    }
+
+    fn start(&self, index: usize, job: Job) -> Option<Finished> {
+        let context = &self.context;
+        let built = match context.in_company(|| context.workshop.build(&job.source)) {
+            Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
+            Ok(Build::Rejected(error)) => {
+                Err((contain_panic(|| Ok(conclude::compile_error(&job, error, context))), job))
+            }
+            Err(fault) => Err((Err(fault), job)),
+        };
+        let mut board = lock(&self.board);
+        board.building -= 1;
+        board.open.extend(built.as_ref().ok().cloned());
+        drop(board);
+        self.changed.notify_all();
+        match built {
+            Ok(grading) => self.take_part(grading),
+            Err((outcome, job)) => {
+                context.workshop.progress.advance(job.suite.cases.len());
+                Some(finished(index, &job, outcome))
+            }
+        }
+    }
+
+    fn wait_for_open_work(&self) -> Option<Arc<Grading>> {
+        let board = self.changed.wait_while(lock(&self.board), |board| board.open.is_empty() && board.building > 0);
+        board
+            .unwrap_or_else(PoisonError::into_inner)
+            .open
+            .iter()
+            .min_by_key(|grading| Arc::strong_count(grading))
+            .cloned()
+    }
+
+    /// The last worker to leave a submission concludes it.
+    fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
+        let mut judge = grading.run_cases(&self.context);
+        lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
+        let Grading { index, job, executable, tally } = Arc::into_inner(grading)?;
+        let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.context.workshop.progress.advance(job.suite.cases.len() - tally.settled());
+        let outcome =
+            self.context.in_company(|| conclude::outcome(&job, &executable, tally, &mut judge, &self.context));
+        let mut finished = finished(index, &job, outcome);
+        finished.outcome.language = Some(executable.language.name);
+        Some(finished)
+    }
+}
+
+fn finished(index: usize, job: &Job, outcome: Result<Outcome>) -> Finished {
+    match outcome {
+        Ok(outcome) => Finished { index, outcome, fault: None },
+        Err(fault) => {
+            let outcome = Outcome::not_graded(&job.source.name, &job.suite.facts, format!("{fault:#}"));
+            Finished { index, outcome, fault: Some(fault) }
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Folders of files, kept under a digest of whatever they were made from.
+//!
+//! An entry appears whole, by a rename, and is checked against its seal each time it is opened. So
+//! neither a crash, a full disk nor a second process can put wrong bytes to use. A cache that cannot
+//! be written only costs time: the entry then lives in a temporary folder.
+
+use crate::diagnostic::Diagnostic;
+use anyhow::{Context, Result};
+use std::{
+    env,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Once},
+    time::{Duration, SystemTime},
+};
+use tempfile::TempDir;
+
+const DRAFT: &str = "grade-draft-";
+const DAY: Duration = Duration::from_secs(24 * 3600);
+const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// A digest of several things, none of which can run into the next.
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new(purpose: &str) -> Self {
+        Self(blake3::Hasher::new()).with(purpose)
+    }
+
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.add(part);
+        self
+    }
+
+    pub fn add(&mut self, part: impl AsRef<[u8]>) {
+        let part = part.as_ref();
+        self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.finalize().to_hex()[..32].to_owned()
+    }
+}
+
+pub struct Store {
+    root: Option<PathBuf>,
+    swept: Once,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Where its files are.
+    pub folder: PathBuf,
+    seal: String,
+    _temporary: Option<Arc<TempDir>>,
+}
+
+impl Entry {
+    pub fn is_intact(&self) -> bool {
+        seal_of(&self.folder).is_ok_and(|seal| seal == self.seal)
+    }
+}
+
+impl Store {
+    /// In `GRADE_CACHE_DIR`, or else the user's cache folder.
+    pub fn open() -> Self {
+        let chosen = env::var_os("GRADE_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        Self::at(chosen.or_else(|| Some(dirs::cache_dir()?.join("grade"))))
+    }
+
+    fn at(folder: Option<PathBuf>) -> Self {
+        let root = folder.and_then(|folder| std::path::absolute(folder.join("grade-entries-1")).ok());
+        Self { root, swept: Once::new() }
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Entry> {
+        let home = self.root.as_ref()?.join(key.hex());
+        let seal = fs::read_to_string(home.join("seal")).ok()?.strip_prefix(&key.hex())?.to_owned();
+        let entry = Entry { folder: home.join("files"), seal, _temporary: None };
+        if age(&home.join("seal")) > DAY {
+            File::options()
+                .append(true)
+                .open(home.join("seal"))
+                .and_then(|seal| seal.set_modified(SystemTime::now()))
+                .ok();
+        }
+        entry.is_intact().then_some(entry)
+    }
+
+    /// The stored entry, or else a new one that `fill` writes into an empty folder. `fill` is called
+    /// again, on another disk, if it fails for any reason but the user's.
+    pub fn get_or_make(&self, key: &Key, mut fill: impl FnMut(&Path) -> Result<()>) -> Result<Entry> {
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        if let Some(root) = &self.root {
+            match self.make_in(root, key, &mut fill) {
+                Err(error) if !error.is::<Diagnostic>() => {}
+                made => return made,
+            }
+        }
+        let (draft, seal) =
+            draft(&env::temp_dir(), key, &mut fill).context("cannot write to the cache or the temporary folder")?;
+        Ok(temporary_entry(draft, seal))
+    }
+
+    fn make_in(&self, root: &Path, key: &Key, fill: &mut dyn FnMut(&Path) -> Result<()>) -> Result<Entry> {
+        fs::create_dir_all(root)?;
+        self.swept.call_once(|| drop(sweep(root)));
+        let (mut draft, seal) = draft(root, key, fill)?;
+        let home = root.join(key.hex());
+        if fs::rename(draft.path(), &home).is_err() {
+            if let Some(theirs) = self.get(key) {
+                return Ok(theirs);
+            }
+            let removed = fs::remove_dir_all(&home).or_else(|_| fs::remove_file(&home));
+            if removed.and_then(|()| fs::rename(draft.path(), &home)).is_err() {
+                return Ok(temporary_entry(draft, seal));
+            }
+        }
+        draft.disable_cleanup(true);
+        Ok(Entry { folder: home.join("files"), seal, _temporary: None })
+    }
+}
+
+fn draft(parent: &Path, key: &Key, fill: &mut dyn FnMut(&Path) -> Result<()>) -> Result<(TempDir, String)> {
+    let mut builder = tempfile::Builder::new();
+    // Answers and students' programs are for this user alone.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let draft = builder.prefix(DRAFT).tempdir_in(std::path::absolute(parent)?)?;
+    let files = draft.path().join("files");
+    fs::create_dir(&files)?;
+    fill(&files)?;
+    let seal = seal_of(&files)?;
+    fs::write(draft.path().join("seal"), key.hex() + &seal)?;
+    Ok((draft, seal))
+}
+
+fn temporary_entry(draft: TempDir, seal: String) -> Entry {
+    Entry { folder: draft.path().join("files"), seal, _temporary: Some(Arc::new(draft)) }
+}
+
+fn seal_of(folder: &Path) -> io::Result<String> {
+    let mut seal = Key::new("seal");
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if !entry.file_type().is_dir() {
+            let file = File::open(entry.path())?;
+            seal.add(entry.path().strip_prefix(folder).unwrap_or(entry.path()).as_os_str().as_encoded_bytes());
+            // A cache restored from an archive may have lost its run bits.
+            seal.add(format!("{:?}", file.metadata()?.permissions()));
+            seal.add(blake3::Hasher::new().update_reader(file)?.finalize().as_bytes());
+        }
+    }
+    Ok(seal.hex())
+}
+
+fn age(path: &Path) -> Duration {
+    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
+    modified.ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}
+
+/// Removes entries that have gone unused for long, and drafts that a killed process left.
+fn sweep(root: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(root)? {
+        let path = entry?.path();
+        let is_draft = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT.as_bytes()));
+        if if is_draft { age(&path) > DAY } else { age(&path.join("seal")) > KEEP_UNUSED } {
+            fs::remove_dir_all(&path).ok();
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn make(store: &Store, made: &mut usize) -> Entry {
+        let fill = |folder: &Path| {
+            *made += 1;
+            Ok(fs::write(folder.join("answer"), "42")?)
+        };
+        store.get_or_make(&Key::new("test"), fill).unwrap()
+    }
+
+    #[test]
+    fn an_entry_is_made_once_and_again_when_damaged() {
+        let cache = tempfile::tempdir().unwrap();
+        let (store, mut made) = (Store::at(Some(cache.path().into())), 0);
+        make(&store, &mut made);
+        let entry = make(&store, &mut made);
+        assert_eq!(made, 1);
+
+        fs::write(entry.folder.join("answer"), "43").unwrap();
+        assert!(!entry.is_intact());
+        assert_eq!(fs::read(make(&store, &mut made).folder.join("answer")).unwrap(), b"42");
+        assert_eq!(made, 2);
+    }
+
+    #[test]
+    fn an_unusable_cache_falls_back_to_a_folder_that_is_removed_afterwards() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let entry = make(&Store::at(Some(file.path().into())), &mut 0);
+        let folder = entry.folder.clone();
+        assert!(entry.is_intact());
+        drop(entry);
+        assert!(!folder.exists());
+    }
+
+    #[test]
+    fn entries_unused_for_a_month_are_swept() {
+        let cache = tempfile::tempdir().unwrap();
+        let store = Store::at(Some(cache.path().into()));
+        let entry = make(&store, &mut 0);
+        sweep(store.root().unwrap()).unwrap();
+        assert!(entry.is_intact());
+
+        let seal = File::options().append(true).open(entry.folder.with_file_name("seal")).unwrap();
+        seal.set_modified(SystemTime::now() - KEEP_UNUSED - DAY).unwrap();
+        drop(seal);
+        sweep(store.root().unwrap()).unwrap();
+        assert!(!entry.folder.exists());
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs a problem's own programs, whose failures are the author's and never a verdict.
+
+use crate::{
+    compile::Workshop,
+    diagnostic::Diagnostic,
+    problem::{Judging, Problem},
+    sandbox::{Kill, Limits, Request, Sandbox},
+    source::Source,
+    text,
+    units::{MIB, Size},
+};
+use anyhow::{Result, bail};
+use bytes::Bytes;
+use std::time::Duration;
+
+/// A reference solution or a generator, ready to run.
+pub struct Author<'a> {
+    title: String,
+    limits: Limits,
+    sandbox: Sandbox,
+    workshop: &'a Workshop,
+}
+
+impl<'a> Author<'a> {
+    /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
+    pub fn new(role: &str, source: &Source, limits: Limits, workshop: &'a Workshop) -> Result<Self> {
+        let executable = workshop.build_own(role, source)?;
+        let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
+        let limits = executable.language.allow(Limits::new(cpu, (limits.memory * 2).max(1024 * MIB), limits.output));
+        let sandbox = Sandbox::new(workshop.isolation, executable.program(&limits));
+        Ok(Self { title: format!("the {role} {}", source.name), limits, sandbox, workshop })
+    }
+
+    /// `occasion` completes "fails ..." in the complaint.
+    pub fn output(&mut self, arguments: &[String], input: &[u8], occasion: impl Fn() -> String) -> Result<Bytes> {
+        let progress = &self.workshop.progress;
+        let execution = self
+            .sandbox
+            .run(Request { arguments, ..Request::new(input, self.limits) }, &|| progress.is_interrupted())?;
+        progress.check()?;
+        let how = match execution.killed {
+            _ if execution.stdout.len() as u64 > self.limits.output => {
+                format!("prints more than the output limit of {}", Size(self.limits.output))
+            }
+            None if execution.succeeded() => return Ok(execution.stdout),
+            None => execution.ending.to_string(),
+            Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run {}", self.title),
+            Some(Kill::Cpu | Kill::Wall) => "takes far longer than the time limit".into(),
+            Some(Kill::Memory) => "needs far more than the memory limit".into(),
+            Some(Kill::Output | Kill::Scratch | Kill::Tasks) => "makes too many files or processes".into(),
+        };
+        let stderr = execution.stderr.text();
+        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        let said = if said.is_empty() { said } else { format!(" ({})", text::clip(&said, 300)) };
+        Err(Diagnostic::new(format!("{} fails {}: it {how}{said}", self.title, occasion()))
+            .fix("mend it, or change the problem")
+            .into())
+    }
+}
+
+/// Gives the answer to any legal input. The reference is built when it is first needed.
+pub struct Oracle<'a> {
+    problem: &'a Problem,
+    limits: Limits,
+    workshop: &'a Workshop,
+    reference: Option<Author<'a>>,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(problem: &'a Problem, limits: Limits, workshop: &'a Workshop) -> Self {
+        Self { problem, limits, workshop, reference: None }
+    }
+
+    pub fn answer(&mut self, input: &[u8]) -> Result<Bytes> {
+        let reference = match (&mut self.reference, &self.problem.reference) {
+            _ if matches!(self.problem.judging, Some(Judging::Interactor(_))) => return Ok(Bytes::new()),
+            (Some(reference), _) => reference,
+            (unbuilt, Some(source)) => unbuilt.insert(Author::new("reference", source, self.limits, self.workshop)?),
+            (None, None) => bail!(Diagnostic::new(format!(
+                "problem {} has no reference solution to make an answer with",
+                self.problem.id
+            ))),
+        };
+        let shown = || text::clip(String::from_utf8_lossy(&input[..input.len().min(400)]).trim_end(), 80);
+        reference.output(&[], input, || format!("on the input `{}`", shown()))
+    }
+}
