@@ -1,5 +1,6 @@
 //! The only user of `serde_yaml`: bounded parsing, and errors that name a line and a fix.
 
+mod literal;
 mod locate;
 mod tree;
 
@@ -51,6 +52,11 @@ impl Document {
 
     pub fn root(&self) -> &Value {
         &self.root
+    }
+
+    /// As `root`, with every number and truth value as the text that was written.
+    pub fn literal(&self) -> Result<Value, Diagnostic> {
+        literal::build(&self.text, &self.root).map_err(|error| self.explain(&error))
     }
 
     /// An empty document reads as an empty map.
