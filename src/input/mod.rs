@@ -1,117 +1,133 @@
-//! Input ranges: count, enumerate, sample, validate and shrink.
+//! The input language: from one declaration come a problem's cases, its validator and its shrinker.
+//!
+//! `declare` turns YAML into a `layout`, and `walk` goes through a layout once to make an input. `read`,
+//! `enumerate`, `sample` and `shrink` each supply the walk with values, and `plan` chooses the cases.
+
+mod declare;
+mod enumerate;
+mod expr;
+mod interval;
+mod layout;
+mod plan;
+mod reach;
+mod read;
+mod sample;
+mod shrink;
+mod size;
+mod span;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
 
 use crate::{
     diagnostic::Diagnostic,
-    yaml::{Document, Step},
+    yaml::{Document, Value},
 };
-use std::{ops::RangeInclusive, sync::Arc, time::Instant};
+use declare::Node;
+use layout::{Field, Kind, Layout};
+use std::{sync::Arc, time::Instant};
+use walk::Walk;
 
-const MAX_EXHAUSTIVE: u128 = 2000;
+pub use plan::Plan;
 
-/// Every legal input of a problem.
+const MAX_CASES: usize = 100_000;
+
+/// Every legal input of a problem, or of one of its groups.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     document: Arc<Document>,
-    values: Vec<Ranged>,
-}
-
-#[derive(Clone, Debug)]
-struct Ranged {
+    layout: Arc<Layout>,
+    /// The group's, which makes its random cases differ from those of the others.
     name: String,
-    range: RangeInclusive<i64>,
-    ends_line: bool,
+    cases: Option<usize>,
+    description: Vec<String>,
+    fingerprint: String,
 }
-
-/// The cases of a declaration, not yet made.
-pub struct Plan(Vec<Ranged>);
 
 impl Declaration {
-    pub fn read(document: &Arc<Document>) -> Result<Self, Diagnostic> {
-        let mut values = Vec::new();
-        for (index, line) in document.root()["input"].as_array().into_iter().flatten().enumerate() {
-            let Some(line) = line.as_object() else { continue };
-            for (position, (name, written)) in line.iter().enumerate() {
-                let ends = written.as_str().and_then(|text| text.split_once(".."));
-                let range = ends.and_then(|(low, high)| Some(low.parse().ok()?..=high.parse().ok()?));
-                let range = range.filter(|range| !range.is_empty()).ok_or_else(|| {
-                    let mistake = Diagnostic::new(format!("{name} has no values")).fix("write a range such as 1..100");
-                    document.locate(&["input".into(), index.into(), name.as_str().into()], mistake)
-                })?;
-                values.push(Ranged { name: name.clone(), range, ends_line: position + 1 == line.len() });
-            }
-        }
-        Ok(Self { document: Arc::clone(document), values })
+    /// Reads `input`, `require` and `cases` from a `problem.yaml`. Gives the problem's declaration and each group's.
+    pub fn read(document: &Arc<Document>) -> Result<(Self, Vec<Self>), Diagnostic> {
+        let literal = document.literal()?;
+        let problem = Node { document, value: &literal, path: Vec::new() };
+        let whole = Self::new(document, &problem, None)?;
+        let groups = problem.get("groups").map_or(Ok(Vec::new()), |groups| groups.entries())?;
+        Ok((whole, groups.iter().map(|group| Self::new(document, &problem, Some(group))).collect::<Result<_, _>>()?))
     }
 
-    /// The inputs of the group written at `path`.
-    pub fn narrowed(&self, path: &[Step]) -> Result<Self, Diagnostic> {
-        Err(self.document.locate(path, Diagnostic::new("groups cannot narrow ranges")))
+    fn new<'a>(document: &Arc<Document>, problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<Self, Diagnostic> {
+        let (layout, description) = declare::declare(problem, group)?;
+        let cases = group.and_then(|group| group.get("cases")).or_else(|| problem.get("cases")).map(|node| {
+            let cases = node.text()?.parse().ok().filter(|cases| (1..=MAX_CASES).contains(cases));
+            cases.ok_or_else(|| node.mistake("this is not a number of cases", format!("write 1 to {MAX_CASES}")))
+        });
+        let of_group = |key: &str| group.map_or(&Value::Null, |group| &group.value[key]);
+        let written = ["input", "require", "cases"].map(|key| &problem.value[key]);
+        Ok(Self {
+            document: Arc::clone(document),
+            layout: Arc::new(layout),
+            name: of_group("name").as_str().unwrap_or_default().to_owned(),
+            cases: cases.transpose()?,
+            description,
+            fingerprint: serde_json::json!([written, (["name", "with", "require", "cases"].map(of_group))]).to_string(),
+        })
     }
 
-    /// Says why an input is not legal.
+    /// A legal input in its usual spelling, without the stray spaces, blank lines and CRs of typed text.
+    /// Otherwise, why it is not legal.
+    pub fn tidy(&self, input: &[u8]) -> Result<Vec<u8>, String> {
+        let mut walk = Walk::new(&self.layout);
+        read::read(&mut walk, input).map(|()| walk.bytes)
+    }
+
+    /// Says why an input is not legal, byte for byte as it is.
     pub fn validate(&self, input: &[u8]) -> Result<(), String> {
-        let text = String::from_utf8_lossy(input);
-        let mut rest = &text[..];
-        for Ranged { name, range, ends_line } in &self.values {
-            let split = rest.split_once(if *ends_line { '\n' } else { ' ' });
-            let legal = split.filter(|(word, _)| word.parse().is_ok_and(|value: i64| range.contains(&value)));
-            rest = legal.ok_or_else(|| format!("{name} must be from {} to {}", range.start(), range.end()))?.1;
+        let tidy = self.tidy(input)?;
+        if tidy == input {
+            return Ok(());
         }
-        if rest.is_empty() { Ok(()) } else { Err("the input goes on after its last line".into()) }
+        let same = input.iter().zip(&tidy).take_while(|(written, usual)| written == usual);
+        let line = same.filter(|(byte, _)| **byte == b'\n').count() + 1;
+        Err(format!(
+            "on line {line}, values must be written plainly and one space apart, with a newline after the last"
+        ))
     }
 
-    pub fn plan(&self, _seed: u64) -> Result<Plan, Diagnostic> {
-        if count(&self.values) > MAX_EXHAUSTIVE {
-            return Err(self.document.locate(&["input".into()], Diagnostic::new("there are too many inputs")));
-        }
-        Ok(Plan(self.values.clone()))
+    pub fn plan(&self, seed: u64) -> Result<Plan, Diagnostic> {
+        Plan::new(self, seed)
     }
 
     /// Changes whenever the cases of a seed would.
     pub fn fingerprint(&self) -> String {
-        format!("{:?}", self.values)
+        self.fingerprint.clone()
     }
 
     /// Each value's name and what it can be, when the exhaustive cases are exactly their product.
     pub fn axes(&self) -> Option<Vec<(String, Vec<String>)>> {
-        let axis = |value: &Ranged| (value.name.clone(), value.range.clone().map(|value| value.to_string()).collect());
-        (count(&self.values) <= MAX_EXHAUSTIVE).then(|| self.values.iter().map(axis).collect())
+        let is_free = |field: &Field| {
+            matches!(field.kind, Kind::Single)
+                && field.range.low.fields().is_empty()
+                && field.range.high.fields().is_empty()
+        };
+        let Layout { fields, repeats, conditions, start } = &*self.layout;
+        if repeats.len() > 1 || !conditions.is_empty() || !fields.iter().all(is_free) {
+            return None;
+        }
+        self.count()?;
+        let axis = |field: &Field| {
+            let span = field.range.span(start)?;
+            Some((field.name.clone(), (0..=span.last).map(|index| field.notation.spell(span.at(index))).collect()))
+        };
+        fields.iter().map(axis).collect()
     }
 
     /// The smallest legal input found by the deadline for which `still_fails` holds.
-    pub fn shrink(&self, input: &[u8], _deadline: Instant, _still_fails: &mut dyn FnMut(&[u8]) -> bool) -> Vec<u8> {
-        input.to_vec()
+    pub fn shrink(&self, input: &[u8], deadline: Instant, still_fails: &mut dyn FnMut(&[u8]) -> bool) -> Vec<u8> {
+        shrink::shrink(&self.layout, input, deadline, still_fails)
     }
 
-    /// The input in plain words, as lines to print.
+    /// The input in plain words: one line for each of its lines, and one for each condition.
     pub fn describe(&self) -> Vec<String> {
-        let line = |Ranged { name, range, .. }: &Ranged| format!("{name}: from {} to {}", range.start(), range.end());
-        self.values.iter().map(line).collect()
-    }
-}
-
-fn size(value: &Ranged) -> u128 {
-    u128::from(value.range.end().abs_diff(*value.range.start())) + 1
-}
-
-fn count(values: &[Ranged]) -> u128 {
-    values.iter().map(size).fold(1, u128::saturating_mul)
-}
-
-impl Plan {
-    /// Whether the cases are every legal input.
-    pub fn exhaustive(&self) -> bool {
-        true
-    }
-
-    /// In case order, the smallest first. Each is made when it is asked for.
-    pub fn into_inputs(self) -> impl Iterator<Item = Vec<u8>> + Send {
-        (0..count(&self.0)).map(move |index| {
-            let word = |(position, value): (usize, &Ranged)| {
-                let offset = index / count(&self.0[position + 1..]) % size(value);
-                format!("{}{}", value.range.start() + offset as i64, if value.ends_line { '\n' } else { ' ' })
-            };
-            self.0.iter().enumerate().map(word).collect::<String>().into_bytes()
-        })
+        self.description.clone()
     }
 }

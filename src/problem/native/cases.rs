@@ -117,15 +117,10 @@ impl Loader<'_> {
     }
 
     fn legal(&self, what: &str, input: &str, path: &[Step], ranges: Option<&Declaration>) -> Result<Bytes, Diagnostic> {
-        let input = whole_lines(input);
-        match ranges.map_or(Ok(()), |declaration| declaration.validate(&input)) {
-            Ok(()) => Ok(input),
-            Err(reason) => Err(self.mistake(
-                path,
-                format!("{what} is not a legal input: {reason}"),
-                "mend it, or widen the ranges",
-            )),
-        }
+        let Some(declaration) = ranges else { return Ok(whole_lines(input)) };
+        declaration.tidy(input.as_bytes()).map(Bytes::from).map_err(|reason| {
+            self.mistake(path, format!("{what} is not a legal input: {reason}"), "mend it, or widen the ranges")
+        })
     }
 }
 

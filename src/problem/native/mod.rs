@@ -35,7 +35,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     }
     let loader = Loader { file: document.deserialize()?, document, files };
 
-    let declaration = loader.declaration()?;
+    let (declaration, narrowed) = loader.declarations()?.unzip();
     let judging = loader.judging()?;
     let samples = loader.samples(declaration.as_ref())?;
     let problem = Problem {
@@ -45,7 +45,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         folder: files.folder().map(Into::into),
         limits: loader.limits()?,
         reference: loader.reference()?,
-        groups: loader.groups(declaration.as_ref())?,
+        groups: loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?,
         submissions: loader.submissions()?,
         declaration,
         samples,
@@ -66,7 +66,8 @@ impl Loader<'_> {
         self.document.locate(path, Diagnostic::new(message).fix(fix))
     }
 
-    fn declaration(&self) -> Result<Option<Declaration>, Diagnostic> {
+    /// The problem's, and each group's.
+    fn declarations(&self) -> Result<Option<(Declaration, Vec<Declaration>)>, Diagnostic> {
         if self.file.input.is_some() {
             return Declaration::read(&self.document).map(Some);
         }
@@ -158,7 +159,7 @@ impl Loader<'_> {
         }))
     }
 
-    fn groups(&self, whole: Option<&Declaration>) -> Result<Vec<Group>, Diagnostic> {
+    fn groups(&self, whole: Option<&Declaration>, narrowed: &[Declaration]) -> Result<Vec<Group>, Diagnostic> {
         let mut groups: Vec<Group> = Vec::new();
         for (index, entry) in self.file.groups.iter().enumerate() {
             let path = ["groups".into(), index.into()];
@@ -174,7 +175,7 @@ impl Loader<'_> {
             }
             let narrows = !entry.with.is_empty() || !entry.require.is_empty() || entry.cases.is_some();
             self.refuse_ranges(&path, narrows && whole.is_none())?;
-            let declaration = whole.map(|whole| whole.narrowed(&path)).transpose()?;
+            let declaration = narrowed.get(index).cloned();
             groups.push(Group {
                 name: entry.name.clone(),
                 points: entry.points,

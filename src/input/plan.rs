@@ -1,0 +1,160 @@
+//! The cases of a declaration: all of its inputs, or a chosen few.
+
+use super::{
+    Declaration,
+    enumerate::{self, Odometer},
+    layout::{ConditionId, Layout},
+    sample::{self, Random, Recipe, Recipes},
+    size,
+    walk::{MAX_INPUT_BYTES, Walk},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    units::{MIB, Size},
+};
+use std::{collections::HashSet, sync::Arc};
+
+/// Unless `cases` says otherwise, up to this many inputs are all run, and from more this many are drawn.
+const MAX_EXHAUSTIVE: usize = 2000;
+const DRAWN: usize = 100;
+const MAX_TINY: usize = 300;
+/// Values made and tried for each allowed case while counting, and in the search for any legal input.
+const COUNTING_WORK: u64 = 500;
+const SEARCH_WORK: u64 = 1_000_000;
+const MAX_TOTAL_BYTES: u64 = 1024 * MIB;
+
+pub struct Plan {
+    layout: Arc<Layout>,
+    /// None when every input is run.
+    drawn: Option<Drawn>,
+}
+
+struct Drawn {
+    key: [u8; 32],
+    tiny: Vec<Vec<u8>>,
+    boundaries: Vec<Recipe>,
+    random: usize,
+    largest: Vec<Recipe>,
+}
+
+impl Plan {
+    pub(super) fn new(declaration: &Declaration, seed: u64) -> Result<Self, Diagnostic> {
+        let layout = Arc::clone(&declaration.layout);
+        let largest_bytes = size::largest(&layout).map_err(|path| {
+            let message = format!("at full size, one input would have more than {}", Size(MAX_INPUT_BYTES));
+            let fix = "lower a bound, or limit the sizes together, as in `require: [\"n * m <= 1e6\"]`";
+            declaration.document.locate(path, Diagnostic::new(message).fix(fix))
+        })?;
+        let mut odometer = Odometer::new(None, declaration.counting_work());
+        match odometer.count(&layout, declaration.cases.unwrap_or(MAX_EXHAUSTIVE)) {
+            Some(0) => return Err(unsatisfied(declaration, odometer.last_broken, "no input is legal")),
+            Some(_) => return Ok(Self { layout, drawn: None }),
+            None => {}
+        }
+
+        let key = blake3::Hasher::new().update(&seed.to_le_bytes()).update(declaration.name.as_bytes()).finalize();
+        let drawn = Drawn::new(&layout, declaration.cases.unwrap_or(DRAWN), key.into());
+        // Random cases average well under a thirtieth of the full size.
+        let total = largest_bytes * (drawn.largest.len() + drawn.random / 30) as u64;
+        if total > MAX_TOTAL_BYTES {
+            let message =
+                format!("the cases would have about {} in all, and may have {}", Size(total), Size(MAX_TOTAL_BYTES));
+            let mistake = Diagnostic::new(message).fix("lower a bound, or ask for fewer with `cases:`");
+            return Err(declaration.document.locate(&["input".into()], mistake));
+        }
+        drawn.find_any(&layout).map_err(|broken| unsatisfied(declaration, broken, "no legal input was found"))?;
+        Ok(Self { layout, drawn: Some(drawn) })
+    }
+
+    /// Whether the cases are every legal input.
+    pub fn exhaustive(&self) -> bool {
+        self.drawn.is_none()
+    }
+
+    /// In case order, the smallest first. Each is made when it is asked for.
+    pub fn into_inputs(self) -> impl Iterator<Item = Vec<u8>> + Send {
+        let Self { layout, drawn } = self;
+        let inputs: Box<dyn Iterator<Item = Vec<u8>> + Send> = match drawn {
+            None => {
+                let mut odometer = Odometer::new(None, u64::MAX);
+                Box::new(std::iter::from_fn(move || odometer.next(&layout)))
+            }
+            Some(mut drawn) => {
+                let tiny = std::mem::take(&mut drawn.tiny);
+                let rest = (0..drawn.recipes()).filter_map(move |index| {
+                    let mut walk = Walk::new(&layout);
+                    drawn.draw(index, &mut walk).then_some(walk.bytes)
+                });
+                let mut seen = HashSet::new();
+                let is_new =
+                    move |input: &Vec<u8>| seen.insert(blake3::hash(input).as_bytes().first_chunk::<8>().copied());
+                Box::new(tiny.into_iter().chain(rest).filter(is_new))
+            }
+        };
+        inputs
+    }
+}
+
+impl Declaration {
+    fn counting_work(&self) -> u64 {
+        COUNTING_WORK * self.cases.unwrap_or(0).max(MAX_EXHAUSTIVE) as u64
+    }
+
+    pub(super) fn count(&self) -> Option<usize> {
+        Odometer::new(None, self.counting_work()).count(&self.layout, self.cases.unwrap_or(MAX_EXHAUSTIVE))
+    }
+}
+
+impl Drawn {
+    fn new(layout: &Layout, cases: usize, key: [u8; 32]) -> Self {
+        let recipes = Recipes::new(layout);
+        let (mut boundaries, mut largest) = (recipes.boundaries(), recipes.largest());
+        largest.truncate(cases.div_ceil(6));
+        boundaries.truncate(if largest.is_empty() { cases / 2 } else { cases / 4 });
+        let tiny = enumerate::tiny(layout, (cases / 4).min(MAX_TINY));
+        Self { key, random: cases - tiny.len() - boundaries.len() - largest.len(), tiny, boundaries, largest }
+    }
+
+    fn recipes(&self) -> usize {
+        self.boundaries.len() + self.random + self.largest.len()
+    }
+
+    /// False when the conditions refuse all that the recipe gives.
+    fn draw(&self, index: usize, walk: &mut Walk) -> bool {
+        let mut random = Random::new(self.key, index as u64);
+        let recipe = match index.checked_sub(self.boundaries.len()) {
+            None => self.boundaries[index].clone(),
+            Some(nth) if nth < self.random => Recipes::new(walk.layout).random(nth, self.random, &mut random),
+            Some(nth) => self.largest[nth - self.random].clone(),
+        };
+        sample::draw(walk, &recipe, random).is_ok()
+    }
+
+    /// Fails with the condition that stood in the way.
+    fn find_any(&self, layout: &Layout) -> Result<(), Option<ConditionId>> {
+        let mut work = 0;
+        let mut broken = None;
+        for index in 0..self.recipes() {
+            let mut walk = Walk::new(layout);
+            if !self.tiny.is_empty() || self.draw(index, &mut walk) {
+                return Ok(());
+            }
+            (work, broken) = (work + walk.work, walk.last_broken.or(broken));
+            if work > SEARCH_WORK {
+                break;
+            }
+        }
+        Err(broken)
+    }
+}
+
+fn unsatisfied(declaration: &Declaration, broken: Option<ConditionId>, outcome: &str) -> Diagnostic {
+    let fix = "loosen it or widen the ranges; if legal inputs are only rare, write it as a range, or use a generator";
+    match broken.map(|id| &declaration.layout.conditions[id]) {
+        Some(condition) => {
+            let mistake = Diagnostic::new(format!("{outcome}, because it must hold that {}", condition.text));
+            declaration.document.locate(&condition.path, mistake.fix(fix))
+        }
+        None => declaration.document.locate(&["input".into()], Diagnostic::new(outcome).fix("widen the ranges")),
+    }
+}

@@ -1,0 +1,71 @@
+//! How large the largest input is, worked out without making it.
+
+use super::{
+    expr::{FieldId, Progress, RepeatId},
+    layout::{Item, Kind, Layout, WHOLE},
+    span::Notation,
+    walk::{MAX_INPUT_BYTES, Stop, Walk},
+};
+use crate::yaml::Step;
+
+/// Past this many rounds, the rest are taken to be like the last.
+const ROUNDS_FOLLOWED: usize = 1000;
+
+/// In bytes, or else where the input outgrows its limit.
+pub fn largest(layout: &Layout) -> Result<u64, &[Step]> {
+    repeat(&mut Walk::new(layout), WHOLE)
+}
+
+fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId) -> Result<u64, &'a [Step]> {
+    let declared = &walk.layout.repeats[id];
+    let rounds = match walk.begin_repeat(id) {
+        Err(Stop::TooLarge) => return Err(&declared.path),
+        rounds => rounds.unwrap_or(0),
+    };
+    // Rounds differ only when they share a total, which the first ones use up.
+    let followed = if declared.totals.is_empty() { 1 } else { ROUNDS_FOLLOWED };
+    let mut bytes = 0;
+    for round in 0..rounds.min(followed) {
+        walk.begin_round(id, round, rounds);
+        let mut each = 0;
+        for item in &declared.items {
+            each += match *item {
+                Item::Field(id) => field(walk, id)?,
+                Item::Repeat(inner) => repeat(walk, inner)?,
+                Item::LineEnd => 0,
+            };
+        }
+        walk.end_round(id);
+        bytes += each.max(1) * if round + 1 == followed { (rounds - round) as u64 } else { 1 };
+        if bytes > MAX_INPUT_BYTES {
+            return Err(&declared.path);
+        }
+    }
+    walk.known.progress[id] = Progress::Done;
+    Ok(bytes)
+}
+
+fn field<'a>(walk: &mut Walk<'a>, id: FieldId) -> Result<u64, &'a [Step]> {
+    let field = &walk.layout.fields[id];
+    let Some(table) = field.table() else {
+        let Some(span) = field.range.span(&walk.known) else { return Ok(0) };
+        let highest = walk.admitted_near(id, span, span.high()).unwrap_or(span.low);
+        walk.set(id, highest);
+        return Ok(if matches!(field.kind, Kind::Single) { field.notation.width(span) } else { 0 });
+    };
+    let frame = match walk.frame(id, table) {
+        Ok(frame) => frame,
+        Err(Stop::TooLarge) => return Err(&field.path),
+        Err(_) => return Ok(0),
+    };
+    let row = match frame.nodes {
+        0 => frame.columns as u64 * field.notation.width(frame.span),
+        _ => {
+            2 * Notation::INTEGER.width(frame.span_of(0))
+                + (frame.columns as u64 - 2) * field.notation.width(frame.span)
+        }
+    };
+    // A node costs memory even when no edge names it.
+    let bytes = (frame.rows as u64 * row).max(8 * frame.nodes as u64);
+    if bytes > MAX_INPUT_BYTES { Err(&field.path) } else { Ok(bytes) }
+}
