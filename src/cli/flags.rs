@@ -76,6 +76,9 @@ pub struct JudgeFlags {
     /// Start a fresh process for every case, with no warm runtime
     #[arg(long)]
     cold: bool,
+    /// Accept beginners' habits from Windows: scanf_s, conio.h, gets, void main, a last input() as a pause
+    #[arg(long)]
+    lenient: bool,
 }
 
 impl JudgeFlags {
@@ -85,7 +88,7 @@ impl JudgeFlags {
     }
 
     pub fn options(&self) -> engine::Options {
-        engine::Options { all: self.all, cold: self.cold, ..engine::Options::default() }
+        engine::Options { all: self.all, cold: self.cold, lenient: self.lenient, ..engine::Options::default() }
     }
 }
 

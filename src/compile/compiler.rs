@@ -53,6 +53,7 @@ pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged
         compiler_log: with_own_name(&log, source, &staged),
         run: toolchain.run.naming(main, &staged.sources),
         notes: staged.notes,
+        pardon: None,
         files: Some(entry),
     }))
 }
@@ -153,7 +154,7 @@ fn rejection(
 /// A single file is compiled under a fixed name, which its author would not recognise.
 fn with_own_name(log: &str, source: &Source, staged: &Staged) -> String {
     match (&source.files[..], &staged.files[..]) {
-        ([original], [copy]) if copy.path.contains('.') => log.replace(&copy.path, &original.path),
+        ([original], [copy, ..]) if copy.path.contains('.') => log.replace(&copy.path, &original.path),
         _ => log.to_owned(),
     }
 }

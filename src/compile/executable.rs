@@ -1,6 +1,6 @@
 //! What building a source comes to.
 
-use super::toolchain::Template;
+use super::{lenient::Pardon, toolchain::Template};
 use crate::{
     config::Language,
     sandbox::{Limits, Program},
@@ -22,6 +22,8 @@ pub struct Executable {
     pub notes: Vec<String>,
     /// The compiler's warnings.
     pub compiler_log: String,
+    /// Only with `--lenient`.
+    pub pardon: Option<Pardon>,
     pub(super) run: Template,
     pub(super) files: Option<Entry>,
 }

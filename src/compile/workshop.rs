@@ -3,7 +3,8 @@
 use super::{
     compiler::{self, Compiled},
     embedded,
-    executable::{Build, Executable},
+    executable::{Build, CompileError, Executable},
+    lenient::{self, Pardon},
     stage::{self, Kind},
     toolchain::{Template, Toolchain},
 };
@@ -77,6 +78,32 @@ impl Workshop {
             self.retest(&toolchain)?;
         }
         Ok(build)
+    }
+
+    /// As `build`, with a second try for what compiles only on Windows, and a pardon for some endings.
+    pub fn build_leniently(&self, source: &Source) -> Result<Build> {
+        let mut build = match self.build(source)? {
+            Build::Rejected(error) => self.build_with_supplies(source, error)?,
+            ready => ready,
+        };
+        if let Build::Ready(executable) = &mut build {
+            executable.pardon = Pardon::of(executable.language.syntax, source);
+            executable.notes.extend(executable.pardon.map(|pardon| pardon.note().to_owned()));
+        }
+        Ok(build)
+    }
+
+    fn build_with_supplies(&self, source: &Source, error: CompileError) -> Result<Build> {
+        let Some(supplies) = lenient::supplies(error.language.syntax, source) else {
+            return Ok(Build::Rejected(error));
+        };
+        let mut toolchain = Toolchain::clone(&*self.toolchain(&error.language)?);
+        toolchain.fingerprint += &supplies.flags.join(" ");
+        toolchain.compile.iter_mut().for_each(|compile| compile.command.extend(supplies.flags.clone()));
+        let mut staged = stage::stage(source, &error.language, &self.config)?;
+        staged.files.extend(supplies.headers);
+        staged.notes.push(supplies.note);
+        compiler::build(self, &toolchain, source, staged)
     }
 
     /// Builds one of a problem's own programs, in which a compile error is the author's.
@@ -191,7 +218,14 @@ impl Workshop {
             out_of_memory: native.flat_map(|language| language.out_of_memory.clone()).collect(),
             ..Language::default()
         };
-        Ok(Executable { language, notes: Vec::new(), compiler_log: String::new(), run, files: Some(files) })
+        Ok(Executable {
+            language,
+            notes: Vec::new(),
+            compiler_log: String::new(),
+            pardon: None,
+            run,
+            files: Some(files),
+        })
     }
 }
 
@@ -200,5 +234,12 @@ fn stand_in(index: usize, language: &Language) -> Result<Executable> {
     let mut run = Template::bare(own.display().to_string());
     run.environment.push((embedded::VARIABLE.into(), index.to_string()));
     run.readable.push(own);
-    Ok(Executable { language: language.clone(), notes: Vec::new(), compiler_log: String::new(), run, files: None })
+    Ok(Executable {
+        language: language.clone(),
+        notes: Vec::new(),
+        compiler_log: String::new(),
+        pardon: None,
+        run,
+        files: None,
+    })
 }

@@ -37,6 +37,8 @@ pub struct Options {
     pub by_share: bool,
     /// One fresh process per case.
     pub cold: bool,
+    /// Accept beginners' habits from Windows.
+    pub lenient: bool,
 }
 
 impl Job {
@@ -95,6 +97,10 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    fn build(&self, source: &Source) -> Result<Build> {
+        if self.options.lenient { self.workshop.build_leniently(source) } else { self.workshop.build(source) }
+    }
+
     fn in_company<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let _shared = self.company.read().unwrap_or_else(PoisonError::into_inner);
         contain_panic(work)
@@ -149,7 +155,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     fn start(&self, index: usize, job: Job) -> Option<Finished> {
         let context = &self.context;
-        let built = match context.in_company(|| context.workshop.build(&job.source)) {
+        let built = match context.in_company(|| context.build(&job.source)) {
             Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
             Ok(Build::Rejected(error)) => {
                 Err((contain_panic(|| Ok(conclude::compile_error(&job, error, context))), job))

@@ -9,7 +9,7 @@ pub use failure::{describe, redact};
 
 use crate::{
     compare::{self, Mode},
-    compile::Executable,
+    compile::{Executable, lenient::Pardon},
     record::Verdict,
     sandbox::{Cancelled, Execution, Isolation, Limits, Request, Sandbox},
     suite::{Referee, Suite},
@@ -29,6 +29,7 @@ pub struct Judge {
     sandbox: Sandbox,
     limits: Limits,
     out_of_memory: Vec<String>,
+    pardon: Option<Pardon>,
     method: Method,
 }
 
@@ -49,12 +50,22 @@ impl Judge {
             }
         };
         let sandbox = Sandbox::new(isolation, executable.program(&limits));
-        Self { sandbox, limits, out_of_memory: executable.language.out_of_memory.clone(), method }
+        Self {
+            sandbox,
+            limits,
+            out_of_memory: executable.language.out_of_memory.clone(),
+            pardon: executable.pardon,
+            method,
+        }
     }
 
     /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
     pub fn run(&mut self, input: &[u8], answer: &[u8], cancelled: Cancelled<'_>) -> Result<CaseResult> {
-        let classify = |execution: &Execution| classify::classify(execution, &self.limits, &self.out_of_memory);
+        let classify = |execution: &Execution| {
+            let fault = classify::classify(execution, &self.limits, &self.out_of_memory)?;
+            let is_pardoned = || self.pardon.is_some_and(|pardon| pardon.covers(execution));
+            Ok(fault.filter(|(verdict, _)| !(*verdict == Verdict::Re && is_pardoned())))
+        };
         if let Method::Interact(interactor) = &mut self.method {
             return interactive::converse(
                 &mut self.sandbox,

@@ -1,7 +1,10 @@
 //! What `--lenient` supplies to the compiler, and which endings it forgives.
 
 use super::{habits::Habits, lexer::Syntax};
-use crate::source::{Source, SourceFile};
+use crate::{
+    sandbox::{Ending, Execution},
+    source::{Source, SourceFile},
+};
 
 const FOLDER: &str = "grade-lenient";
 
@@ -47,21 +50,17 @@ impl Pardon {
         habits.void_main.then_some(Self::VoidMain).or(habits.pauses_with_input.then_some(Self::LastInput))
     }
 
-    /// Whether a run that ended this way is judged by its output alone. A signal has no exit code.
-    pub fn covers(self, exit_code: Option<i32>, stderr: &[u8]) -> bool {
-        match self {
-            Self::VoidMain => exit_code.is_some(),
-            Self::LastInput => {
-                let last_line = stderr.trim_ascii_end().rsplit(|byte| *byte == b'\n').next();
-                exit_code == Some(1) && last_line.is_some_and(|line| line.starts_with(b"EOFError"))
-            }
-        }
+    /// Whether a run that ended this way is judged by its output alone.
+    pub fn covers(self, execution: &Execution) -> bool {
+        let (None, Ending::Exited(code)) = (execution.killed, &execution.ending) else { return false };
+        let stderr = execution.stderr.text();
+        self == Self::VoidMain || *code == 1 && stderr.lines().last().is_some_and(|line| line.starts_with("EOFError"))
     }
 
     pub fn note(self) -> &'static str {
         match self {
-            Self::VoidMain => "`--lenient` ignored the exit code of `void main`.",
-            Self::LastInput => "`--lenient` ignored the error of the last `input()`, which is only a pause.",
+            Self::VoidMain => "`--lenient` ignores the exit code of `void main`.",
+            Self::LastInput => "`--lenient` takes the last `input()` for a pause, and ignores its EOFError.",
         }
     }
 }
