@@ -23,6 +23,15 @@ seed: 1
 # How many programs run at once. The default is the number of cores.
 # jobs: 4
 
+# For `grade solutions/`, which otherwise takes each problem from the path and expects AC. See docs/ci.md.
+solutions:
+  - { files: solutions/student.*, problem: 1337 }
+  - { files: solutions/1337/late_wrap.py, expect: WA }
+  - { files: solutions/1337/OffByOne.java, expect: RE }
+  - { files: solutions/1641/no_newline.c, expect: PE }
+  - { files: solutions/2444/trailing_spaces.js, expect: PE }
+  - { files: solutions/2444/endless.cpp, expect: TLE }
+
 # Changes to the built-in languages, key by key, and new languages.
 languages:
   python:

@@ -15,6 +15,7 @@ mod problem;
 mod progress;
 mod record;
 mod report;
+mod repository;
 mod sandbox;
 mod source;
 mod store;

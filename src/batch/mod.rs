@@ -5,4 +5,4 @@ mod intake;
 mod journal;
 mod roster;
 mod sheet;
-mod words;
+pub mod words;

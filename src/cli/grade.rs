@@ -1,7 +1,7 @@
-//! `grade SUBMISSION... --problem ID`
+//! `grade SUBMISSION... --problem ID`, and `grade FOLDER` for a repository of solutions.
 
 use super::{
-    exit::Exit,
+    exit::{self, Exit},
     flags::{self, HostFlags, JudgeFlags},
     output::OutputFlags,
 };
@@ -9,30 +9,38 @@ use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
     engine::{self, Job},
-    progress::Progress,
-    record::Report,
+    problem::Catalog,
+    progress::{Interrupted, Progress},
+    record::{Outcome, ProblemFacts, Report, Shard},
+    repository::{Repository, Solution},
     source::Source,
-    suite::Overrides,
+    suite::{Overrides, Suite},
 };
 use anyhow::Result;
 use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
+    collections::{BTreeMap, HashMap},
+    path::PathBuf,
     sync::Arc,
 };
 
 #[derive(clap::Args)]
 #[group(id = "grading")]
 pub struct Args {
-    /// Executables or source files
+    /// Executables or source files; or, without --problem, folders of solutions
     #[arg(value_name = "SUBMISSION", required = true)]
     submissions: Vec<PathBuf>,
-    /// The problem's id, or the path to its folder
+    /// The problem's id, or the path to its folder [default: from each solution's path or grader.yaml]
     #[arg(long, short, value_name = "ID|PATH")]
     problem: Option<String>,
     /// Run this one input; a final newline is added if absent
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<String>,
+    /// Grade only the solutions that git says changed since REF, or whose problem did
+    #[arg(long, value_name = "REF")]
+    changed_since: Option<String>,
+    /// Grade only share I of N, counted from 1; `grade report` merges the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     judge: JudgeFlags,
     #[command(flatten)]
@@ -41,47 +49,98 @@ pub struct Args {
     output: OutputFlags,
 }
 
-/// Reports are written however the run ends.
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let mut report = Report::default();
-    let exit = grade(&args, progress, &mut report);
-    report.error = exit.as_ref().err().map(|error| format!("{error:#}"));
-    let emitted = args.output.emit(&report);
-    exit.and_then(|exit| emitted.map(|()| exit))
+    args.output.spare(&args.submissions)?;
+    args.output.around(|report| {
+        let config = args.host.config()?;
+        let solutions = choose(&args, &Repository::new(&config, &Catalog::new(&config.problem_folders)), report)?;
+        let sources = solutions.iter().map(|solution| Source::read(&solution.path)).collect::<Result<Vec<_>, _>>()?;
+        let mut entries: Vec<(Solution, Source)> = solutions.into_iter().zip(sources).collect();
+        if let Some(shard) = args.shard {
+            let (share, part) = shard.select(entries, |(solution, source)| {
+                (solution.problem.clone(), format!("{} {} {:?}", solution.key, source.digest(), solution.expected))
+            });
+            (entries, report.shard) = (share, Some(part));
+        }
+        if entries.is_empty() {
+            return Ok(Exit::Success);
+        }
+        let workshop = Workshop::open(config, progress)?;
+        flags::warn_if_uncontained(&workshop);
+        grade(&args, entries, &workshop, report)
+    })
 }
 
-fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report) -> Result<Exit> {
-    let sources = args.submissions.iter().map(|path| read_submission(path)).collect::<Result<Vec<_>, _>>()?;
-    let problem = args
-        .problem
-        .as_deref()
-        .ok_or_else(|| Diagnostic::new("no problem is named").fix("add --problem ID; `grade list` shows them"))?;
-    let workshop = args.host.workshop(progress)?;
-    flags::warn_if_uncontained(&workshop);
-    let input = args.input.as_ref().map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into());
-    let suite = flags::load_suite(problem, &Overrides { input, ..args.judge.overrides() }, &workshop)?;
-    report.problems.push(suite.facts.clone());
-    let jobs = sources.into_iter().map(|source| Job { source, suite: suite.clone() }).collect();
-    run_jobs(jobs, args.judge.options(), &workshop, report)
-}
-
-fn read_submission(path: &Path) -> Result<Source, Diagnostic> {
-    if path.is_dir() {
-        return Err(Diagnostic::new(format!("{} is a folder", path.display()))
-            .fix("name the files in it, or grade a class with `grade batch`"));
+fn choose(args: &Args, repository: &Repository, report: &mut Report) -> Result<Vec<Solution>, Diagnostic> {
+    let mut solutions = if let Some(problem) = &args.problem {
+        if let Some(folder) = args.submissions.iter().find(|path| path.is_dir()) {
+            return Err(Diagnostic::new(format!("{} is a folder", folder.display())).fix(
+                "name the files in it; or leave out --problem, to take each solution's problem from its path; \
+                 or grade a class with `grade batch`",
+            ));
+        }
+        args.submissions.iter().map(|path| repository.assign(path, problem)).collect()
+    } else {
+        let found = repository.search(&args.submissions)?;
+        found.warnings.iter().for_each(|warning| exit::warn(warning));
+        report.unmatched = found.unmatched;
+        found.solutions
+    };
+    if solutions.is_empty() {
+        let folders: Vec<String> = args.submissions.iter().map(|path| path.display().to_string()).collect();
+        return Err(Diagnostic::new(format!("there is nothing to grade in the folder {}", folders.join(", ")))
+            .fix("put a problem's id in each solution's path, or map them under `solutions:` in grader.yaml"));
     }
-    Source::read(path)
+    if let Some(reference) = &args.changed_since {
+        repository.keep_changed(&mut solutions, reference)?;
+    }
+    Ok(solutions)
 }
 
-/// Adds the results to the report in the jobs' order, even if the run is cut short.
-fn run_jobs(jobs: Vec<Job>, options: engine::Options, workshop: &Workshop, report: &mut Report) -> Result<Exit> {
+/// Adds the results to the report in the entries' order, even if the run is cut short.
+fn grade(args: &Args, entries: Vec<(Solution, Source)>, workshop: &Workshop, report: &mut Report) -> Result<Exit> {
+    let input = args.input.as_ref().map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into());
+    let overrides = Overrides { input, ..args.judge.overrides() };
+    let mut exit = Exit::Success;
+    let mut suites: HashMap<String, Result<Arc<Suite>, String>> = HashMap::new();
+    for (Solution { problem, .. }, _) in &entries {
+        if suites.contains_key(problem) {
+            continue;
+        }
+        let suite = match flags::load_suite(problem, &overrides, workshop) {
+            Err(error) if args.problem.is_some() || error.is::<Interrupted>() => return Err(error),
+            // One broken problem does not keep the others' solutions from being graded.
+            Err(error) => {
+                exit = exit.max(exit::explain(&error));
+                Err(format!("{error:#}"))
+            }
+            Ok(suite) => Ok(suite),
+        };
+        report.problems.extend(suite.iter().map(|suite| suite.facts.clone()));
+        suites.insert(problem.clone(), suite);
+    }
+
+    let (mut outcomes, mut jobs, mut places) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for (place, (Solution { problem, expected, .. }, source)) in entries.into_iter().enumerate() {
+        match &suites[&problem] {
+            Ok(suite) => {
+                jobs.push(Job { source, suite: suite.clone() });
+                places.push((place, expected));
+            }
+            Err(reason) => {
+                let facts = ProblemFacts { id: problem, ..ProblemFacts::default() };
+                outcomes.insert(place, Outcome { expected, ..Outcome::not_graded(&source.name, &facts, reason) });
+            }
+        }
+    }
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = workshop.progress.stage("Grading", Some(cases));
-    let (mut exit, mut outcomes) = (Exit::Success, BTreeMap::new());
-    let graded = engine::grade(jobs.into_iter(), options, workshop, |finished| {
-        let by_verdict = if finished.outcome.passes() { Exit::Success } else { Exit::NotAccepted };
+    let graded = engine::grade(jobs.into_iter(), args.judge.options(), workshop, |finished| {
+        let (place, expected) = places[finished.index];
+        let outcome = Outcome { expected, ..finished.outcome };
+        let by_verdict = if outcome.passes() { Exit::Success } else { Exit::NotAccepted };
         exit = exit.max(finished.fault.as_ref().map_or(by_verdict, Exit::for_error));
-        outcomes.insert(finished.index, finished.outcome);
+        outcomes.insert(place, outcome);
         Ok(())
     });
     report.results.extend(outcomes.into_values());

@@ -1,6 +1,7 @@
 //! The command line. It owns stdout, the exit code and the tokio runtime.
 
 mod cases;
+mod describe;
 mod dispatch;
 mod doctor;
 mod exit;
@@ -8,11 +9,12 @@ mod flags;
 mod grade;
 mod list;
 mod output;
+mod report;
 mod show;
 
 use crate::{compile, progress::Progress, sandbox};
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use exit::Exit;
 use std::{process::ExitCode, sync::Arc};
 
@@ -30,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Merge saved results, and write them in any format
+    Report(report::Args),
     /// List the problems
     List(list::Args),
     /// Show a problem's statement, input and samples
@@ -38,6 +42,12 @@ enum Command {
     Cases(cases::Args),
     /// Show the protections available here, and test each language
     Doctor(doctor::Args),
+    /// Print a shell's completions
+    Completions(describe::CompletionsArgs),
+    /// Print the man page
+    Man(describe::ManArgs),
+    /// Print the JSON Schema of the results or of a YAML file
+    Schema(describe::SchemaArgs),
 }
 
 /// Runs the `grade` command with this process's arguments. Call it first thing in `main`: the
@@ -62,5 +72,9 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Show(args)) => show::run(args, progress),
         Some(Command::Cases(args)) => cases::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
+        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Completions(args)) => describe::completions(args, Cli::command()),
+        Some(Command::Man(args)) => describe::man(args, Cli::command()),
+        Some(Command::Schema(args)) => describe::schema(args),
     }
 }

@@ -1,5 +1,6 @@
 //! Where results go: stdout, and the files that `--report` names.
 
+use super::exit::{self, Exit};
 use crate::{
     diagnostic::Diagnostic,
     record::Report,
@@ -8,8 +9,8 @@ use crate::{
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use std::{
-    fs,
-    io::{self, Write},
+    env, fs,
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -37,13 +38,64 @@ fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
 }
 
 impl OutputFlags {
+    /// Lets `work` fill in a report, and writes that however the work ends.
+    pub fn around(&self, work: impl FnOnce(&mut Report) -> Result<Exit>) -> Result<Exit> {
+        self.check_stdout()?;
+        let mut report = Report::default();
+        let exit = work(&mut report);
+        report.error = exit.as_ref().err().map(|error| format!("{error:#}"));
+        let emitted = self.emit(&report);
+        exit.and_then(|exit| emitted.map(|()| exit))
+    }
+
+    /// Refuses to write a report over a file that the command reads.
+    pub fn spare(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+        let targets: Vec<PathBuf> = self.reports.iter().filter_map(|(_, path)| path.canonicalize().ok()).collect();
+        match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
+            None => Ok(()),
+            Some(input) => {
+                Err(Diagnostic::new(format!("--report would overwrite {}", input.display())).fix("name another file"))
+            }
+        }
+    }
+
     /// Writes every target even if one fails, and then reports the first failure.
     pub fn emit(&self, report: &Report) -> Result<()> {
         let mut written: Vec<Result<()>> =
             self.reports.iter().map(|(format, path)| write_file(*format, report, path)).collect();
-        let bytes = render(self.format, report)?;
-        written.push(if self.format == Format::Human { print(&bytes) } else { print_raw(&bytes) });
+        written.push(self.check_stdout().and_then(|()| {
+            let bytes = render(self.format, report)?;
+            if self.format == Format::Human { print(&bytes) } else { print_raw(&bytes) }
+        }));
+        written.push(self.tell_github(report));
         written.into_iter().collect()
+    }
+
+    fn check_stdout(&self) -> Result<()> {
+        if self.format == Format::Xlsx && io::stdout().is_terminal() {
+            return Err(Diagnostic::new("xlsx cannot be shown on a terminal").fix("write --report xlsx=PATH").into());
+        }
+        Ok(())
+    }
+
+    fn tell_github(&self, report: &Report) -> Result<()> {
+        let in_actions = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        let is_asked_for =
+            self.format == Format::Github || self.reports.iter().any(|(format, _)| *format == Format::Github);
+        if let Some(path) =
+            env::var_os("GITHUB_STEP_SUMMARY").filter(|path| (in_actions || is_asked_for) && !path.is_empty())
+            && let Err(error) = report::append_step_summary(report, Path::new(&path))
+        {
+            exit::warn(&format!("cannot write the step summary: {error}"));
+        }
+        match self.format {
+            Format::Human if in_actions => print_raw(render(Format::Github, report)?),
+            // The runner reads stderr too, and stdout has to stay readable as its own format.
+            format if in_actions && format != Format::Github => {
+                report::write(Format::Github, report, &mut io::stderr())
+            }
+            _ => Ok(()),
+        }
     }
 }
 

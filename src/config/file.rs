@@ -1,6 +1,6 @@
 //! `grader.yaml` as it is written.
 
-use super::language::LanguageEntry;
+use super::{SolutionRule, language::LanguageEntry};
 use crate::{
     compare::Mode,
     diagnostic::Diagnostic,
@@ -38,6 +38,8 @@ pub struct ConfigFile {
     /// Changes to the built-in languages, key by key, and new languages.
     #[serde(default)]
     pub languages: BTreeMap<String, LanguageEntry>,
+    /// For `grade FOLDER`: the problem of a solution whose path does not tell, and the verdict that it must get.
+    pub solutions: Option<Vec<SolutionRule>>,
 }
 
 #[derive(Debug)]

@@ -2,9 +2,11 @@
 
 mod file;
 mod language;
+mod solutions;
 
 pub use file::{ConfigFile, IsolationChoice};
 pub use language::{Command, Language, Syntax};
+pub use solutions::SolutionRule;
 
 use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};
 use std::{
@@ -29,6 +31,7 @@ pub struct Config {
     pub isolation: IsolationChoice,
     /// Where two claim a suffix, the earlier one gets it.
     pub languages: Vec<Language>,
+    pub solutions: Vec<SolutionRule>,
 }
 
 impl Config {
@@ -61,6 +64,7 @@ impl Config {
             seed: file.seed.unwrap_or(1),
             isolation: file.isolation.unwrap_or_default(),
             languages: language::merge(file.languages, document)?,
+            solutions: file.solutions.unwrap_or_default(),
             path,
         })
     }

@@ -34,6 +34,10 @@ pub fn render(report: &Report) -> String {
             sections.extend(failing.into_iter().map(detailed));
         }
     }
+    if report.results.is_empty() && report.error.is_none() {
+        let what = report.shard.as_ref().map_or("that has changed".into(), |part| format!("in shard {}", part.shard));
+        sections.push(format!("There is no solution {what}.\n"));
+    }
     if !report.unmatched.is_empty() {
         let files = block(&report.unmatched.join("\n"));
         sections.push(format!("Not graded, because no problem matches:\n{files}"));

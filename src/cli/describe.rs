@@ -1,0 +1,63 @@
+//! `grade completions`, `grade man` and `grade schema`: what `grade` says about itself to other programs.
+
+use super::{exit::Exit, output};
+use crate::{config::ConfigFile, diagnostic::Diagnostic, problem::native::ProblemFile, record::Report};
+use anyhow::Result;
+use clap::Command;
+use schemars::schema_for;
+use std::{fs, path::PathBuf};
+
+#[derive(clap::Args)]
+pub struct CompletionsArgs {
+    shell: clap_complete::Shell,
+}
+
+pub fn completions(args: CompletionsArgs, mut command: Command) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "grade", &mut script);
+    output::print_raw(script).map(|()| Exit::Success)
+}
+
+#[derive(clap::Args)]
+pub struct ManArgs {
+    /// Write a page for every subcommand into this folder instead
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn man(args: ManArgs, command: Command) -> Result<Exit> {
+    if let Some(folder) = args.out {
+        fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
+            .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", folder.display())))?;
+    } else {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(command).render(&mut page)?;
+        output::print_raw(page)?;
+    }
+    Ok(Exit::Success)
+}
+
+#[derive(clap::Args)]
+pub struct SchemaArgs {
+    file: Described,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Described {
+    /// What `--format json` writes
+    Results,
+    /// problem.yaml
+    Problem,
+    /// grader.yaml
+    Grader,
+}
+
+pub fn schema(args: SchemaArgs) -> Result<Exit> {
+    let schema = match args.file {
+        Described::Results => schema_for!(Report),
+        Described::Problem => schema_for!(ProblemFile),
+        Described::Grader => schema_for!(ConfigFile),
+    };
+    output::print_json(&schema).map(|()| Exit::Success)
+}

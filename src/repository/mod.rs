@@ -1,0 +1,185 @@
+//! A folder of solutions to many problems: which files are programs, and which problem each is for.
+
+mod changes;
+mod naming;
+
+use crate::{
+    compile::format::{self, Format},
+    config::{Config, SolutionRule},
+    diagnostic::Diagnostic,
+    problem::Catalog,
+    record::Verdict,
+};
+use changes::{Changes, resolved};
+use naming::Ids;
+use std::{
+    collections::HashSet,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+use unicode_normalization::UnicodeNormalization;
+use walkdir::{DirEntry, WalkDir};
+
+const GENERATED_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "__MACOSX"];
+/// What lies beside solutions without being one.
+const OTHER_SUFFIXES: &[&str] = &[
+    "ans", "class", "csv", "dll", "gif", "h", "hpp", "html", "in", "jpg", "json", "lock", "log", "md", "o", "obj",
+    "out", "pdb", "pdf", "png", "pyc", "so", "toml", "txt", "xml", "yaml", "yml",
+];
+
+pub struct Solution {
+    pub path: PathBuf,
+    /// The path from the folder of `grader.yaml`, which is the same on every machine.
+    pub key: String,
+    /// An id, or whatever `--problem` was given.
+    pub problem: String,
+    /// Declared, and not AC.
+    pub expected: Option<Verdict>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub solutions: Vec<Solution>,
+    /// Programs that match no problem.
+    pub unmatched: Vec<String>,
+    /// On files that look like solutions and cannot be graded.
+    pub warnings: Vec<String>,
+}
+
+pub struct Repository<'a> {
+    config: &'a Config,
+    catalog: &'a Catalog,
+    ids: Ids<'a>,
+    top: PathBuf,
+}
+
+impl<'a> Repository<'a> {
+    pub fn new(config: &'a Config, catalog: &'a Catalog) -> Self {
+        let top = resolved(config.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(".")));
+        Self { config, catalog, ids: Ids::new(catalog.ids()), top }
+    }
+
+    /// For a file whose problem the user gave, so that no rule applies.
+    pub fn assign(&self, path: &Path, problem: &str) -> Solution {
+        Solution { path: path.to_owned(), key: self.key(path), problem: problem.to_owned(), expected: None }
+    }
+
+    /// Each of `paths` is a solution, or a folder to search.
+    pub fn search(&self, paths: &[PathBuf]) -> Result<Found, Diagnostic> {
+        let mut found = Found::default();
+        for path in paths {
+            if path.metadata().map_err(|error| Diagnostic::unreadable(path, &error))?.is_dir() {
+                self.walk(path, &mut found)?;
+                continue;
+            }
+            found.solutions.push(self.identify(path).ok_or_else(|| {
+                Diagnostic::new(format!("no problem is named for {}", path.display()))
+                    .fix("add --problem ID; `grade list` shows them")
+            })?);
+        }
+        let mut seen = HashSet::new();
+        found.solutions.retain(|solution| seen.insert(solution.key.clone()));
+        Ok(found)
+    }
+
+    /// Keeps the solutions whose own files, problem or settings have changed.
+    pub fn keep_changed(&self, solutions: &mut Vec<Solution>, reference: &str) -> Result<(), Diagnostic> {
+        // CI systems give the commit before a new branch as zeros.
+        let is_new_branch = reference.len() >= 40 && reference.bytes().all(|byte| byte == b'0');
+        let Some(first) = solutions.first().filter(|_| !is_new_branch) else { return Ok(()) };
+        let changes = Changes::since(reference, resolved(&first.path).parent().unwrap_or(&self.top))?;
+        if changes.touch(&self.top.join(crate::config::FILE_NAME)) {
+            return Ok(());
+        }
+        let problem_changed = |problem: &str| match self.catalog.ids().any(|id| id == problem) {
+            true => self.config.problem_folders.iter().any(|folder| changes.touch(&folder.join(problem))),
+            false => changes.touch(Path::new(problem)),
+        };
+        solutions.retain(|solution| changes.touch(&solution.path) || problem_changed(&solution.problem));
+        Ok(())
+    }
+
+    fn walk(&self, folder: &Path, found: &mut Found) -> Result<(), Diagnostic> {
+        let problem_folders: Vec<PathBuf> = self.config.problem_folders.iter().map(|folder| resolved(folder)).collect();
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_aside = entry.file_type().is_dir()
+                && (GENERATED_FOLDERS.contains(&&*name) || problem_folders.contains(&resolved(entry.path())));
+            entry.depth() == 0 || !name.starts_with('.') && !is_aside
+        };
+        let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
+        while let Some(entry) = entries.next() {
+            let entry = entry.map_err(|error| Diagnostic::unreadable(folder, &error.into()))?;
+            let path = entry.path().strip_prefix(".").ok().filter(|_| entry.depth() > 0).unwrap_or(entry.path());
+            let (key, is_folder) = (self.key(path), entry.depth() == 0 || entry.file_type().is_dir());
+            if is_folder {
+                let mut rules = self.config.solutions.iter().filter(|rule| rule.files.matches(&key));
+                if rules.find_map(|rule| rule.folder) != Some(true) {
+                    continue;
+                }
+                entries.skip_current_dir();
+            }
+            if self.setting(&key, |rule| rule.skip) != Some(true) {
+                self.sort_in(path, is_folder || self.is_program(path), found);
+            }
+        }
+        Ok(())
+    }
+
+    fn sort_in(&self, path: &Path, is_program: bool, found: &mut Found) {
+        let mut warn = |why: &str| found.warnings.push(format!("{} is not graded: {why}", path.display()));
+        // A link could have the compiler quote any file of the host's, or hand in the reference solution.
+        let has_link = || WalkDir::new(path).into_iter().flatten().any(|entry| entry.path_is_symlink());
+        match self.identify(path) {
+            None if is_program => found.unmatched.push(path.display().to_string()),
+            None => {}
+            Some(_) if has_link() => warn("links are not followed"),
+            Some(solution) if is_program => found.solutions.push(solution),
+            Some(_) if has_other_suffix(path) => {}
+            Some(_) => warn("no language has its suffix"),
+        }
+    }
+
+    fn is_program(&self, path: &Path) -> bool {
+        let starts_like_one = || {
+            let mut head = Vec::new();
+            File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head)).is_ok()
+                && (format::of(&head) != Format::Other || format::interpreter(&head).is_some())
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.is_file() && (self.config.language_of(&name).is_some() || !has_other_suffix(path) && starts_like_one())
+    }
+
+    fn identify(&self, path: &Path) -> Option<Solution> {
+        let key = self.key(path);
+        let by_path = || {
+            let named = self.ids.find_in(&key)?;
+            // A problem that does not load is reported when it is needed.
+            let is_another = |listing| {
+                self.catalog.load(named.id).is_ok_and(|problem| !naming::Listing::can_mean(listing, &problem))
+            };
+            (!named.listing.as_ref().is_some_and(is_another)).then(|| named.id.to_owned())
+        };
+        let problem = self.setting(&key, |rule| rule.problem.clone()).or_else(by_path)?;
+        let expected = self.setting(&key, |rule| rule.expect).filter(|verdict| *verdict != Verdict::Ac);
+        Some(Solution { path: path.to_owned(), key, problem, expected })
+    }
+
+    fn setting<T>(&self, key: &str, value: impl Fn(&SolutionRule) -> Option<T>) -> Option<T> {
+        self.config.solutions.iter().filter(|rule| rule.files.covers(key)).find_map(value)
+    }
+
+    fn key(&self, path: &Path) -> String {
+        let absolute = match path.parent().zip(path.file_name()) {
+            Some((folder, name)) => resolved(folder).join(name),
+            None => resolved(path),
+        };
+        let relative = absolute.strip_prefix(&self.top).unwrap_or(path).to_string_lossy();
+        relative.replace(std::path::MAIN_SEPARATOR, "/").nfc().collect()
+    }
+}
+
+fn has_other_suffix(path: &Path) -> bool {
+    path.extension().is_some_and(|suffix| OTHER_SUFFIXES.iter().any(|other| suffix.eq_ignore_ascii_case(other)))
+}

@@ -1,0 +1,97 @@
+//! Tells a solution's problem from its path.
+
+use crate::{batch::words, problem::Problem};
+use std::collections::{BTreeSet, HashMap};
+
+/// BaekjoonHub's top folders, and the judge that each stands for.
+const JUDGES: [(&str, &str); 4] =
+    [("백준", "Baekjoon"), ("프로그래머스", "Programmers"), ("SWEA", "SW Expert Academy"), ("goormlevel", "goorm")];
+
+/// A shorter id, such as `a` or `2`, counts only as a whole name.
+const DISTINCT_LENGTH: usize = 3;
+
+pub struct Named<'a> {
+    pub id: &'a str,
+    /// The judge and the title, where the path has BaekjoonHub's form `JUDGE/TIER/ID. TITLE/FILE`.
+    pub listing: Option<Listing<'a>>,
+}
+
+pub struct Listing<'a> {
+    judge: &'static str,
+    title: &'a str,
+}
+
+impl Listing<'_> {
+    /// Judges reuse numbers: Baekjoon's 1337 is not the bundled 1337, which is JUNGOL's.
+    pub fn can_mean(&self, problem: &Problem) -> bool {
+        let is_bundled = problem.folder.is_none();
+        !is_bundled
+            || problem.statement.contains(self.judge)
+            || words::fold(&problem.statement).contains(&words::fold(self.title))
+    }
+}
+
+/// Problem ids, by their folded spelling.
+pub struct Ids<'a>(HashMap<String, Vec<&'a str>>);
+
+impl<'a> Ids<'a> {
+    pub fn new(ids: impl Iterator<Item = &'a str>) -> Self {
+        let mut folded: HashMap<String, Vec<&str>> = HashMap::new();
+        ids.for_each(|id| folded.entry(words::fold(id)).or_default().push(id));
+        Self(folded)
+    }
+
+    /// The innermost name that mentions a problem decides, and one that mentions two decides on none.
+    pub fn find_in(&'a self, path: &'a str) -> Option<Named<'a>> {
+        let mut names = path.rsplit('/');
+        let file = names.next()?;
+        let judge = JUDGES.iter().find(|(folder, _)| names.clone().any(|name| name == *folder));
+        // The title is left alone, for it may have any number in it: `12100. 2048 (Easy)`.
+        if let Some(((_, judge), (number, title))) = judge.zip(names.clone().find_map(numbered_title)) {
+            let id = self.0.get(number)?.first()?;
+            return Some(Named { id, listing: Some(Listing { judge, title }) });
+        }
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let found = [stem].into_iter().chain(names).map(|name| self.mentions(name)).find(|found| !found.is_empty())?;
+        found.first().filter(|_| found.len() == 1).map(|id| Named { id, listing: None })
+    }
+
+    fn mentions(&self, name: &str) -> BTreeSet<&'a str> {
+        let words = words::split(name);
+        let found = words::phrases(&words, |phrase, run| {
+            self.0.get(phrase).filter(|_| phrase.len() >= DISTINCT_LENGTH || run.len() == words.len())
+        });
+        found.into_iter().flat_map(|(_, ids)| ids).copied().collect()
+    }
+}
+
+fn numbered_title(name: &str) -> Option<(&str, &str)> {
+    name.split_once('.').filter(|(number, _)| words::is_number(number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_innermost_whole_id_decides() {
+        let ids = Ids::new(["1337", "2444", "pyramid", "sum", "sum-2", "c"].into_iter());
+        for (path, id) in [
+            ("solutions/1337.c", Some("1337")),
+            ("solutions/1337/alice.c", Some("1337")),
+            ("1337/Main2444.java", Some("2444")),
+            ("alice/Pyramid_v2.py", Some("pyramid")),
+            ("sum_2.rs", Some("sum-2")),
+            ("1. Week one/2444.py", Some("2444")),
+            ("백준/Bronze/2444.\u{2005}별\u{2005}찍기/1337.cc", Some("2444")),
+            ("백준/Gold/12100.\u{2005}2444\u{2005}(Easy)/2444.cc", None),
+            ("week/C.py", Some("c")),
+            ("learn_c/hello.c", None),
+            ("13370.c", None),
+            ("summary.c", None),
+            ("pyramid/1337-2444.c", None),
+        ] {
+            assert_eq!(ids.find_in(path).map(|named| named.id), id, "{path}");
+        }
+    }
+}
