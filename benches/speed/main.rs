@@ -2,6 +2,7 @@
 //!
 //! Hosts differ and drift, so each figure is a ratio between commands that take turns in one run.
 
+mod class;
 mod harness;
 mod spawn;
 
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 type Topic = (&'static str, fn(&mut Bench));
 
-const TOPICS: &[Topic] = &[("spawn", spawn::measure)];
+const TOPICS: &[Topic] = &[("spawn", spawn::measure), ("class", class::measure)];
 
 fn main() -> ExitCode {
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

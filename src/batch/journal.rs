@@ -5,12 +5,17 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::HashMap,
-    fs::{File, TryLockError},
+    fs::{self, File, TryLockError},
     io::{BufRead, BufReader, Write},
     path::Path,
 };
 
-const FILE_NAME: &str = ".journal";
+const FILE_NAME: &str = ".grade-journal";
+
+/// Whether a batch has written its results to the folder.
+pub fn is_in(folder: &Path) -> bool {
+    folder.join(FILE_NAME).is_file()
+}
 
 #[derive(Serialize, Deserialize)]
 struct Line<K, O> {
@@ -25,7 +30,8 @@ impl Journal {
     /// Also returns the saved outcomes that are `wanted`. The folder is this run's alone until the journal is dropped.
     pub fn open(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<(Self, HashMap<String, Outcome>)> {
         let path = folder.join(FILE_NAME);
-        let opened = File::options().read(true).append(true).create(true).open(&path);
+        let opened =
+            fs::create_dir_all(folder).and_then(|()| File::options().read(true).append(true).create(true).open(&path));
         let mut file = opened.map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))?;
         // A network drive may have no locks, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {

@@ -264,6 +264,14 @@ impl Chooser<'_> {
 
     /// Something that is no program may still be meant as one, and then the student is not missing.
     fn without_program(&self, problem: usize) -> Submission {
+        // A lone `pyramid.c` may be no more than the student's word for this problem.
+        let worded = |file: &File| matches!(&file.place.topic, Topic::Other(id) if id.chars().all(char::is_alphabetic));
+        if let [lone] = self.select(|file| file.starts)[..]
+            && worded(&self.files[lone])
+        {
+            let own_path = &self.files[lone].place.own_path;
+            return self.blocked(&[lone], format!("the only program, {own_path}, is named after another problem"));
+        }
         let any_program = self.files.iter().any(|file| file.found.kind.is_program());
         let others = self.select(|file| file.names(problem) || !any_program && file.may_be_for(problem));
         if others.is_empty() {

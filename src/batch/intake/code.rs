@@ -1,12 +1,14 @@
 //! What part a file plays in a program, told without compiling it.
 
 use super::paths;
-use crate::{batch::words, text};
+use crate::{
+    batch::words,
+    compile::format::{self, Format},
+    text,
+};
 use std::collections::HashSet;
 
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
-/// ELF, Windows and the two kinds of Mach-O.
-const EXECUTABLES: &[&[u8]] = &[b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02"];
 const LIBRARIES: &[&str] = &["o", "obj", "so", "dll", "dylib", "pyd"];
 /// In these languages a program starts at `main`. In others it starts at a file that no other imports.
 const WITH_MAIN: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "java", "rs", "go", "kt"];
@@ -25,7 +27,7 @@ pub fn role(is_source: &dyn Fn(&str) -> bool, name: &str, head: &[u8]) -> Option
     } else if is_source(name) {
         Some(Role::Source)
     } else {
-        let runs = EXECUTABLES.iter().any(|magic| head.starts_with(magic)) && head.contains(&0);
+        let runs = format::of(head) != Format::Other;
         (runs && !LIBRARIES.contains(&extension.as_str())).then_some(Role::Executable)
     }
 }

@@ -44,8 +44,6 @@ pub struct Options<'a> {
     pub pattern: Option<&'a Pattern>,
     pub name_encoding: Option<&'static Encoding>,
     pub roster: Option<&'a Roster>,
-    /// Where the results go, which may be inside the download. Canonical.
-    pub out: Option<&'a Path>,
 }
 
 pub struct Class {
@@ -92,6 +90,10 @@ impl Program {
             (1, false) => ("main".to_owned(), *stored),
             _ => (path.clone(), *stored),
         })
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
     }
 
     pub fn digest(&self) -> blake3::Hash {
@@ -164,6 +166,13 @@ impl Class {
         };
         let files = found.iter().enumerate().flat_map(accounted).collect();
         Ok(Self { layouts, members, submissions, files, spool })
+    }
+
+    /// Whether everything that may be a submission has a student and can be graded.
+    pub fn is_settled(&self) -> bool {
+        let is_stray = |file: &FileAccount| file.student.is_none() && file.fate != Fate::Skipped;
+        let is_blocked = |submission: &Submission| matches!(submission.work, Work::Blocked(_));
+        !self.files.iter().any(is_stray) && !self.submissions.iter().flatten().any(is_blocked)
     }
 
     pub fn source(&self, program: &Program) -> Result<Source> {

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     archive::{self, Archive},
+    batch::journal,
     diagnostic::Diagnostic,
     text,
     units::{KIB, MIB, Size},
@@ -154,7 +155,7 @@ impl Scanner<'_> {
             }
             if entry.file_type().is_dir() {
                 let path = format!("{path}/");
-                if self.options.out == Some(entry.path()) || self.left_out(&path) {
+                if journal::is_in(entry.path()) || self.left_out(&path) {
                     walk.skip_current_dir();
                 }
                 continue;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::batch::sheet::Sheet;
+use crate::{batch::sheet::Sheet, problem::Problem};
 use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -44,13 +44,14 @@ fn take_in_with(files: &[&str], problems: &[(&str, &str)], given: Given) -> Clas
     std::fs::write(&download, zip_of(files)).unwrap();
     let roster = given.roster.map(|text| Roster::of(&Sheet::parse("roster".into(), text.into()).unwrap()).unwrap());
     let pattern: Option<Pattern> = given.pattern.map(|pattern| pattern.parse().unwrap());
+    let problem =
+        |(id, title): &(&str, &str)| Problem { id: (*id).into(), title: (*title).into(), ..Problem::default() };
     let options = Options {
-        topics: Topics::new(problems, &["1337".into(), "1641".into(), "2444".into()]),
+        topics: Topics::new(&problems.iter().map(problem).collect::<Vec<_>>(), ["1337", "pyramid", "2444"]),
         is_source: &|name| ["c", "java", "py"].contains(&code::family(name).as_str()),
         pattern: pattern.as_ref(),
         name_encoding: None,
         roster: roster.as_ref(),
-        out: None,
     };
     Class::take_in(&download, &options).unwrap()
 }
@@ -251,6 +252,7 @@ fn one_program_is_picked_from_a_project() {
 
 #[test]
 fn nothing_is_guessed() {
+    assert_eq!(grid(&take_in(&["a/pyramid.c", "b/2444.c", "c/x.c"], ONE)), ["a: NG", "b: -", "c: x.c"]);
     let class =
         take_in(&["a/1337.c", "a/1337 (1).py", "b/1337.c", "b/other.c", "c/1337.c", "c/2444.hwp", "c/report.pdf"], TWO);
     assert_eq!(grid(&class), ["a: NG -", "b: 1337.c NG", "c: 1337.c NG"]);

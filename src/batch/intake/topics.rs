@@ -1,7 +1,10 @@
 //! Which problem a file is for, going by the ids and titles in its path.
 
 use super::paths;
-use crate::batch::words::{self, Word};
+use crate::{
+    batch::words::{self, Word},
+    problem::Problem,
+};
 use std::{
     collections::{BTreeSet, HashMap},
     ops::Range,
@@ -64,19 +67,21 @@ pub struct Topics {
 }
 
 impl Topics {
-    /// `graded` are ids with their titles.
-    pub fn new(graded: &[(&str, &str)], known: &[String]) -> Self {
+    /// `known` are the ids of all the problems that there are.
+    pub fn new<'a>(graded: &[Problem], known: impl IntoIterator<Item = &'a str>) -> Self {
         let mut by_phrase: HashMap<String, BTreeSet<usize>> = HashMap::new();
-        for (index, (id, title)) in graded.iter().enumerate() {
-            // `Snail triangle (달팽이삼각형)` goes by either name.
-            for phrase in [*id, *title].into_iter().chain(title.split(['(', ')'])) {
+        for (index, problem) in graded.iter().enumerate() {
+            // A statement headed `# Snail triangle (달팽이삼각형)` gives the problem both names.
+            let heading = problem.statement.lines().next().and_then(|line| line.strip_prefix("# "));
+            let titles = heading.into_iter().chain([problem.title.as_str()]);
+            for phrase in titles.flat_map(|title| title.split(['(', ')']).chain([title])).chain([problem.id.as_str()]) {
                 by_phrase.entry(words::fold(phrase)).or_default().insert(index);
             }
         }
-        let mut ids: Vec<String> = graded.iter().map(|(id, _)| (*id).to_owned()).collect();
-        for id in known.iter().filter(|id| id.len() >= DISTINCT_LENGTH) {
+        let mut ids: Vec<String> = graded.iter().map(|problem| problem.id.clone()).collect();
+        for id in known.into_iter().filter(|id| id.len() >= DISTINCT_LENGTH) {
             by_phrase.entry(words::fold(id)).or_insert_with(|| BTreeSet::from([ids.len()]));
-            ids.push(id.clone());
+            ids.push(id.to_owned());
         }
         Self { ids, graded: graded.len(), by_phrase }
     }
@@ -99,22 +104,14 @@ impl Topics {
         let agreed: BTreeSet<usize> =
             all.iter().copied().filter(|one| sets.iter().all(|set| set.contains(one))).collect();
         let named = if agreed.is_empty() { all } else { agreed };
-        // A program that names a problem being graded is not set aside for also naming another.
-        match named.first() {
-            None => Topic::Unnamed,
-            Some(first) if *first >= self.graded => Topic::Other(self.ids[*first].clone()),
-            Some(_) => {
-                let own = self.mentions(&words::split(paths::stem(paths::file_name(path))), true);
-                match own[..] {
-                    [(_, only)] if only.iter().all(|problem| *problem >= self.graded) => self.first_of(only),
-                    _ => Topic::Named(named.into_iter().filter(|problem| *problem < self.graded).collect()),
-                }
-            }
+        // `1337/alice/1641.c` is for 1641, but `1337_1641.c` is not set aside.
+        let own = paths::parts(path).last().map(mentions).unwrap_or_default();
+        let other = |problems: &BTreeSet<usize>| problems.first().copied().filter(|first| *first >= self.graded);
+        match other(&own).or(other(&named)) {
+            Some(problem) => Topic::Other(self.ids[problem].clone()),
+            None if named.is_empty() => Topic::Unnamed,
+            None => Topic::Named(named.into_iter().filter(|problem| *problem < self.graded).collect()),
         }
-    }
-
-    fn first_of(&self, problems: &BTreeSet<usize>) -> Topic {
-        problems.first().map_or(Topic::Unnamed, |first| Topic::Other(self.ids[*first].clone()))
     }
 
     /// For a name that is known to be some problem's.
@@ -174,7 +171,12 @@ mod tests {
     use super::*;
 
     fn topics() -> Topics {
-        Topics::new(&[("1337", "Snail triangle (달팽이삼각형)"), ("2", "별 찍기 - 7")], &["1337".into(), "1641".into()])
+        let snail =
+            Problem {
+                id: "1337".into(), statement: "# Snail triangle (달팽이삼각형)".into(), ..Problem::default()
+            };
+        let stars = Problem { id: "2".into(), title: "별 찍기 - 7".into(), ..Problem::default() };
+        Topics::new(&[snail, stars], ["1337", "1641"])
     }
 
     #[test]

@@ -122,6 +122,10 @@ impl Roster {
         Self { people, ..roster }
     }
 
+    pub fn has_id(&self, id: &str) -> bool {
+        self.by_id.contains_key(&words::fold(id))
+    }
+
     pub fn find(&self, claim: &Claim) -> Match {
         let label = claim.label.as_deref().unwrap_or_default();
         let label_words = words::split(label);

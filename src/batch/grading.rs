@@ -1,0 +1,133 @@
+//! Grades what a class handed in: each distinct program once, and none that the journal already holds.
+
+use super::{
+    intake::{Class, Program, Submission, Work},
+    journal::Journal,
+};
+use crate::{
+    compile::Workshop,
+    engine::{self, Job},
+    record::{HandIn, Outcome, Report, Shard, Verdict},
+    suite::Suite,
+    text::counted,
+};
+use anyhow::{Context, Result};
+use std::{collections::HashSet, path::Path, sync::Arc};
+
+pub struct Batch<'a> {
+    pub class: &'a Class,
+    /// In the order of each student's submissions.
+    pub suites: &'a [Arc<Suite>],
+    pub options: engine::Options,
+    pub shard: Option<Shard>,
+    pub workshop: &'a Workshop,
+}
+
+pub struct Graded {
+    pub report: Report,
+    /// Why programs were not graded.
+    pub faults: Vec<anyhow::Error>,
+    /// How many distinct programs ran now, and how many had run before.
+    pub ran: usize,
+    pub resumed: usize,
+    /// Keeps other runs out of the folder while the reports are written.
+    _journal: Journal,
+}
+
+/// One result of the run.
+struct Slot<'a> {
+    student: &'a str,
+    submission: &'a Submission,
+    suite: &'a Arc<Suite>,
+}
+
+impl Slot<'_> {
+    fn program(&self) -> Option<&Program> {
+        if let Work::Program(program) = &self.submission.work { Some(program) } else { None }
+    }
+
+    fn identity(&self) -> (String, String) {
+        let digest = self.program().map(|program| program.digest().to_string()).unwrap_or_default();
+        (self.suite.facts.id.clone(), format!("{} {digest}", self.student))
+    }
+}
+
+impl Batch<'_> {
+    pub fn grade(&self, folder: &Path) -> Result<Graded> {
+        let mut report = Report {
+            problems: self.suites.iter().map(|suite| suite.facts.clone()).collect(),
+            students: self.class.members.iter().map(|member| member.student.clone()).collect(),
+            files: self.class.files.clone(),
+            ..Report::default()
+        };
+        let mut slots = self.slots();
+        if let Some(shard) = self.shard {
+            let (share, part) = shard.select(slots, Slot::identity);
+            (slots, report.shard) = (share, Some(part));
+        }
+        let keys: Vec<Option<String>> = slots.iter().map(|slot| self.key(slot)).collect::<Result<_>>()?;
+        let mut wanted: HashSet<&str> = keys.iter().flatten().map(String::as_str).collect();
+        let (mut journal, mut outcomes) = Journal::open(folder, |key| wanted.contains(key))?;
+        let resumed = outcomes.len();
+        let keyed = keys.iter().zip(&slots).filter_map(|(key, slot)| Some((key.as_deref()?, slot)));
+        let pending: Vec<(&str, &Slot)> =
+            keyed.filter(|(key, _)| !outcomes.contains_key(*key) && wanted.remove(key)).collect();
+
+        let cases = pending.iter().map(|(_, slot)| slot.suite.cases.len() as u64).sum();
+        let stage = self.workshop.progress.stage(format!("Grading {}", counted(pending.len(), "program")), Some(cases));
+        let (mut faults, mut unread) = (Vec::new(), Ok(()));
+        let jobs = pending.iter().map_while(|(_, slot)| self.job(slot).map_err(|error| unread = Err(error)).ok()?);
+        engine::grade(jobs, self.options, self.workshop, |finished| {
+            let key = pending[finished.index].0;
+            journal.save(key, &finished.outcome)?;
+            outcomes.insert(key.to_owned(), finished.outcome);
+            faults.extend(finished.fault);
+            Ok(())
+        })?;
+        unread?;
+        drop(stage);
+
+        for (slot, key) in slots.iter().zip(&keys) {
+            report.results.push(self.result(slot, key.as_ref().and_then(|key| outcomes.get(key)))?);
+        }
+        Ok(Graded { report, faults, ran: pending.len(), resumed, _journal: journal })
+    }
+
+    fn slots(&self) -> Vec<Slot<'_>> {
+        let rows = self.class.members.iter().zip(&self.class.submissions);
+        rows.flat_map(|(member, submissions)| {
+            submissions.iter().zip(self.suites).map(|(submission, suite)| Slot {
+                student: &member.student.key,
+                submission,
+                suite,
+            })
+        })
+        .collect()
+    }
+
+    fn job(&self, slot: &Slot) -> Result<Option<Job>> {
+        slot.program()
+            .map(|program| Ok(Job { source: self.class.source(program)?, suite: slot.suite.clone() }))
+            .transpose()
+    }
+
+    fn key(&self, slot: &Slot) -> Result<Option<String>> {
+        self.workshop.progress.check()?;
+        Ok(self.job(slot)?.map(|job| job.key(self.options, self.workshop)))
+    }
+
+    fn result(&self, slot: &Slot, graded: Option<&Outcome>) -> Result<Outcome> {
+        let (submission, facts) = (slot.submission, &slot.suite.facts);
+        let not_graded = |reason: &str| Outcome::not_graded("", facts, reason);
+        let (outcome, hand_in) = match &submission.work {
+            Work::Program(program) => (
+                graded.context("a program was left without a result")?.clone(),
+                Some(HandIn { sources: self.class.source_texts(program)?, ..submission.hand_in.clone() }),
+            ),
+            Work::Blocked(reason) => (not_graded(reason), Some(submission.hand_in.clone())),
+            Work::Missing => (Outcome { verdict: Verdict::Missing, failure: None, ..not_graded("") }, None),
+        };
+        let (student, submission) = (Some(slot.student.to_owned()), submission.name.clone());
+        Ok(Outcome { student, submission, problem: facts.id.clone(), hand_in, ..outcome })
+    }
+}

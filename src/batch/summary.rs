@@ -1,0 +1,82 @@
+//! What the terminal says about the matching. Every line starts with our own words, never with a student's.
+
+use super::intake::{Class, Work};
+use crate::{
+    record::{Fate, FileAccount},
+    text::{counted, escape},
+};
+use std::fmt::Write;
+use unicode_width::UnicodeWidthStr;
+
+/// More than these are left to the report.
+const MAX_CONCERNS: usize = 20;
+
+/// `Found 18 students and 35 files in the Canvas layout: 33 to grade, 2 skipped`
+pub fn headline(class: &Class) -> String {
+    let share = |(fate, words): (Fate, &str)| {
+        let count = class.files.iter().filter(|file| file.fate == fate).count();
+        (count > 0).then(|| format!("{count} {words}"))
+    };
+    let fates = [
+        (Fate::Graded, "to grade"),
+        (Fate::Skipped, "skipped"),
+        (Fate::Ambiguous, "ambiguous"),
+        (Fate::Refused, "refused"),
+    ];
+    let shares: Vec<String> = fates.into_iter().filter_map(share).collect();
+    let (students, files) = (counted(class.members.len(), "student"), counted(class.files.len(), "file"));
+    format!("Found {students} and {files} in the {} layout: {}\n", class.layouts.join(" and "), shares.join(", "))
+}
+
+/// For `--dry-run`: every student's submissions, and every file that would not be graded.
+pub fn matching(class: &Class, problems: &[String]) -> String {
+    let padded = |text: &str, width: usize| format!("{text}{}", " ".repeat(width.saturating_sub(text.width())));
+    let width = problems.iter().map(|id| id.width()).max().unwrap_or(0);
+    let mut text = String::new();
+    for (member, submissions) in class.members.iter().zip(&class.submissions) {
+        let student = &member.student;
+        let name = student.name.iter().filter(|name| !student.key.contains(*name)).map(|name| format!(" {name}"));
+        let unlisted = if student.on_roster == Some(false) { " (not on the roster)" } else { "" };
+        _ = writeln!(text, "Student {}{unlisted}", escape(&format!("{}{}", student.key, name.collect::<String>())));
+        for (problem, submission) in problems.iter().zip(submissions) {
+            let mut line = match &submission.work {
+                Work::Program(program) if program.file_count() > 1 => {
+                    format!("{} and {}", submission.name, counted(program.file_count() - 1, "other file"))
+                }
+                Work::Program(_) => submission.name.clone(),
+                Work::Blocked(reason) => format!("NG: {reason}"),
+                Work::Missing => "MISSING".to_owned(),
+            };
+            if submission.hand_in.late {
+                line += " (late)";
+            }
+            if !submission.hand_in.earlier.is_empty() {
+                line += &format!(" (the latest of {} attempts)", submission.hand_in.earlier.len() + 1);
+            }
+            _ = writeln!(text, "  problem {}  {}", padded(&escape(problem), width), escape(&line));
+        }
+    }
+    let left_out: String = class.files.iter().filter(|file| file.fate != Fate::Graded).map(file_line).collect();
+    [text, left_out, headline(class)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// What the teacher has to settle: files that are ambiguous or refused, and students who are not on the roster.
+pub fn concerns(class: &Class) -> String {
+    let files = class.files.iter().filter(|file| matches!(file.fate, Fate::Ambiguous | Fate::Refused)).map(file_line);
+    let unlisted = class.members.iter().filter(|member| member.student.on_roster == Some(false));
+    let mut lines = files.chain(unlisted.map(|member| format!("not on the roster: {}\n", escape(&member.student.key))));
+    let shown: String = lines.by_ref().take(MAX_CONCERNS).collect();
+    match lines.count() {
+        0 => shown,
+        more => format!("{shown}and {more} more; --dry-run lists them all\n"),
+    }
+}
+
+fn file_line(file: &FileAccount) -> String {
+    let choices = if file.choices.is_empty() { String::new() } else { format!(" ({})", file.choices.join(" or ")) };
+    format!(
+        "{} {}\n",
+        file.fate,
+        escape(&format!("{}: {}{choices}", file.path, file.reason.as_deref().unwrap_or_default()))
+    )
+}

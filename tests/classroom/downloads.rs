@@ -1,0 +1,140 @@
+use crate::{assert_said, batch, classroom, grades, results, right, wrong_from};
+use std::io::{Cursor, Write};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        writer.start_file(*name, SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn bad_submissions_do_not_stop_the_others() {
+    let project = zip_of(&[
+        ("p/main.c", b"#include <stdio.h>\n#include \"lib/read.h\"\nint main(void) { printf(\"%d\\n\", number()); }"),
+        ("p/lib/read.h", b"int number(void);"),
+        ("p/lib/read.c", b"#include <stdio.h>\nint number(void) { int n; scanf(\"%d\", &n); return n; }"),
+    ]);
+    let download = zip_of(&[
+        ("hw/a.zip", &project),
+        ("hw/b.zip", &project[..40]),
+        ("hw/c.egg", b"EGGA"),
+        ("hw/d.exe", b"MZ\0\0"),
+        ("hw/e.c", b"int main(void) {"),
+        ("hw/f.c", wrong_from(3).as_bytes()),
+        ("hw/g.zip", &zip_of(&[("../../../g.c", right().as_bytes())])),
+    ]);
+    let desk = classroom();
+    desk.write("class.zip", &download);
+    assert_said(&batch(&desk, "class.zip", &[]), 2, "refused hw/g.zip/../../../g.c: its path leads out of the archive");
+    assert_eq!(grades(&desk), ["a AC 100", "b NG null", "c NG null", "d NG null", "e CE 0", "f WA 0", "g NG null"]);
+    assert_eq!(results(&desk)["results"][0]["hand_in"]["sources"][2]["path"], "lib/read.h");
+    assert_eq!(std::fs::read(desk.path("class.zip")).unwrap(), download);
+}
+
+#[test]
+fn scoring_and_strictness_are_options() {
+    let desk = classroom();
+    desk.write("class/a.c", right()).write("class/b.c", wrong_from(4));
+    assert_eq!(batch(&desk, "class", &[]).code, 0);
+    assert_eq!(batch(&desk, "class", &["--strict", "--scoring", "share"]).code, 1);
+    assert_eq!(grades(&desk), ["a AC 100", "b WA 37.5"]);
+}
+
+#[test]
+fn a_dry_run_shows_the_matching_and_writes_nothing() {
+    let desk = classroom();
+    desk.write("class/a/x.c", right()).write("class/a/y.c", wrong_from(1)).write("class/b.c", right());
+    let ran = batch(&desk, "class", &["--dry-run"]);
+    ran.assert_refused(&[
+        "Student b\n  problem echo  b.c\n",
+        "ambiguous a/x.c: there is more than one program",
+        "(a/x.c or a/y.c)",
+    ]);
+    assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn cp949_names_can_be_declared() {
+    let mut download = zip_of(&[("@@.c", right().as_bytes())]);
+    while let Some(start) = memchr::memmem::find(&download, b"@@.c") {
+        download[start..start + 2].copy_from_slice(&encoding_rs::EUC_KR.encode("홍").0);
+    }
+    let desk = classroom();
+    desk.write("class.zip", download);
+    assert_eq!(batch(&desk, "class.zip", &["--name-encoding", "CP949"]).code, 0);
+    assert_eq!(grades(&desk), ["홍 AC 100"]);
+}
+
+#[test]
+fn identical_files_run_once_and_feedback_names_nobody_else() {
+    let desk = classroom();
+    desk.write("class/first-sample.c", "int main(void) { oops }")
+        .write("class/other-sample.c", "int main(void) { oops }");
+    assert_said(&batch(&desk, "class", &[]), 0, "Ran 1 program.");
+    for (own, other) in [("first", "other"), ("other", "first")] {
+        let feedback = desk.read(&format!("out/feedback/{own}-sample.txt"));
+        assert!(feedback.contains("oops") && !feedback.contains(&format!("{other}-sample")), "{feedback}");
+    }
+}
+
+#[test]
+fn shards_merge_into_the_whole() {
+    let desk = classroom();
+    desk.write("class/a.c", right()).write("class/b.c", wrong_from(4)).write("roster.csv", "name\na\nb\nc\n");
+    batch(&desk, "class", &["--roster", "roster.csv"]);
+    let whole = desk.read("out/grades.csv");
+    for index in 1..=2 {
+        batch(
+            &desk,
+            "class",
+            &["--roster", "roster.csv", "--shard", &format!("{index}/2"), "--report", &format!("json={index}.json")],
+        );
+    }
+    assert_eq!(grades(&desk), ["b WA 0"]);
+    assert_eq!(desk.grade(["report", "1.json", "2.json", "--format", "csv"]).stdout, whole);
+}
+
+#[test]
+fn mistakes_in_the_command_are_named() {
+    let desk = classroom();
+    desk.write("class/a/main.c", right())
+        .write("papers/a.pdf", "")
+        .write("class.rar", "Rar!")
+        .write("out/grades.csv", "id\na\n");
+    batch(&desk, "absent", &[]).assert_refused(&["absent does not exist"]);
+    batch(&desk, "class.rar", &[]).assert_refused(&["class.rar: it is not a ZIP file"]);
+    batch(&desk, "papers", &[]).assert_refused(&["nothing to grade in papers"]);
+    batch(&desk, "class", &["--problem", "echo"]).assert_refused(&["problem echo is given twice"]);
+    batch(&desk, "class", &["--pattern", "{id}_{name}"])
+        .assert_refused(&["a/main.c: its path does not fit the pattern"]);
+    batch(&desk, "class", &["--roster", "out/grades.csv"]).assert_refused(&["grades.csv is an input"]);
+    for out in ["class", "class/a"] {
+        assert_eq!(desk.grade(["batch", "class", "--problem", "echo", "--out", out]).code, 2);
+    }
+    assert_eq!(walkdir::WalkDir::new(desk.path("class")).into_iter().count(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_odd_names_in_a_folder_do_no_harm() {
+    use std::os::unix::fs::symlink;
+    let desk = classroom();
+    desk.write("answer.c", right())
+        .write("class/a/real.txt", right())
+        .write("class/b/notes", "")
+        .write("class/c/notes", "");
+    desk.write("class/=1+\x1b[2J<b>.c", wrong_from(1));
+    symlink("real.txt", desk.path("class/a/main.c")).unwrap();
+    symlink("../a/real.txt", desk.path("class/b/main.c")).unwrap();
+    symlink(desk.path("answer.c"), desk.path("class/c/main.c")).unwrap();
+    let ran = batch(&desk, "class", &[]);
+    assert_said(&ran, 2, "refused c/main.c: it is a link that points outside the submission");
+    assert_eq!(grades(&desk), ["=1+\x1b[2J<b> WA 0", "a AC 100", "b NG null", "c NG null"]);
+    let shown = batch(&desk, "class", &["--dry-run"]).stdout + &ran.stdout;
+    assert_eq!(shown.matches("\\x1b[2J").count(), shown.matches("[2J").count());
+    assert!(shown.contains("Student =1+\\x1b[2J<b>") && desk.path("out/feedback/_1___2J_b_.txt").is_file());
+}
