@@ -46,7 +46,7 @@ impl Habits {
         let code = lexer::code(text, syntax);
         self.has_code |= !code.is_empty();
         self.has_comments |= lexer::tokens(text, syntax).any(|token| token.kind == Kind::Comment);
-        self.data_file = self.data_file.take().or_else(|| code.iter().find_map(data_file));
+        self.data_file = self.data_file.take().or_else(|| unconditional(&code).find_map(data_file));
         self.pauses_with_input |= syntax == Syntax::Python && ends_with_pause(text);
         if !syntax.is_c_family() {
             return;
@@ -60,6 +60,16 @@ impl Habits {
                 && rest.get(2).is_some_and(|command| command.text.to_ascii_lowercase().starts_with(b"\"pause"));
         }
     }
+}
+
+/// The code outside every `#if`.
+fn unconditional<'a>(code: &'a [Token<'a>]) -> impl Iterator<Item = &'a Token<'a>> {
+    let mut depth = 0;
+    code.iter().enumerate().filter_map(move |(at, token)| {
+        let is_directive = |name: &str| lexer::starts_with(&code[at..], &["#", name]);
+        depth += i32::from(["if", "ifdef", "ifndef"].into_iter().any(is_directive)) - i32::from(is_directive("endif"));
+        (depth <= 0).then_some(token)
+    })
 }
 
 fn unquoted(token: &Token) -> Option<String> {

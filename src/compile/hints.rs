@@ -36,7 +36,7 @@ pub fn hints(syntax: Syntax, source: &Source, evidence: &Evidence) -> Vec<String
         Verdict::Ce => vec![windows_only(&habits, evidence), gets(&habits, evidence), void_main(&habits, evidence)],
         _ => vec![
             bad_ending(&habits, evidence),
-            data_file(&habits, evidence).or_else(|| silence(evidence)),
+            data_file(syntax, &habits, evidence).or_else(|| silence(evidence)),
             missing_return(syntax, evidence),
             harmless_pause(&habits, evidence),
         ],
@@ -44,11 +44,19 @@ pub fn hints(syntax: Syntax, source: &Source, evidence: &Evidence) -> Vec<String
     hints.into_iter().flatten().collect()
 }
 
+impl Evidence<'_> {
+    /// Whether an error names it. A line of source that the compiler quotes does not count.
+    fn compiler_blames(&self, name: &str) -> bool {
+        let is_error = |line: &str| line.contains("error: ") || line.contains("undefined reference");
+        self.compiler_log.lines().any(|line| is_error(line) && line.contains(name))
+    }
+}
+
 fn windows_only(habits: &Habits, evidence: &Evidence) -> Option<String> {
     let functions = habits.windows_functions.iter().copied().filter(|name| *name != "gets");
     let names: Vec<&str> = functions.chain(habits.windows_headers.iter().map(String::as_str)).collect();
     // The compiler stops at the first missing header, so one mention stands for all.
-    names.iter().any(|name| evidence.compiler_log.contains(name)).then(|| {
+    names.iter().any(|name| evidence.compiler_blames(name)).then(|| {
         format!(
             "Only compilers for Windows have `{}`. Use standard headers and functions, such as `stdio.h` and `scanf`; \
              `--lenient` supplies the missing ones.",
@@ -58,13 +66,12 @@ fn windows_only(habits: &Habits, evidence: &Evidence) -> Option<String> {
 }
 
 fn gets(habits: &Habits, evidence: &Evidence) -> Option<String> {
-    let is_blamed = evidence.compiler_log.lines().any(|line| line.contains("error") && line.contains("gets"));
-    (is_blamed && habits.windows_functions.contains(&"gets"))
+    (evidence.compiler_blames("gets") && habits.windows_functions.contains(&"gets"))
         .then(|| "`gets` is no longer part of C or C++. Use `fgets` or `std::getline`; `--lenient` supplies it.".into())
 }
 
 fn void_main(habits: &Habits, evidence: &Evidence) -> Option<String> {
-    (habits.void_main && evidence.compiler_log.contains("must return"))
+    (habits.void_main && evidence.compiler_blames("must return"))
         .then(|| "Write `int main` in place of `void main`; `--lenient` accepts both.".into())
 }
 
@@ -85,10 +92,10 @@ fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<String> {
     Some(format!("The output was right, but {cause}"))
 }
 
-fn data_file(habits: &Habits, evidence: &Evidence) -> Option<String> {
+fn data_file(syntax: Syntax, habits: &Habits, evidence: &Evidence) -> Option<String> {
     let name = habits.data_file.as_ref().filter(|_| !evidence.output_was_right)?;
-    // Many programs open the file only at home. Those of other languages name it when they crash; C says nothing.
-    let failed_quietly = evidence.stderr.is_empty() && (evidence.printed_nothing || evidence.verdict == Verdict::Re);
+    // Many programs open the file only at home. One that really tried names it as it crashes, except in C.
+    let failed_quietly = syntax.is_c_family() || evidence.stderr.is_empty() && evidence.printed_nothing;
     (evidence.stderr.contains(name) || failed_quietly).then(|| {
         let name = escape(&clip(name, 60));
         format!(
@@ -146,6 +153,13 @@ mod tests {
         let text = "read(linux ? '/dev/stdin' : './input.txt')";
         assert_eq!(hint(Syntax::JavaScript, text, Evidence { stderr: "TypeError", ..CRASH }), "");
         assert!(hint(Syntax::JavaScript, text, Evidence { stderr: "ENOENT ./input.txt", ..CRASH }).contains("stdin"));
+    }
+
+    #[test]
+    fn a_file_behind_an_ifdef_is_not_blamed() {
+        let text = "#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\");\n#endif\n";
+        assert_eq!(hint(Syntax::C, text, CRASH), "");
+        assert!(hint(Syntax::C, "#if A\n#endif\nfopen(\"input.txt\");", CRASH).contains("stdin"));
     }
 
     #[test]

@@ -1,0 +1,35 @@
+//! Makes the pages that browser/page.test.js uses in Chromium.
+
+use crate::{
+    common::{Desk, Ran, available, has, repository},
+    fixture::{class, outcome, without_students},
+    render,
+};
+use serde_json::json;
+use std::process::Command;
+
+#[test]
+fn works_in_a_real_browser() {
+    let folder = repository("tests/report/browser");
+    if !(has("chromium") && has("node") && available(folder.join("node_modules").exists(), "`npm ci` in its folder")) {
+        return;
+    }
+    let mut single = without_students(vec![outcome("1337", "WA", "expected \"0\"", |case| case == 2)]);
+    single["problems"][0]["axes"] = json!([]);
+    single["results"][0]["cases"]["run"] = 2.into();
+    let solutions = [("1337", "AC"), ("1337", "CE"), ("1641", "AC")];
+    let solutions = solutions.map(|(problem, verdict)| outcome(problem, verdict, "expected ';'", |_| false));
+    let mut empty = without_students(Vec::new());
+    empty["error"] = "it was interrupted".into();
+
+    let desk = Desk::new();
+    render(&desk, &class(12), "class.html");
+    render(&desk, &class(1000), "large.html");
+    render(&desk, &single, "single.html");
+    render(&desk, &without_students(solutions.into()), "repository.html");
+    render(&desk, &empty, "empty.html");
+    let mut node = Command::new("node");
+    node.arg(folder.join("page.test.js")).env("PAGES", desk.path("")).env("CHROMIUM", which::which("chromium").unwrap());
+    let ran = Ran::of(&mut node);
+    assert_eq!(ran.code, 0, "{}{}", ran.stdout, ran.stderr);
+}
