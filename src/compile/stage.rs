@@ -102,6 +102,11 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
     let main = if language.syntax == Syntax::Java {
         let layout = java::layout(&code);
         code.iter_mut().zip(layout.file_names).for_each(|(file, name)| file.path = name);
+        let renamed = layout.main_class.as_ref().filter(|class| *class != "Main");
+        notes.extend(
+            renamed
+                .map(|class| format!("The class `{class}` was started; most judges insist on `Main`, in no package.")),
+        );
         layout.main_class
     } else if language
         .compile

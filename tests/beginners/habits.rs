@@ -113,7 +113,10 @@ fn opening_a_file_in_place_of_stdin() {
     }
     if has("cc") {
         // A failed freopen closes stdin, so the program goes on without its input.
-        let source = program("int main()", r#"int n = 0; freopen("input.txt", "r", stdin); scanf("%d", &n); printf("%d\n", n);"#);
+        let source = program(
+            "int main()",
+            r#"int n = 0; freopen("input.txt", "r", stdin); scanf("%d", &n); printf("%d\n", n);"#,
+        );
         assert_noted(&submit("a.c", source, &[]), "WA", &["open `input.txt`"]);
     }
 }
@@ -121,7 +124,8 @@ fn opening_a_file_in_place_of_stdin() {
 #[test]
 fn a_cpp_function_with_no_return() {
     if has("c++") {
-        let source = program("int show(int n) { for (int i = 0; i < n; i++) printf(\"%d\\n\", n); }\nint main()", "show(2);");
+        let source =
+            program("int show(int n) { for (int i = 0; i < n; i++) printf(\"%d\\n\", n); }\nint main()", "show(2);");
         // What the program does is undefined, so any verdict but AC will do.
         let notes = submit("a.cpp", source, &[])["notes"].to_string();
         assert!(notes.contains("without `return`") && notes.contains("a.cpp:3:"), "{notes}");

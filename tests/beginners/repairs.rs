@@ -3,7 +3,8 @@
 use crate::{assert_noted, common::has, submit};
 use encoding_rs::EUC_KR;
 
-const C: &str = "#include <stdio.h>\n// 숫자 읽기\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
+const C: &str =
+    "#include <stdio.h>\n// 숫자 읽기\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
 const PYTHON: &str = "# 숫자 읽기\nif len('한글') == 2:\n    print(input())\n";
 const JAVA_MAIN: &str = "public static void main(String[] arguments) { // 숫자 읽기
     System.out.println(new java.util.Scanner(System.in).nextInt()); }";
@@ -38,7 +39,9 @@ fn valid_python_is_left_alone() {
 #[test]
 fn any_name_finds_its_compiler() {
     if has("cc") && has("c++") {
-        for (name, language) in [("A.C", "c"), ("-o 숙제 1.c", "c"), ("a.Cpp", "cpp"), ("$(a).CPP", "cpp"), ("a.cc", "cpp")] {
+        for (name, language) in
+            [("A.C", "c"), ("-o 숙제 1.c", "c"), ("a.Cpp", "cpp"), ("$(a).CPP", "cpp"), ("a.cc", "cpp")]
+        {
             let result = submit(name, C, &[]);
             assert_noted(&result, "AC", &[]);
             assert_eq!(result["language"], language);
@@ -50,8 +53,14 @@ fn any_name_finds_its_compiler() {
 fn java_starts_whatever_it_is_called() {
     if has("javac") {
         let packaged = format!("package 과제.week3;\npublic class 달팽이삼각형 {{ {JAVA_MAIN} }}");
-        assert_noted(&submit("달팽이 삼각형.java.txt", cp949(&packaged), &[]), "AC", &["CP949", "과제.week3.달팽이삼각형"]);
-        let nested = format!("// public class Main {{\nclass Pair {{}} public class Outer {{ static class Run {{ {JAVA_MAIN} }} }}");
+        assert_noted(
+            &submit("달팽이 삼각형.java.txt", cp949(&packaged), &[]),
+            "AC",
+            &["CP949", "과제.week3.달팽이삼각형"],
+        );
+        let nested = format!(
+            "// public class Main {{\nclass Pair {{}} public class Outer {{ static class Run {{ {JAVA_MAIN} }} }}"
+        );
         assert_noted(&submit("Main.java", nested, &[]), "AC", &["Outer$Run"]);
         assert_noted(&submit("Main.java", format!("public class Main {{ {JAVA_MAIN} }}"), &[]), "AC", &[]);
     }

@@ -80,7 +80,8 @@ pub fn class(size: usize) -> Value {
             let text = format!("// {name}\nint main(void) {{\n{}}}\n", "    printf(\"%d \", 1);\n".repeat(30));
             result["student"] = id.clone().into();
             result["submission"] = format!("{id}/{name}.c").into();
-            result["hand_in"] = json!({ "sources": [{ "path": format!("{name}.c"), "text": text }], "late": number == 3 });
+            result["hand_in"] =
+                json!({ "sources": [{ "path": format!("{name}.c"), "text": text }], "late": number == 3 });
             if number == 2 {
                 result["notes"] = json!([ODD_TEXT]);
                 for field in ["summary", "log", "input"] {

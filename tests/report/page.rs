@@ -29,7 +29,9 @@ fn works_in_a_real_browser() {
     render(&desk, &without_students(solutions.into()), "repository.html");
     render(&desk, &empty, "empty.html");
     let mut node = Command::new("node");
-    node.arg(folder.join("page.test.js")).env("PAGES", desk.path("")).env("CHROMIUM", which::which("chromium").unwrap());
+    node.arg(folder.join("page.test.js"))
+        .env("PAGES", desk.path(""))
+        .env("CHROMIUM", which::which("chromium").unwrap());
     let ran = Ran::of(&mut node);
     assert_eq!(ran.code, 0, "{}{}", ran.stdout, ran.stderr);
 }
