@@ -11,6 +11,7 @@ pub mod lenient;
 mod lexer;
 mod log;
 pub mod repair;
+mod scripted;
 mod stage;
 mod tool;
 mod toolchain;

@@ -147,7 +147,9 @@ fn entry_point<'a>(source: &Source, code: &'a [SourceFile]) -> Result<&'a Source
     let module = |file: &'a SourceFile| stem(&file.path).rsplit('/').next().unwrap_or_default();
     let mut candidates: Vec<&SourceFile> =
         code.iter().filter(|file| module(file).trim_matches('_').eq_ignore_ascii_case("main")).collect();
-    if candidates.is_empty() {
+    if candidates.iter().any(|file| module(file) == "__main__") {
+        candidates.retain(|file| module(file) == "__main__");
+    } else if candidates.is_empty() {
         let mentions = |other: &SourceFile, name: &str| {
             String::from_utf8_lossy(&other.bytes)
                 .split(|character: char| !character.is_alphanumeric() && character != '_')

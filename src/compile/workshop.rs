@@ -5,6 +5,7 @@ use super::{
     embedded,
     executable::{Build, CompileError, Executable},
     lenient::{self, Pardon},
+    scripted,
     stage::{self, Kind},
     toolchain::{Template, Toolchain},
 };
@@ -108,7 +109,11 @@ impl Workshop {
 
     /// Builds one of a problem's own programs, in which a compile error is the author's.
     pub fn build_own(&self, role: &str, source: &Source) -> Result<Executable> {
-        match self.build(source)? {
+        let build = match scripted::stage(source) {
+            Some((language, staged)) => compiler::build(self, &Toolchain::find(&language)?, source, staged)?,
+            None => self.build(source)?,
+        };
+        match build {
             Build::Ready(executable) => Ok(executable),
             Build::Rejected(error) => {
                 let mut diagnostic =
@@ -120,6 +125,14 @@ impl Workshop {
                 Err(diagnostic.into())
             }
         }
+    }
+
+    /// None for an executable.
+    pub fn language_of(&self, source: &Source) -> Result<Option<Language>, Diagnostic> {
+        Ok(match stage::identify(source, &self.config)? {
+            Kind::Source(language) => Some(language.into_owned()),
+            Kind::Native(_) => None,
+        })
     }
 
     /// Covers everything on this host that can change how a source is built and run.

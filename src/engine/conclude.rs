@@ -1,6 +1,6 @@
 //! Turns a graded submission into its `Outcome`: the failure to show, made small, and hints.
 
-use super::{Context, Job, score, tally::Tally};
+use super::{Context, Details, Job, score, tally::Tally};
 use crate::{
     compile::{
         CompileError, Executable,
@@ -10,7 +10,7 @@ use crate::{
     judge::{self, CaseResult, Judge},
     record::{Failure, Outcome, Points, Verdict},
     sandbox::Ending,
-    suite::Oracle,
+    suite::{Oracle, Trial},
 };
 use anyhow::{Result, bail, ensure};
 use bytes::Bytes;
@@ -55,7 +55,7 @@ pub fn outcome(
     mut tally: Tally,
     judge: &mut Judge,
     context: &Context<'_>,
-) -> Result<Outcome> {
+) -> Result<(Outcome, Details)> {
     let suite = &job.suite;
     context.workshop.progress.check()?;
     let is_hidden = |case: usize| suite.problem.groups[suite.group_of(case)].hidden;
@@ -68,35 +68,34 @@ pub fn outcome(
         None => {}
     }
     let mut outcome = Outcome { notes: executable.notes.clone(), ..blank(job, Verdict::Ac, context) };
-    score::fill_in(&mut outcome, suite, &tally, context.options.by_share);
-    let Some((case, result)) = tally.first_failure else { return Ok(outcome) };
+    let details = score::fill_in(&mut outcome, suite, &tally, context)?;
+    let Some((case, result)) = tally.first_failure else { return Ok((outcome, details)) };
 
     outcome.verdict = result.verdict;
+    if result.verdict == Verdict::Tle && suite.problem.derived_time.is_some() {
+        let note = "The problem states no time limit, so this one comes from how long its own solutions take here.";
+        outcome.notes.push(note.into());
+    }
     let mut failure = if is_hidden(case) {
         judge::redact(result.verdict)
     } else {
         let data = &suite.cases[case];
-        let found = Shown { input: data.input.read()?, answer: data.answer.read()?, result };
-        let (original_bytes, smaller) = (found.input.len(), shrink(job, case, &found, judge, context));
+        let found = Shown { trial: data.load()?, result };
+        let (original_bytes, smaller) = (found.trial.input.len(), shrink(job, case, &found, judge, context));
         let (name, shrunk_from) =
             if smaller.is_some() { (None, Some(original_bytes)) } else { (data.name.clone(), None) };
         let shown = smaller.unwrap_or(found);
         outcome.notes.extend(advice(job, executable, &shown, judge));
-        Failure {
-            case_name: name,
-            shrunk_from,
-            ..judge::describe(&shown.result, &suite.referee, &shown.input, &shown.answer)
-        }
+        Failure { case_name: name, shrunk_from, ..judge::describe(&shown.result, &suite.referee, &shown.trial) }
     };
     failure.case = Some(case + 1);
     outcome.failure = Some(failure);
     ensure!(executable.is_intact(), "the program's files in the cache were changed or removed while it ran");
-    Ok(outcome)
+    Ok((outcome, details))
 }
 
 struct Shown {
-    input: Bytes,
-    answer: Bytes,
+    trial: Trial,
     result: CaseResult,
 }
 
@@ -113,32 +112,32 @@ fn shrink(job: &Job, case: usize, found: &Shown, judge: &mut Judge, context: &Co
     let mut oracle = Oracle::new(&suite.problem, suite.limits, context.workshop);
     let mut attempt = |input: &[u8]| {
         let answer = if cancelled() { None } else { oracle.answer(input).ok() }?;
-        let result = judge.run(input, &answer, &cancelled).ok()?;
+        let trial = Trial::new(Bytes::copy_from_slice(input), answer);
+        let result = judge.run(&trial, &cancelled).ok()?;
         let fails_alike = result.verdict == verdict
             && (verdict != Verdict::Re || result.execution.ending == found.result.execution.ending);
-        fails_alike.then(|| Shown { input: Bytes::copy_from_slice(input), answer, result })
+        fails_alike.then(|| Shown { trial, result })
     };
     let mut latest = None;
     let smallest = declaration
-        .shrink(&found.input, deadline, &mut |input| attempt(input).map(|shown| latest = Some(shown)).is_some());
+        .shrink(&found.trial.input, deadline, &mut |input| attempt(input).map(|shown| latest = Some(shown)).is_some());
     latest
-        .filter(|shown| shown.input == smallest)
+        .filter(|shown| shown.trial.input == smallest)
         .or_else(|| attempt(&smallest))
-        .filter(|shown| shown.input != found.input)
+        .filter(|shown| shown.trial.input != found.trial.input)
 }
 
 fn advice(job: &Job, executable: &Executable, shown: &Shown, judge: &mut Judge) -> Vec<String> {
     let CaseResult { verdict, execution, .. } = &shown.result;
     let mut is_right = || {
-        matches!(judge.judge_output(&shown.input, &execution.stdout, &shown.answer, &|| false), Ok((Verdict::Ac, _)))
+        judge.judge_output(&shown.trial, &execution.stdout, &|| false).is_ok_and(|ruling| ruling.verdict == Verdict::Ac)
     };
     let evidence = Evidence {
         verdict: *verdict,
         compiler_log: &executable.compiler_log,
         stderr: &execution.stderr.text(),
-        printed_nothing: execution.stdout.is_empty()
-            && !matches!(job.suite.referee, crate::suite::Referee::Interactor(_)),
-        output_was_right: *verdict == Verdict::Re && is_right(),
+        printed_nothing: execution.stdout.is_empty() && !job.suite.problem.is_interactive(),
+        output_was_right: *verdict == Verdict::Re && !job.suite.problem.is_interactive() && is_right(),
         exit_code: match execution.ending {
             Ending::Exited(code) => Some(code),
             Ending::Crashed(_) => None,

@@ -20,7 +20,9 @@ pub struct Grading {
 impl Grading {
     pub fn new(index: usize, job: Job, executable: Executable, options: Options) -> Self {
         let groups = job.suite.sections.iter().map(|section| section.cases.clone()).collect();
-        Self { index, tally: Mutex::new(Tally::new(groups, options.all || options.by_share)), job, executable }
+        let mut tally = Tally::new(groups, options.all || options.by_share);
+        (tally.scheme, tally.to_the_end) = (job.suite.problem.scoring.clone(), options.to_the_end);
+        Self { index, tally: Mutex::new(tally), job, executable }
     }
 
     /// Returns when no case is left to start, with its sandboxes for further use.
@@ -40,8 +42,7 @@ impl Grading {
         let cancelled = || context.workshop.progress.is_interrupted() || !lock(&self.tally).counts(case);
         let mut attempt = || {
             anyhow::ensure!(!cancelled(), "the run was cancelled");
-            let data = &self.job.suite.cases[case];
-            judge.run(&data.input.read()?, &data.answer.read()?, &cancelled)
+            judge.run(&self.job.suite.cases[case].load()?, &cancelled)
         };
         let result = context.in_company(&mut attempt)?;
         if result.verdict != Verdict::Tle {

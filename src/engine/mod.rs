@@ -3,10 +3,16 @@
 //! A worker takes a whole submission while any is waiting, which keeps the number of sandboxes low.
 //! After that it joins in on the cases of one that is still running.
 
+mod admit;
 mod conclude;
 mod grading;
+mod prepare;
+mod scheme;
 mod score;
 mod tally;
+
+pub use prepare::prepare;
+pub use score::Details;
 
 use crate::{
     compile::{Build, Workshop},
@@ -33,6 +39,8 @@ pub struct Job {
 pub struct Options {
     /// Keep going after the first failure.
     pub all: bool,
+    /// Skip no case, however many have timed out.
+    pub to_the_end: bool,
     /// Score by the share of cases passed, which runs them all.
     pub by_share: bool,
     /// One fresh process per case.
@@ -45,8 +53,9 @@ impl Job {
     /// Equal for two jobs that must get the same result, whatever their sources are called.
     pub fn key(&self, options: Options, workshop: &Workshop) -> String {
         let settings = format!(
-            "{} {options:?} {} {:?}",
+            "{} {:?} {options:?} {} {:?}",
             env!("CARGO_PKG_VERSION"),
+            self.suite.limits,
             workshop.isolation,
             workshop.config.compile_limits
         );
@@ -60,6 +69,7 @@ pub struct Finished {
     /// The job's place among those given.
     pub index: usize,
     pub outcome: Outcome,
+    pub details: Details,
     /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
     pub fault: Option<anyhow::Error>,
 }
@@ -155,7 +165,11 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     fn start(&self, index: usize, job: Job) -> Option<Finished> {
         let context = &self.context;
-        let built = match context.in_company(|| context.build(&job.source)) {
+        let build = || match admit::admit(&job, context.workshop) {
+            Ok(source) => context.build(&source),
+            Err(refusal) => Ok(Build::Rejected(*refusal)),
+        };
+        let built = match context.in_company(build) {
             Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
             Ok(Build::Rejected(error)) => {
                 Err((contain_panic(|| Ok(conclude::compile_error(&job, error, context))), job))
@@ -171,7 +185,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
             Ok(grading) => self.take_part(grading),
             Err((outcome, job)) => {
                 context.workshop.progress.advance(job.suite.cases.len());
-                Some(finished(index, &job, outcome))
+                Some(finished(index, &job, outcome.map(|outcome| (outcome, Details::default()))))
             }
         }
     }
@@ -201,12 +215,12 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     }
 }
 
-fn finished(index: usize, job: &Job, outcome: Result<Outcome>) -> Finished {
+fn finished(index: usize, job: &Job, outcome: Result<(Outcome, Details)>) -> Finished {
     match outcome {
-        Ok(outcome) => Finished { index, outcome, fault: None },
+        Ok((outcome, details)) => Finished { index, outcome, details, fault: None },
         Err(fault) => {
             let outcome = Outcome::not_graded(&job.source.name, &job.suite.facts, format!("{fault:#}"));
-            Finished { index, outcome, fault: Some(fault) }
+            Finished { index, outcome, details: Details::default(), fault: Some(fault) }
         }
     }
 }

@@ -1,13 +1,80 @@
 //! Counts and points, from the cases that count.
 
-use super::tally::{MAX_TIME_OUTS, Mark, Tally};
-use crate::{
-    record::{FailedCases, GroupScore, Outcome, Points, Verdict},
-    suite::Suite,
-    units::KIB,
+use super::{
+    Context,
+    scheme::{self, Score},
+    tally::{MAX_TIME_OUTS, Mark, Tally},
 };
+use crate::{
+    diagnostic::Diagnostic,
+    record::{FailedCases, GroupScore, Outcome, Points, Verdict},
+    sandbox::{Kill, Limits, Request, Sandbox},
+    source::Source,
+    suite::Suite,
+    text,
+    units::{KIB, MIB},
+};
+use anyhow::{Result, bail};
+use std::time::Duration;
 
-pub fn fill_in(outcome: &mut Outcome, suite: &Suite, tally: &Tally, by_share: bool) {
+/// What an outcome leaves out, for the problem's author.
+#[derive(Default)]
+pub struct Details {
+    /// By case; none for a case that did not run or does not count.
+    pub marks: Vec<Option<Mark>>,
+    pub remarks: Vec<(usize, String)>,
+    /// Each part of the problem's scheme, the whole first.
+    pub scores: Vec<(String, Score)>,
+}
+
+pub fn fill_in(outcome: &mut Outcome, suite: &Suite, tally: &Tally, context: &Context<'_>) -> Result<Details> {
+    count_groups(outcome, suite, tally, context.options.by_share);
+    let marks = tally.marks.iter().enumerate().map(|(case, mark)| mark.filter(|_| tally.counts(case))).collect();
+    let mut details = Details { marks, remarks: tally.remarks.clone(), scores: Vec::new() };
+    let Some(scheme) = &suite.problem.scoring else {
+        if details.marks.iter().flatten().any(|mark| mark.award.is_some()) && suite.problem.max_score() > 0.0 {
+            bail!(Diagnostic::new("the problem's checker gives points to a case, and the problem's cases have none"));
+        }
+        return Ok(details);
+    };
+    let mut run =
+        |source: &Source, arguments: &[String], input: &str| run_grader(suite, source, arguments, input, context);
+    details.scores = scheme::add_up(scheme, &details.marks, &mut run)?;
+    let total = details.scores[0].1.points;
+    outcome.score = Some(Points(total));
+    for group in &mut outcome.groups {
+        let earned = details.scores.iter().find(|(name, _)| *name == group.name);
+        group.score = Points(earned.map_or(0.0, |(_, score)| score.points.min(group.max_score.0)));
+    }
+    if tally.first_failure.is_none() && total < suite.facts.max_score.0 {
+        outcome
+            .notes
+            .push("Every case is accepted, but the problem's checker gives some less than full points.".into());
+    }
+    Ok(details)
+}
+
+fn run_grader(
+    suite: &Suite,
+    source: &Source,
+    arguments: &[String],
+    input: &str,
+    context: &Context<'_>,
+) -> Result<String> {
+    let limits = Limits::new(Duration::from_secs(30), 2048 * MIB, MIB);
+    let mut sandbox = Sandbox::new(context.workshop.isolation, suite.graders[&source.name].program(&limits));
+    let request = Request { arguments, ..Request::new(input.as_bytes(), limits) };
+    let execution = sandbox.run(request, &|| context.workshop.progress.is_interrupted())?;
+    if matches!(execution.killed, Some(Kill::Starved | Kill::Cancelled)) {
+        bail!("the host was too busy to run the grader");
+    } else if !execution.succeeded() {
+        let said = text::clip(execution.stderr.text().trim(), 300);
+        bail!(Diagnostic::new(format!("the problem's grader {}: {said}", execution.ending)));
+    }
+    Ok(String::from_utf8_lossy(&execution.stdout).into_owned())
+}
+
+fn count_groups(outcome: &mut Outcome, suite: &Suite, tally: &Tally, by_share: bool) {
     let mut total = 0.0;
     for ((group, section), counted) in suite.problem.groups.iter().zip(&suite.sections).zip(&tally.counted) {
         let marks: Vec<(usize, Mark)> = counted.clone().filter_map(|case| Some((case, tally.marks[case]?))).collect();
@@ -15,7 +82,7 @@ pub fn fill_in(outcome: &mut Outcome, suite: &Suite, tally: &Tally, by_share: bo
         let passed = count(Verdict::Ac);
         outcome.cases.run += marks.len();
         outcome.cases.passed += passed;
-        if count(Verdict::Tle) == MAX_TIME_OUTS {
+        if count(Verdict::Tle) >= MAX_TIME_OUTS {
             outcome.cases.skipped += section.cases.len() - marks.len();
         }
         marks.iter().for_each(|(case, mark)| note_case(outcome, case + 1, mark));
@@ -25,7 +92,7 @@ pub fn fill_in(outcome: &mut Outcome, suite: &Suite, tally: &Tally, by_share: bo
         total += score.0;
         if !group.name.is_empty() {
             let failed = marks.iter().map(|(_, mark)| mark.verdict).find(|verdict| *verdict != Verdict::Ac);
-            let verdict = Some(failed.unwrap_or(Verdict::Ac));
+            let verdict = failed.or(marks.first().map(|_| Verdict::Ac));
             outcome.groups.push(GroupScore {
                 name: group.name.clone(),
                 verdict,

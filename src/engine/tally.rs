@@ -3,7 +3,12 @@
 //! Workers finish cases in any order. Each group has a cut-off that only failures move, and only
 //! the cases before it count, so the result is the one that a single worker would reach.
 
-use crate::{judge::CaseResult, record::Verdict};
+use super::scheme;
+use crate::{
+    judge::{Award, CaseResult},
+    problem::Scheme,
+    record::Verdict,
+};
 use std::{collections::BTreeSet, ops::Range, time::Duration};
 
 /// After this many time-outs in a group, the rest of it is skipped even with `--all`.
@@ -12,12 +17,19 @@ pub const MAX_TIME_OUTS: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Mark {
     pub verdict: Verdict,
+    pub award: Option<Award>,
     /// CPU time and peak memory, where they were measured.
     pub usage: Option<(Duration, u64)>,
 }
 
 pub struct Tally {
     runs_all: bool,
+    /// Not even time-outs cut a group short.
+    pub to_the_end: bool,
+    /// Where there is one, a case is left out only if it cannot change the score.
+    pub scheme: Option<Scheme>,
+    /// What a validator said, by case.
+    pub remarks: Vec<(usize, String)>,
     /// Each group's cases that still count.
     pub counted: Vec<Range<usize>>,
     pub marks: Vec<Option<Mark>>,
@@ -32,6 +44,9 @@ impl Tally {
         let marks = vec![None; groups.last().map_or(0, |group| group.end)];
         Self {
             runs_all,
+            to_the_end: false,
+            scheme: None,
+            remarks: Vec::new(),
             counted: groups,
             marks,
             next: 0,
@@ -66,10 +81,11 @@ impl Tally {
 
     pub fn record(&mut self, case: usize, result: anyhow::Result<CaseResult>) {
         let mark = match &result {
-            Ok(CaseResult { verdict, execution, .. }) => {
-                Mark { verdict: *verdict, usage: Some((execution.cpu, execution.memory)) }
+            Ok(CaseResult { verdict, execution, award, remark, .. }) => {
+                self.remarks.extend(remark.clone().map(|remark| (case, remark)));
+                Mark { verdict: *verdict, award: *award, usage: Some((execution.cpu, execution.memory)) }
             }
-            Err(_) => Mark { verdict: Verdict::Ng, usage: None },
+            Err(_) => Mark { verdict: Verdict::Ng, award: None, usage: None },
         };
         self.mark(case, mark);
         match result {
@@ -87,15 +103,25 @@ impl Tally {
     pub fn mark(&mut self, case: usize, mark: Mark) {
         self.running.remove(&case);
         self.marks[case] = Some(mark);
-        let Some(group) = self.counted.iter_mut().find(|group| group.contains(&case)) else { return };
-        match mark.verdict {
-            Verdict::Ac => {}
-            Verdict::Tle if self.runs_all => {
-                let timed_out = |case: &usize| self.marks[*case].is_some_and(|mark| mark.verdict == Verdict::Tle);
-                group.end = group.clone().filter(timed_out).nth(MAX_TIME_OUTS - 1).map_or(group.end, |last| last + 1);
+        let Some(group) = self.counted.iter().find(|group| group.contains(&case)).cloned() else { return };
+        let timed_out = |case: &usize| self.marks[*case].is_some_and(|mark| mark.verdict == Verdict::Tle);
+        let last = match mark.verdict {
+            Verdict::Ac => None,
+            Verdict::Ng => Some(case),
+            _ if self.to_the_end => None,
+            _ if !self.runs_all => Some(case),
+            Verdict::Tle => group.clone().filter(timed_out).nth(MAX_TIME_OUTS - 1),
+            _ => None,
+        };
+        let Some(last) = last else { return };
+        let lost = match &self.scheme {
+            Some(scheme) if mark.verdict != Verdict::Ng => scheme::forfeited(scheme, last),
+            _ => std::iter::once(last + 1..group.end).collect(),
+        };
+        for lost in lost {
+            for group in self.counted.iter_mut().filter(|group| lost.start < group.end && group.end <= lost.end) {
+                group.end = lost.start.max(group.start);
             }
-            verdict if verdict == Verdict::Ng || !self.runs_all => group.end = case + 1,
-            _ => {}
         }
     }
 
@@ -124,7 +150,7 @@ mod tests {
                 break;
             }
             let case = running.swap_remove(pick % running.len());
-            tally.mark(case, Mark { verdict: verdicts[case], usage: None });
+            tally.mark(case, Mark { verdict: verdicts[case], award: None, usage: None });
         }
         assert!(tally.counted.iter().cloned().flatten().all(|case| tally.marks[case].is_some()));
         tally.counted

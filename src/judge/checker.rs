@@ -1,63 +1,184 @@
-//! A problem's own judge of outputs: `checker input output answer`.
+//! A problem's own judge of outputs, in either of the two protocols.
 
+use super::{Award, Ruling};
 use crate::{
     compile::Executable,
     diagnostic::Diagnostic,
     record::Verdict,
     sandbox::{Cancelled, Ending, Execution, Isolation, Kill, Limits, Program, Request, Sandbox, Streams},
+    suite::{Panel, Protocol, Trial},
     text,
     units::MIB,
 };
 use anyhow::{Result, bail};
+use bytes::Bytes;
 use std::time::Duration;
 
-const FILES: [&str; 3] = ["input", "output", "answer"];
 /// Only what is used takes memory.
 const SCRATCH_BYTES: u64 = 4096 * MIB;
+const MAX_MESSAGE_BYTES: u64 = 64 << 10;
+const MAX_SAID: usize = 300;
+const NEXT_INPUT: &str = "feedback/nextpass.in";
 
 pub struct Checker {
     role: &'static str,
-    pub sandbox: Sandbox,
+    protocol: Protocol,
+    sandbox: Sandbox,
     limits: Limits,
+    /// What a validator wrote in earlier passes over this case.
+    feedback: Vec<(String, Bytes)>,
 }
 
 impl Checker {
     /// `candidate` are the limits of the program that it judges, which an interactor has to outlast.
-    pub fn new(role: &'static str, executable: &Executable, candidate: Limits, isolation: Isolation) -> Self {
-        let mut limits = Limits::new(Duration::from_secs(30) + candidate.cpu, 2048 * MIB, 64 * MIB);
-        limits.wall += candidate.wall * 20;
-        let program = Program { scratch_bytes: SCRATCH_BYTES, ..executable.program(&limits) };
-        Self { role, sandbox: Sandbox::new(isolation, program), limits }
-    }
-
-    pub fn start(&mut self, contents: [&[u8]; 3], streams: Streams<'_>) -> Result<()> {
-        let files: Vec<(&str, &[u8])> = FILES.into_iter().zip(contents).collect();
-        self.sandbox.start(Request { arguments: &FILES.map(String::from), files: &files, streams, limits: self.limits })
-    }
-
-    pub fn check(
-        &mut self,
-        input: &[u8],
-        output: &[u8],
-        answer: &[u8],
-        cancelled: Cancelled<'_>,
-    ) -> Result<(Verdict, Option<String>)> {
-        self.start([input, output, answer], Streams::Captured(b""))?;
-        let execution = self.sandbox.wait(cancelled)?;
-        self.ruling(&execution)
-    }
-
-    /// Any ending but the three that are verdicts is the author's fault.
-    pub fn ruling(&self, execution: &Execution) -> Result<(Verdict, Option<String>)> {
-        let said = text::clip(execution.stderr.text().trim(), 300);
-        let verdict = match (execution.killed, &execution.ending) {
-            (None, Ending::Exited(0)) => return Ok((Verdict::Ac, None)),
-            (None, Ending::Exited(1)) => Verdict::Wa,
-            (None, Ending::Exited(2)) => Verdict::Pe,
-            (Some(Kill::Cancelled | Kill::Starved), _) => bail!("the host was too busy to run the {}", self.role),
-            (Some(_), _) => bail!(Diagnostic::new(format!("the problem's {} passed its limits", self.role))),
-            (None, ending) => bail!(Diagnostic::new(format!("the problem's {} {ending}: {said}", self.role))),
+    pub fn new(
+        role: &'static str,
+        program: &Executable,
+        panel: &Panel,
+        candidate: Limits,
+        isolation: Isolation,
+    ) -> Self {
+        let (role, paths) = match panel.protocol {
+            Protocol::Testlib => (role, ["input", "output", "answer"]),
+            Protocol::Icpc => ("output validator", ["input", "answer", "feedback/"]),
         };
-        Ok((verdict, Some(if said.is_empty() { format!("the {} rejected the output", self.role) } else { said })))
+        let cpu = panel.limits.time.unwrap_or_default().max(Duration::from_secs(30));
+        let at_least = |stated: Option<u64>, usual: u64| stated.unwrap_or_default().max(usual);
+        let (memory, output) = (at_least(panel.limits.memory, 2048 * MIB), at_least(panel.limits.output, 64 * MIB));
+        let mut limits = Limits::new(cpu + candidate.cpu, memory, output);
+        limits.wall += candidate.wall * 20;
+        let mut program = Program { scratch_bytes: SCRATCH_BYTES, ..program.program(&limits) };
+        program.command.extend(paths.map(|path| format!("{{scratch}}/{path}")));
+        Self { role, protocol: panel.protocol, sandbox: Sandbox::new(isolation, program), limits, feedback: Vec::new() }
     }
+
+    pub fn forget_passes(&mut self) {
+        self.feedback.clear();
+    }
+
+    /// Captured streams hold the submission's output.
+    pub fn start(&mut self, trial: &Trial, streams: Streams<'_>) -> Result<()> {
+        let mut files: Vec<(&str, &[u8])> = vec![("input", &trial.input), ("answer", &trial.answer)];
+        let streams = match (self.protocol, streams) {
+            (Protocol::Testlib, Streams::Captured(output)) => {
+                files.push(("output", output));
+                Streams::Captured(b"")
+            }
+            (Protocol::Testlib, piped) => {
+                files.push(("output", b""));
+                piped
+            }
+            (Protocol::Icpc, streams) => {
+                // The first of these only makes the folder.
+                files.push(("feedback/.folder", b""));
+                files.extend(self.feedback.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
+                streams
+            }
+        };
+        let arguments = &trial.particulars.validator_arguments;
+        self.sandbox.start(Request { arguments, files: &files, streams, limits: self.limits })
+    }
+
+    pub fn check(&mut self, trial: &Trial, output: &[u8], cancelled: Cancelled<'_>) -> Result<Ruling> {
+        self.start(trial, Streams::Captured(output))?;
+        self.finish(cancelled)
+    }
+
+    /// Any ending that its protocol gives no meaning is the author's fault.
+    pub fn finish(&mut self, cancelled: Cancelled<'_>) -> Result<Ruling> {
+        let execution = self.sandbox.wait(cancelled)?;
+        let mut ruling = match (execution.killed, self.protocol) {
+            (Some(Kill::Cancelled | Kill::Starved), _) => bail!("the host was too busy to run the {}", self.role),
+            (Some(_), _) => bail!(self.fault("passed its limits")),
+            (None, Protocol::Testlib) => self.read_testlib(&execution)?,
+            (None, Protocol::Icpc) => self.read_icpc(&execution)?,
+        };
+        ruling.reason = match ruling.reason.as_deref().map(str::trim).unwrap_or_default() {
+            _ if ruling.verdict == Verdict::Ac => None,
+            "" => Some(format!("the {} rejected the output", self.role)),
+            said => Some(text::clip(said, MAX_SAID)),
+        };
+        Ok(ruling)
+    }
+
+    /// What a testlib interactor wrote to its output file.
+    pub fn transcript(&self) -> Result<Bytes> {
+        Ok(self.sandbox.left_file("output", SCRATCH_BYTES)?.unwrap_or_default())
+    }
+
+    pub fn fault(&self, what: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::new(format!("the problem's {} {what}", self.role))
+    }
+
+    fn failed(&self, execution: &Execution, said: &str) -> Diagnostic {
+        let said = text::clip(said.trim(), MAX_SAID);
+        self.fault(format!("{}{}{said}", execution.ending, if said.is_empty() { "" } else { ": " }))
+    }
+
+    fn read_testlib(&self, execution: &Execution) -> Result<Ruling> {
+        let said = execution.stderr.text();
+        let last_after = |start: &str| said.lines().rev().find_map(|line| line.strip_prefix(start));
+        // Its exit code is the score, and 0 would pass for an acceptance.
+        if last_after("partially correct (").is_some() {
+            bail!(self.fault("gives a score with `_pc`, which grade does not support").fix("use `quitp`"));
+        }
+        let points = last_after("points ").and_then(|rest| number(rest.split_whitespace().next()?));
+        let (verdict, award) = match (&execution.ending, points) {
+            (Ending::Exited(0), _) => (Verdict::Ac, None),
+            (Ending::Exited(1), _) => (Verdict::Wa, None),
+            (Ending::Exited(2), _) => (Verdict::Pe, None),
+            (Ending::Exited(8), _) if last_after("unexpected eof").is_some() => (Verdict::Wa, None),
+            (Ending::Exited(7), Some(points)) => (Verdict::Ac, Some(Award::Points(points))),
+            _ => bail!(self.failed(execution, &said)),
+        };
+        Ok(Ruling { award, ..Ruling::new(verdict, Some(said)) })
+    }
+
+    fn read_icpc(&mut self, execution: &Execution) -> Result<Ruling> {
+        let written = |name: &str| -> Result<Option<String>> {
+            let bytes = self.sandbox.left_file(&format!("feedback/{name}.txt"), MAX_MESSAGE_BYTES)?;
+            Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+        };
+        let (remark, stderr) = (written("judgemessage")?, execution.stderr.text());
+        let verdict = match execution.ending {
+            Ending::Exited(42) => Verdict::Ac,
+            Ending::Exited(43) => Verdict::Wa,
+            _ => {
+                let said = [written("judgeerror")?, remark, Some(stderr)].map(Option::unwrap_or_default).join(" ");
+                bail!(self.failed(execution, &said).fix("it must exit with 42 to accept or 43 to reject"))
+            }
+        };
+        let score = |text: String| {
+            number(text.trim()).ok_or_else(|| self.fault(format!("wrote `{}` as a score", text::clip(text.trim(), 40))))
+        };
+        let award = match (written("score")?, written("score_multiplier")?) {
+            _ if verdict != Verdict::Ac => None,
+            (None, None) => None,
+            (Some(points), None) => Some(Award::Points(score(points)?)),
+            (None, Some(share)) => Some(Award::Share(score(share)?)),
+            (Some(_), Some(_)) => bail!(self.fault("wrote both score.txt and score_multiplier.txt")),
+        };
+        let mut reasons = [written("teammessage")?, remark.clone(), Some(stderr)].into_iter().flatten();
+        let reason = reasons.find(|reason| !reason.trim().is_empty());
+        let next_input = self.sandbox.left_file(NEXT_INPUT, SCRATCH_BYTES)?;
+        if next_input.is_some() {
+            if verdict != Verdict::Ac {
+                bail!(self.fault("rejected the output and also asked for another pass"));
+            }
+            self.keep_feedback()?;
+        }
+        Ok(Ruling { verdict, reason, award, remark, next_input })
+    }
+
+    fn keep_feedback(&mut self) -> Result<()> {
+        self.feedback.clear();
+        for name in self.sandbox.left_names("feedback")?.into_iter().filter(|name| name != NEXT_INPUT) {
+            self.feedback.extend(self.sandbox.left_file(&name, SCRATCH_BYTES)?.map(|bytes| (name, bytes)));
+        }
+        Ok(())
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

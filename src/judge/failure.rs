@@ -4,7 +4,7 @@ use super::CaseResult;
 use crate::{
     compare,
     record::{Failure, Verdict},
-    suite::Referee,
+    suite::{Referee, Trial},
 };
 
 const MAX_INPUT_SHOWN: usize = 4096;
@@ -12,7 +12,8 @@ const MAX_LOG_LINES: usize = 16;
 /// A Java stack trace has its cause at the start.
 const LOG_LINES_FROM_START: usize = 4;
 
-pub fn describe(result: &CaseResult, referee: &Referee, input: &[u8], answer: &[u8]) -> Failure {
+pub fn describe(result: &CaseResult, referee: &Referee, trial: &Trial) -> Failure {
+    let Trial { input, answer, particulars } = trial;
     let mut failure = Failure {
         input: Some(String::from_utf8_lossy(&input[..input.len().min(MAX_INPUT_SHOWN)]).into_owned()),
         input_bytes: Some(input.len()).filter(|length| *length > MAX_INPUT_SHOWN),
@@ -22,13 +23,13 @@ pub fn describe(result: &CaseResult, referee: &Referee, input: &[u8], answer: &[
     };
     failure.log = failure.log.filter(|log| !log.trim().is_empty());
     if let (Verdict::Wa | Verdict::Pe, Referee::Compare(mode)) = (result.verdict, referee) {
-        let output = &result.execution.stdout;
-        let mismatch = compare::explain(*mode, answer, output);
+        let (mode, output) = (particulars.compare.unwrap_or(*mode), &result.execution.stdout);
+        let mismatch = compare::explain(mode, answer, output);
         failure.line = Some(mismatch.line);
         failure.column = Some(mismatch.column);
         failure.summary = mismatch.summary;
         failure.diff = Some(mismatch.diff);
-        failure.accepted_by = compare::whitespace_only(*mode, answer, output).map(|mode| mode.to_string());
+        failure.accepted_by = compare::whitespace_only(mode, answer, output).map(|mode| mode.to_string());
     }
     failure
 }

@@ -3,10 +3,11 @@
 //! `grade` holds both ends of both pipes. Neither program sees the end of its input until the other
 //! has been reaped, so which one ended first is no race, and neither can die of SIGPIPE.
 
-use super::{CaseResult, checker::Checker};
+use super::{Ruling, checker::Checker};
 use crate::{
     record::Verdict,
-    sandbox::{Cancelled, Execution, Limits, Request, Sandbox, Streams},
+    sandbox::{Cancelled, Execution, Request, Sandbox, Streams},
+    suite::Trial,
 };
 use anyhow::{Result, anyhow};
 use std::{
@@ -16,24 +17,26 @@ use std::{
 
 pub fn converse(
     candidate: &mut Sandbox,
-    limits: Limits,
+    request: Request<'_>,
     interactor: &mut Checker,
-    [input, answer]: [&[u8]; 2],
-    classify: impl Fn(&Execution) -> Result<Option<(Verdict, String)>>,
+    trial: &Trial,
+    classify: impl Fn(&Execution) -> Result<Option<Ruling>>,
     cancelled: Cancelled<'_>,
-) -> Result<CaseResult> {
+) -> Result<(Ruling, Execution)> {
     let (mut questions, ask) = io::pipe()?;
     let (mut replies, reply) = io::pipe()?;
-    interactor
-        .start([input, b"", answer], Streams::Piped { stdin: questions.try_clone()?, stdout: reply.try_clone()? })?;
+    interactor.start(trial, Streams::Piped { stdin: questions.try_clone()?, stdout: reply.try_clone()? })?;
     let streams = Streams::Piped { stdin: replies.try_clone()?, stdout: ask.try_clone()? };
-    candidate.start(Request { streams, ..Request::new(b"", limits) })?;
+    candidate.start(Request { streams, ..request })?;
 
     let (candidate_ended, rejected_first) = (AtomicBool::new(false), AtomicBool::new(false));
     let (execution, ruling) = std::thread::scope(|scope| {
         let ruling = scope.spawn(|| {
-            let ruling = interactor.sandbox.wait(cancelled).and_then(|execution| interactor.ruling(&execution));
-            rejected_first.store(!matches!(ruling, Ok((Verdict::Ac, _))) && !candidate_ended.load(SeqCst), SeqCst);
+            let ruling = interactor.finish(cancelled);
+            rejected_first.store(
+                !matches!(ruling, Ok(Ruling { verdict: Verdict::Ac, .. })) && !candidate_ended.load(SeqCst),
+                SeqCst,
+            );
             drop(reply);
             // The other side must not block on a full pipe.
             io::copy(&mut questions, &mut io::sink()).ok();
@@ -48,9 +51,9 @@ pub fn converse(
 
     let (execution, mut ruling) = (execution?, ruling.map_err(|_| anyhow!("the interactor's thread failed"))??);
     if !rejected_first.into_inner()
-        && let Some((verdict, reason)) = classify(&execution)?
+        && let Some(fault) = classify(&execution)?
     {
-        ruling = (verdict, Some(reason));
+        ruling = fault;
     }
-    Ok(CaseResult { verdict: ruling.0, reason: ruling.1, execution })
+    Ok((ruling, execution))
 }

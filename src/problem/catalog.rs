@@ -1,6 +1,6 @@
 //! Finds a problem by its id or its path: in the user's folders first, then among the bundled ones.
 
-use super::{Files, Problem, native};
+use super::{Files, Problem, format, native, polygon};
 use crate::diagnostic::{self, Diagnostic};
 use anyhow::Result;
 use std::{
@@ -22,9 +22,7 @@ impl Catalog {
         let mut known: BTreeMap<String, Files> =
             BUNDLED.iter().map(|(id, files)| ((*id).to_owned(), Files::Bundled(files))).collect();
         for entry in folders.iter().rev().flat_map(fs::read_dir).flatten().flatten() {
-            if is_problem(&entry.path()) {
-                known.insert(entry.file_name().to_string_lossy().into_owned(), Files::Disk(entry.path()));
-            }
+            known.extend(format::id_of(&entry.path()).map(|id| (id, Files::Disk(entry.path()))));
         }
         Self { known }
     }
@@ -36,20 +34,21 @@ impl Catalog {
     /// An id wins over a folder of the same name, which `./name` still reaches.
     pub fn load(&self, id_or_path: &str) -> Result<Problem> {
         if let Some(files) = self.known.get(id_or_path) {
-            return Ok(native::load(id_or_path, files)?);
+            return files
+                .folder()
+                .map_or_else(|| Ok(native::load(id_or_path, files)?), |path| format::load(id_or_path, path));
         }
         let path = Path::new(id_or_path);
         if !path.exists() {
             return Err(self.unknown(id_or_path).into());
         }
-        let folder = if path.ends_with(native::FILE_NAME) { path.parent().unwrap_or(path) } else { path };
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        if !is_problem(folder) {
-            let message = format!("{} is not a problem: it has no {}", folder.display(), native::FILE_NAME);
-            return Err(Diagnostic::new(message).fix("`grade list` shows the problems that exist").into());
-        }
-        let id = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(native::load(&id, &Files::Disk(folder.to_owned()))?)
+        let is_inside = path.ends_with(native::FILE_NAME) || path.ends_with(polygon::FILE_NAME);
+        let path = path.parent().filter(|_| is_inside).unwrap_or(path);
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        let id = format::id_of(&path.canonicalize()?).or_else(|| path.is_dir().then(String::new)).ok_or_else(|| {
+            Diagnostic::new(format!("{} is not a problem", path.display())).fix("name a problem's folder or ZIP file")
+        })?;
+        format::load(&id, path)
     }
 
     fn unknown(&self, id: &str) -> Diagnostic {
@@ -59,8 +58,4 @@ impl Catalog {
         };
         Diagnostic::new(format!("there is no problem `{id}`")).fix(fix)
     }
-}
-
-fn is_problem(folder: &Path) -> bool {
-    folder.join(native::FILE_NAME).is_file()
 }

@@ -1,10 +1,20 @@
 //! Files in, a validated `Problem` out. Each format has one loader.
 
 mod catalog;
+mod endings;
 mod files;
+mod format;
+mod icpc;
 mod model;
 pub mod native;
+mod package;
+mod plain;
+mod polygon;
+mod scheme;
+mod terms;
 
 pub use catalog::Catalog;
 pub use files::Files;
 pub use model::*;
+pub use scheme::*;
+pub use terms::*;

@@ -1,8 +1,9 @@
 //! A problem, whatever format it came from.
 
-use crate::{compare::Mode, input::Declaration, record::Verdict, source::Source};
+use super::{Admission, DerivedTime, Expectation, Particulars, Scheme, Validator};
+use crate::{compare::Mode, input::Declaration, record::Verdict, sandbox::NamedStreams, source::Source, store::Entry};
 use bytes::Bytes;
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -11,7 +12,13 @@ pub struct Problem {
     pub statement: String,
     /// Where its files are; none for a bundled problem.
     pub folder: Option<PathBuf>,
+    /// Keeps the folder of a ZIP file in being.
+    pub unpacked: Option<Entry>,
     pub limits: Limits,
+    /// Stands in for a time limit that is not stated.
+    pub derived_time: Option<DerivedTime>,
+    /// For the checker, interactor or validator.
+    pub checker_limits: Limits,
     /// The limits are the same for every language.
     pub no_allowances: bool,
     /// Makes the answers that are not stored.
@@ -24,7 +31,26 @@ pub struct Problem {
     pub groups: Vec<Group>,
     /// None leaves it to the settings.
     pub judging: Option<Judging>,
+    /// None gives each group its points when all its cases pass.
+    pub scoring: Option<Scheme>,
+    pub streams: NamedStreams,
+    pub admission: Admission,
     pub submissions: Vec<Labelled>,
+}
+
+impl Problem {
+    pub fn is_interactive(&self) -> bool {
+        match &self.judging {
+            Some(Judging::Interactor(_) | Judging::CheckedInteractor { .. }) => true,
+            Some(Judging::Validator(validator)) => validator.interactive,
+            Some(Judging::Compare(_) | Judging::Checker(_)) | None => false,
+        }
+    }
+
+    pub fn max_score(&self) -> f64 {
+        let by_scheme = self.scoring.as_ref().and_then(Scheme::full_score);
+        by_scheme.unwrap_or_else(|| self.groups.iter().map(|group| group.points).sum())
+    }
 }
 
 /// What a problem leaves out comes from the settings.
@@ -54,12 +80,26 @@ pub struct Group {
     pub tests: Vec<Test>,
 }
 
+impl Group {
+    /// The one group of a problem that has no others.
+    pub fn whole(tests: Vec<Test>) -> Self {
+        Self { points: 100.0, tests, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Test {
     pub name: Option<String>,
     pub input: TestInput,
     /// None has the reference make it.
     pub answer: Option<Stored>,
+    pub particulars: Arc<Particulars>,
+}
+
+impl Test {
+    pub fn new(name: Option<String>, input: TestInput, answer: Option<Stored>) -> Self {
+        Self { name, input, answer, particulars: Arc::default() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +109,8 @@ pub enum TestInput {
     Generated {
         generator: Source,
         arguments: Vec<String>,
+        /// It writes the input to this file instead.
+        file: Option<String>,
     },
 }
 
@@ -76,6 +118,8 @@ pub enum TestInput {
 pub enum Stored {
     Bytes(Bytes),
     File(PathBuf),
+    /// A text file as an editor saved it: a byte order mark and CRLF are not part of the data.
+    Saved(PathBuf),
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +129,12 @@ pub enum Judging {
     Checker(Source),
     /// `interactor input output answer`, joined to the submission's stdin and stdout. Exits like a checker.
     Interactor(Source),
+    /// An interactor, and a checker for what it writes to its output file.
+    CheckedInteractor {
+        interactor: Source,
+        checker: Source,
+    },
+    Validator(Validator),
 }
 
 /// A program whose verdict is known.
@@ -92,6 +142,18 @@ pub enum Judging {
 pub struct Labelled {
     pub source: Source,
     pub label: String,
-    /// Any one of these satisfies the label.
+    /// Any one of these satisfies the label. Empty leaves it to the expectations.
     pub verdicts: Vec<Verdict>,
+    pub expectations: Vec<Expectation>,
+    /// The expectations are to be checked on every case, not just up to the first failure.
+    pub thorough: bool,
+    /// The cases on which its time counts towards a derived time limit.
+    pub timed: Vec<usize>,
+}
+
+impl Labelled {
+    pub fn new(source: Source, label: &str, verdicts: Vec<Verdict>) -> Self {
+        let (label, expectations, timed) = (label.to_owned(), Vec::new(), Vec::new());
+        Self { source, label, verdicts, expectations, thorough: false, timed }
+    }
 }

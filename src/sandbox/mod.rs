@@ -4,6 +4,7 @@
 
 mod execution;
 mod isolation;
+mod left;
 mod mapped;
 mod request;
 
@@ -14,6 +15,7 @@ use linux as os;
 
 pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
+pub use left::NamedStreams;
 pub use mapped::read_range;
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, serve_if_launcher, shared_folders,

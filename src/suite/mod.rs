@@ -3,15 +3,18 @@
 mod data;
 mod oracle;
 mod pack;
+mod referee;
+mod saved;
 
 pub use data::Data;
 pub use oracle::Oracle;
+pub use referee::{Panel, Protocol, Referee};
 
 use crate::{
     compare::Mode,
     compile::{Executable, Workshop},
     diagnostic::Diagnostic,
-    problem::{Judging, Problem},
+    problem::{DerivedTime, Group, Particulars, Problem},
     record::{Axis, Points, ProblemFacts},
     sandbox::Limits,
     store::Key,
@@ -19,7 +22,7 @@ use crate::{
 };
 use anyhow::Result;
 use bytes::Bytes;
-use std::{ops::Range, time::Duration};
+use std::{collections::BTreeMap, ops::Range, sync::Arc, time::Duration};
 
 /// What flags may say instead of the problem.
 #[derive(Clone, Debug, Default)]
@@ -31,48 +34,75 @@ pub struct Overrides {
     pub input: Option<Bytes>,
 }
 
+#[derive(Clone)]
 pub struct Suite {
     pub problem: Problem,
     pub facts: ProblemFacts,
     /// Before any language's allowance.
     pub limits: Limits,
     pub referee: Referee,
+    /// The programs that add up scores, by their sources' names.
+    pub graders: BTreeMap<String, Executable>,
     pub cases: Vec<Case>,
     /// One for each of the problem's groups.
     pub sections: Vec<Section>,
 }
 
+#[derive(Clone)]
 pub struct Case {
     pub name: Option<String>,
     pub input: Data,
     pub answer: Data,
+    pub particulars: Arc<Particulars>,
 }
 
+impl Case {
+    pub fn load(&self) -> Result<Trial> {
+        Ok(Trial { input: self.input.read()?, answer: self.answer.read()?, particulars: self.particulars.clone() })
+    }
+}
+
+/// A case that is being run.
+#[derive(Clone)]
+pub struct Trial {
+    pub input: Bytes,
+    pub answer: Bytes,
+    pub particulars: Arc<Particulars>,
+}
+
+impl Trial {
+    pub fn new(input: Bytes, answer: Bytes) -> Self {
+        Self { input, answer, particulars: Arc::default() }
+    }
+}
+
+#[derive(Clone)]
 pub struct Section {
     pub cases: Range<usize>,
     /// Its cases are every input of its group, in ascending order.
     pub exhaustive: bool,
 }
 
-/// `Judging` with its program built.
-pub enum Referee {
-    Compare(Mode),
-    Checker(Executable),
-    Interactor(Executable),
-}
-
 impl Suite {
+    /// `engine::prepare` finishes the work for the problems that need programs to be judged first.
     pub fn prepare(mut problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<Self> {
         let _stage = workshop.progress.stage(format!("Making the answers of {}", problem.id), None);
         problem.folder.as_deref().map_or(Ok(()), |folder| workshop.check_out_of_sight(folder))?;
         let defaults = workshop.config.limits;
+        problem.derived_time = problem.derived_time.filter(|_| overrides.time.is_none());
+        let measuring = problem.derived_time.map(|_| DerivedTime::MEASURING_LIMIT);
         let limits = Limits::new(
-            overrides.time.or(problem.limits.time).unwrap_or(defaults.cpu),
+            overrides.time.or(problem.limits.time).or(measuring).unwrap_or(defaults.cpu),
             overrides.memory.or(problem.limits.memory).unwrap_or(defaults.memory),
             problem.limits.output.unwrap_or(defaults.output),
         );
         let mut version = Key::new("problem").with(format!("{limits:?} {}", problem.no_allowances));
-        let referee = referee(&problem, overrides, workshop, &mut version)?;
+        let referee = Referee::new(&problem, overrides, workshop, &mut version)?;
+        if overrides.compare.is_some() {
+            let tests = problem.groups.iter_mut().flat_map(|group| &mut group.tests);
+            tests.for_each(|test| Arc::make_mut(&mut test.particulars).compare = None);
+        }
+        referee::add_terms(&problem, &mut version);
         if let Some(input) = &overrides.input {
             narrow_to_input(&mut problem, input)?;
         }
@@ -90,7 +120,28 @@ impl Suite {
             return Err(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)).into());
         }
         let facts = facts(&problem, &sections, limits, version.hex());
-        Ok(Self { problem, facts, limits, referee, cases, sections })
+        let graders = referee::graders(&problem, workshop)?;
+        Ok(Self { problem, facts, limits, referee, graders, cases, sections })
+    }
+
+    /// Only these cases, as one group with no points.
+    pub fn narrowed(&self, cases: &[usize]) -> Self {
+        let is_kept = |(index, _): &(usize, &Case)| cases.contains(index);
+        let cases: Vec<Case> = self.cases.iter().enumerate().filter(is_kept).map(|(_, case)| case.clone()).collect();
+        let mut narrowed =
+            Self { sections: vec![Section { cases: 0..cases.len(), exhaustive: false }], cases, ..self.clone() };
+        (narrowed.problem.groups, narrowed.problem.scoring) = (vec![Group::default()], None);
+        narrowed
+    }
+
+    /// Whether the case is one run from stdin to stdout, with no arguments or files.
+    pub fn is_plain_run(&self, case: usize) -> bool {
+        let (problem, particulars) = (&self.problem, &self.cases[case].particulars);
+        let is_single =
+            !matches!(&self.referee, Referee::Panel(panel) if panel.passes > 1 || panel.interactor.is_some());
+        let has_files =
+            problem.streams.room() > 0 || !problem.admission.included.is_empty() || !particulars.files.is_empty();
+        is_single && !has_files && particulars.arguments.is_empty()
     }
 
     pub fn group_of(&self, case: usize) -> usize {
@@ -102,36 +153,15 @@ impl Suite {
     }
 }
 
-fn referee(problem: &Problem, overrides: &Overrides, workshop: &Workshop, version: &mut Key) -> Result<Referee> {
-    let mode = match (&problem.judging, overrides.compare) {
-        (Some(Judging::Checker(_) | Judging::Interactor(_)), Some(_)) => {
-            let message =
-                format!("problem {} is judged by a program of its own, so --compare cannot apply", problem.id);
-            return Err(Diagnostic::new(message).fix("leave the flag out").into());
-        }
-        (Some(Judging::Checker(source)), None) => {
-            version.add(format!("checker {}", source.digest()));
-            return workshop.build_own("checker", source).map(Referee::Checker);
-        }
-        (Some(Judging::Interactor(source)), None) => {
-            version.add(format!("interactor {}", source.digest()));
-            return workshop.build_own("interactor", source).map(Referee::Interactor);
-        }
-        (_, Some(mode)) | (&Some(Judging::Compare(mode)), None) => mode,
-        (None, None) => workshop.config.compare,
-    };
-    version.add(format!("{mode:?}"));
-    Ok(Referee::Compare(mode))
-}
-
 fn narrow_to_input(problem: &mut Problem, input: &Bytes) -> Result<(), Diagnostic> {
-    use crate::problem::{Group, Stored, Test, TestInput};
+    use crate::problem::{Stored, Test, TestInput};
     if let Some(Err(reason)) = problem.declaration.as_ref().map(|declaration| declaration.validate(input)) {
         let message = format!("that is not an input of problem {}: {reason}", problem.id);
         return Err(Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id)));
     }
-    let test = Test { name: None, input: TestInput::Stored(Stored::Bytes(input.clone())), answer: None };
-    let points = problem.groups.iter().map(|group| group.points).sum();
+    let test = Test::new(None, TestInput::Stored(Stored::Bytes(input.clone())), None);
+    let points = problem.max_score();
+    problem.scoring = None;
     problem.groups = vec![Group { points, tests: vec![test], ..Group::default() }];
     Ok(())
 }
@@ -151,7 +181,7 @@ fn facts(problem: &Problem, sections: &[Section], limits: Limits, version: Strin
         version,
         cases: sections.last().map_or(0, |section| section.cases.end),
         exhaustive,
-        max_score: Points(problem.groups.iter().map(|group| group.points).sum()),
+        max_score: Points(problem.max_score()),
         time_ms: limits.cpu.as_millis() as u64,
         memory_kib: limits.memory / KIB,
         axes: axes.into_iter().flatten().map(|(name, values)| Axis { name, values }).collect(),

@@ -3,8 +3,8 @@
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
-    problem::{Judging, Problem},
-    sandbox::{Kill, Limits, Request, Sandbox},
+    problem::Problem,
+    sandbox::{Kill, Limits, NamedStreams, Request, Sandbox},
     source::Source,
     text,
     units::{MIB, Size},
@@ -18,25 +18,33 @@ pub struct Author<'a> {
     title: String,
     limits: Limits,
     sandbox: Sandbox,
+    streams: NamedStreams,
     workshop: &'a Workshop,
 }
 
 impl<'a> Author<'a> {
     /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
-    pub fn new(role: &str, source: &Source, limits: Limits, workshop: &'a Workshop) -> Result<Self> {
+    pub fn new(
+        role: &str,
+        source: &Source,
+        limits: Limits,
+        streams: NamedStreams,
+        workshop: &'a Workshop,
+    ) -> Result<Self> {
         let executable = workshop.build_own(role, source)?;
         let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
         let limits = executable.language.allow(Limits::new(cpu, (limits.memory * 2).max(1024 * MIB), limits.output));
-        let sandbox = Sandbox::new(workshop.isolation, executable.program(&limits));
-        Ok(Self { title: format!("the {role} {}", source.name), limits, sandbox, workshop })
+        let mut program = executable.program(&limits);
+        program.scratch_bytes += streams.room();
+        let sandbox = Sandbox::new(workshop.isolation, program);
+        Ok(Self { title: format!("the {role} {}", source.name), limits, sandbox, streams, workshop })
     }
 
     /// `occasion` completes "fails ..." in the complaint.
     pub fn output(&mut self, arguments: &[String], input: &[u8], occasion: impl Fn() -> String) -> Result<Bytes> {
         let progress = &self.workshop.progress;
-        let execution = self
-            .sandbox
-            .run(Request { arguments, ..Request::new(input, self.limits) }, &|| progress.is_interrupted())?;
+        let request = Request { arguments, ..Request::new(b"", self.limits) };
+        let execution = self.streams.run(&mut self.sandbox, request, input, &|| progress.is_interrupted())?;
         progress.check()?;
         let how = match execution.killed {
             _ if execution.stdout.len() as u64 > self.limits.output => {
@@ -73,9 +81,15 @@ impl<'a> Oracle<'a> {
 
     pub fn answer(&mut self, input: &[u8]) -> Result<Bytes> {
         let reference = match (&mut self.reference, &self.problem.reference) {
-            _ if matches!(self.problem.judging, Some(Judging::Interactor(_))) => return Ok(Bytes::new()),
+            _ if self.problem.is_interactive() => return Ok(Bytes::new()),
             (Some(reference), _) => reference,
-            (unbuilt, Some(source)) => unbuilt.insert(Author::new("reference", source, self.limits, self.workshop)?),
+            (unbuilt, Some(source)) => unbuilt.insert(Author::new(
+                "reference",
+                source,
+                self.limits,
+                self.problem.streams.clone(),
+                self.workshop,
+            )?),
             (None, None) => bail!(Diagnostic::new(format!(
                 "problem {} has no reference solution to make an answer with",
                 self.problem.id

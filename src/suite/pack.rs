@@ -8,9 +8,9 @@ use super::{
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
-    problem::{Group, Judging, Problem, Stored, Test, TestInput},
+    problem::{Group, Problem, Stored, Test, TestInput},
     progress::lock,
-    sandbox::Limits,
+    sandbox::{Limits, NamedStreams},
     store::Key,
     units::MIB,
 };
@@ -64,6 +64,7 @@ pub fn cases_of(problem: &Problem, group: &Group, limits: Limits, workshop: &Wor
         name: case.name,
         input: Data::Packed(file.clone(), case.input),
         answer: Data::Packed(file.clone(), case.answer),
+        particulars: Arc::default(),
     });
     Ok(Made { cases: cases.collect(), exhaustive: index.exhaustive, digest: index.digest })
 }
@@ -75,6 +76,7 @@ fn already_stored(group: &Group) -> Result<Option<Made>> {
             name: test.name.clone(),
             input: Data::Stored(input.clone()),
             answer: Data::Stored(answer.clone()),
+            particulars: test.particulars.clone(),
         }),
         _ => None,
     };
@@ -90,7 +92,7 @@ fn already_stored(group: &Group) -> Result<Option<Made>> {
 
 /// Everything that the cases are made from.
 fn recipe(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop) -> Result<Key> {
-    let is_interactive = matches!(problem.judging, Some(Judging::Interactor(_)));
+    let is_interactive = problem.is_interactive();
     let mut key = Key::new("cases").with(format!("{} {} {is_interactive}", env!("CARGO_PKG_VERSION"), limits.output));
     let programs = group.tests.iter().filter_map(|test| match &test.input {
         TestInput::Generated { generator, .. } => Some(generator),
@@ -109,7 +111,9 @@ fn recipe(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop)
         key.add(format!("{:?} {}", test.name, test.answer.is_some()));
         match &test.input {
             TestInput::Stored(input) => key.add(read_stored(input)?),
-            TestInput::Generated { arguments, .. } => key.add(format!("{arguments:?}")),
+            TestInput::Generated { arguments, file, .. } => {
+                key.add(format!("{arguments:?} {file:?} {:?}", problem.streams))
+            }
         }
         key.add(test.answer.as_ref().map(read_stored).transpose()?.unwrap_or_default());
     }
@@ -122,7 +126,7 @@ type Tests<'a> = Box<dyn Iterator<Item = Test> + Send + 'a>;
 fn wanted<'a>(problem: &'a Problem, group: &'a Group, seed: u64) -> Result<(Tests<'a>, bool)> {
     let written = group.tests.iter().cloned();
     let Some(declaration) = &group.declaration else { return Ok((Box::new(written), false)) };
-    let unanswered = |input: Bytes| Test { name: None, input: TestInput::Stored(Stored::Bytes(input)), answer: None };
+    let unanswered = |input: Bytes| Test::new(None, TestInput::Stored(Stored::Bytes(input)), None);
     let plan = declaration.plan(seed)?;
     let exhaustive = plan.exhaustive();
     let planned = plan.into_inputs().map(move |input| unanswered(input.into()));
@@ -159,8 +163,7 @@ fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, f
         let mut oracle = Oracle::new(problem, limits, workshop);
         while let Some((place, test)) = next() {
             let packed = input_of(&test, group, limits, workshop).and_then(|input| {
-                let answer =
-                    test.answer.as_ref().map_or_else(|| oracle.answer(&input), |answer| Ok(read_stored(answer)?))?;
+                let answer = test.answer.as_ref().map_or_else(|| oracle.answer(&input), read_stored)?;
                 let digest = Key::new("case").with(&input).with(&answer).hex();
                 let mut packer = lock(&packer);
                 let located =
@@ -189,13 +192,23 @@ fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, f
 }
 
 fn input_of(test: &Test, group: &Group, limits: Limits, workshop: &Workshop) -> Result<Bytes> {
-    let (generator, arguments) = match &test.input {
-        TestInput::Stored(input) => return Ok(read_stored(input)?),
-        TestInput::Generated { generator, arguments } => (generator, arguments),
+    let (generator, arguments, file) = match &test.input {
+        TestInput::Stored(input) => return read_stored(input),
+        TestInput::Generated { generator, arguments, file } => (generator, arguments, file),
     };
     let occasion = || format!("with the arguments `{}`", arguments.join(" "));
-    let mut author = Author::new("generator", generator, Limits { output: MAX_GENERATED_INPUT, ..limits }, workshop)?;
+    let streams = NamedStreams { input: None, output: file.clone() };
+    let limits = Limits { output: MAX_GENERATED_INPUT, ..limits };
+    let mut author = Author::new("generator", generator, limits, streams, workshop)?;
     let input = author.output(arguments, b"", occasion)?;
+    if let Some(file) = file.as_ref().filter(|_| input.is_empty()) {
+        return Err(Diagnostic::new(format!(
+            "the generator {} writes no file `{file}` {}",
+            generator.name,
+            occasion()
+        ))
+        .into());
+    }
     if let Some(Err(reason)) = group.declaration.as_ref().map(|declaration| declaration.validate(&input)) {
         let message = format!("the generator {} prints an illegal input {}: {reason}", generator.name, occasion());
         return Err(Diagnostic::new(message).fix("mend it, or widen the declaration").into());

@@ -105,8 +105,10 @@ impl Loader<'_> {
         let test = |line: &String| {
             let unclosed = || self.mistake(path, format!("a quote is left open in `{line}`"), "close it");
             Ok(Test {
+                particulars: Default::default(),
                 name: Some(format!("{name} {line}").trim_end().to_owned()),
                 input: TestInput::Generated {
+                    file: None,
                     generator: generator.clone(),
                     arguments: shlex::split(line).ok_or_else(unclosed)?,
                 },
@@ -125,7 +127,7 @@ impl Loader<'_> {
 }
 
 fn stored(input: Bytes) -> Test {
-    Test { name: None, input: TestInput::Stored(Stored::Bytes(input)), answer: None }
+    Test { name: None, input: TestInput::Stored(Stored::Bytes(input)), answer: None, particulars: Default::default() }
 }
 
 fn whole_lines(text: &str) -> Bytes {

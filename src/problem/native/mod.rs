@@ -206,7 +206,7 @@ impl Loader<'_> {
                         .fix("rename it to ac, pe, wa, tle, mle, ole, re or ce, or to several of them, as in wa-re")
                 })?;
                 let source = self.files.source(&format!("{folder}/{name}"))?;
-                submissions.push(Labelled { source, label: label.clone(), verdicts });
+                submissions.push(Labelled::new(source, &label, verdicts));
             }
         }
         Ok(submissions)

@@ -1,0 +1,42 @@
+//! Holds a submission to the problem's rules on source code, and adds the problem's own files to it.
+
+use super::Job;
+use crate::{
+    compile::{CompileError, Workshop},
+    config::Language,
+    source::Source,
+    units::Size,
+};
+
+/// The source to build. An executable has none to check, unless the problem asks for certain languages.
+pub fn admit(job: &Job, workshop: &Workshop) -> Result<Source, Box<CompileError>> {
+    let (admission, mut source) = (&job.suite.problem.admission, job.source.clone());
+    // The build will say why it cannot be told.
+    let Ok(language) = workshop.language_of(&source) else { return Ok(source) };
+    let refuse = |summary: String| {
+        let language = language.clone().unwrap_or_else(|| Language { name: "binary".into(), ..Default::default() });
+        Err(Box::new(CompileError {
+            language,
+            summary,
+            notes: Vec::new(),
+            log: String::new(),
+            line: None,
+            column: None,
+        }))
+    };
+    let endings = language.as_ref().map_or(&[][..], |language| &language.extensions);
+    if !admission.endings.is_empty() && !admission.endings.iter().any(|ending| endings.contains(ending)) {
+        return refuse(format!("this problem takes only source files that end in .{}", admission.endings.join(", .")));
+    }
+    if language.is_none() {
+        return Ok(source);
+    }
+    let size: u64 = source.files.iter().map(|file| file.bytes.len() as u64).sum();
+    if let Some(most) = admission.max_bytes.filter(|most| size > *most) {
+        return refuse(format!("the source is longer than the {} that this problem allows", Size(most)));
+    }
+    let included = admission.included_for(endings);
+    source.files.retain(|own| included.iter().all(|file| file.path != own.path));
+    source.files.extend_from_slice(included);
+    Ok(source)
+}

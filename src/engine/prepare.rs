@@ -1,0 +1,92 @@
+//! Finishes a suite with what only judging can find out: a derived time limit, and an interactor's answers.
+
+use super::{Job, Options, grade};
+use crate::{
+    compile::Workshop,
+    diagnostic::Diagnostic,
+    judge::Judge,
+    problem::{DerivedTime, Judging, Labelled, Problem, Stored},
+    record::Verdict,
+    sandbox::Limits,
+    store::Key,
+    suite::{Data, Overrides, Suite},
+};
+use anyhow::{Result, bail};
+use std::{fs, sync::Arc, time::Duration};
+
+pub fn prepare(problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<Suite> {
+    let mut suite = Suite::prepare(problem, overrides, workshop)?;
+    if let Some(rule) = suite.problem.derived_time {
+        let cpu = rule.limit(slowest(&suite, workshop)?);
+        suite.limits = Limits::new(cpu, suite.limits.memory, suite.limits.output);
+        suite.facts.time_ms = cpu.as_millis() as u64;
+    }
+    if matches!(suite.problem.judging, Some(Judging::CheckedInteractor { .. })) {
+        record_transcripts(&mut suite, workshop)?;
+    }
+    Ok(suite)
+}
+
+/// Kept in the cache, so that a class is held to one limit however many runs it takes.
+fn slowest(suite: &Suite, workshop: &Workshop) -> Result<Duration> {
+    let timed = || suite.problem.submissions.iter().filter(|labelled| !labelled.timed.is_empty());
+    let mut key = Key::new("slowest").with(&suite.facts.version);
+    timed().for_each(|labelled| key.add(workshop.fingerprint(&labelled.source)));
+    let entry = workshop.store.get_or_make(&key, |folder| {
+        let job = |labelled: &Labelled| Job {
+            source: labelled.source.clone(),
+            suite: Arc::new(suite.narrowed(&labelled.timed)),
+        };
+        let jobs: Vec<Job> = timed().map(job).collect();
+        Ok(fs::write(folder.join("seconds"), serde_json::to_vec(&measure(jobs, suite, workshop)?)?)?)
+    })?;
+    Ok(serde_json::from_slice(&fs::read(entry.folder.join("seconds"))?)?)
+}
+
+/// A submission that cannot run here, or that never ends, says nothing about the limit.
+fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duration> {
+    let id = &suite.problem.id;
+    let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
+    let _stage = workshop.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
+    let (mut slowest, mut obstacle) = (None, None);
+    grade(jobs.into_iter(), Options { all: true, ..Options::default() }, workshop, |finished| {
+        match finished.fault {
+            Some(fault) if !fault.is::<Diagnostic>() => return Err(fault),
+            Some(fault) => _ = obstacle.get_or_insert(format!(" ({fault})")),
+            None => {}
+        }
+        let marks = || finished.details.marks.iter().flatten();
+        if marks().any(|mark| mark.verdict == Verdict::Ac) {
+            let ended = marks().filter(|mark| mark.verdict != Verdict::Tle);
+            slowest = slowest.max(ended.filter_map(|mark| Some(mark.usage?.0)).max());
+        }
+        Ok(())
+    })?;
+    let message = format!(
+        "problem {id} states no time limit, and has no accepted submission that passes here within {} s to derive one from{}",
+        DerivedTime::MEASURING_LIMIT.as_secs(),
+        obstacle.unwrap_or_default()
+    );
+    slowest.ok_or_else(|| Diagnostic::new(message).fix("give one with --time-limit").into())
+}
+
+/// The answer to a case that has none stored is what the interactor writes when the reference plays.
+fn record_transcripts(suite: &mut Suite, workshop: &Workshop) -> Result<()> {
+    let tests = suite.problem.groups.iter().flat_map(|group| &group.tests);
+    let unanswered: Vec<usize> =
+        tests.enumerate().filter(|(_, test)| test.answer.is_none()).map(|(case, _)| case).collect();
+    let Some(source) = suite.problem.reference.as_ref().filter(|_| !unanswered.is_empty()) else { return Ok(()) };
+    let reference = workshop.build_own("reference", source)?;
+    let limits = Limits::new(suite.limits.cpu * 5, suite.limits.memory * 2, suite.limits.output);
+    let mut judge = Judge::new(&Suite { limits, ..suite.clone() }, &reference, workshop.isolation);
+    for case in unanswered {
+        let ran = judge.execute(&suite.cases[case].load()?, &|| workshop.progress.is_interrupted());
+        workshop.progress.check()?;
+        let (ruling, execution) = ran?;
+        if let Some(reason) = ruling.and_then(|ruling| ruling.reason) {
+            bail!(Diagnostic::new(format!("the reference {} fails on case {}: {reason}", source.name, case + 1)));
+        }
+        suite.cases[case].answer = Data::Stored(Stored::Bytes(execution.stdout));
+    }
+    Ok(())
+}

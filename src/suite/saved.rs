@@ -1,0 +1,58 @@
+//! Test data as an editor saved it, made like clean data.
+
+use crate::{sandbox::read_range, text};
+use bytes::Bytes;
+use encoding_rs::Encoding;
+use memchr::memmem;
+use std::io::{self, BufWriter, Write};
+
+/// A larger copy goes to disk.
+const MAX_COPY_IN_MEMORY: usize = 1 << 20;
+
+/// With no byte order mark, LF for CRLF, and a final newline. Binary data is left alone.
+pub fn clean(mut bytes: Bytes) -> io::Result<Bytes> {
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes = bytes.slice(length..),
+        Some(_) => bytes = text::decode(&bytes).text.into(),
+        None => {}
+    }
+    let is_ended = bytes.last().is_none_or(|last| *last == b'\n');
+    if is_ended && memmem::find(&bytes, b"\r\n").is_none() || bytes[..bytes.len().min(4096)].contains(&0) {
+        return Ok(bytes);
+    }
+    let copy = |out: &mut dyn Write| {
+        let mut start = 0;
+        for end in memmem::find_iter(&bytes, b"\r\n") {
+            out.write_all(&bytes[start..end])?;
+            start = end + 1;
+        }
+        out.write_all(&bytes[start..])?;
+        out.write_all(if is_ended { b"" } else { b"\n" })
+    };
+    if bytes.len() <= MAX_COPY_IN_MEMORY {
+        let mut cleaned = Vec::with_capacity(bytes.len() + 1);
+        return copy(&mut cleaned).map(|()| cleaned.into());
+    }
+    let mut out = BufWriter::new(tempfile::tempfile()?);
+    copy(&mut out)?;
+    let file = out.into_inner()?;
+    read_range(&file, 0, file.metadata()?.len() as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    fn clean(bytes: &[u8]) -> Vec<u8> {
+        super::clean(bytes.to_vec().into()).unwrap().to_vec()
+    }
+
+    #[test]
+    fn only_what_an_editor_adds_is_changed() {
+        for saved in [&b"1\n2\n"[..], b"1\r\n2\r\n", b"\xef\xbb\xbf1\n2", b"\xff\xfe1\0\r\0\n\x002\0"] {
+            assert_eq!(clean(saved), b"1\n2\n");
+        }
+        for kept in [&b""[..], b"a\rb \n\n", b"\0\r\n\x01", b"\xc8\xab\n"] {
+            assert_eq!(clean(kept), kept);
+        }
+        assert_eq!(clean(&b"12\r\n".repeat(300_000)), b"12\n".repeat(300_000));
+    }
+}
