@@ -26,6 +26,7 @@ pub struct File<'a> {
     place: &'a Place,
     /// A program can start here.
     starts: bool,
+    is_test: bool,
     pub account: FileAccount,
 }
 
@@ -37,7 +38,7 @@ impl<'a> File<'a> {
         };
         let account =
             FileAccount { student: Some(student.to_owned()), ..super::account(found, Fate::Skipped, &reason) };
-        Self { found, place, starts: found.kind.is_program(), account }
+        Self { found, place, starts: found.kind.is_program(), is_test: false, account }
     }
 
     fn stored(&self) -> Option<Stored> {
@@ -53,7 +54,7 @@ impl<'a> File<'a> {
     }
 
     fn may_be_for(&self, problem: usize) -> bool {
-        self.place.topic.may_be(problem)
+        !self.is_test && self.place.topic.may_be(problem)
     }
 
     /// A file without an attempt, such as one sent by mail, is neither earlier nor later than any.
@@ -108,11 +109,23 @@ impl Chooser<'_> {
             |a: &usize, b: &usize| self.files[*a].place.stamp.attempt == self.files[*b].place.stamp.attempt;
         let attempts: Vec<&[usize]> = sources.chunk_by(same_attempt).filter(|attempt| attempt.len() > 1).collect();
         for attempt in attempts {
-            let files = attempt.iter().map(|index| &self.files[*index]);
-            let read = files
-                .filter_map(|file| Some(spool.get(file.stored()?).map(|bytes| (file.place.own_path.as_str(), bytes))));
-            let starts = code::entry_points(&read.collect::<Result<Vec<_>, _>>()?);
-            attempt.iter().zip(starts).for_each(|(index, starts)| self.files[*index].starts = starts);
+            let (mut code, mut tests) = (Vec::new(), Vec::new());
+            for index in attempt {
+                let File { place, .. } = self.files[*index];
+                let Some(stored) = self.files[*index].stored() else { continue };
+                let (path, bytes) = (place.own_path.as_str(), spool.get(stored)?);
+                if code::is_unit_test(path, &bytes) { &mut tests } else { &mut code }.push((*index, (path, bytes)));
+            }
+            let (indices, files): (Vec<usize>, Vec<_>) = code.into_iter().unzip();
+            indices
+                .iter()
+                .zip(code::entry_points(&files))
+                .for_each(|(index, starts)| self.files[*index].starts = starts);
+            for (index, _) in tests.into_iter().filter(|_| !files.is_empty()) {
+                let test = &mut self.files[index];
+                (test.starts, test.is_test) = (false, true);
+                test.settle(Fate::Skipped, None, Some("it is a unit test"), &[]);
+            }
         }
         Ok(())
     }

@@ -13,6 +13,9 @@ const LIBRARIES: &[&str] = &["o", "obj", "so", "dll", "dylib", "pyd"];
 /// In these languages a program starts at `main`. In others it starts at a file that no other imports.
 const WITH_MAIN: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "java", "rs", "go", "kt"];
 
+const TEST_FRAMEWORKS: &[&str] =
+    &["org.junit", "unittest", "pytest", "\ndef test_", "gtest/", "catch2/", "node:test", "\"testing\""];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Source,
@@ -48,6 +51,12 @@ pub fn family(path: &str) -> String {
         other => other,
     }
     .to_owned()
+}
+
+/// A unit test is no part of the program, and would not build without its framework.
+pub fn is_unit_test(path: &str, bytes: &[u8]) -> bool {
+    let uses = |marker: &&str| memchr::memmem::find(bytes, marker.as_bytes()).is_some();
+    path.to_lowercase().contains("test") && TEST_FRAMEWORKS.iter().any(uses)
 }
 
 /// For each of a student's source files, whether a program can start there.

@@ -70,18 +70,32 @@ pub struct Layouts<'a> {
     pub spool: &'a Spool,
     pub topics: &'a Topics,
     pub places: &'a mut [Option<Place>],
+    /// The records that cannot be read, and why.
+    pub damaged: Vec<(usize, String)>,
 }
 
 impl<'a> Layouts<'a> {
     /// Places the files that an LMS named, and returns the systems that were seen.
     pub fn recognise(&mut self) -> Result<Vec<&'static str>> {
-        let seen = [
-            ("Gradescope", self.gradescope()?),
-            ("Moodle", self.moodle()),
-            ("Blackboard", self.blackboard()?),
-            ("Canvas", self.canvas()),
+        type System<'a> = (&'static str, &'static Regex, fn(&mut Layouts<'a>, Vec<Hit<'a>>) -> Result<usize>);
+        let mut systems: [System<'a>; 4] = [
+            ("Gradescope", &GRADESCOPE, Self::gradescope),
+            ("Moodle", &MOODLE, Self::moodle),
+            ("Blackboard", &BLACKBOARD, Self::blackboard),
+            ("Canvas", &CANVAS, Self::canvas),
         ];
-        Ok(seen.into_iter().filter_map(|(name, count)| (count > 0).then_some(name)).collect())
+        // The outermost goes first, since names further in are a student's choice. A lone name may be a wrapper's.
+        systems.sort_by_cached_key(|(_, pattern, _)| {
+            let hits = self.hits(pattern);
+            let is_lone = hits.iter().all(|hit| hit.part.name == hits[0].part.name);
+            (is_lone, hits.iter().map(|hit| hit.folder().matches('/').count()).min())
+        });
+        let mut seen = Vec::new();
+        for (name, pattern, place) in systems {
+            let hits = self.hits(pattern);
+            seen.extend((place(self, hits)? > 0).then_some(name));
+        }
+        Ok(seen)
     }
 
     fn unplaced(&self) -> impl Iterator<Item = (usize, &'a Found)> {
@@ -107,15 +121,11 @@ impl<'a> Layouts<'a> {
         self.places[hit.index] = Some(Place { owners, root: hit.part.end, own_path, topic, stamp, certain: true });
     }
 
-    fn moodle(&mut self) -> usize {
-        let hits = self.hits(&MOODLE);
+    fn moodle(&mut self, hits: Vec<Hit<'a>>) -> Result<usize> {
         // The number changes with the assignment, so it serves only to tell namesakes apart.
         let mut numbers = HashMap::new();
-        let repeats = |hit: &&Hit| {
-            *numbers
-                .entry((hit.folder().to_owned(), hit.get("name").to_owned()))
-                .or_insert(hit.get("number").to_owned())
-                != hit.get("number")
+        let repeats = |hit: &&Hit<'a>| {
+            *numbers.entry((hit.folder(), hit.get("name"))).or_insert(hit.get("number")) != hit.get("number")
         };
         let namesakes: HashSet<&str> = hits.iter().filter(repeats).map(|hit| hit.get("name")).collect();
         for hit in &hits {
@@ -129,11 +139,10 @@ impl<'a> Layouts<'a> {
             }
             self.place(hit, "", hit.get("file"), vec![owner], Stamp::default());
         }
-        hits.len()
+        Ok(hits.len())
     }
 
-    fn canvas(&mut self) -> usize {
-        let mut hits = self.hits(&CANVAS);
+    fn canvas(&mut self, mut hits: Vec<Hit<'a>>) -> Result<usize> {
         hits.retain(|hit| !hit.part.is_folder(hit.path));
         // People type names of this shape too, but not most of them, nor with a number of its own for each file.
         let mut names = HashMap::new();
@@ -147,7 +156,7 @@ impl<'a> Layouts<'a> {
         let others =
             self.unplaced().filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
         if !own_numbers || others.count() > 2 * hits.len() {
-            return 0;
+            return Ok(0);
         }
         let original = |hit: &Hit<'a>| CANVAS_RENAME.replace(hit.get("file"), "$1").into_owned();
         let mut uploads: HashMap<_, BTreeSet<&str>> = HashMap::new();
@@ -169,11 +178,10 @@ impl<'a> Layouts<'a> {
             };
             self.place(hit, "", file, vec![owner], stamp);
         }
-        hits.len()
+        Ok(hits.len())
     }
 
-    fn blackboard(&mut self) -> Result<usize> {
-        let hits = self.hits(&BLACKBOARD);
+    fn blackboard(&mut self, hits: Vec<Hit<'a>>) -> Result<usize> {
         // Both the assignment and the user name may have `_` in them. The receipt tells where one ends.
         let mut receipts = HashMap::new();
         let mut heads: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -203,14 +211,17 @@ impl<'a> Layouts<'a> {
         Ok(hits.len())
     }
 
-    fn gradescope(&mut self) -> Result<usize> {
-        let mut hits = self.hits(&GRADESCOPE);
+    fn gradescope(&mut self, mut hits: Vec<Hit<'a>>) -> Result<usize> {
         let folders: HashSet<&str> = hits.iter().map(Hit::folder).collect();
         let mut records = HashMap::new();
-        for file in self.found.iter().filter(|file| folders.contains(paths::folder(&file.path))) {
+        for (index, file) in
+            self.found.iter().enumerate().filter(|(_, file)| folders.contains(paths::folder(&file.path)))
+        {
             if let (Kind::Record(stored), GRADESCOPE_RECORD) = (&file.kind, paths::file_name(&file.path)) {
-                let document = Document::parse_up_to(&file.path, &self.spool.get(*stored)?, MAX_RECORD_BYTES)?;
-                records.insert(paths::folder(&file.path), document);
+                match Document::parse_up_to(GRADESCOPE_RECORD, &self.spool.get(*stored)?, MAX_RECORD_BYTES) {
+                    Ok(document) => _ = records.insert(paths::folder(&file.path), document),
+                    Err(fault) => self.damaged.push((index, format!("it cannot be read: {fault}"))),
+                }
             }
         }
         hits.retain(|hit| records.contains_key(hit.folder()));

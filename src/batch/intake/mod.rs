@@ -109,7 +109,7 @@ impl Class {
     pub fn take_in(download: &Path, options: &Options) -> Result<Self> {
         let spool = Spool::new()?;
         let mut found = scan::scan(download, options, &spool)?;
-        let (places, layouts) = place(download, &found, options, &spool)?;
+        let (places, layouts) = place(download, &mut found, options, &spool)?;
         for (file, place) in found.iter_mut().zip(&places) {
             let own = place.as_ref().map_or("", |place| &file.path[..place.root]);
             if file.target.as_ref().is_some_and(|target| !own.is_empty() && !target.starts_with(&format!("{own}/"))) {
@@ -178,7 +178,7 @@ impl Class {
     pub fn source(&self, program: &Program) -> Result<Source> {
         let file = |(path, stored)| anyhow::Ok(SourceFile { path, bytes: self.spool.get(stored)? });
         let files: Vec<SourceFile> = program.staged().map(file).collect::<Result<_>>()?;
-        Ok(Source { name: files[0].path.clone(), files })
+        Ok(Source { name: "the submission".into(), files })
     }
 
     pub fn source_texts(&self, program: &Program) -> Result<Vec<SourceText>> {
@@ -196,7 +196,7 @@ impl Class {
 
 fn place(
     download: &Path,
-    found: &[Found],
+    found: &mut [Found],
     options: &Options,
     spool: &Spool,
 ) -> Result<(Vec<Option<Place>>, Vec<&'static str>)> {
@@ -206,10 +206,14 @@ fn place(
         return Ok((found.iter().map(place).collect(), vec!["pattern"]));
     }
     let mut places = vec![None; found.len()];
-    let layouts = lms::Layouts { found, spool, topics, places: &mut places }.recognise()?;
+    let mut lms = lms::Layouts { found, spool, topics, places: &mut places, damaged: Vec::new() };
+    let (layouts, damaged) = (lms.recognise()?, lms.damaged);
     let whole = download.canonicalize().unwrap_or_else(|_| download.to_owned());
     let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
     plain::place(found, &mut places, topics, options.roster, &name.unwrap_or_default().to_string_lossy());
+    for (index, reason) in damaged {
+        (found[index].kind, places[index]) = (Kind::refused(reason), None);
+    }
     Ok((places, if layouts.is_empty() { vec!["plain"] } else { layouts }))
 }
 

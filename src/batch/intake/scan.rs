@@ -31,8 +31,18 @@ const MAX_NESTING: u32 = 3;
 const HEAD_BYTES: u64 = KIB;
 
 /// Left by a system or an editor, so they tell nothing about who handed in.
-const CLUTTER: &[&str] =
-    &["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".github", ".idea", ".vs", ".vscode"];
+const CLUTTER: &[&str] = &[
+    "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    ".git",
+    ".github",
+    ".idea",
+    ".vs",
+    ".vscode",
+    "module-info.java",
+];
 const BUILT: &[&str] = &[
     "Debug",
     "Release",

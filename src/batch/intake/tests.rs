@@ -207,10 +207,39 @@ submission_10:
     :sid:
     :email: b@example.org
   :created_at: 2026-03-01 09:00:00.123456000 Z
+  :results: !ruby/hash:Results
+    output: !binary |-
+      7ZWc
 ";
     let class = take_in(&[record, "export/submission_9/old.c", "export/submission_10/new.c"], ONE);
     assert_eq!(grid(&class), ["007: new.c", "b@example.org: new.c"]);
     assert_eq!(class.submissions[1][0].hand_in.submitted_at.as_deref(), Some("2026-03-01 09:00:00"));
+}
+
+#[test]
+fn a_students_own_names_are_no_layout() {
+    let files = [
+        "a_1_901_x.zip/b_5_assignsubmission_file/1337.c",
+        "a_1_901_x.zip/c_6_assignsubmission_file/2444.c",
+        "b_2_902_1337.c",
+    ];
+    assert_eq!(grid(&take_in(&files, TWO)), ["a: 1337.c 2444.c", "b: 1337.c -"]);
+    let class = take_in(&["a/submission_1/x.c", "a/submission_metadata.yml=[", "b/x.c"], ONE);
+    assert_eq!(grid(&class), ["a: x.c", "b: x.c"]);
+    assert!(fate(&class, "a/submission_metadata.yml").starts_with("refused: it cannot be read"));
+}
+
+#[test]
+fn unit_tests_and_eclipses_module_stay_out() {
+    let files = [
+        "a/draw.py=print(1)",
+        "a/test_draw.py=import unittest\nimport draw",
+        "b/src/Main.java",
+        "b/src/module-info.java=module b {}",
+        "b/src/MainTest.java=import org.junit.Test;",
+        "c/test.py=import unittest",
+    ];
+    assert_eq!(grid(&take_in(&files, ONE)), ["a: draw.py", "b: Main.java", "c: test.py"]);
 }
 
 #[test]
@@ -328,4 +357,47 @@ fn identical_files_share_a_digest_whatever_their_names() {
     };
     assert_eq!(digest(0), digest(1));
     assert_ne!(digest(0), digest(2));
+}
+
+#[test]
+fn every_file_of_any_download_is_accounted_for() {
+    use proptest::{
+        collection::{btree_set, vec},
+        sample::select,
+        strategy::Strategy,
+        test_runner::TestRunner,
+    };
+    let pieces = [
+        "a",
+        "학생",
+        "1337",
+        "2444",
+        "main",
+        "_",
+        "-",
+        " (1)",
+        "/",
+        ".zip/",
+        "백준/1. é/",
+        "_1_2_",
+        "_7_assignsubmission_file",
+        "_x_attempt_2026-03-01-09-00-00_",
+        "submission_1",
+    ];
+    let path = (vec(select(pieces.to_vec()), 0..5), select(vec!["1.c", "é.h", "2.pdf", "3.rar", "main.py"]));
+    let path = path.prop_map(|(pieces, end)| {
+        format!("{}{end}", pieces.concat()).trim_start_matches('/').replace("///", "/").replace("//", "/")
+    });
+    let given = select(vec![(None, None), (Some("id,name\n1,a\n2,학생\n3,학생\n"), None), (None, Some("{name}_*"))]);
+    let checked = TestRunner::deterministic().run(&(btree_set(path, 1..8), given), |(paths, (roster, pattern))| {
+        let files: Vec<&str> = paths.iter().map(String::as_str).collect();
+        let class = take_in_with(&files, TWO, Given { roster, pattern });
+        assert_eq!(class.files.len(), files.len());
+        assert!(class.files.iter().all(|file| (file.fate == Fate::Graded) == file.reason.is_none()));
+        for submission in class.submissions.iter().flatten().filter(|own| matches!(own.work, Work::Program(_))) {
+            assert_eq!(fate(&class, &submission.name), "graded: ");
+        }
+        Ok(())
+    });
+    checked.unwrap();
 }

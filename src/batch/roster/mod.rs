@@ -14,6 +14,7 @@ use std::{
     collections::{BTreeSet, HashMap},
     ops::Range,
 };
+use unicode_normalization::UnicodeNormalization;
 
 /// Folded names of rows that are no student: Canvas's own, and a spreadsheet's last lines.
 const NOT_STUDENTS: &[&str] =
@@ -190,7 +191,7 @@ pub fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec<Person
         let participant = columns.participant.and_then(|column| columns::participant(table.cell(row, column)));
         Person {
             row,
-            ids: cells(&columns.ids).into_iter().map(whole_number).collect(),
+            ids: cells(&columns.ids).into_iter().filter(|id| !is_placeholder(id)).map(whole_number).collect(),
             name: Some(cells(&columns.name).join(" ")).filter(|name| !name.is_empty()),
             participant: participant.map(|(_, number)| number.to_owned()),
         }
@@ -218,10 +219,15 @@ pub fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec<Person
 
 /// `20251234.0` and `20,251,234` are how spreadsheets and scripts write an id that they took for a number.
 fn whole_number(id: &str) -> String {
+    let id: &str = &id.nfkc().collect::<String>();
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| id.strip_suffix(zeros)).unwrap_or(id);
     let groups: Vec<&str> = whole.split([',', '.', ' ', '\'']).collect();
     let grouped = groups.len() == 1 || groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
     if grouped && words::is_number(&groups.concat()) { groups.concat() } else { id.to_owned() }
+}
+
+fn is_placeholder(id: &str) -> bool {
+    matches!(id, "-" | "n/a" | "N/A" | "NaN" | "#N/A") || id.starts_with('#') && id.ends_with(['!', '?'])
 }
 
 fn is_rounded(id: &str) -> bool {

@@ -24,6 +24,7 @@ fn finds_the_students_however_the_list_is_laid_out() {
         assert_eq!(listed(text), ["007 Sample A", "008 Sample B"], "{text}");
     }
     assert_eq!(listed("Sample A\nSample B\n"), ["Sample A", "Sample B"]);
+    assert_eq!(listed("id,name\n-,A\n#REF!,B\n００７,C\n"), ["A", "B", "007 C"]);
     assert_eq!(listed("007\n008\n"), ["007", "008"]);
 }
 
