@@ -6,7 +6,7 @@ use super::{
     output::{self, Listing},
 };
 use crate::{
-    compile::{Toolchain, Workshop},
+    compile::{Toolchain, Workshop, wine},
     config::Language,
     progress::Progress,
     sandbox::{self, Isolation},
@@ -34,6 +34,8 @@ struct Findings {
     isolation: Isolation,
     levels: Vec<Finding>,
     languages: Vec<Finding>,
+    /// Only on Linux, and only when every language is tested.
+    wine: Option<Finding>,
     settings: Option<String>,
     cache: Option<String>,
 }
@@ -66,6 +68,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         known().filter(|language| args.languages.is_empty() || args.languages.contains(&language.name)).collect();
     let stage = workshop.progress.stage("Testing the languages", Some(chosen.len() as u64));
     let languages = chosen.iter().map(|language| test_language(language, &workshop)).collect();
+    let wine = (cfg!(target_os = "linux") && args.languages.is_empty()).then(|| test_wine(&workshop));
     drop(stage);
     workshop.progress.check()?;
 
@@ -74,6 +77,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         isolation: workshop.isolation,
         levels: Isolation::BEST_FIRST.map(test_level).into(),
         languages,
+        wine,
         settings: workshop.config.path.as_deref().map(shown),
         cache: workshop.store.root().map(shown),
     };
@@ -108,11 +112,21 @@ fn test_language(language: &Language, workshop: &Workshop) -> Finding {
     Finding { name: language.name.clone(), status, detail }
 }
 
+fn test_wine(workshop: &Workshop) -> Finding {
+    let (status, detail) = match wine::self_test(workshop) {
+        Ok(Some(loader)) => (Status::Ok, loader.display().to_string()),
+        Ok(None) => (Status::Missing, "Windows programs need wine, which is not on PATH".into()),
+        Err(error) => (Status::Broken, format!("{error:#}")),
+    };
+    Finding { name: "wine".into(), status, detail }
+}
+
 fn page(findings: &Findings) -> String {
     let bold = Style::new().bold();
     let mut out = String::new();
     let isolation = format!("Isolation: runs use `{}`", findings.isolation);
-    for (title, rows) in [(isolation.as_str(), &findings.levels), ("Languages", &findings.languages)] {
+    let languages: Vec<&Finding> = findings.languages.iter().chain(&findings.wine).collect();
+    for (title, rows) in [(isolation.as_str(), findings.levels.iter().collect()), ("Languages", languages)] {
         _ = writeln!(out, "{bold}{title}{bold:#}");
         for Finding { name, status, detail } in rows {
             let (word, colour) = match status {

@@ -4,6 +4,7 @@ use super::{
     executable::{Build, CompileError, Executable},
     format::{self, Format},
     log,
+    portable_executable::Image,
     stage::Staged,
     toolchain::Toolchain,
     workshop::Workshop,
@@ -86,6 +87,9 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
         + &execution.stderr.text();
     if execution.succeeded() {
         let mut files = collect(&sandbox.scratch()?).context("cannot read what the compiler made")?;
+        for file in files.iter_mut().filter(|_| cfg!(windows)) {
+            file.bytes = Image::parse(&file.bytes).map_or(file.bytes.clone(), |image| image.with_large_stack().into());
+        }
         files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
         return Ok(Compiled::Files(files));
     }

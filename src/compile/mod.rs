@@ -10,11 +10,13 @@ pub mod java;
 pub mod lenient;
 mod lexer;
 mod log;
+mod portable_executable;
 pub mod repair;
 mod scripted;
 mod stage;
 mod tool;
 mod toolchain;
+pub mod wine;
 mod workshop;
 
 pub use embedded::run_if_asked as run_embedded_if_asked;

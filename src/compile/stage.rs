@@ -4,6 +4,7 @@ use super::{
     format::{self, Format},
     java,
     repair::repair,
+    wine,
 };
 use crate::{
     config::{Command, Config, Language, Syntax},
@@ -32,6 +33,7 @@ pub fn identify<'a>(source: &'a Source, config: &'a Config) -> Result<Kind<'a>, 
         ([language], _) => Ok(Kind::Source(Cow::Borrowed(language))),
         ([], [only]) => match (format::of(&only.bytes), format::interpreter(&only.bytes)) {
             (Format::Native, _) => Ok(Kind::Native(only)),
+            (Format::Foreign(_), _) if wine::is_needed_for(&only.bytes) => Ok(Kind::Native(only)),
             (Format::Foreign(what), _) => {
                 Err(Diagnostic::new(format!("{name} is {what}, which cannot run on this host"))
                     .fix("hand in its source instead, or build it here"))

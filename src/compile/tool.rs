@@ -10,10 +10,9 @@ use std::{
 
 /// How to make a version manager's stand-in name the real program, by the start of the tool's name.
 /// The last item is appended to what it prints.
-const LOCATORS: [(&str, &[&str], &str); 5] = [
+const LOCATORS: [(&str, &[&str], &str); 4] = [
     ("rustc", &["--print", "sysroot"], "/bin/rustc"),
-    ("python", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
-    ("pypy", &["-I", "-S", "-c", "import sys; print(sys.executable)"], ""),
+    ("py", &["-I", "-S", "-X", "utf8", "-c", "import sys; print(sys.executable)"], ""),
     ("node", &["-p", "process.execPath"], ""),
     ("go", &["env", "GOROOT"], "/bin/go"),
 ];
@@ -33,7 +32,9 @@ pub struct Tool {
 impl Tool {
     /// The first of `gcc|cc|clang` that is on PATH and works.
     pub fn find(choices: &str) -> Option<Self> {
-        let mut candidates = choices.split('|').flat_map(|name| which::which_all(name).into_iter().flatten());
+        let folders = env::join_paths(sandbox::search_path()).ok();
+        let named = |name| which::which_in_all(name, folders.as_ref(), ".").into_iter().flatten();
+        let mut candidates = choices.split('|').flat_map(named);
         candidates.find_map(|found| Self::behind(&std::path::absolute(found).ok()?))
     }
 
@@ -100,7 +101,9 @@ fn is_stand_in(found: &Path, real: &Path) -> bool {
     // Older versions of rustup use hard links.
     let beside_rustup =
         stem(found) == "rustc" && found.with_file_name(format!("rustup{}", env::consts::EXE_SUFFIX)).exists();
-    is_script || beside_rustup || VERSION_MANAGERS.contains(&stem(real))
+    // On Windows `py` is a launcher, and `python` may only be a link to the Store.
+    let is_launcher = cfg!(windows) && stem(found).starts_with("py");
+    is_script || is_launcher || beside_rustup || VERSION_MANAGERS.contains(&stem(real))
 }
 
 /// A path, or with a final `*` every path that starts with it. `~/` is the home folder.

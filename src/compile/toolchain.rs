@@ -27,6 +27,7 @@ pub struct Template {
     pub command: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub readable: Vec<PathBuf>,
+    pub wine: Option<sandbox::Wine>,
 }
 
 impl Toolchain {
@@ -57,7 +58,7 @@ impl Toolchain {
             let mut environment = environment_for(visible);
             environment.retain(|(name, _)| !language.environment.contains_key(name));
             environment.extend(language.environment.clone());
-            Template { command, environment, readable }
+            Template { command, environment, readable, wine: None }
         };
         let all: Vec<&Tool> = tools.iter().map(|(_, tool)| tool).collect();
         let is_native = language.run.0[0].starts_with('{');
@@ -93,7 +94,7 @@ fn environment_for(tools: &[&Tool]) -> Vec<(String, String)> {
 impl Template {
     /// For a command that needs no tool.
     pub fn bare(command: String) -> Self {
-        Self { command: vec![command], environment: environment_for(&[]), readable: Vec::new() }
+        Self { command: vec![command], environment: environment_for(&[]), ..Self::default() }
     }
 
     /// Fills in the names of the program's files.
@@ -117,6 +118,7 @@ impl Template {
             folder,
             toolchain: self.readable.clone(),
             scratch_bytes,
+            wine: self.wine.clone(),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::{
     scripted,
     stage::{self, Kind},
     toolchain::{Template, Toolchain},
+    wine,
 };
 use crate::{
     config::{Command, Config, Language},
@@ -217,8 +218,12 @@ impl Workshop {
 
     /// Copies a binary into the cache, where it has its run bit and cannot change.
     fn adopt(&self, file: &SourceFile) -> Result<Executable> {
-        let name = format!("main{}", std::env::consts::EXE_SUFFIX);
-        let run = Template::bare(format!("{{program}}/{name}"));
+        let needs_wine = wine::is_needed_for(&file.bytes);
+        let name = if needs_wine || cfg!(windows) { "main.exe" } else { "main" }.to_owned();
+        let mut run = Template::bare(format!("{{program}}/{name}"));
+        if needs_wine {
+            run = wine::prepare(run, file, &name, self)?;
+        }
         let files = compiler::keep(
             self,
             &Key::new("binary").with(&file.bytes),

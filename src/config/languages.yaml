@@ -79,8 +79,8 @@ kotlin:
 python:
   extensions: [py, py3]
   syntax: python
-  compile: python3|python -I -X pycache_prefix=.cache -m py_compile {sources}
-  run: python3|python -B {program}/{main}
+  compile: python3|python|py -I -X pycache_prefix=.cache -m py_compile {sources}
+  run: python3|python|py -B {program}/{main}
   # A fixed hash order gives the same verdict every time.
   environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1" }
   time: { factor: 3, extra: 2s }

@@ -68,6 +68,9 @@ pub fn outcome(
         None => {}
     }
     let mut outcome = Outcome { notes: executable.notes.clone(), ..blank(job, Verdict::Ac, context) };
+    if tally.with_crlf.iter().any(|case| tally.counts(*case)) {
+        outcome.notes.push("This Windows program ends its lines with CRLF, which counts as LF.".into());
+    }
     let details = score::fill_in(&mut outcome, suite, &tally, context)?;
     let Some((case, result)) = tally.first_failure else { return Ok((outcome, details)) };
 

@@ -33,6 +33,8 @@ pub struct Tally {
     /// Each group's cases that still count.
     pub counted: Vec<Range<usize>>,
     pub marks: Vec<Option<Mark>>,
+    /// The cases in which a Windows program wrote CRLF.
+    pub with_crlf: Vec<usize>,
     next: usize,
     running: BTreeSet<usize>,
     pub first_failure: Option<(usize, CaseResult)>,
@@ -49,6 +51,7 @@ impl Tally {
             remarks: Vec::new(),
             counted: groups,
             marks,
+            with_crlf: Vec::new(),
             next: 0,
             running: BTreeSet::new(),
             first_failure: None,
@@ -80,6 +83,7 @@ impl Tally {
     }
 
     pub fn record(&mut self, case: usize, result: anyhow::Result<CaseResult>) {
+        self.with_crlf.extend(result.as_ref().is_ok_and(|result| result.execution.crlf).then_some(case));
         let mark = match &result {
             Ok(CaseResult { verdict, execution, award, remark, .. }) => {
                 self.remarks.extend(remark.clone().map(|remark| (case, remark)));

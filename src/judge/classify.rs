@@ -70,6 +70,7 @@ mod tests {
             cpu: limits.cpu,
             memory: limits.memory,
             stdout: "abc".into(),
+            crlf: false,
             stderr: Default::default(),
         };
         change(&mut execution);

@@ -15,6 +15,9 @@ pub struct Execution {
     /// At most one byte more than the output limit.
     #[serde(skip)]
     pub stdout: Bytes,
+    /// A Windows program wrote CRLF, which is LF in `stdout`.
+    #[serde(skip)]
+    pub crlf: bool,
     pub stderr: Log,
 }
 

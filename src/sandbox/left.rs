@@ -32,7 +32,9 @@ impl NamedStreams {
         let streams = Streams::Captured(if named.is_some() { b"" } else { input });
         let mut execution = sandbox.run(Request { files: &files, streams, ..request }, cancelled)?;
         if let Some(name) = self.output.as_ref().filter(|_| execution.killed.is_none()) {
-            execution.stdout = sandbox.left_file(name, request.limits.output + 1)?.unwrap_or_default();
+            let most = request.limits.output * if sandbox.newlines.is_some() { 2 } else { 1 } + 1;
+            execution.stdout = sandbox.left_file(name, most)?.unwrap_or_default();
+            sandbox.newlines.iter().for_each(|newlines| newlines.translate(&mut execution));
         }
         Ok(execution)
     }

@@ -2,25 +2,41 @@
 //! platform code: each system has a folder with the same few items, imported here as `os`.
 #![allow(unsafe_code)]
 
+#[cfg(not(target_os = "macos"))]
+mod exception;
 mod execution;
 mod isolation;
 mod left;
 mod mapped;
+mod newline;
+#[cfg(not(target_os = "linux"))]
+mod polled;
 mod request;
+#[cfg(unix)]
+mod unix;
 
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
 use linux as os;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(target_os = "macos")]
+use macos as os;
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+use windows as os;
 
 pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
 pub use left::NamedStreams;
 pub use mapped::read_range;
 pub use os::{
-    SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, serve_if_launcher, shared_folders,
+    SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
+    shared_folders,
 };
-pub use request::{Limits, Program, Request, Streams};
+pub use request::{Limits, Program, Request, Streams, Wine};
 
 use crate::diagnostic::Diagnostic;
 use anyhow::Result;

@@ -20,6 +20,17 @@ pub struct Program {
     pub toolchain: Vec<PathBuf>,
     /// The capacity of the scratch folder, where it starts.
     pub scratch_bytes: u64,
+    /// For a Windows program on Linux.
+    pub wine: Option<Wine>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wine {
+    pub loader: PathBuf,
+    pub server: PathBuf,
+    /// What Wine uses to load the program, which is not held against it.
+    pub start_up_cpu: Duration,
+    pub start_up_memory: u64,
 }
 
 impl Program {

@@ -1,7 +1,10 @@
 //! `grade`'s end of a sandbox.
 
-use super::protocol::{self, Reply, Run, Setup};
-use crate::sandbox::{Cancelled, Execution, Isolation, Program, Request, Streams, read_range};
+use super::{
+    protocol::{self, Reply, Run, Setup},
+    wine,
+};
+use crate::sandbox::{Cancelled, Execution, Isolation, Program, Request, Streams, newline::Newlines, read_range};
 use anyhow::{Context, Result, anyhow, ensure};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
@@ -13,7 +16,7 @@ use std::{
     io::{self, Seek, Write},
     net::Shutdown,
     os::{
-        fd::{AsFd, AsRawFd, OwnedFd},
+        fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd},
         unix::{fs::MetadataExt, net::UnixStream, process::CommandExt},
     },
     path::PathBuf,
@@ -30,15 +33,20 @@ pub struct Sandbox {
     launcher: Option<Launcher>,
     /// The running case's stdout, and how much of it to read.
     capture: Option<(File, u64)>,
+    pub(in crate::sandbox) newlines: Option<Newlines>,
 }
 
 impl Sandbox {
     /// Nothing is started until the first run.
     pub fn new(level: Isolation, program: Program) -> Self {
-        Self { level, program, launcher: None, capture: None }
+        Self { level, program, launcher: None, capture: None, newlines: None }
     }
 
-    pub fn start(&mut self, request: Request<'_>) -> Result<()> {
+    pub fn start(&mut self, mut request: Request<'_>) -> Result<()> {
+        if let Some(wine) = &self.program.wine {
+            request.limits = wine::widen(request.limits, wine);
+            request = Newlines::intercept(request, &mut self.newlines)?;
+        }
         let reusable = self.launcher.take().and_then(|mut launcher| launcher.recycle().then_some(launcher));
         let launcher = reusable.map_or_else(|| Launcher::start(self.level, &self.program), Ok)?;
         let launcher = self.launcher.insert(launcher);
@@ -46,15 +54,17 @@ impl Sandbox {
 
         self.capture = None;
         let run = Run { arguments: request.arguments.to_vec(), limits: request.limits };
+        let send = |stdin: BorrowedFd<'_>, stdout: BorrowedFd<'_>| {
+            let parcel = self.program.wine.as_ref().map(|_| wine::parcel(stdin, self.level)).transpose()?;
+            protocol::send(&launcher.socket, &run, &[parcel.as_ref().map_or(stdin, AsFd::as_fd), stdout])
+        };
         launcher.busy = true;
         match request.streams {
-            Streams::Piped { stdin, stdout } => {
-                protocol::send(&launcher.socket, &run, &[stdin.as_fd(), stdout.as_fd()])
-            }
+            Streams::Piped { stdin, stdout } => send(stdin.as_fd(), stdout.as_fd()),
             Streams::Captured(input) => {
                 let stdin = sealed_file(input).context("cannot store the input")?;
                 let (stdout, _) = self.capture.insert((output_file()?, request.limits.output + 1));
-                protocol::send(&launcher.socket, &run, &[stdin.as_fd(), stdout.as_fd()])
+                send(stdin.as_fd(), stdout.as_fd())
             }
         }
         .context("the sandbox has stopped")
@@ -70,6 +80,10 @@ impl Sandbox {
             // At `limits`, a process that got away could still shrink the file under a mapping.
             rustix::fs::fcntl_add_seals(&stdout, SealFlags::SHRINK).ok();
             execution.stdout = read_range(&stdout, 0, stdout.metadata()?.len().min(most) as usize)?;
+        }
+        self.newlines.iter().for_each(|newlines| newlines.translate(&mut execution));
+        if let Some(wine) = &self.program.wine {
+            wine::settle(&mut execution, wine, &launcher.scratch_path())?;
         }
         Ok(execution)
     }
@@ -128,7 +142,7 @@ impl Launcher {
 
         let setup = Setup {
             level,
-            program: program.clone(),
+            program: wine::through_starter(program.clone())?,
             temporary_folder: std::path::absolute(env::temp_dir())?,
             landlock_cap: env::var("GRADE_LANDLOCK_ABI").ok().and_then(|version| version.parse().ok()),
         };

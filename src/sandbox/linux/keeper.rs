@@ -3,7 +3,7 @@
 use super::{
     checked, identity, launcher, processes,
     protocol::{self, Reply, Setup},
-    scratch,
+    scratch, wine,
 };
 use crate::sandbox::Isolation;
 use anyhow::{Context, Result};
@@ -21,8 +21,9 @@ const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER
     | libc::CLONE_NEWIPC
     | libc::CLONE_NEWUTS;
 
-/// Call first in `main`, before any thread exists. In a keeper it does not return.
+/// Call first in `main`, before any thread exists. In a keeper or a starter of Wine it does not return.
 pub fn serve_if_launcher() {
+    wine::start_if_asked();
     if std::env::args_os().nth(1).is_none_or(|flag| flag != protocol::KEEPER_FLAG) {
         return;
     }

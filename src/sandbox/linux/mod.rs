@@ -29,17 +29,15 @@ mod spawn;
 mod tmpfile;
 mod visible;
 mod watch;
+mod wine;
 
+pub use super::unix::{make_executable, same_disk, search_path};
 pub use client::{Sandbox, probe};
 pub use keeper::serve_if_launcher;
 pub use visible::shared_folders;
 
-use super::Isolation;
-use std::{
-    fs, io,
-    os::unix::fs::{MetadataExt, PermissionsExt},
-    path::Path,
-};
+use super::{Isolation, unix};
+use std::io;
 
 /// How to get a level that is missing.
 pub fn remedy(level: Isolation) -> &'static str {
@@ -53,10 +51,6 @@ pub fn remedy(level: Isolation) -> &'static str {
     }
 }
 
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
-}
-
 /// Turns a system call's -1 into the error that it stands for.
 fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
     if result.into() == -1 { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -67,11 +61,5 @@ pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// All that a program finds in its environment, besides PATH and what its language adds.
 pub fn base_environment() -> Vec<(String, String)> {
-    let variables = [("LANG", "C.UTF-8"), ("HOME", "{scratch}"), ("TMPDIR", "{scratch}")];
-    variables.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
-}
-
-/// Tells a scratch folder's own files from a toolchain that is mounted inside it.
-pub fn same_disk(one: &fs::Metadata, other: &fs::Metadata) -> bool {
-    one.dev() == other.dev()
+    unix::environment("C.UTF-8")
 }

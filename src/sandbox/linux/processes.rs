@@ -1,5 +1,6 @@
 //! Finds, measures, ends and reaps this process's descendants, through /proc.
 
+use crate::sandbox::unix;
 use rustix::process::{self, Pid, Signal};
 use std::{fs, time::Duration};
 
@@ -25,12 +26,11 @@ pub fn reap() -> Children {
         let mut usage: libc::rusage = std::mem::zeroed();
         (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
     };
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     match id {
         -1 => Children::None,
         0 => Children::Running,
         _ => {
-            let cpu = duration(usage.ru_utime) + duration(usage.ru_stime);
+            let cpu = unix::cpu_time(&usage);
             Children::Reaped(Reaped { id, status, cpu, peak_memory: usage.ru_maxrss as u64 * 1024 })
         }
     }

@@ -3,9 +3,9 @@
 
 use super::{
     processes::{self, Children, Process, Reaped},
-    scratch, signal, tmpfile,
+    scratch, tmpfile,
 };
-use crate::sandbox::{Execution, Kill, Limits, Log};
+use crate::sandbox::{Execution, Kill, Limits, Log, unix};
 use anyhow::{Context, Result};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
@@ -59,11 +59,12 @@ impl Watcher<'_> {
             killed = check_scratch_after(meter.status == Some(0), capacity)?;
         }
         Ok(Execution {
-            ending: signal::ending(meter.status.context("the program was never reaped")?),
+            ending: unix::ending(meter.status.context("the program was never reaped")?),
             killed,
             cpu: meter.reaped_cpu.max(meter.seen_cpu),
             memory: meter.peak_memory,
             stdout: Default::default(),
+            crlf: false,
             stderr: stderr.log,
         })
     }

@@ -1,0 +1,58 @@
+//! What Linux and macOS have in common.
+
+use super::Ending;
+use std::{
+    env, fs, io,
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+}
+
+/// Tells a scratch folder's own files from a toolchain that is mounted inside it.
+pub fn same_disk(one: &fs::Metadata, other: &fs::Metadata) -> bool {
+    one.dev() == other.dev()
+}
+
+/// Where to look for a compiler or an interpreter.
+pub fn search_path() -> Vec<PathBuf> {
+    env::var_os("PATH").iter().flat_map(env::split_paths).collect()
+}
+
+pub fn environment(locale: &str) -> Vec<(String, String)> {
+    let variables = [("LANG", locale), ("HOME", "{scratch}"), ("TMPDIR", "{scratch}")];
+    variables.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
+}
+
+pub fn cpu_time(usage: &libc::rusage) -> Duration {
+    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    duration(usage.ru_utime) + duration(usage.ru_stime)
+}
+
+pub fn ending(wait_status: libc::c_int) -> Ending {
+    if libc::WIFEXITED(wait_status) {
+        return Ending::Exited(libc::WEXITSTATUS(wait_status));
+    }
+    Ending::Crashed(String::from(match libc::WTERMSIG(wait_status) {
+        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
+        libc::SIGBUS => "SIGBUS (invalid memory access)",
+        libc::SIGFPE => "SIGFPE (division by zero or a similar arithmetic fault)",
+        libc::SIGABRT => "SIGABRT (a failed assertion, an uncaught exception or a damaged heap)",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGTRAP => "SIGTRAP (breakpoint)",
+        libc::SIGSYS => "SIGSYS (forbidden system call)",
+        libc::SIGPIPE => "SIGPIPE (write to a closed pipe)",
+        libc::SIGXFSZ => "SIGXFSZ (file too large)",
+        libc::SIGXCPU => "SIGXCPU (out of CPU time)",
+        libc::SIGALRM => "SIGALRM (alarm)",
+        libc::SIGHUP => "SIGHUP",
+        libc::SIGINT => "SIGINT",
+        libc::SIGQUIT => "SIGQUIT",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGKILL => "SIGKILL",
+        other => return Ending::Crashed(format!("signal {other}")),
+    }))
+}
