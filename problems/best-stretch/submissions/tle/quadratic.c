@@ -1,0 +1,20 @@
+// Tries every stretch, which is enough for the first two groups.
+#include <stdio.h>
+
+int items[200000];
+
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%d", &items[i]);
+    long long best = items[0], sum = 0;
+    for (int i = 0; i < n; i++) {
+        sum = 0;
+        for (int j = i; j < n; j++) {
+            sum += items[j];
+            if (sum > best) best = sum;
+        }
+    }
+    printf("%lld\n", best);
+    return 0;
+}

@@ -1,0 +1,17 @@
+// Allows the empty stretch.
+#include <stdio.h>
+
+int items[200000];
+
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) scanf("%d", &items[i]);
+    long long best = 0, sum = 0;
+    for (int i = 0; i < n; i++) {
+        sum = (sum > 0 ? sum : 0) + items[i];
+        if (sum > best) best = sum;
+    }
+    printf("%lld\n", best);
+    return 0;
+}

@@ -1,0 +1,19 @@
+// Prints no more places than the input has.
+#include <math.h>
+#include <stdio.h>
+
+double readings[10000];
+
+int main(void) {
+    int n;
+    double sum = 0, squares = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) {
+        scanf("%lf", &readings[i]);
+        sum += readings[i];
+    }
+    double mean = sum / n;
+    for (int i = 0; i < n; i++) squares += (readings[i] - mean) * (readings[i] - mean);
+    printf("%.3f\n%.3f\n", mean, sqrt(squares / n));
+    return 0;
+}

@@ -1,0 +1,3 @@
+# count skips past each occurrence that it finds.
+text = input()
+print(text.count(input()))

@@ -1,0 +1,3 @@
+# The words are never turned into numbers.
+input()
+print(*sorted(input().split()))
