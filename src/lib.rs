@@ -22,6 +22,7 @@ mod store;
 mod suite;
 mod text;
 mod units;
+mod verify;
 mod yaml;
 
 pub use cli::run;

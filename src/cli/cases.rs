@@ -5,7 +5,7 @@ use super::{
     flags::{self, HostFlags},
     output::{self, Listing},
 };
-use crate::{progress::Progress, suite::Overrides, text};
+use crate::{diagnostic::Diagnostic, problem::Catalog, progress::Progress, suite::Overrides, text};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -17,6 +17,9 @@ pub struct Args {
     /// Include the cases of hidden groups
     #[arg(long)]
     hidden: bool,
+    /// Print only the inputs that the ranges give, without running the reference
+    #[arg(long, conflicts_with = "format")]
+    preview: bool,
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     format: Listing,
     #[command(flatten)]
@@ -25,8 +28,12 @@ pub struct Args {
 
 /// Prints case by case, so that memory does not grow with their number.
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    if args.preview {
+        return preview(&args, &progress);
+    }
     let workshop = args.host.workshop(progress)?;
-    let suite = flags::load_suite(&args.problem, &Overrides::default(), &workshop)?;
+    let suite =
+        flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
     let is_json = args.format == Listing::Json;
     if is_json {
         output::print_raw(format!("{{\"problem\": {},\n\"cases\": [", serde_json::to_string(&suite.facts)?))?;
@@ -35,7 +42,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     for (index, case) in suite.cases.iter().enumerate() {
         workshop.progress.check()?;
         let group = &suite.problem.groups[suite.group_of(index)];
-        if group.hidden && !args.hidden {
+        if group.hidden {
             continue;
         }
         let (number, input, answer) = (index + 1, case.input.read()?, case.answer.read()?);
@@ -65,6 +72,27 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
             "left out {}; --hidden shows them",
             text::counted(suite.cases.len() - shown, "hidden case")
         ));
+    }
+    Ok(Exit::Success)
+}
+
+fn preview(args: &Args, progress: &Progress) -> Result<Exit> {
+    let config = args.host.config()?;
+    let problem = Catalog::new(&config.problem_folders).load(&args.problem)?;
+    if problem.declaration.is_none() {
+        return Err(Diagnostic::new(format!("problem {} declares no ranges", problem.id))
+            .fix("leave out --preview")
+            .into());
+    }
+    for group in problem.groups.iter().filter(|group| args.hidden || !group.hidden) {
+        let Some(declaration) = &group.declaration else { continue };
+        let label = if group.name.is_empty() { String::new() } else { format!(", {}", text::escape(&group.name)) };
+        for (number, input) in (1..).zip(declaration.plan(config.seed)?.into_inputs()) {
+            progress.check()?;
+            output::print_raw(format!("--- input {number}{label}\n"))?;
+            // A declaration allows no character that needs escaping.
+            output::print_raw(input)?;
+        }
     }
     Ok(Exit::Success)
 }

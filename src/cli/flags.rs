@@ -84,7 +84,7 @@ pub struct JudgeFlags {
 impl JudgeFlags {
     pub fn overrides(&self) -> Overrides {
         let (time, memory) = (self.time_limit.map(|time| time.0), self.memory_limit.map(|size| size.0));
-        Overrides { compare: self.compare, time, memory, input: None }
+        Overrides { compare: self.compare, time, memory, ..Overrides::default() }
     }
 
     pub fn options(&self) -> engine::Options {

@@ -9,9 +9,11 @@ mod exit;
 mod flags;
 mod grade;
 mod list;
+mod new;
 mod output;
 mod report;
 mod show;
+mod verify;
 
 use crate::{compile, progress::Progress, sandbox};
 use anyhow::Result;
@@ -43,6 +45,10 @@ enum Command {
     Show(show::Args),
     /// Print a problem's inputs and answers
     Cases(cases::Args),
+    /// Start a problem of your own from one that already works
+    New(new::Args),
+    /// Check a problem's reference, samples, bounds and labelled submissions
+    Verify(verify::Args),
     /// Show the protections available here, and test each language
     Doctor(doctor::Args),
     /// Print a shell's completions
@@ -75,6 +81,8 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::List(args)) => list::run(args),
         Some(Command::Show(args)) => show::run(args, progress),
         Some(Command::Cases(args)) => cases::run(args, progress),
+        Some(Command::New(args)) => new::run(args),
+        Some(Command::Verify(args)) => verify::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Completions(args)) => describe::completions(args, Cli::command()),

@@ -40,6 +40,7 @@ pub struct Declaration {
     layout: Arc<Layout>,
     /// The group's, which makes its random cases differ from those of the others.
     name: String,
+    is_narrowed: bool,
     cases: Option<usize>,
     description: Vec<String>,
     fingerprint: String,
@@ -67,6 +68,7 @@ impl Declaration {
             document: Arc::clone(document),
             layout: Arc::new(layout),
             name: of_group("name").as_str().unwrap_or_default().to_owned(),
+            is_narrowed: ["with", "require"].iter().any(|key| !of_group(key).is_null()),
             cases: cases.transpose()?,
             description,
             fingerprint: serde_json::json!([written, (["name", "with", "require", "cases"].map(of_group))]).to_string(),
@@ -95,6 +97,11 @@ impl Declaration {
 
     pub fn plan(&self, seed: u64) -> Result<Plan, Diagnostic> {
         Plan::new(self, seed)
+    }
+
+    /// Whether it is a group's, and may leave out some of the problem's inputs.
+    pub fn is_narrowed(&self) -> bool {
+        self.is_narrowed
     }
 
     /// Changes whenever the cases of a seed would.

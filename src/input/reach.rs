@@ -8,14 +8,18 @@ use super::{
     walk::{Entry, Walk},
 };
 use crate::diagnostic::Diagnostic;
+use anyhow::Result;
+use bytes::Bytes;
 
 impl Declaration {
-    /// One warning for each bound that none of `inputs` has a value at.
-    pub fn unreached(&self, inputs: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<Diagnostic> {
+    /// One warning for each bound that none of `inputs` has a value at. For a group, only its own bounds count.
+    pub fn unreached(&self, inputs: impl Iterator<Item = Result<Bytes>>) -> Result<Vec<Diagnostic>> {
         let fields = &self.layout.fields;
         let has_bounds = |id: usize| {
             let field = &fields[id];
-            matches!(field.notation, Notation::Number { .. })
+            let is_own = self.name.is_empty() || field.path[0] == "groups".into();
+            is_own
+                && matches!(field.notation, Notation::Number { .. })
                 && !matches!(field.kind, Kind::Round)
                 && !field.range.is_single()
         };
@@ -25,7 +29,7 @@ impl Declaration {
                 break;
             }
             let mut walk = Walk::traced(&self.layout);
-            if read::read(&mut walk, input.as_ref()).is_err() {
+            if read::read(&mut walk, &input?).is_err() {
                 continue;
             }
             let mut note = |field: usize, span: Span, value: i64| {
@@ -52,6 +56,6 @@ impl Declaration {
                 warnings.push(self.document.locate(&field.path, Diagnostic::new(message).fix(fix)));
             }
         }
-        warnings
+        Ok(warnings)
     }
 }

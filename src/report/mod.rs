@@ -14,7 +14,7 @@ mod json;
 mod junit;
 mod markdown;
 mod merge;
-mod phrase;
+pub mod phrase;
 mod sheet;
 mod tap;
 mod xlsx;

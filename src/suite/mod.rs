@@ -32,6 +32,8 @@ pub struct Overrides {
     pub memory: Option<u64>,
     /// Run this input alone.
     pub input: Option<Bytes>,
+    /// Treat hidden groups like the others, for the problem's author.
+    pub reveal: bool,
 }
 
 #[derive(Clone)]
@@ -102,6 +104,7 @@ impl Suite {
             let tests = problem.groups.iter_mut().flat_map(|group| &mut group.tests);
             tests.for_each(|test| Arc::make_mut(&mut test.particulars).compare = None);
         }
+        problem.groups.iter_mut().for_each(|group| group.hidden &= !overrides.reveal);
         referee::add_terms(&problem, &mut version);
         if let Some(input) = &overrides.input {
             narrow_to_input(&mut problem, input)?;
@@ -155,11 +158,12 @@ impl Suite {
 
 fn narrow_to_input(problem: &mut Problem, input: &Bytes) -> Result<(), Diagnostic> {
     use crate::problem::{Stored, Test, TestInput};
-    if let Some(Err(reason)) = problem.declaration.as_ref().map(|declaration| declaration.validate(input)) {
-        let message = format!("that is not an input of problem {}: {reason}", problem.id);
-        return Err(Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id)));
-    }
-    let test = Test::new(None, TestInput::Stored(Stored::Bytes(input.clone())), None);
+    let tidy =
+        problem.declaration.as_ref().map(|declaration| declaration.tidy(input)).transpose().map_err(|reason| {
+            let message = format!("that is not an input of problem {}: {reason}", problem.id);
+            Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
+        })?;
+    let test = Test::new(None, TestInput::Stored(Stored::Bytes(tidy.map_or(input.clone(), Bytes::from))), None);
     let points = problem.max_score();
     problem.scoring = None;
     problem.groups = vec![Group { points, tests: vec![test], ..Group::default() }];
@@ -167,9 +171,8 @@ fn narrow_to_input(problem: &mut Problem, input: &Bytes) -> Result<(), Diagnosti
 }
 
 fn facts(problem: &Problem, sections: &[Section], limits: Limits, version: String) -> ProblemFacts {
-    let whole = problem.declaration.as_ref().map(|declaration| declaration.fingerprint());
     let exhaustive = problem.groups.iter().zip(sections).any(|(group, section)| {
-        section.exhaustive && group.declaration.as_ref().map(|declaration| declaration.fingerprint()) == whole
+        section.exhaustive && group.declaration.as_ref().is_some_and(|declaration| !declaration.is_narrowed())
     });
     let axes = match &problem.groups[..] {
         [only] if exhaustive && !only.hidden => only.declaration.as_ref().and_then(|declaration| declaration.axes()),

@@ -181,8 +181,15 @@ fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, f
     std::thread::scope(|scope| (0..workshop.config.jobs).for_each(|_| drop(scope.spawn(work))));
 
     let mut packer = lock(&packer);
-    if let Some((_, error)) = packer.failure.take() {
-        return Err(error);
+    match packer.failure.take() {
+        // The complaint quotes the case, and students may read it.
+        Some((_, error)) if group.hidden && error.is::<Diagnostic>() => {
+            let message =
+                format!("the cases of the hidden group `{}` of problem {} cannot be made", group.name, problem.id);
+            return Err(Diagnostic::new(message).fix("`grade verify --hidden` shows its author why").into());
+        }
+        Some((_, error)) => return Err(error),
+        None => {}
     }
     packer.file.flush()?;
     packer.cases.sort_by_key(|(place, ..)| *place);
@@ -209,9 +216,9 @@ fn input_of(test: &Test, group: &Group, limits: Limits, workshop: &Workshop) -> 
         ))
         .into());
     }
-    if let Some(Err(reason)) = group.declaration.as_ref().map(|declaration| declaration.validate(&input)) {
+    let Some(declaration) = &group.declaration else { return Ok(input) };
+    Ok(declaration.tidy(&input).map(Bytes::from).map_err(|reason| {
         let message = format!("the generator {} prints an illegal input {}: {reason}", generator.name, occasion());
-        return Err(Diagnostic::new(message).fix("mend it, or widen the declaration").into());
-    }
-    Ok(input)
+        Diagnostic::new(message).fix("mend it, or widen the declaration")
+    })?)
 }

@@ -340,6 +340,10 @@ fn subset<T: Ord>(spec: &Spec, read: fn(&Node) -> Result<Vec<T>, Diagnostic>) ->
     Ok(items)
 }
 
+fn is_invisible(character: char) -> bool {
+    character.is_whitespace() || crate::text::is_unprintable(character)
+}
+
 fn words(node: &Node) -> Result<Vec<String>, Diagnostic> {
     let entries = if node.value.is_string() { vec![node.clone()] } else { node.entries()? };
     if entries.is_empty() || entries.len() > MAX_WORDS {
@@ -348,7 +352,7 @@ fn words(node: &Node) -> Result<Vec<String>, Diagnostic> {
     let mut words: Vec<String> = Vec::new();
     for entry in entries {
         let word = entry.text()?;
-        if word.is_empty() || word.contains(char::is_whitespace) || words.iter().any(|earlier| earlier == word) {
+        if word.is_empty() || word.contains(is_invisible) || words.iter().any(|earlier| earlier == word) {
             return Err(
                 entry.mistake(format!("`{word}` cannot be a choice"), "list each word once, with no space in it")
             );
@@ -383,7 +387,7 @@ fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
             }
             all.extend(*first..=*last);
         }
-        if all.is_empty() || all.iter().any(|next| next.is_control() || next.is_whitespace() && *next != ' ') {
+        if all.is_empty() || all.iter().any(|next| is_invisible(*next) && *next != ' ') {
             return Err(node.mistake("an alphabet needs printable characters", "write it as a-z, 0-9A-F or \".#\""));
         }
         Ok(all.into_iter().collect())

@@ -104,7 +104,12 @@ fn sizes_that_limit_each_other_are_taken_to_that_limit() {
 #[test]
 fn a_bound_that_no_case_reaches_is_reported() {
     let warnings = |yaml: &str| {
-        declared(yaml).unreached(cases(yaml)).iter().map(|warning| warning.message.clone()).collect::<Vec<_>>()
+        declared(yaml)
+            .unreached(cases(yaml).into_iter().map(|input| Ok(input.into())))
+            .unwrap()
+            .iter()
+            .map(|warning| warning.message.clone())
+            .collect::<Vec<_>>()
     };
     assert_eq!(warnings(LIST), [""; 0]);
     assert_eq!(

@@ -1,0 +1,136 @@
+//! `grade verify [ID...]`
+
+use super::{
+    exit::Exit,
+    flags::{self, HostFlags},
+    output::{self, Listing},
+};
+use crate::{
+    compile::Workshop,
+    diagnostic::Diagnostic,
+    problem::Catalog,
+    progress::Progress,
+    record::ProblemFacts,
+    suite::Overrides,
+    text::{self, counted},
+    verify::{self, Check, Kind, Status},
+};
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use serde::Serialize;
+use std::{fmt::Write, sync::Arc};
+use unicode_width::UnicodeWidthStr;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Problems' ids, or paths to their folders [default: all of your own]
+    #[arg(value_name = "ID|PATH")]
+    problems: Vec<String>,
+    /// Fail on warnings, and on programs that cannot run here
+    #[arg(long)]
+    strict: bool,
+    /// Show the cases of hidden groups when they fail
+    #[arg(long)]
+    hidden: bool,
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    format: Listing,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+#[derive(Serialize)]
+struct Verified {
+    id: String,
+    /// Null when it could not be loaded.
+    problem: Option<ProblemFacts>,
+    checks: Vec<Check>,
+}
+
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let workshop = args.host.workshop(progress)?;
+    flags::warn_if_uncontained(&workshop);
+    let ids = if args.problems.is_empty() { own_problems(&workshop)? } else { args.problems.clone() };
+    let mut all = Vec::new();
+    for id in ids {
+        let verified = verify_one(id, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
+        if args.format == Listing::Human {
+            output::print(section(&verified))?;
+        }
+        all.push(verified);
+    }
+    let checks = || all.iter().flat_map(|verified| &verified.checks);
+    match args.format {
+        Listing::Human => output::print(summary(all.len(), checks()))?,
+        Listing::Json => output::print_json(&serde_json::json!({ "format": 1, "problems": all }))?,
+    }
+    let exit = |check: &Check| match (check.status, check.kind) {
+        (Status::Failed, Kind::Submission) => Exit::NotAccepted,
+        (Status::Failed, _) => Exit::Usage,
+        (Status::Warning | Status::Skipped, _) if args.strict => Exit::Usage,
+        _ => Exit::Success,
+    };
+    Ok(checks().map(exit).max().unwrap_or(Exit::Success))
+}
+
+fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
+    let catalog = Catalog::new(&workshop.config.problem_folders);
+    let is_own = |id: &&str| workshop.config.problem_folders.iter().any(|folder| folder.join(id).exists());
+    let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
+    if ids.is_empty() {
+        return Err(
+            Diagnostic::new("there are no problems of your own here").fix("name one, or start one with `grade new ID`")
+        );
+    }
+    Ok(ids)
+}
+
+/// One broken problem does not keep the others from being checked.
+fn verify_one(id: String, overrides: &Overrides, workshop: &Workshop) -> Result<Verified> {
+    let suite = flags::load_suite(&id, overrides, workshop);
+    let problem = suite.as_ref().ok().map(|suite| suite.facts.clone());
+    let checks = match suite.and_then(|suite| verify::verify(&suite, workshop)) {
+        Ok(checks) => checks,
+        Err(error) => vec![Check::of(Kind::Problem, Status::Failed, "problem", error.downcast()?)],
+    };
+    Ok(Verified { id, problem, checks })
+}
+
+fn section(verified: &Verified) -> String {
+    let bold = Style::new().bold();
+    let mut out = format!("Problem {bold}{}{bold:#}", text::escape(&verified.id));
+    if let Some(facts) = &verified.problem {
+        let coverage = if facts.exhaustive { ", which is every legal input" } else { "" };
+        _ = write!(out, ": {}; {}{coverage}", text::escape(&facts.title), counted(facts.cases, "case"));
+    }
+    let subject = |check: &Check| text::escape(check.subject.strip_prefix("submissions/").unwrap_or(&check.subject));
+    let width = verified.checks.iter().map(|check| subject(check).width()).max().unwrap_or(0);
+    for check in &verified.checks {
+        let (word, colour) = match check.status {
+            Status::Passed => ("ok", AnsiColor::Green),
+            Status::Warning => ("warning", AnsiColor::Yellow),
+            Status::Skipped => ("skipped", AnsiColor::Yellow),
+            Status::Failed => ("FAILED", AnsiColor::Red),
+        };
+        let (style, subject) = (colour.on_default().bold(), subject(check));
+        let padding = " ".repeat(width - subject.width());
+        _ = write!(out, "\n  {style}{word:7}{style:#}  {subject}{padding}  {}", text::escape(&check.message));
+        for (label, line) in [("at", &check.place), ("fix:", &check.fix)] {
+            line.iter().for_each(|line| _ = write!(out, "\n{:11}{label} {}", "", text::escape(line)));
+        }
+    }
+    out + "\n\n"
+}
+
+fn summary<'a>(problems: usize, checks: impl Iterator<Item = &'a Check>) -> String {
+    let statuses: Vec<Status> = checks.map(|check| check.status).collect();
+    let count = |wanted: Status| statuses.iter().filter(|status| **status == wanted).count();
+    let mut out = format!("{}: {} passed", counted(problems, "problem"), counted(count(Status::Passed), "check"));
+    for (status, words) in
+        [(Status::Failed, "failed"), (Status::Warning, "with a warning"), (Status::Skipped, "skipped")]
+    {
+        if count(status) > 0 {
+            _ = write!(out, ", {} {words}", count(status));
+        }
+    }
+    out + "\n"
+}

@@ -1,0 +1,72 @@
+//! Checks that a problem is sound: its reference, its written answers, its bounds and its labelled programs.
+
+mod programs;
+mod written;
+
+use crate::{compile::Workshop, diagnostic::Diagnostic, record::Outcome, suite::Suite};
+use anyhow::Result;
+use serde::Serialize;
+use std::sync::Arc;
+
+#[derive(Serialize)]
+pub struct Check {
+    pub kind: Kind,
+    pub status: Status,
+    /// The file or the part of the problem that was checked.
+    pub subject: String,
+    pub message: String,
+    /// `file:line:column`
+    pub place: Option<String>,
+    pub fix: Option<String>,
+    /// For a program that was graded.
+    pub result: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Problem,
+    Reference,
+    Answer,
+    Bound,
+    Submission,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Passed,
+    Warning,
+    /// This host cannot run it.
+    Skipped,
+    Failed,
+}
+
+impl Check {
+    pub fn new(kind: Kind, status: Status, subject: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { kind, status, subject: subject.into(), message: message.into(), place: None, fix: None, result: None }
+    }
+
+    fn fix(self, fix: &str) -> Self {
+        Self { fix: Some(fix.into()), ..self }
+    }
+
+    pub fn of(kind: Kind, status: Status, subject: impl Into<String>, diagnostic: Diagnostic) -> Self {
+        let place = diagnostic.place.map(|place| format!("{}:{}:{}", place.file, place.line, place.column));
+        Self { place, fix: diagnostic.fix, ..Self::new(kind, status, subject, diagnostic.message) }
+    }
+}
+
+/// A `Diagnostic` means that the problem is too broken to check any further.
+pub fn verify(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> {
+    let mut checks = written::bounds(suite)?;
+    checks.extend(written::answers(suite, workshop)?);
+    checks.extend(programs::grade_all(suite, workshop)?);
+    Ok(checks)
+}
+
+/// The name of one of the problem's files, without the path to the problem.
+fn short_name(suite: &Suite, name: &str) -> String {
+    let inside = suite.problem.folder.as_ref().and_then(|folder| std::path::Path::new(name).strip_prefix(folder).ok());
+    inside.map_or_else(|| name.to_owned(), |path| path.to_string_lossy().replace('\\', "/"))
+}
