@@ -87,3 +87,49 @@ fn files_left_out(files: &[&FileAccount]) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::{Axis, FailedCases, Failure, HandIn, Points, Verdict};
+
+    fn feedback(hidden: bool) -> String {
+        let axes = vec![Axis { name: "n".into(), values: vec!["41".into(), "42".into()] }];
+        let problem = ProblemFacts { id: "p".into(), cases: 2, max_score: Points(10.0), axes, ..Default::default() };
+        let mut outcome = Outcome {
+            student: Some("own".into()),
+            verdict: Verdict::Wa,
+            score: Some(Points(5.0)),
+            failure: Some(Failure { hidden, ..Failure::default() }),
+            failed: vec![FailedCases { first: 2, last: 2, verdict: Verdict::Wa }],
+            hand_in: Some(HandIn { late: true, ..HandIn::default() }),
+            ..Outcome::not_graded("a.c", &problem, "")
+        };
+        outcome.cases.run = 2;
+        let file = |student: &str| FileAccount {
+            path: format!("{student}.hwp"),
+            fate: Fate::Ambiguous,
+            student: Some(student.into()),
+            problem: None,
+            reason: None,
+            choices: vec!["stranger".into()],
+        };
+        let files = vec![file("own"), file("stranger")];
+        let report = Report { results: vec![outcome], problems: vec![problem], files, ..Report::default() };
+        Feedback::new(&report).text(&Student { key: "own".into(), ..Student::default() })
+    }
+
+    #[test]
+    fn tells_a_student_of_their_own_work_alone() {
+        let text = feedback(false);
+        for part in ["Total: 5 of 10", "It fails when n = 42,", "marked as late", "own.hwp: ambiguous"] {
+            assert!(text.contains(part), "no `{part}` in {text}");
+        }
+        assert!(!text.contains("stranger"), "{text}");
+    }
+
+    #[test]
+    fn does_not_describe_a_hidden_case() {
+        assert!(!feedback(true).contains("42"));
+    }
+}

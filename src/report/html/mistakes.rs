@@ -1,7 +1,7 @@
 //! Groups the submissions to one problem that fail on the same inputs, or else in the same way.
 
 use crate::{
-    record::{FailedCases, Outcome, Verdict},
+    record::{FailedCases, Failure, Outcome, Verdict},
     report::gradebook::Entry,
 };
 use std::{cmp::Reverse, collections::HashMap};
@@ -61,15 +61,24 @@ fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
         _ if failure.hidden => (None, format!("{:?}", failure.case)),
         // Every student words a prompt differently.
         _ if failure.summary.contains("the prompt \"") => (None, "prompt".to_owned()),
-        _ => (failure.input.as_deref(), failure.summary.clone()),
+        _ => (failure.input.as_deref(), cause(failure)),
     };
     Some(Likeness::Way { verdict, input, summary })
 }
 
+/// The summary, with the exception if there was one, since every exception gives the same exit code.
+pub fn cause(failure: &Failure) -> String {
+    let lines = failure.log.iter().flat_map(|log| log.lines()).filter(|line| !line.starts_with([' ', '\t']));
+    let mut words = lines.flat_map(|line| line.split(|character: char| !character.is_alphanumeric()));
+    match words.find(|word| word.ends_with("Error") || word.ends_with("Exception") && *word != "Exception") {
+        Some(exception) if failure.line.is_none() => format!("{} ({exception})", failure.summary),
+        _ => failure.summary.clone(),
+    }
+}
+
 /// A message without what varies between students: the place, the counts, and the word that follows a missing `;`.
 fn gist(summary: &str) -> String {
-    let message = summary.split_once("error: ").map_or(summary, |(_, message)| message);
-    let message = message.split_once(" before ").map_or(message, |(start, _)| start);
+    let message = summary.split_once(" before ").map_or(summary, |(start, _)| start);
     message.replace(|character: char| character.is_ascii_digit(), "")
 }
 
@@ -84,5 +93,35 @@ impl Mistake<'_> {
     pub fn shared_notes(&self) -> Vec<&str> {
         let is_shared = |note: &&String| self.entries.iter().all(|entry| entry.outcome.notes.contains(note));
         self.entries[0].outcome.notes.iter().filter(is_shared).map(String::as_str).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Verdict::*, *};
+
+    #[test]
+    fn groups_by_cause_and_not_by_wording() {
+        let outcomes = [
+            (Re, "exited with code 1", "Traceback\n    raise KeyError\nNameError: a"),
+            (Re, "exited with code 1", "Exception in thread \"main\" java.lang.NullPointerException"),
+            (Re, "exited with code 1", "NameError: b"),
+            (Ce, "expected ';' before 'return'", ""),
+            (Ce, "expected ';' before '}' token", ""),
+            (Ce, "'n' undeclared", ""),
+            (Wa, "the output starts with the prompt \"n? \"", ""),
+            (Wa, "the output starts with the prompt \"Size: \"", ""),
+            (Wa, "expected \"1\", got \"2\"", ""),
+            (Wa, "expected \"1\", got \"3\"", ""),
+            (Ng, "there is no compiler", ""),
+            (Ng, "there is no compiler", ""),
+        ]
+        .map(|(verdict, summary, log)| {
+            let failure = Failure { summary: summary.into(), log: Some(log.into()), ..Failure::default() };
+            Outcome { verdict, failure: Some(failure), ..Outcome::not_graded("", &Default::default(), "") }
+        });
+        let entries: Vec<_> = outcomes.iter().enumerate().map(|(index, outcome)| Entry { index, outcome }).collect();
+        let indexes = |mistake: &Mistake| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
+        assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7]]);
     }
 }

@@ -151,7 +151,7 @@ impl Card {
     fn of(mistake: &Mistake, problem: &ProblemFacts, names: &HashMap<&str, &str>) -> Self {
         let first = mistake.entries[0].outcome;
         let failure = first.failure.clone().unwrap_or_default();
-        let summary = escape(&clip(&failure.summary, 160));
+        let summary = escape(&clip(&mistakes::cause(&failure), 160));
         let has_map = mistake.has_same_inputs();
         let failed = first.cases.run.saturating_sub(first.cases.passed);
         let title = match first.verdict {

@@ -121,7 +121,7 @@ function drawCells({ columns, rows }, cells, most) {
     if (!ran) draw("not-run", 0.45, 0.55);
     else if (rows > 1) draw(shade, 0.06, 0.94);
     else draw("shade-0", 0, 1);
-    if (rows === 1 && failing.length > 0) draw(shade, 0.95 * (1 - failing.length / most), 1);
+    if (rows === 1 && failing.length > 0) draw(shade, Math.min(0.92, 1 - failing.length / most), 1);
   });
   const svg = shape("svg", { viewBox: `0 0 ${columns} ${rows}`, preserveAspectRatio: "none", "aria-hidden": "true" });
   svg.append(...Object.entries(paths).map(([kind, d]) => shape("path", { class: kind, d })));
@@ -233,7 +233,8 @@ function problemMap(problem, listOnly) {
   );
   const layout = layoutOf(problem);
   const cells = tally(layout, results);
-  const most = Math.max(1, ...cells.map((cell) => cell.failing.length));
+  // A full bar means everyone. A heat map has only its shades, and spends them all.
+  const most = Math.max(1, ...(layout.rows > 1 ? cells.map((cell) => cell.failing.length) : [results.length]));
   const plot = make("div", "plot", drawCells(layout, cells, most));
   const stopped = results.filter((index) => data.results[index].cases.run < problem.cases).length;
   const caveat = stopped > 0 ? ` ${stopped} stopped early, and count only as far as they ran.` : "";
