@@ -79,13 +79,16 @@ function tally(layout, results) {
   }));
   let known = 0;
   for (const result of results) {
-    const { cases, failed = [] } = data.results[result];
-    // A run that stopped early tells nothing of the cases after its last failure.
-    known = Math.max(known, cases.run === cases.total ? cases.total : (failed.at(-1)?.last ?? 0));
+    const { cases, groups, failed = [] } = data.results[result];
+    // A run that stopped early tells nothing of the cases after its last failure. Each group stops by itself,
+    // so with groups there may be gaps from the first failure on.
+    const stop = failed.at(groups ? 0 : -1)?.last ?? 0;
+    known = Math.max(known, cases.run === cases.total ? cases.total : stop);
     for (const run of failed) {
       for (let index = run.first - 1; index < Math.min(run.last, layout.problem.cases); index++) {
-        const { failing } = cells[cellOf(layout, index)];
-        if (failing.at(-1) !== result) failing.push(result);
+        const cell = cells[cellOf(layout, index)];
+        if (cell.failing.at(-1) !== result) cell.failing.push(result);
+        cell.ran = true;
       }
     }
   }
@@ -250,7 +253,11 @@ function problemMap(problem, listOnly) {
       cells[cell].failing.length > 0 && listOnly(cells[cell].failing, `${problem.id}: fails on ${inputs}`),
   );
   const ramp = Array.from({ length: SHADES + 1 }, (_, shade) => make("i", `shade-${shade}`));
-  const key = make("span", "key", make("span", "ramp", "0", ...ramp, `${most} failing`));
+  const key = make(
+    "span",
+    "key",
+    make("span", "ramp", "0", ...ramp, most === results.length ? `all ${most} that ran` : `${most} failing`),
+  );
   return framed(layout, plot, "large", make("figcaption", "", readout, key));
 }
 
