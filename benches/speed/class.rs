@@ -6,7 +6,7 @@ use std::{
     fs,
     path::PathBuf,
     process::{Command, Stdio},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 const STUDENTS: usize = 200;
@@ -54,6 +54,19 @@ pub fn measure(bench: &mut Bench) {
     bench.ratio("2,000 submissions / 200", large, first, Target::AtMost(11.0));
     bench.row("Peak memory of `grade` itself with 2,000", "", peak, " MB", Target::AtMost(300.0));
     bench.row("Size of their report", "", page, " MB", Target::None);
+    open_reports(bench);
+}
+
+fn open_reports(bench: &mut Bench) {
+    let scripts = repository("tests/report/browser");
+    let Some(browser) = which::which("chromium").ok().filter(|_| scripts.join("node_modules").exists()) else {
+        return eprintln!("skipped opening the reports: that needs chromium, and `npm ci` in tests/report/browser");
+    };
+    let pages = ["large", "0"].map(|class| bench.path(&format!("{class}-results/index.html")));
+    let mut node = Command::new("node");
+    let printed = node.arg(scripts.join("open.js")).arg(browser).args(pages).stderr(Stdio::inherit()).output().unwrap();
+    let [large, small] = serde_json::from_slice::<[f64; 2]>(&printed.stdout).unwrap().map(Duration::from_secs_f64);
+    bench.ratio("Opening their report in Chromium / that of 200", large, small, Target::AtMost(5.0));
 }
 
 fn write_class(bench: &Bench, name: &str, students: usize) -> Vec<PathBuf> {
