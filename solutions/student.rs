@@ -5,8 +5,9 @@ fn main() {
     let n: usize = io::read_to_string(io::stdin()).unwrap().trim().parse().unwrap();
     let mut rows: Vec<Vec<u8>> = (1..=n).map(|length| vec![0; length]).collect();
     let (mut row, mut column, mut digit) = (-1isize, -1isize, 0);
-    for (length, (down, right)) in (1..=n).rev().zip([(1, 1), (0, -1), (-1, 0)].into_iter().cycle()) {
-        for _ in 0..length {
+    for side in 0..n {
+        let (down, right) = [(1, 1), (0, -1), (-1, 0)][side % 3];
+        for _ in side..n {
             (row, column) = (row + down, column + right);
             rows[row as usize][column as usize] = digit;
             digit = (digit + 1) % 10;

@@ -54,7 +54,8 @@ pub struct Entry {
     /// Where its files are.
     pub folder: PathBuf,
     seal: String,
-    _temporary: Option<Arc<TempDir>>,
+    /// Holds the folder, when that is not in the cache.
+    pub temporary: Option<Arc<TempDir>>,
 }
 
 impl Entry {
@@ -82,7 +83,7 @@ impl Store {
     pub fn get(&self, key: &Key) -> Option<Entry> {
         let home = self.root.as_ref()?.join(key.hex());
         let seal = fs::read_to_string(home.join("seal")).ok()?.strip_prefix(&key.hex())?.to_owned();
-        let entry = Entry { folder: home.join("files"), seal, _temporary: None };
+        let entry = Entry { folder: home.join("files"), seal, temporary: None };
         if age(&home.join("seal")) > DAY {
             File::options()
                 .append(true)
@@ -125,7 +126,7 @@ impl Store {
             }
         }
         draft.disable_cleanup(true);
-        Ok(Entry { folder: home.join("files"), seal, _temporary: None })
+        Ok(Entry { folder: home.join("files"), seal, temporary: None })
     }
 }
 
@@ -144,7 +145,7 @@ fn draft(parent: &Path, key: &Key, fill: &mut dyn FnMut(&Path) -> Result<()>) ->
 }
 
 fn temporary_entry(draft: TempDir, seal: String) -> Entry {
-    Entry { folder: draft.path().join("files"), seal, _temporary: Some(Arc::new(draft)) }
+    Entry { folder: draft.path().join("files"), seal, temporary: Some(Arc::new(draft)) }
 }
 
 fn seal_of(folder: &Path) -> io::Result<String> {

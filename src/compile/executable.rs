@@ -31,7 +31,7 @@ pub struct Executable {
 impl Executable {
     /// A runtime is told its memory limit on its command line, so the program depends on the limits.
     pub fn program(&self, limits: &Limits) -> Program {
-        self.run.program(self.files.as_ref().map(|entry| entry.folder.clone()), limits.memory, SCRATCH_BYTES)
+        self.run.program(self.files.as_ref(), limits.memory, SCRATCH_BYTES)
     }
 
     /// False once its files have been changed or removed, which would make any failure ours.

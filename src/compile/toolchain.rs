@@ -5,10 +5,13 @@ use crate::{
     config::Language,
     diagnostic::Diagnostic,
     sandbox,
+    store::Entry,
     units::{KIB, MIB},
 };
 use std::{env, path::PathBuf};
 
+/// About what the JVM and node use besides their heaps.
+const RUNTIME_BYTES: u64 = 52 * MIB;
 /// The JVM accepts no larger stack.
 const MAX_STACK: u64 = 1024 * MIB;
 
@@ -106,16 +109,18 @@ impl Template {
         Self { command: words.collect(), ..self.clone() }
     }
 
-    pub fn program(&self, folder: Option<PathBuf>, memory: u64, scratch_bytes: u64) -> sandbox::Program {
+    pub fn program(&self, files: Option<&Entry>, memory: u64, scratch_bytes: u64) -> sandbox::Program {
         let fill = |word: &String| {
             word.replace("{memory_mb}", &(memory / MIB).max(4).to_string())
                 .replace("{half_memory_mb}", &(memory / MIB / 2).max(2).to_string())
+                .replace("{heap_mb}", &(memory.saturating_sub(RUNTIME_BYTES).max(memory / 2) / MIB).max(4).to_string())
                 .replace("{stack_kb}", &(memory.clamp(MIB, MAX_STACK) / KIB).to_string())
         };
         sandbox::Program {
             command: self.command.iter().map(fill).collect(),
             environment: self.environment.iter().map(|(name, value)| (name.clone(), fill(value))).collect(),
-            folder,
+            folder: files.map(|entry| entry.folder.clone()),
+            temporary: files.and_then(|entry| entry.temporary.clone()),
             toolchain: self.readable.clone(),
             scratch_bytes,
             wine: self.wine.clone(),

@@ -15,7 +15,7 @@ use crate::{
     diagnostic::Diagnostic,
     sandbox::{Ending, Execution, Isolation, Limits, Request, Sandbox, Wine},
     source::SourceFile,
-    store::Key,
+    store::{Entry, Key},
     text,
     units::MIB,
 };
@@ -52,7 +52,7 @@ pub(super) fn prepare(run: Template, file: &SourceFile, name: &str, workshop: &W
 
     let hollow = SourceFile { path: name.into(), bytes: image.hollow(READY).ok_or_else(damaged)?.into() };
     let kept = compiler::keep(workshop, &Key::new("binary").with(&hollow.bytes), &[hollow])?;
-    let rehearsal = rehearse(&run, Some(kept.folder.clone()), workshop)?;
+    let rehearsal = rehearse(&run, Some(&kept), workshop)?;
     if rehearsal.ending != Ending::Exited(READY.into()) {
         self_test(workshop)?;
         let stderr = rehearsal.stderr.text();
@@ -104,10 +104,10 @@ fn through_wine(mut run: Template) -> Option<Template> {
     Some(run)
 }
 
-fn rehearse(run: &Template, folder: Option<PathBuf>, workshop: &Workshop) -> Result<Execution> {
+fn rehearse(run: &Template, files: Option<&Entry>, workshop: &Workshop) -> Result<Execution> {
     // These also bound what a file made to load slowly could have taken off its cases.
     let limits = Limits::new(Duration::from_secs(5), 128 * MIB, MIB);
-    let mut sandbox = Sandbox::new(workshop.isolation, run.program(folder, limits.memory, SCRATCH_BYTES));
+    let mut sandbox = Sandbox::new(workshop.isolation, run.program(files, limits.memory, SCRATCH_BYTES));
     let execution = sandbox.run(Request::new(b"", limits), &|| workshop.progress.is_interrupted())?;
     workshop.progress.check()?;
     Ok(execution)

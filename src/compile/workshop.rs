@@ -206,7 +206,7 @@ impl Workshop {
         let entry = compiler::keep(self, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;
         let limits = language.allow(Limits::new(Duration::from_secs(10), 256 * MIB, MIB));
         let run = toolchain.run.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
-        let mut sandbox = Sandbox::new(self.isolation, run.program(Some(entry.folder.clone()), limits.memory, MIB));
+        let mut sandbox = Sandbox::new(self.isolation, run.program(Some(&entry), limits.memory, MIB));
         let execution = sandbox.run(Request::new(b"", limits), &|| self.progress.is_interrupted())?;
         self.progress.check()?;
         if !execution.succeeded() || execution.stdout.trim_ascii() != b"ok" {

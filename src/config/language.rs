@@ -10,7 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use std::{collections::BTreeMap, str::FromStr, time::Duration};
 
-const PLACEHOLDERS: [&str; 7] = ["sources", "main", "program", "scratch", "memory_mb", "half_memory_mb", "stack_kb"];
+const PLACEHOLDERS: [&str; 8] =
+    ["sources", "main", "program", "scratch", "memory_mb", "half_memory_mb", "heap_mb", "stack_kb"];
 const MAX_FACTOR: f64 = 100.0;
 
 /// How a language writes comments and literals, which decides the repairs and hints that its files get.

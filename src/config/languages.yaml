@@ -50,10 +50,10 @@ java:
   extensions: [java]
   syntax: java
   compile: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx{memory_mb}m -encoding UTF-8 -proc:none -d . {sources}
-  # Starting with half the heap has garbage collected before it can count against the limit.
+  # With the heap capped below the limit, garbage is collected before it can count against it.
   run: >-
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
-    -Xms{half_memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k
+    -Xms{half_memory_mb}m -Xmx{heap_mb}m -XX:NewRatio=3 -Xss{stack_kb}k
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -cp {program} {main}
   readable: &jvm_settings ["/etc/java*"]
   time: &jvm_time { factor: 2, extra: 1s }
@@ -67,7 +67,7 @@ kotlin:
   compile: kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Djava.io.tmpdir={scratch} -include-runtime -d main.jar {sources}
   run: >-
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
-    -Xms{half_memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k
+    -Xms{half_memory_mb}m -Xmx{heap_mb}m -XX:NewRatio=3 -Xss{stack_kb}k
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -jar {program}/main.jar
   readable: *jvm_settings
   time: *jvm_time
@@ -105,7 +105,7 @@ javascript:
   extensions: [js, mjs, cjs]
   syntax: javascript
   compile: node|nodejs --check {main}
-  run: node|nodejs --stack-size={stack_kb} --max-old-space-size={memory_mb} --max-semi-space-size=8 {program}/{main}
+  run: node|nodejs --stack-size={stack_kb} --max-old-space-size={heap_mb} --max-semi-space-size=4 {program}/{main}
   # Stops node from reading the host's OpenSSL settings, which it may not see.
   environment: { OPENSSL_CONF: /dev/null }
   time: { factor: 3, extra: 2s }

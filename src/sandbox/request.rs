@@ -16,6 +16,9 @@ pub struct Program {
     pub environment: Vec<(String, String)>,
     /// Its own files, read-only.
     pub folder: Option<PathBuf>,
+    /// Keeps `folder` from being removed, when it is a temporary one.
+    #[serde(skip)]
+    pub temporary: Option<std::sync::Arc<tempfile::TempDir>>,
     /// Files and folders that it may read besides the system's.
     pub toolchain: Vec<PathBuf>,
     /// The capacity of the scratch folder, where it starts.

@@ -2,6 +2,7 @@
 
 use super::{
     identity, landlock, mounts,
+    peak::{self, Attempt, Peaks},
     protocol::{self, Reply, Run, Setup},
     seccomp, signal,
     spawn::{Confinement, Spawner},
@@ -9,10 +10,13 @@ use super::{
 };
 use crate::sandbox::{Execution, Isolation, Limits, Program};
 use anyhow::{Context, Result};
-use rustix::process::{self, DumpableBehavior};
+use rustix::{
+    fs::SeekFrom,
+    process::{self, DumpableBehavior},
+};
 use std::{
     fs::{self, File},
-    io::{self, Write},
+    io,
     os::{
         fd::{AsFd, OwnedFd},
         unix::net::UnixStream,
@@ -26,8 +30,10 @@ pub fn serve(socket: &UnixStream, setup: &Setup, scratch: Option<&Path>) {
         Ok(ready) => ready,
         Err(error) => return drop(protocol::send(socket, &Reply::<()>::Err(format!("{error:#}")), &[])),
     };
+    peak::subdivide_code();
+    let mut peaks = Peaks::default();
     while let Ok((run, streams)) = protocol::receive::<Run>(socket) {
-        let reply = run_case(&mut spawner, &watcher, &run, &streams).map_err(|error| format!("{error:#}"));
+        let reply = run_case(&mut spawner, &watcher, &mut peaks, &run, &streams).map_err(|error| format!("{error:#}"));
         drop(streams);
         if protocol::send(socket, &reply, &[]).is_err() {
             return;
@@ -42,7 +48,6 @@ fn set_up<'a>(socket: &'a UnixStream, setup: &Setup, scratch: Option<&Path>) -> 
     let child_exits = signal::listen_for_children()?;
     // If the host runs out of memory, the program goes first.
     fs::write("/proc/self/oom_score_adj", "1000").ok();
-    let peak_reset = File::options().write(true).open("/proc/self/clear_refs");
 
     let (folder, scratch_path) = match scratch {
         None => {
@@ -73,16 +78,30 @@ fn set_up<'a>(socket: &'a UnixStream, setup: &Setup, scratch: Option<&Path>) -> 
     let unmounted_capacity = scratch.map(|_| program.scratch_bytes);
     let watcher = Watcher { socket, child_exits, tmpfile_requests, unmounted_capacity };
     protocol::send(socket, &Reply::Ok(()), &[scratch_folder.as_fd()])?;
-    peak_reset.and_then(shed_memory).ok();
     Ok((spawner, watcher))
 }
 
-fn run_case(spawner: &mut Spawner, watcher: &Watcher<'_>, run: &Run, streams: &[OwnedFd]) -> Result<Execution> {
+fn run_case(
+    spawner: &mut Spawner,
+    watcher: &Watcher<'_>,
+    peaks: &mut Peaks,
+    run: &Run,
+    streams: &[OwnedFd],
+) -> Result<Execution> {
     let [stdin, stdout] = streams else { anyhow::bail!("a case came without its streams") };
-    let (stderr, their_stderr) = io::pipe()?;
-    let program = spawner.spawn(run, [stdin.as_fd(), stdout.as_fd(), their_stderr.as_fd()])?;
-    drop(their_stderr);
-    watcher.watch(program, &run.limits, stdout.as_fd(), stderr)
+    let rewind = || rustix::fs::seek(stdin, SeekFrom::Start(0));
+    peaks.run(rewind().is_ok(), |attempt| {
+        let mut discarded = None;
+        if attempt == Attempt::Repeated {
+            rewind()?;
+            discarded = Some(File::options().write(true).open("/dev/null")?);
+        }
+        let stdout = discarded.as_ref().map_or(stdout.as_fd(), AsFd::as_fd);
+        let (stderr, their_stderr) = io::pipe()?;
+        let program = spawner.spawn(run, [stdin.as_fd(), stdout, their_stderr.as_fd()], attempt == Attempt::Vforked)?;
+        drop(their_stderr);
+        watcher.watch(program, &run.limits, stdout, stderr)
+    })
 }
 
 /// The watcher enforces the limit on tasks; this stops a fork bomb between two of its looks. The
@@ -94,17 +113,4 @@ fn task_backstop(counted_alone: bool) -> u64 {
     };
     let own = 2 * Limits::TASKS as u64;
     if counted_alone { own } else { tasks_on_host().map_or(u64::MAX, |tasks| tasks + 8 * own) }
-}
-
-/// A child's peak memory is never below its spawner's, so this drops the code that set-up paged in.
-fn shed_memory(mut peak_reset: File) -> io::Result<()> {
-    let maps = fs::read_to_string("/proc/self/maps")?;
-    for line in maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/')) {
-        let mut bounds = line.split(['-', ' ']).map_while(|bound| usize::from_str_radix(bound, 16).ok());
-        if let (Some(start), Some(end)) = (bounds.next(), bounds.next()) {
-            // SAFETY: the pages are unmodified code, which the kernel reads again from its file.
-            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-        }
-    }
-    peak_reset.write_all(b"5")
 }

@@ -20,6 +20,7 @@ mod keeper;
 mod landlock;
 mod launcher;
 mod mounts;
+mod peak;
 mod processes;
 mod protocol;
 mod scratch;

@@ -10,6 +10,7 @@ pub struct Reaped {
     pub status: libc::c_int,
     pub cpu: Duration,
     pub peak_memory: u64,
+    pub page_faults: u64,
 }
 
 pub enum Children {
@@ -30,8 +31,8 @@ pub fn reap() -> Children {
         -1 => Children::None,
         0 => Children::Running,
         _ => {
-            let cpu = unix::cpu_time(&usage);
-            Children::Reaped(Reaped { id, status, cpu, peak_memory: usage.ru_maxrss as u64 * 1024 })
+            let (peak_memory, page_faults) = (usage.ru_maxrss as u64 * 1024, usage.ru_minflt as u64);
+            Children::Reaped(Reaped { id, status, cpu: unix::cpu_time(&usage), peak_memory, page_faults })
         }
     }
 }
@@ -57,6 +58,7 @@ pub fn end_descendants(mut on_reaped: impl FnMut(Reaped)) {
 /// A living descendant.
 pub struct Process {
     pub id: i32,
+    parent: i32,
     pub threads: Vec<i32>,
     /// Its own and its reaped children's.
     pub cpu: Duration,
@@ -114,16 +116,42 @@ fn measure(id: i32) -> Option<Process> {
         pages = threads.iter().filter_map(through).max().unwrap_or(0);
     }
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-    Some(Process { id, threads, cpu, resident: pages * rustix::param::page_size() as u64 })
+    Some(Process {
+        id,
+        parent: *fields.get(1)? as i32,
+        threads,
+        cpu,
+        resident: pages * rustix::param::page_size() as u64,
+    })
+}
+
+/// The resident bytes of several processes, with each page that they share counted once.
+pub fn total_memory(living: &[Process]) -> u64 {
+    let owners: Vec<&Process> =
+        living.iter().filter(|child| !living.iter().any(|parent| child.borrows_from(parent))).collect();
+    // A share grows as other sharers exit. The lesser of two readings held between the two passes.
+    let first: Vec<u64> = owners.iter().map(|process| process.share_of_memory()).collect();
+    owners.iter().zip(first).map(|(process, first)| process.share_of_memory().min(first)).sum()
 }
 
 impl Process {
-    /// Resident bytes, with each page that processes share divided among them.
-    pub fn proportional_memory(&self) -> u64 {
+    /// A process that hides its details is charged for all its pages.
+    fn share_of_memory(&self) -> u64 {
         let summary = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.id)).unwrap_or_default();
         let kib =
             summary.lines().find_map(|line| line.strip_prefix("Pss:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
-        kib.map_or(self.resident, |kib| kib * 1024)
+        kib.map_or_else(|| measure(self.id).map_or(0, |now| now.resident), |kib| kib * 1024)
+    }
+
+    /// Between vfork and exec a child shows all the memory of its parent, which sleeps meanwhile.
+    fn borrows_from(&self, parent: &Self) -> bool {
+        let is_suspended = |thread: &i32| {
+            fs::read(format!("/proc/{}/task/{thread}/stat", parent.id))
+                .is_ok_and(|stat| stat.windows(4).any(|part| part == b") D "))
+        };
+        self.parent == parent.id
+            && self.resident.abs_diff(parent.resident) < 1 << 20
+            && parent.threads.iter().any(is_suspended)
     }
 
     /// How long a thread has been ready to run without getting a core.

@@ -70,3 +70,8 @@ pub fn disk_is_full() -> bool {
     const ENOUGH: u64 = 16 << 20;
     rustix::fs::statvfs(".").is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < ENOUGH)
 }
+
+/// Whether anything was made in the current folder since `grade` dated it 1970.
+pub fn was_used() -> bool {
+    fs::metadata(".").map_or(true, |folder| folder.mtime() != 0)
+}

@@ -132,7 +132,10 @@ fn close_common_routes(filter: &mut Filter) {
     filter.by_arguments(SYS_fcntl, &[locks, owners].concat(), ALLOW);
     // The others include changing a file's flags and allocating its blocks.
     let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| (equals(1, request as u32), ALLOW));
-    filter.by_arguments(SYS_ioctl, &harmless, fail(ENOTTY));
+    // For the launcher: no program holds a descriptor that takes them.
+    let notifications = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD];
+    let notifications = notifications.map(|request| (equals(1, request as u32), ALLOW));
+    filter.by_arguments(SYS_ioctl, &[&harmless[..], &notifications].concat(), fail(ENOTTY));
 }
 
 fn close_what_landlock_leaves(filter: &mut Filter, password: u32) {

@@ -1,11 +1,15 @@
-//! Starts the program with vfork, which costs the same however large the parent is.
+//! Starts the program, with vfork where it can, which copies nothing.
 
 use super::{checked, protocol::Run, seccomp::SignalFilter};
 use crate::{sandbox::Program, units::MIB};
 use anyhow::{Context, Result};
 use libc::{c_char, c_int, c_void};
-use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
+use rustix::{
+    mm::{self, MapFlags, ProtFlags},
+    process::{self, Pid, Resource, Rlimit, WaitOptions},
+};
 use std::{
+    cell::Cell,
     ffi::CString,
     io,
     os::fd::{AsRawFd, BorrowedFd, OwnedFd},
@@ -33,9 +37,24 @@ pub struct Spawner {
     scratch_bytes: u64,
     confinement: Confinement,
     stack: Vec<u128>,
+    failure: &'static Failure,
 }
 
-/// Shared with the child, which must not allocate: it runs in the launcher's memory until exec.
+/// The step that a child failed at, and the error number. It is in memory that a fork shares too.
+type Failure = Cell<Option<(&'static str, i32)>>;
+
+fn shared_failure() -> io::Result<&'static Failure> {
+    // SAFETY: a new mapping, large and aligned enough, initialised before use and never unmapped.
+    unsafe {
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        let page =
+            mm::mmap_anonymous(ptr::null_mut(), size_of::<Failure>(), access, MapFlags::SHARED)?.cast::<Failure>();
+        page.write(Cell::new(None));
+        Ok(&*page)
+    }
+}
+
+/// Shared with the child, which must not allocate: it may run in the launcher's memory until exec.
 struct Child<'a> {
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
@@ -43,7 +62,7 @@ struct Child<'a> {
     limits: [(Resource, u64); 6],
     confinement: &'a mut Confinement,
     step: &'static str,
-    failure: Option<io::Error>,
+    failure: &'static Failure,
 }
 
 impl Spawner {
@@ -57,10 +76,11 @@ impl Spawner {
             scratch_bytes: program.scratch_bytes,
             confinement,
             stack: Vec::with_capacity(CHILD_STACK / size_of::<u128>()),
+            failure: shared_failure()?,
         })
     }
 
-    pub fn spawn(&mut self, run: &Run, streams: [BorrowedFd<'_>; 3]) -> Result<Pid> {
+    pub fn spawn(&mut self, run: &Run, streams: [BorrowedFd<'_>; 3], shares_memory: bool) -> Result<Pid> {
         let name = self.command.first().context("the command is empty")?;
         let extra = run.arguments.iter().map(|word| CString::new(word.as_str())).collect::<Result<Vec<_>, _>>()?;
         let mut child = Child {
@@ -78,18 +98,18 @@ impl Spawner {
             ],
             confinement: &mut self.confinement,
             step: "",
-            failure: None,
+            failure: self.failure,
         };
         let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let flags = libc::CLONE_VFORK | libc::SIGCHLD | if shares_memory { libc::CLONE_VM } else { 0 };
         // SAFETY: this thread sleeps until the child has exec'd or exited, so the two never use
         // `child` or the stack at once.
         let id = checked(unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) })
             .context("cannot start a process")?;
         let id = Pid::from_raw(id).context("the new process has no id")?;
-        let Some(error) = child.failure else { return Ok(id) };
+        let Some((step, errno)) = self.failure.take() else { return Ok(id) };
         process::waitpid(Some(id), WaitOptions::empty())?;
-        Err(error).with_context(|| format!("cannot {} {}", child.step, name.to_string_lossy()))
+        Err(io::Error::from_raw_os_error(errno)).with_context(|| format!("cannot {step} {}", name.to_string_lossy()))
     }
 }
 
@@ -100,7 +120,8 @@ fn pointers<'a>(words: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_ch
 extern "C" fn enter(child: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its `Child` and does not touch it until this process is done with it.
     let child = unsafe { &mut *child.cast::<Child<'_>>() };
-    child.failure = child.become_program().err();
+    let errno = child.become_program().err().and_then(|error| error.raw_os_error());
+    child.failure.set(Some((child.step, errno.unwrap_or(libc::EIO))));
     127
 }
 
@@ -148,6 +169,6 @@ impl Child<'_> {
             }
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
-        Err(io::ErrorKind::ExecutableFileBusy.into())
+        Err(io::Error::from_raw_os_error(libc::ETXTBSY))
     }
 }

@@ -36,14 +36,13 @@ pub struct Watcher<'a> {
     pub unmounted_capacity: Option<u64>,
 }
 
+pub struct Watched {
+    pub execution: Execution,
+    pub page_faults: u64,
+}
+
 impl Watcher<'_> {
-    pub fn watch(
-        &self,
-        program: Pid,
-        limits: &Limits,
-        stdout: BorrowedFd<'_>,
-        stderr: PipeReader,
-    ) -> Result<Execution> {
+    pub fn watch(&self, program: Pid, limits: &Limits, stdout: BorrowedFd<'_>, stderr: PipeReader) -> Result<Watched> {
         let mut meter = Meter::new(program);
         let mut stderr = Stderr { pipe: Some(stderr), log: Log::default() };
         let watched = self.wait_for_end(&mut meter, limits, stdout, &mut stderr);
@@ -58,7 +57,7 @@ impl Watcher<'_> {
         if let (None, Some(capacity)) = (killed, self.unmounted_capacity) {
             killed = check_scratch_after(meter.status == Some(0), capacity)?;
         }
-        Ok(Execution {
+        let execution = Execution {
             ending: unix::ending(meter.status.context("the program was never reaped")?),
             killed,
             cpu: meter.reaped_cpu.max(meter.seen_cpu),
@@ -66,7 +65,8 @@ impl Watcher<'_> {
             stdout: Default::default(),
             crlf: false,
             stderr: stderr.log,
-        })
+        };
+        Ok(Watched { execution, page_faults: meter.page_faults })
     }
 
     fn wait_for_end(
@@ -130,7 +130,7 @@ impl Watcher<'_> {
 
 /// Catches a program that overfilled its folder between two looks, or that a full disk let down.
 fn check_scratch_after(succeeded: bool, capacity: u64) -> Result<Option<Kill>> {
-    let was_used = rustix::fs::stat(".")?.st_mtime != 0;
+    let was_used = scratch::was_used();
     if was_used && scratch::is_overfull(capacity, &[]) {
         return Ok(Some(Kill::Scratch));
     }
@@ -178,6 +178,7 @@ struct Meter {
     reaped_cpu: Duration,
     seen_cpu: Duration,
     peak_memory: u64,
+    page_faults: u64,
     last_summed_memory: u64,
     last_look: Instant,
     counted_wall: Duration,
@@ -194,6 +195,7 @@ impl Meter {
             reaped_cpu: Duration::ZERO,
             seen_cpu: Duration::ZERO,
             peak_memory: 0,
+            page_faults: 0,
             last_summed_memory: 0,
             last_look: Instant::now(),
             counted_wall: Duration::ZERO,
@@ -207,6 +209,7 @@ impl Meter {
             self.status.get_or_insert(child.status);
         }
         self.reaped_cpu += child.cpu;
+        self.page_faults += child.page_faults;
         self.peak_memory = self.peak_memory.max(child.peak_memory);
     }
 
@@ -240,8 +243,8 @@ impl Meter {
         // Shared pages count once, which is slow to find out, so it waits until it could matter.
         let could_matter =
             living.len() > 1 && living.iter().map(|process| process.resident).sum::<u64>() > memory_limit;
-        let summed = if could_matter { living.iter().map(Process::proportional_memory).sum() } else { 0 };
-        // It has to last for two looks: a vforked child briefly shows all of its parent's memory.
+        let summed = if could_matter { processes::total_memory(living) } else { 0 };
+        // It has to last for two looks: processes are measured one by one while they change.
         self.peak_memory = self.peak_memory.max(summed.min(self.last_summed_memory));
         self.last_summed_memory = summed;
     }
