@@ -1,0 +1,115 @@
+//! Whatever is not the student's fault ends in a clear message and exit code 2, with no score.
+
+use crate::common::{Desk, GRADE, Ran, has};
+use std::{fs, process::Command};
+
+const PROGRAM: &str = "int main(void) { return 0; }\n";
+
+fn assert_not_graded(ran: &Ran, cause: &str) {
+    ran.assert_refused(&[cause]);
+    let result = ran.result();
+    assert!(result["verdict"] == "NG" && result["score"].is_null(), "{result:#}");
+}
+
+#[test]
+fn an_unknown_problem_suggests_near_ids() {
+    Desk::new()
+        .write("a.c", PROGRAM)
+        .grade(["a.c", "-p", "1373"])
+        .assert_refused(&["no problem `1373`", "did you mean 1337"]);
+}
+
+#[test]
+fn a_missing_file_or_a_folder_is_named() {
+    let desk = Desk::new();
+    desk.grade(["absent.c", "-p", "1337"]).assert_refused(&["absent.c does not exist"]);
+    desk.write("work/a.c", PROGRAM).grade(["work", "-p", "1337"]).assert_refused(&["work is a folder"]);
+    desk.grade(["/dev/zero", "-p", "1337"]).assert_refused(&["not a regular file"]);
+}
+
+#[test]
+fn a_missing_or_broken_compiler_is_not_a_compile_error() {
+    let desk = Desk::new();
+    desk.write("a.c", PROGRAM);
+    let arguments = ["a.c", "-p", "1337", "--format", "json"];
+    assert_not_graded(&Ran::of(desk.command().env("PATH", "").args(arguments)), "not on PATH");
+    desk.write("grader.yaml", "languages:\n  c: { compile: 'cc --no-such-flag {sources}' }\n");
+    assert_not_graded(&desk.grade(arguments), "fails its self-test");
+}
+
+#[test]
+fn a_binary_for_another_platform_is_not_graded() {
+    let native = fs::read(GRADE).unwrap();
+    let mut other_processor = native[..4096].to_vec();
+    other_processor[18] = 21;
+    for (bytes, cause) in [
+        (&b"\xcf\xfa\xed\xfe\x0c\0\0\x01"[..], "a macOS program"),
+        (&other_processor, "another processor"),
+        (&native[..4096], "incomplete"),
+        (b"\xca\xfe\xba\xbe\0\0\0\x3d", "Java class"),
+        (b"some notes", "neither an executable nor source code"),
+        (b"", "is empty"),
+    ] {
+        assert_not_graded(
+            &Desk::new().write("student.exe", bytes).grade(["student.exe", "-p", "1337", "--format=json"]),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn a_binary_whose_library_is_missing_is_not_graded() {
+    if has("cc") {
+        let desk = Desk::new();
+        desk.write("extra.c", "int extra(void) { return 0; }")
+            .write("a.c", "int extra(void); int main(void) { return extra(); }");
+        let script = "cc -shared extra.c -o libextra.so && cc a.c -L. -lextra -o a.exe";
+        assert!(Command::new("sh").args(["-c", script]).current_dir(desk.path("")).status().unwrap().success());
+        assert_not_graded(&desk.grade(["a.exe", "-p", "1337", "--format=json"]), "libextra.so");
+    }
+}
+
+#[test]
+fn broken_yaml_names_the_file_the_line_and_the_fix() {
+    for (file, text, parts) in [
+        ("grader.yaml", "seed: 1\ncompar: lines\n", ["grader.yaml:2:1", "did you mean `compare`"]),
+        ("grader.yaml", "seed: 1\nseed: 2\n", ["grader.yaml:2:1", "appears twice"]),
+        ("problems/echo/problem.yaml", "title: x\ninput: [\n", ["problem.yaml:3", "fix:"]),
+        ("problems/echo/problem.yaml", "title: x\nlimits: { time: 1 }\n", ["problem.yaml:2:17", "such as 1s"]),
+    ] {
+        Desk::new()
+            .echo_problem("1..3", "")
+            .write("a.c", PROGRAM)
+            .write(file, text)
+            .grade(["a.c", "-p", "echo"])
+            .assert_refused(&parts);
+    }
+}
+
+#[test]
+fn a_reference_that_fails_is_the_authors_fault() {
+    let panics = "fn main() { assert!(std::io::read_to_string(std::io::stdin()).unwrap() == \"1\\n\"); }";
+    for (reference, parts) in
+        [("fn main() {\n  oops\n}", ["reference.rs:2:3", "does not compile"]), (panics, ["input `2`", "code 101"])]
+    {
+        let desk = Desk::new();
+        desk.echo_problem("1..9", "").write("problems/echo/reference.rs", reference).write("a.c", PROGRAM);
+        let ran = desk.grade(["a.c", "-p", "echo", "--format=json"]);
+        ran.assert_refused(&parts);
+        assert_eq!(ran.json()["results"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn bad_flags_are_refused() {
+    let desk = Desk::new();
+    desk.write("a.c", PROGRAM);
+    for (flag, part) in [
+        ("--input=101", "not an input"),
+        ("--jobs=0", "--jobs"),
+        ("--time-limit=0s", "zero"),
+        ("--report=pdf=a", "json"),
+    ] {
+        desk.grade(["a.c", "-p", "1337", flag]).assert_refused(&[part]);
+    }
+}

@@ -1,0 +1,10 @@
+//! `grade SUBMISSION --problem ID`, as a student uses it.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod commands;
+mod languages;
+mod problems;
+mod verdicts;
