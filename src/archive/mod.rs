@@ -84,13 +84,7 @@ impl<R: Read + Seek> Archive<R> {
 
     /// The checksum is verified on reading to the end.
     pub fn read(&mut self, content: Content) -> io::Result<impl Read + '_> {
-        let inner = self.0.by_index(content.index).map_err(|error| match error {
-            ZipError::CompressionMethodNotSupported(method) => {
-                io::Error::other(format!("compression method {method} is not supported, only deflate is"))
-            }
-            other => other.into(),
-        })?;
-        Ok(AtMost { inner, left: content.size })
+        Ok(AtMost { inner: self.0.by_index(content.index)?, left: content.size })
     }
 
     fn link(&mut self, content: Content) -> Node {

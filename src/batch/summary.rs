@@ -62,7 +62,11 @@ pub fn matching(class: &Class, problems: &[String]) -> String {
 
 /// What the teacher has to settle: files that are ambiguous or refused, and students who are not on the roster.
 pub fn concerns(class: &Class) -> String {
-    let files = class.files.iter().filter(|file| matches!(file.fate, Fate::Ambiguous | Fate::Refused)).map(file_line);
+    let mut files: Vec<_> =
+        class.files.iter().filter(|file| matches!(file.fate, Fate::Ambiguous | Fate::Refused)).collect();
+    // One line names all the choices.
+    files.dedup_by(|a, b| a.student.is_some() && a.problem.is_some() && a.choices == b.choices);
+    let files = files.into_iter().map(file_line);
     let unlisted = class.members.iter().filter(|member| member.student.on_roster == Some(false));
     let mut lines = files.chain(unlisted.map(|member| format!("not on the roster: {}\n", escape(&member.student.key))));
     let shown: String = lines.by_ref().take(MAX_CONCERNS).collect();

@@ -76,13 +76,15 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
         };
         let mut identity = Identity::typed(text.strip_prefix(assignment).unwrap_or(text));
         identity.claim = Claim { label: Some(text.to_owned()), ..Claim::default() };
+        // With no roster to tell, `20251234_name.hwp` is still a student's.
+        let numbered = roster.is_none() && identity.id.as_ref().is_some_and(|id| text.starts_with(id));
         places[file.index] = Some(Place {
             owners: vec![identity],
             root,
             own_path: own_path.to_owned(),
             topic: topics.of(file.path),
             stamp: Stamp::default(),
-            certain: root + 1 < file.path.len() && root > 0,
+            certain: numbered || root > 0 && root + 1 < file.path.len(),
         });
     }
 }
