@@ -74,7 +74,8 @@ impl Batch<'_> {
             keyed.filter(|(key, _)| !outcomes.contains_key(*key) && wanted.remove(key)).collect();
 
         let cases = pending.iter().map(|(_, slot)| slot.suite.cases.len() as u64).sum();
-        let stage = self.workshop.progress.stage(format!("Grading {}", counted(pending.len(), "program")), Some(cases));
+        let label = |left: usize| format!("Grading, {left} of {} to go", counted(pending.len(), "program"));
+        let stage = self.workshop.progress.stage(label(pending.len()), Some(cases));
         let (mut faults, mut unread) = (Vec::new(), Ok(()));
         let jobs = pending.iter().map_while(|(_, slot)| self.job(slot).map_err(|error| unread = Err(error)).ok()?);
         engine::grade(jobs, self.options, self.workshop, |finished| {
@@ -82,6 +83,7 @@ impl Batch<'_> {
             journal.save(key, &finished.outcome)?;
             outcomes.insert(key.to_owned(), finished.outcome);
             faults.extend(finished.fault);
+            stage.relabel(label(pending.len() + resumed - outcomes.len()));
             Ok(())
         })?;
         unread?;

@@ -1,6 +1,5 @@
 //! What a batch adds to its results: who is in the class, what each handed in, and what became of every file.
 
-use super::Report;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -86,11 +85,5 @@ impl std::fmt::Display for Fate {
             Self::Ambiguous => "ambiguous",
             Self::Refused => "refused",
         })
-    }
-}
-
-impl Report {
-    pub fn student(&self, key: &str) -> Option<&Student> {
-        self.students.iter().find(|student| student.key == key)
     }
 }

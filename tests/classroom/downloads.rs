@@ -138,3 +138,38 @@ fn links_and_odd_names_in_a_folder_do_no_harm() {
     assert_eq!(shown.matches("\\x1b[2J").count(), shown.matches("[2J").count());
     assert!(shown.contains("Student =1+\\x1b[2J<b>") && desk.path("out/feedback/_1___2J_b_.txt").is_file());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_host_without_containment_needs_consent() {
+    use crate::common::{GRADE, Ran};
+    use std::process::Command;
+    /// Runs its arguments as if the kernel had neither mounts nor Landlock.
+    const OLD_KERNEL: &str = r#"
+        #include <errno.h>
+        #include <linux/filter.h>
+        #include <linux/seccomp.h>
+        #include <sys/prctl.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        #define ABSENT(call) BPF_JUMP(BPF_JMP | BPF_JEQ, call, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS)
+        int main(int count, char **words) {
+            struct sock_filter steps[] = {
+                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), ABSENT(SYS_mount), ABSENT(SYS_pivot_root),
+                ABSENT(SYS_landlock_create_ruleset), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+            };
+            struct sock_fprog filter = { sizeof steps / sizeof *steps, steps };
+            return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter)
+                || execv(words[1], words + 1);
+        }
+    "#;
+    let desk = classroom();
+    desk.write("class/a.c", right()).write("old.c", OLD_KERNEL);
+    assert!(Command::new("cc").arg(desk.path("old.c")).arg("-o").arg(desk.path("old")).status().unwrap().success());
+    let mut command = Command::new(desk.path("old"));
+    command.current_dir(desk.path("")).env("GRADE_CACHE_DIR", &desk.cache).env_remove("GITHUB_ACTIONS");
+    command.args([GRADE, "batch", "class", "--problem", "echo", "--out", "out"]);
+    Ran::of(&mut command).assert_refused(&["--isolation limits"]);
+    assert!(!desk.path("out").exists());
+    assert_said(&Ran::of(command.args(["--isolation", "limits"])), 0, "Ran 1 program");
+}

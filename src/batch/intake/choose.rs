@@ -57,6 +57,15 @@ impl<'a> File<'a> {
         !self.is_test && self.place.topic.may_be(problem)
     }
 
+    /// `sum.c` has another problem's name, but may be a helper, or the student's own word for this problem.
+    fn only_seems_foreign(&self) -> bool {
+        matches!(&self.place.topic, Topic::Other(id) if !id.contains(|character: char| character.is_ascii_digit()))
+    }
+
+    fn may_be_part_of(&self, problem: usize) -> bool {
+        self.may_be_for(problem) || !self.is_test && self.only_seems_foreign()
+    }
+
     /// A file without an attempt, such as one sent by mail, is neither earlier nor later than any.
     fn is_before(&self, other: &Self) -> bool {
         let (own, others) = (&self.place.stamp, &other.place.stamp);
@@ -85,7 +94,9 @@ impl Chooser<'_> {
     /// One for each problem.
     pub fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
         let relevant = |file: &File| {
-            file.stored().is_some() && !file.is(Role::Executable) && !matches!(file.place.topic, Topic::Other(_))
+            file.stored().is_some()
+                && !file.is(Role::Executable)
+                && (0..self.problems.len()).any(|problem| file.may_be_part_of(problem))
         };
         let sources = self.select(relevant);
         let bytes: u64 = sources.iter().filter_map(|index| self.files[*index].stored()).map(|stored| stored.size).sum();
@@ -255,7 +266,7 @@ impl Chooser<'_> {
         let akin = |file: &File| {
             let is_text = file.stored().is_some() && !file.is(Role::Executable);
             is_text
-                && file.may_be_for(problem)
+                && file.may_be_part_of(problem)
                 && file.place.stamp.attempt == main.place.stamp.attempt
                 && code::family(&file.place.own_path) == family
         };
@@ -277,10 +288,8 @@ impl Chooser<'_> {
 
     /// Something that is no program may still be meant as one, and then the student is not missing.
     fn without_program(&self, problem: usize) -> Submission {
-        // A lone `pyramid.c` may be no more than the student's word for this problem.
-        let worded = |file: &File| matches!(&file.place.topic, Topic::Other(id) if id.chars().all(char::is_alphabetic));
         if let [lone] = self.select(|file| file.starts)[..]
-            && worded(&self.files[lone])
+            && self.files[lone].only_seems_foreign()
         {
             let own_path = &self.files[lone].place.own_path;
             return self.blocked(&[lone], format!("the only program, {own_path}, is named after another problem"));

@@ -257,6 +257,10 @@ fn a_pattern_describes_any_other_layout() {
 
 #[test]
 fn one_program_is_picked_from_a_project() {
+    assert_eq!(
+        grid(&take_in(&["a/x.c", "a/pyramid.c=void draw() {}", "b/x.c", "b/pyramid.c"], ONE)),
+        ["a: x.c+pyramid.c", "b: x.c"]
+    );
     let files = [
         "a/p/main.c",
         "a/p/util.c=int f() {}",
