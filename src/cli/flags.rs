@@ -76,6 +76,9 @@ pub struct JudgeFlags {
     /// Start a fresh process for every case, with no warm runtime
     #[arg(long)]
     cold: bool,
+    /// Note in each result how many cases ran only in a warm runtime, or why none did
+    #[arg(long)]
+    explain_warm: bool,
     /// Accept beginners' habits from Windows: scanf_s, conio.h, gets, void main, a last input() as a pause
     #[arg(long)]
     lenient: bool,
@@ -88,7 +91,13 @@ impl JudgeFlags {
     }
 
     pub fn options(&self) -> engine::Options {
-        engine::Options { all: self.all, cold: self.cold, lenient: self.lenient, ..engine::Options::default() }
+        engine::Options {
+            all: self.all,
+            cold: self.cold,
+            explain_warm: self.explain_warm,
+            lenient: self.lenient,
+            ..engine::Options::default()
+        }
     }
 }
 

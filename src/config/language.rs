@@ -34,6 +34,16 @@ impl Syntax {
     }
 }
 
+/// What runs a language's cases without a fresh start for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum WarmRuntime {
+    Python,
+    Jvm,
+    #[default]
+    None,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
@@ -42,6 +52,7 @@ pub struct Language {
     pub compile: Option<Command>,
     pub optional_flags: Vec<String>,
     pub run: Command,
+    pub warm: WarmRuntime,
     pub needs: Vec<String>,
     pub readable: Vec<String>,
     pub environment: BTreeMap<String, String>,
@@ -112,6 +123,8 @@ pub struct LanguageEntry {
     optional_flags: Option<Command>,
     /// Run for each case. `{program}` is the folder as `compile` left it.
     run: Option<Command>,
+    /// The warm runtime. Changing `run` turns it off, unless it is named again.
+    warm: Option<WarmRuntime>,
     /// Other programs that the commands start.
     needs: Option<Vec<String>>,
     /// More files and folders that the commands may read. A name may end in `*`.
@@ -132,6 +145,7 @@ impl LanguageEntry {
         };
         // Flags that suit the built-in compiler may not suit another.
         let inherited_flags = if self.compile.is_some() { Vec::new() } else { base.optional_flags };
+        let keeps_run = self.run.as_ref().is_none_or(|run| run.0 == base.run.0);
         Language {
             name: base.name,
             extensions: self.extensions.map_or(base.extensions, fold),
@@ -139,6 +153,7 @@ impl LanguageEntry {
             compile: self.compile.or(base.compile).filter(|command| !command.0.is_empty()),
             optional_flags: self.optional_flags.map_or(inherited_flags, |flags| flags.0),
             run: self.run.unwrap_or(base.run),
+            warm: self.warm.or(keeps_run.then_some(base.warm)).unwrap_or_default(),
             needs: self.needs.unwrap_or(base.needs),
             readable: base.readable.into_iter().chain(self.readable.unwrap_or_default()).collect(),
             environment: base.environment.into_iter().chain(self.environment.unwrap_or_default()).collect(),

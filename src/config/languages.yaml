@@ -55,6 +55,7 @@ java:
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
     -Xms{half_memory_mb}m -Xmx{heap_mb}m -XX:NewRatio=3 -Xss{stack_kb}k
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -cp {program} {main}
+  warm: jvm
   readable: &jvm_settings ["/etc/java*"]
   time: &jvm_time { factor: 2, extra: 1s }
   memory: &jvm_memory { factor: 2, extra: 16MB }
@@ -81,6 +82,7 @@ python:
   syntax: python
   compile: python3|python|py -I -X pycache_prefix=.cache -m py_compile {sources}
   run: python3|python|py -B {program}/{main}
+  warm: python
   # A fixed hash order gives the same verdict every time.
   environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1" }
   time: { factor: 3, extra: 2s }

@@ -5,7 +5,7 @@ mod language;
 mod solutions;
 
 pub use file::{ConfigFile, IsolationChoice};
-pub use language::{Command, Language, Syntax};
+pub use language::{Command, Language, Syntax, WarmRuntime};
 pub use solutions::SolutionRule;
 
 use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};

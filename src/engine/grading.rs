@@ -1,20 +1,37 @@
 //! A submission whose cases are being run, by one worker or several.
 
-use super::{Context, Job, Options, tally::Tally};
+use super::{
+    Context, Job, Options,
+    tally::Tally,
+    warmth::{self, Ledger, Pass, Turn, WarmResult},
+};
 use crate::{
     compile::Executable,
-    judge::{CaseResult, Judge},
+    judge::{
+        CaseResult, Judge,
+        warm::{Attempt, Recipe, Runner},
+    },
     progress::lock,
     record::Verdict,
+    sandbox::Limits,
 };
 use anyhow::Result;
-use std::{sync::Mutex, time::Duration};
+use std::{
+    sync::{Mutex, OnceLock},
+    time::Duration,
+};
+
+/// With fewer, starting a driver and the cases that run cold anyway leave nothing to gain.
+const FEWEST_WARM_CASES: usize = 10;
 
 pub struct Grading {
     pub index: usize,
     pub job: Job,
     pub executable: Executable,
     pub tally: Mutex<Tally>,
+    /// Locked before `tally`, where both are needed.
+    pub ledger: Mutex<Ledger>,
+    recipe: OnceLock<Option<Recipe>>,
 }
 
 impl Grading {
@@ -22,27 +39,127 @@ impl Grading {
         let groups = job.suite.sections.iter().map(|section| section.cases.clone()).collect();
         let mut tally = Tally::new(groups, options.all || options.by_share);
         (tally.scheme, tally.to_the_end) = (job.suite.problem.scoring.clone(), options.to_the_end);
-        Self { index, tally: Mutex::new(tally), job, executable }
+        let mut ledger = Ledger::default();
+        if options.cold {
+            ledger.distrust("that was asked for");
+        } else if (0..job.suite.cases.len()).filter(|case| job.suite.is_plain_run(*case)).count() < FEWEST_WARM_CASES {
+            ledger.distrust("too few cases are plain runs from stdin to stdout");
+        }
+        Self { index, tally: Mutex::new(tally), ledger: Mutex::new(ledger), recipe: OnceLock::new(), job, executable }
     }
 
     /// Returns when no case is left to start, with its sandboxes for further use.
     pub fn run_cases(&self, context: &Context<'_>) -> Judge {
         let progress = &context.workshop.progress;
-        let mut judge = Judge::new(&self.job.suite, &self.executable, context.workshop.isolation);
-        let claim = || if progress.is_interrupted() { None } else { lock(&self.tally).claim() };
-        while let Some(case) = claim() {
-            let result = self.run_case(case, &mut judge, context);
-            lock(&self.tally).record(case, result);
-            progress.advance(1);
+        let judge = Judge::new(&self.job.suite, &self.executable, context.workshop.isolation);
+        let limits = self.job.suite.limits_for(&self.executable);
+        let mut worker = Worker { grading: self, context, limits, judge, runner: None };
+        while !progress.is_interrupted() {
+            let turn = lock(&self.ledger).claim(&mut lock(&self.tally));
+            match turn {
+                Some(Turn::First(case)) => {
+                    worker.settle(case);
+                    progress.advance(1);
+                }
+                Some(Turn::Again(case, pass)) => worker.settle_cold(case, WarmResult::Passed(pass)),
+                None => break,
+            }
         }
-        judge
+        worker.judge
     }
 
-    fn run_case(&self, case: usize, judge: &mut Judge, context: &Context<'_>) -> Result<CaseResult> {
-        let cancelled = || context.workshop.progress.is_interrupted() || !lock(&self.tally).counts(case);
+    fn is_cancelled(&self, case: usize, context: &Context<'_>) -> bool {
+        context.workshop.progress.is_interrupted() || !lock(&self.tally).counts(case)
+    }
+
+    /// Runs a step towards a warm result. Its failure is no fault: the submission is then graded cold.
+    fn or_go_cold<T>(&self, context: &Context<'_>, step: impl FnOnce() -> Result<T>) -> Option<T> {
+        context.in_company(step).map_err(|reason| lock(&self.ledger).distrust(reason.to_string())).ok()
+    }
+}
+
+struct Worker<'a> {
+    grading: &'a Grading,
+    context: &'a Context<'a>,
+    limits: Limits,
+    judge: Judge,
+    /// None until this worker has seen a case pass cold.
+    runner: Option<Runner<'a>>,
+}
+
+impl Worker<'_> {
+    fn settle(&mut self, case: usize) {
+        let Grading { ledger, tally, .. } = self.grading;
+        let warm = self.run_warm(case);
+        if let WarmResult::Passed(pass) = warm
+            && !self.is_sample(case)
+            && lock(ledger).admit(case, pass, &mut lock(tally))
+        {
+            return;
+        }
+        self.settle_cold(case, warm);
+    }
+
+    fn settle_cold(&mut self, case: usize, mut warm: WarmResult) {
+        let result = self.run_cold(case);
+        if let Ok(cold) = &result {
+            if self.runner.is_none() && self.may_run_warm(case) {
+                warm = self.warm_up(case, cold).unwrap_or(warm);
+            }
+            lock(&self.grading.ledger).compare(&warm, cold, &self.limits);
+        }
+        lock(&self.grading.tally).record(case, result);
+    }
+
+    fn is_sample(&self, case: usize) -> bool {
+        let suite = &self.grading.job.suite;
+        let is_shown = |input| suite.problem.samples.iter().any(|sample| sample.input == input);
+        suite.cases[case].input.read().map_or(true, is_shown)
+    }
+
+    fn may_run_warm(&self, case: usize) -> bool {
+        lock(&self.grading.ledger).is_trusted() && self.grading.job.suite.is_plain_run(case)
+    }
+
+    /// A driver's first case is one that has passed cold, so the two are compared from the start.
+    fn warm_up(&mut self, case: usize, cold: &CaseResult) -> Option<WarmResult> {
+        let (grading, workshop) = (self.grading, self.context.workshop);
+        let has_more = || lock(&grading.tally).has_unclaimed();
+        if cold.verdict != Verdict::Ac || !warmth::is_comfortable(&cold.execution, &self.limits) || !has_more() {
+            return None;
+        }
+        let make = || grading.or_go_cold(self.context, || Recipe::new(&grading.executable, &self.limits, workshop));
+        let recipe = grading.recipe.get_or_init(make).as_ref()?;
+        self.runner = Some(Runner::new(recipe, self.limits, &cold.execution, workshop));
+        Some(self.run_warm(case))
+    }
+
+    fn run_warm(&mut self, case: usize) -> WarmResult {
+        let (grading, may_run) = (self.grading, self.runner.is_some() && self.may_run_warm(case));
+        let Some(runner) = self.runner.as_mut().filter(|_| may_run) else { return WarmResult::Unknown };
+        let run = || {
+            let trial = grading.job.suite.cases[case].load()?;
+            let (output, usage) = match runner.attempt(&trial.input)? {
+                Attempt::Ended { output, usage } => (output, usage),
+                Attempt::Failed => return Ok(WarmResult::Failed),
+                Attempt::InDoubt => return Ok(WarmResult::Unknown),
+            };
+            Ok(match self.judge.judge_output(&trial, &output, &|| grading.is_cancelled(case, self.context)) {
+                Ok(ruling) if ruling.verdict != Verdict::Ac => WarmResult::Failed,
+                Ok(ruling) if ruling.remark.is_none() => WarmResult::Passed(Pass { award: ruling.award, usage }),
+                // A checker's remarks and faults are reported from cold runs.
+                _ => WarmResult::Unknown,
+            })
+        };
+        grading.or_go_cold(self.context, run).unwrap_or(WarmResult::Unknown)
+    }
+
+    fn run_cold(&mut self, case: usize) -> Result<CaseResult> {
+        let (grading, context) = (self.grading, self.context);
+        let cancelled = || grading.is_cancelled(case, context);
         let mut attempt = || {
             anyhow::ensure!(!cancelled(), "the run was cancelled");
-            judge.run(&self.job.suite.cases[case].load()?, &cancelled)
+            self.judge.run(&grading.job.suite.cases[case].load()?, &cancelled)
         };
         let result = context.in_company(&mut attempt)?;
         if result.verdict != Verdict::Tle {
@@ -50,7 +167,7 @@ impl Grading {
         }
         // Neighbours on a core or its caches can double a program's CPU time, so a time-out counts
         // only if it happens again alone. An earlier failure may yet make that needless.
-        while lock(&self.tally).awaits_earlier(case) && !cancelled() {
+        while lock(&grading.tally).awaits_earlier(case) && !cancelled() {
             std::thread::sleep(Duration::from_millis(2));
         }
         context.alone(attempt)

@@ -10,6 +10,7 @@ mod prepare;
 mod scheme;
 mod score;
 mod tally;
+mod warmth;
 
 pub use prepare::prepare;
 pub use score::Details;
@@ -45,6 +46,8 @@ pub struct Options {
     pub by_share: bool,
     /// One fresh process per case.
     pub cold: bool,
+    /// Note how many cases ran only warm, or why none did.
+    pub explain_warm: bool,
     /// Accept beginners' habits from Windows.
     pub lenient: bool,
 }
@@ -204,13 +207,14 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
         let mut judge = grading.run_cases(&self.context);
         lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
-        let Grading { index, job, executable, tally } = Arc::into_inner(grading)?;
+        let Grading { index, job, executable, tally, ledger, .. } = Arc::into_inner(grading)?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.context.workshop.progress.advance(job.suite.cases.len() - tally.settled());
         let outcome =
             self.context.in_company(|| conclude::outcome(&job, &executable, tally, &mut judge, &self.context));
         let mut finished = finished(index, &job, outcome);
         finished.outcome.language = Some(executable.language.name);
+        finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&ledger).explanation()));
         Some(finished)
     }
 }

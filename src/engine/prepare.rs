@@ -49,7 +49,7 @@ fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duratio
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = workshop.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
     let (mut slowest, mut obstacle) = (None, None);
-    grade(jobs.into_iter(), Options { all: true, ..Options::default() }, workshop, |finished| {
+    grade(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop, |finished| {
         match finished.fault {
             Some(fault) if !fault.is::<Diagnostic>() => return Err(fault),
             Some(fault) => _ = obstacle.get_or_insert(format!(" ({fault})")),

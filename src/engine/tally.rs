@@ -70,6 +70,19 @@ impl Tally {
         Some(case)
     }
 
+    /// Takes a case that has passed, to run it again.
+    pub fn reopen(&mut self, case: usize) {
+        self.running.insert(case);
+    }
+
+    pub fn has_unclaimed(&self) -> bool {
+        self.counted.iter().any(|group| group.end > self.next.max(group.start))
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.running.is_empty()
+    }
+
     pub fn counts(&self, case: usize) -> bool {
         self.counted.iter().any(|group| group.contains(&case))
     }

@@ -4,6 +4,7 @@ mod checker;
 mod classify;
 mod failure;
 mod interactive;
+pub mod warm;
 
 pub use failure::{describe, redact};
 

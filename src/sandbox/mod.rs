@@ -10,6 +10,8 @@ mod left;
 mod mapped;
 mod newline;
 #[cfg(not(target_os = "linux"))]
+mod no_relay;
+#[cfg(not(target_os = "linux"))]
 mod polled;
 mod request;
 #[cfg(unix)]
@@ -31,7 +33,11 @@ use windows as os;
 pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
 pub use left::NamedStreams;
+#[cfg(target_os = "linux")]
+pub use linux::Relay;
 pub use mapped::read_range;
+#[cfg(not(target_os = "linux"))]
+pub use no_relay::Relay;
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
     shared_folders,

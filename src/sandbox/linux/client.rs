@@ -6,6 +6,7 @@ use super::{
 };
 use crate::sandbox::{Cancelled, Execution, Isolation, Program, Request, Streams, newline::Newlines, read_range};
 use anyhow::{Context, Result, anyhow, ensure};
+use bytes::Bytes;
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
     fs::{MemfdFlags, OFlags, SealFlags},
@@ -77,9 +78,7 @@ impl Sandbox {
         launcher.busy = was_cancelled;
         let mut execution = reply.map_err(|reason| anyhow!(reason))?;
         if let Some((stdout, most)) = self.capture.take() {
-            // At `limits`, a process that got away could still shrink the file under a mapping.
-            rustix::fs::fcntl_add_seals(&stdout, SealFlags::SHRINK).ok();
-            execution.stdout = read_range(&stdout, 0, stdout.metadata()?.len().min(most) as usize)?;
+            execution.stdout = read_output(&stdout, most)?;
         }
         self.newlines.iter().for_each(|newlines| newlines.translate(&mut execution));
         if let Some(wine) = &self.program.wine {
@@ -170,26 +169,10 @@ impl Launcher {
         format!("/proc/self/fd/{}/", self.scratch.as_raw_fd()).into()
     }
 
-    fn look_at_scratch(&self) -> io::Result<[i64; 9]> {
-        let seen = self.scratch.metadata()?;
-        let (mode, size, links) = (seen.mode().into(), seen.size() as i64, seen.nlink() as i64);
-        Ok([
-            mode,
-            size,
-            links,
-            seen.atime(),
-            seen.atime_nsec(),
-            seen.mtime(),
-            seen.mtime_nsec(),
-            seen.ctime(),
-            seen.ctime_nsec(),
-        ])
-    }
-
     /// Dates the folder 1970, so that a change shows however coarse the clock is.
     fn mark_pristine(&mut self) -> io::Result<()> {
         self.scratch.set_times(FileTimes::new().set_modified(SystemTime::UNIX_EPOCH))?;
-        self.pristine = self.look_at_scratch()?;
+        self.pristine = fingerprint(&self.scratch)?;
         Ok(())
     }
 
@@ -199,7 +182,7 @@ impl Launcher {
             return false;
         }
         if self.staged.is_empty() {
-            return self.look_at_scratch().is_ok_and(|now| now == self.pristine);
+            return fingerprint(&self.scratch).is_ok_and(|now| now == self.pristine);
         }
         self.staged.drain(..).all(|file| fs::remove_file(file).is_ok())
             && fs::read_dir(self.scratch_path()).is_ok_and(|entries| entries.count() == self.pristine_entries)
@@ -243,7 +226,7 @@ fn memory_file(name: &str) -> io::Result<File> {
     Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
 
-fn sealed_file(bytes: &[u8]) -> io::Result<File> {
+pub(super) fn sealed_file(bytes: &[u8]) -> io::Result<File> {
     let mut file = memory_file("stdin")?;
     file.write_all(bytes)?;
     file.rewind()?;
@@ -251,9 +234,32 @@ fn sealed_file(bytes: &[u8]) -> io::Result<File> {
     Ok(file)
 }
 
-fn output_file() -> io::Result<File> {
+pub(super) fn output_file() -> io::Result<File> {
     let file = memory_file("stdout")?;
     // Keeps the order when a program also writes through /dev/stdout.
     rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
     Ok(file)
+}
+
+/// Changes when anything is done to the folder.
+pub(super) fn fingerprint(folder: &File) -> io::Result<[i64; 9]> {
+    let seen = folder.metadata()?;
+    let (mode, size, links) = (seen.mode().into(), seen.size() as i64, seen.nlink() as i64);
+    Ok([
+        mode,
+        size,
+        links,
+        seen.atime(),
+        seen.atime_nsec(),
+        seen.mtime(),
+        seen.mtime_nsec(),
+        seen.ctime(),
+        seen.ctime_nsec(),
+    ])
+}
+
+pub(super) fn read_output(stdout: &File, most: u64) -> io::Result<Bytes> {
+    // At `limits`, a process that got away could still shrink the file under a mapping.
+    rustix::fs::fcntl_add_seals(stdout, SealFlags::SHRINK).ok();
+    read_range(stdout, 0, stdout.metadata()?.len().min(most) as usize)
 }

@@ -23,6 +23,7 @@ mod mounts;
 mod peak;
 mod processes;
 mod protocol;
+mod relay;
 mod scratch;
 mod seccomp;
 mod signal;
@@ -35,6 +36,7 @@ mod wine;
 pub use super::unix::{make_executable, same_disk, search_path};
 pub use client::{Sandbox, probe};
 pub use keeper::serve_if_launcher;
+pub use relay::Relay;
 pub use visible::shared_folders;
 
 use super::{Isolation, unix};

@@ -1,0 +1,203 @@
+import com.sun.management.ThreadMXBean;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Runs one Java program many times in this JVM, each time with new copies of its classes and new standard streams.
+ * The classes have been vetted: they can reach no thread, file or setting. session.rs describes the replies.
+ */
+public final class GradeWarmDriver {
+    /** In a fresh process each write is a system call. */
+    private static final long MICROSECONDS_PER_WRITE = 2;
+
+    private static final DataInputStream REQUESTS =
+            new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
+    private static final OutputStream REPLIES =
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+    private static final ThreadMXBean METER = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static final ByteArrayOutputStream PRINTED = new ByteArrayOutputStream();
+
+    private static String mainClass;
+    private static long outputLimit;
+    private static boolean mindsIdentityHashes;
+    private static String encoding;
+    private static Case current;
+
+    private GradeWarmDriver() {}
+
+    /** Takes the main class, the most bytes to print, and whether identity hashes could show in the output. */
+    public static void main(String[] arguments) throws IOException {
+        mainClass = arguments[0];
+        outputLimit = Long.parseLong(arguments[1]);
+        mindsIdentityHashes = Boolean.parseBoolean(arguments[2]);
+        String older = System.getProperty("sun.stdout.encoding", Charset.defaultCharset().name());
+        encoding = System.getProperty("stdout.encoding", older);
+        for (int left = REQUESTS.readInt(); left > 0; left--) {
+            CLASSES.put(new String(readBlock(), StandardCharsets.UTF_8).replace('/', '.'), readBlock());
+        }
+        reply("ready", 0, 0);
+        try {
+            while (true) {
+                byte[] input = readBlock();
+                long cpu = METER.getCurrentThreadCpuTime();
+                long allocated = allocatedBytes();
+                current = new Case();
+                current.run(input);
+                long spent = (METER.getCurrentThreadCpuTime() - cpu) / 1000 + current.writes * MICROSECONDS_PER_WRITE;
+                reply(current.status, spent, allocatedBytes() - allocated);
+            }
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    /** Stands in for System.exit. The case is over at once, whatever the program does with the error. */
+    public static void exit(int code) {
+        current.end(code == 0 ? "ended" : "failed");
+        throw new Error();
+    }
+
+    // Its replacement, threadId, is too new.
+    @SuppressWarnings("deprecation")
+    private static long allocatedBytes() {
+        return METER.getThreadAllocatedBytes(Thread.currentThread().getId());
+    }
+
+    private static byte[] readBlock() throws IOException {
+        byte[] block = new byte[REQUESTS.readInt()];
+        REQUESTS.readFully(block);
+        return block;
+    }
+
+    private static void reply(String status, long cpuMicroseconds, long memory) throws IOException {
+        StringBuilder line = new StringBuilder(status).append(' ').append(cpuMicroseconds).append(' ').append(memory);
+        REPLIES.write(line.append(' ').append(PRINTED.size()).append('\n').toString().getBytes(StandardCharsets.UTF_8));
+        PRINTED.writeTo(REPLIES);
+        PRINTED.reset();
+        REPLIES.flush();
+    }
+
+    private static final class Case {
+        private String status;
+        private long writes;
+        /** System.out may hold back a byte that was written alone, and lose it at exit. */
+        private boolean hasUnflushedByte;
+
+        void run(byte[] input) throws IOException {
+            System.setIn(new BufferedInputStream(new Input(input)));
+            System.setOut(new PrintStream(new Output(true), true, encoding));
+            System.setErr(new PrintStream(new Output(false), true, encoding));
+            try {
+                Method main = new Loader().loadClass(mainClass).getMethod("main", String[].class);
+                if (!Modifier.isStatic(main.getModifiers()) || main.getReturnType() != void.class) {
+                    throw new NoSuchMethodException();
+                }
+                main.setAccessible(true);
+                // The JVM has been told to hand out identity hashes in sequence.
+                int firstHash = new Object().hashCode();
+                try {
+                    main.invoke(null, (Object) new String[0]);
+                    end("ended");
+                } catch (InvocationTargetException | LinkageError crash) {
+                    end("failed");
+                }
+                if (mindsIdentityHashes && new Object().hashCode() != firstHash + 1) {
+                    status = "unsure";
+                }
+            } catch (ReflectiveOperationException | LinkageError unusual) {
+                end("unsure");
+            }
+        }
+
+        void end(String how) {
+            if (status == null) {
+                status = hasUnflushedByte ? "unsure" : how;
+            }
+        }
+    }
+
+    private static final class Loader extends ClassLoader {
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            byte[] bytes = CLASSES.get(name);
+            if (bytes == null) {
+                return getParent().loadClass(name);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    private static final class Input extends FilterInputStream {
+        Input(byte[] bytes) {
+            super(new ByteArrayInputStream(bytes));
+        }
+
+        /** A file lets a program skip past its end. */
+        @Override
+        public long skip(long count) throws IOException {
+            super.skip(count);
+            return count;
+        }
+    }
+
+    private static final class Output extends OutputStream {
+        private final boolean isStdout;
+
+        Output(boolean isStdout) {
+            this.isStdout = isStdout;
+        }
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+            if (isStdout) {
+                current.hasUnflushedByte = true;
+            }
+        }
+
+        @Override
+        public void write(byte[] bytes, int start, int length) {
+            current.writes++;
+            if (!isStdout || current.status != null) {
+                return;
+            }
+            if (PRINTED.size() + (long) length > outputLimit) {
+                current.end("unsure");
+            } else {
+                PRINTED.write(bytes, start, length);
+            }
+        }
+
+        @Override
+        public void flush() {
+            if (isStdout) {
+                current.hasUnflushedByte = false;
+            }
+        }
+
+        @Override
+        public void close() {
+            flush();
+        }
+    }
+}
