@@ -9,6 +9,7 @@ mod compile;
 mod config;
 mod diagnostic;
 mod engine;
+mod export;
 mod input;
 mod judge;
 mod problem;

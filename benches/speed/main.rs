@@ -4,6 +4,7 @@
 
 mod class;
 mod harness;
+mod packages;
 mod spawn;
 
 use harness::Bench;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 type Topic = (&'static str, fn(&mut Bench));
 
-const TOPICS: &[Topic] = &[("spawn", spawn::measure), ("class", class::measure)];
+const TOPICS: &[Topic] = &[("spawn", spawn::measure), ("class", class::measure), ("packages", packages::measure)];
 
 fn main() -> ExitCode {
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -103,7 +103,7 @@ impl JudgeFlags {
 
 const ZERO_LIMIT: &str = "no program can keep to a limit of zero";
 
-fn time_limit(text: &str) -> Result<Time, String> {
+pub fn time_limit(text: &str) -> Result<Time, String> {
     text.parse().and_then(|time: Time| if time.0.is_zero() { Err(ZERO_LIMIT.into()) } else { Ok(time) })
 }
 

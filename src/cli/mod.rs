@@ -6,6 +6,7 @@ mod describe;
 mod dispatch;
 mod doctor;
 mod exit;
+mod export;
 mod flags;
 mod grade;
 mod list;
@@ -49,6 +50,8 @@ enum Command {
     New(new::Args),
     /// Check a problem's reference, samples, bounds and labelled submissions
     Verify(verify::Args),
+    /// Write a problem as plain test files or as an ICPC package
+    Export(export::Args),
     /// Show the protections available here, and test each language
     Doctor(doctor::Args),
     /// Print a shell's completions
@@ -83,6 +86,7 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Cases(args)) => cases::run(args, progress),
         Some(Command::New(args)) => new::run(args),
         Some(Command::Verify(args)) => verify::run(args, progress),
+        Some(Command::Export(args)) => export::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Completions(args)) => describe::completions(args, Cli::command()),

@@ -13,12 +13,13 @@ use crate::{
     record::ProblemFacts,
     suite::Overrides,
     text::{self, counted},
+    units::Time,
     verify::{self, Check, Kind, Status},
 };
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use serde::Serialize;
-use std::{fmt::Write, sync::Arc};
+use std::{fmt::Write, sync::Arc, time::Duration};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub struct Args {
     /// Show the cases of hidden groups when they fail
     #[arg(long)]
     hidden: bool,
+    /// CPU time for one case, such as 2s, in place of the problem's
+    #[arg(long, value_name = "TIME", value_parser = flags::time_limit)]
+    time_limit: Option<Time>,
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     format: Listing,
     #[command(flatten)]
@@ -52,7 +56,11 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let ids = if args.problems.is_empty() { own_problems(&workshop)? } else { args.problems.clone() };
     let mut all = Vec::new();
     for id in ids {
-        let verified = verify_one(id, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
+        let verified = verify_one(
+            id,
+            &Overrides { reveal: args.hidden, time: args.time_limit.map(|time| time.0), ..Overrides::default() },
+            &workshop,
+        )?;
         if args.format == Listing::Human {
             output::print(section(&verified))?;
         }
@@ -74,7 +82,13 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
 
 fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
     let catalog = Catalog::new(&workshop.config.problem_folders);
-    let is_own = |id: &&str| workshop.config.problem_folders.iter().any(|folder| folder.join(id).exists());
+    let is_own = |id: &&str| {
+        workshop
+            .config
+            .problem_folders
+            .iter()
+            .any(|folder| ["", ".zip", ".kpp"].iter().any(|ending| folder.join(format!("{id}{ending}")).exists()))
+    };
     let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
     if ids.is_empty() {
         return Err(
@@ -101,6 +115,7 @@ fn section(verified: &Verified) -> String {
     if let Some(facts) = &verified.problem {
         let coverage = if facts.exhaustive { ", which is every legal input" } else { "" };
         _ = write!(out, ": {}; {}{coverage}", text::escape(&facts.title), counted(facts.cases, "case"));
+        _ = write!(out, "; {} each", Time(Duration::from_millis(facts.time_ms)));
     }
     let subject = |check: &Check| text::escape(check.subject.strip_prefix("submissions/").unwrap_or(&check.subject));
     let width = verified.checks.iter().map(|check| subject(check).width()).max().unwrap_or(0);

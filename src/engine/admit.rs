@@ -35,7 +35,8 @@ pub fn admit(job: &Job, workshop: &Workshop) -> Result<Source, Box<CompileError>
     if let Some(most) = admission.max_bytes.filter(|most| size > *most) {
         return refuse(format!("the source is longer than the {} that this problem allows", Size(most)));
     }
-    let included = admission.included_for(endings);
+    // A script that only its `#!` line identifies has to stay one file. It finds the others in its working folder.
+    let included = if endings.is_empty() { &[] } else { admission.included_for(endings) };
     source.files.retain(|own| included.iter().all(|file| file.path != own.path));
     source.files.extend_from_slice(included);
     Ok(source)

@@ -101,6 +101,21 @@ pub fn grade(
     Ok(workshop.progress.check()?)
 }
 
+/// For a few jobs, whose results are wanted together.
+pub fn grade_in_order(
+    jobs: impl Iterator<Item = Job> + Send,
+    options: Options,
+    workshop: &Workshop,
+) -> Result<Vec<Finished>> {
+    let mut results = Vec::new();
+    grade(jobs, options, workshop, |finished| {
+        results.push(finished);
+        Ok(())
+    })?;
+    results.sort_by_key(|finished| finished.index);
+    Ok(results)
+}
+
 /// What all the workers share.
 struct Context<'a> {
     workshop: &'a Workshop,

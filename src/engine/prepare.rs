@@ -1,6 +1,6 @@
 //! Finishes a suite with what only judging can find out: a derived time limit, and an interactor's answers.
 
-use super::{Job, Options, grade};
+use super::{Job, Options, grade_in_order};
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
@@ -49,7 +49,8 @@ fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duratio
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = workshop.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
     let (mut slowest, mut obstacle) = (None, None);
-    grade(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop, |finished| {
+    for finished in grade_in_order(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop)?
+    {
         match finished.fault {
             Some(fault) if !fault.is::<Diagnostic>() => return Err(fault),
             Some(fault) => _ = obstacle.get_or_insert(format!(" ({fault})")),
@@ -60,8 +61,7 @@ fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duratio
             let ended = marks().filter(|mark| mark.verdict != Verdict::Tle);
             slowest = slowest.max(ended.filter_map(|mark| Some(mark.usage?.0)).max());
         }
-        Ok(())
-    })?;
+    }
     let message = format!(
         "problem {id} states no time limit, and has no accepted submission that passes here within {} s to derive one from{}",
         DerivedTime::MEASURING_LIMIT.as_secs(),

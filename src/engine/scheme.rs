@@ -66,9 +66,7 @@ impl Adding<'_, '_> {
                 read_grade(&(self.run)(source, arguments, &lines.collect::<String>())?)?
             }
         };
-        if score.verdict != Verdict::Ac {
-            score.points = 0.0;
-        }
+        score.points = if score.verdict == Verdict::Ac { (score.points * 1e9).round() / 1e9 } else { 0.0 };
         if let Some(max) = scheme.max_score {
             let name = if scheme.name.is_empty() { "the problem" } else { &scheme.name };
             if score.points > max + ROUNDING {

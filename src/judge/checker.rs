@@ -18,6 +18,7 @@ use std::time::Duration;
 const SCRATCH_BYTES: u64 = 4096 * MIB;
 const MAX_MESSAGE_BYTES: u64 = 64 << 10;
 const MAX_SAID: usize = 300;
+const MAX_LINES_SAID: usize = 3;
 const NEXT_INPUT: &str = "feedback/nextpass.in";
 
 pub struct Checker {
@@ -96,7 +97,7 @@ impl Checker {
         ruling.reason = match ruling.reason.as_deref().map(str::trim).unwrap_or_default() {
             _ if ruling.verdict == Verdict::Ac => None,
             "" => Some(format!("the {} rejected the output", self.role)),
-            said => Some(text::clip(said, MAX_SAID)),
+            said => Some(one_line(said)),
         };
         Ok(ruling)
     }
@@ -111,7 +112,7 @@ impl Checker {
     }
 
     fn failed(&self, execution: &Execution, said: &str) -> Diagnostic {
-        let said = text::clip(said.trim(), MAX_SAID);
+        let said = one_line(said);
         self.fault(format!("{}{}{said}", execution.ending, if said.is_empty() { "" } else { ": " }))
     }
 
@@ -177,6 +178,19 @@ impl Checker {
         }
         Ok(())
     }
+}
+
+/// Keeps the last lines of a long message, as a validator that logs as it goes gives its reason last.
+fn one_line(said: &str) -> String {
+    let mut lines = said.lines().map(str::trim).filter(|line| !line.is_empty()).rev();
+    let mut kept = text::clip(lines.next().unwrap_or_default(), MAX_SAID);
+    for (index, line) in lines.enumerate() {
+        if index + 1 == MAX_LINES_SAID || kept.len() + line.len() > MAX_SAID {
+            return format!("… {kept}");
+        }
+        kept = format!("{line} / {kept}");
+    }
+    kept
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -14,15 +14,18 @@ const NATIVE_KEYS: [&str; 6] = ["format", "title", "reference", "input", "tests"
 const ICPC_FOLDERS: [&str; 4] = ["data/secret", "data/sample", "problem_statement", "output_validators"];
 const ICPC_SIGNS: [&str; 3] = ["domjudge-problem.ini", "output_validators", "output_validator"];
 
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip") || ending.eq_ignore_ascii_case("kpp"))
+}
+
 /// The id that a folder or ZIP file has, if it looks like a problem.
 pub fn id_of(path: &Path) -> Option<String> {
-    let is_zip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip") || ending == "kpp");
     let name = if path.is_dir() {
         let package = Package::open(path, path).ok()?;
         let has_file = package.has(native::FILE_NAME) || package.has(polygon::FILE_NAME);
         path.file_name().filter(|_| has_file || plain::has_cases(&package))
     } else {
-        path.file_stem().filter(|_| is_zip)
+        path.file_stem().filter(|_| is_zip(path))
     };
     Some(name?.to_string_lossy().into_owned())
 }
@@ -44,14 +47,14 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
     } else if is_icpc(&package) {
         icpc::load(&package)?
     } else if package.has(native::FILE_NAME) {
-        native::load(id, &Files::Disk(folder.clone()))?
+        return Ok(Problem { unpacked, ..native::load(id, &Files::Disk(folder))? });
     } else {
         plain::load(&package)?
     };
     if problem.title.is_empty() {
         id.clone_into(&mut problem.title);
     }
-    Ok(Problem { id: id.to_owned(), folder: Some(folder), unpacked, ..problem })
+    Ok(Problem { id: id.to_owned(), folder: Some(path.to_owned()), unpacked, ..problem })
 }
 
 /// Our own format has a `problem.yaml` too.

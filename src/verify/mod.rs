@@ -1,5 +1,6 @@
 //! Checks that a problem is sound: its reference, its written answers, its bounds and its labelled programs.
 
+mod label;
 mod programs;
 mod written;
 

@@ -1,10 +1,10 @@
 //! Grades the reference and the labelled submissions as a student's program would be.
 
-use super::{Check, Kind, Status, short_name};
+use super::{Check, Kind, Status, label, short_name};
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
-    engine::{self, Finished, Job},
+    engine::{self, Details, Finished, Job, Options},
     problem::Labelled,
     record::{Outcome, Verdict},
     report::phrase,
@@ -22,46 +22,65 @@ const REPEATED: usize = 12;
 
 pub fn grade_all(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> {
     let problem = &suite.problem;
-    let sources = problem.reference.iter().chain(problem.submissions.iter().map(|labelled| &labelled.source));
-    let jobs: Vec<Job> = sources.map(|source| Job { source: source.clone(), suite: suite.clone() }).collect();
-    let stage =
-        workshop.progress.stage(format!("Verifying {}", problem.id), Some((jobs.len() * suite.cases.len()) as u64));
-    let mut results = Vec::new();
-    engine::grade(jobs.into_iter(), engine::Options::default(), workshop, |finished| {
-        results.push(finished);
-        Ok(())
-    })?;
-    drop(stage);
-    results.sort_by_key(|finished| finished.index);
+    let has_label = |labelled: &&Labelled| !labelled.verdicts.is_empty() || !labelled.expectations.is_empty();
+    let (labelled, unlabelled): (Vec<_>, Vec<_>) = problem.submissions.iter().partition(has_label);
+    let own_reference =
+        problem.reference.iter().find(|source| labelled.iter().all(|other| other.source.name != source.name));
+    let sources: Vec<&Source> = labelled.iter().map(|labelled| &labelled.source).chain(own_reference).collect();
 
-    let mut results = results.into_iter();
+    let all = labelled.iter().any(|labelled| labelled.thorough);
+    let mut results = run(&sources, Options { all, ..Options::default() }, suite, workshop)?;
+    let is_open = |index: &usize| {
+        let Finished { outcome, details, fault, .. } = &results[*index];
+        fault.is_none()
+            && label::first_unmet(labelled[*index], outcome, details, suite).is_some_and(|unmet| unmet.is_open)
+    };
+    let open: Vec<usize> = (0..labelled.len()).filter(is_open).collect();
+    let again: Vec<&Source> = open.iter().map(|index| sources[*index]).collect();
+    let to_the_end = Options { all: true, to_the_end: true, ..Options::default() };
+    open.iter().zip(run(&again, to_the_end, suite, workshop)?).for_each(|(index, finished)| results[*index] = finished);
+
     let mut checks = Vec::new();
-    for (source, finished) in problem.reference.iter().zip(&mut results) {
-        checks.push(graded(Kind::Reference, source, finished, suite, workshop, |outcome| {
+    for (source, finished) in own_reference.into_iter().zip(results.split_off(labelled.len())) {
+        checks.push(graded(Kind::Reference, source, finished, suite, workshop, |outcome, _| {
             reference(source, outcome, suite, workshop)
         })?);
     }
-    for (labelled, finished) in problem.submissions.iter().zip(results) {
-        checks.push(graded(Kind::Submission, &labelled.source, finished, suite, workshop, |outcome| {
-            Ok(against_label(labelled, outcome))
+    for (labelled, finished) in labelled.into_iter().zip(results) {
+        checks.push(graded(Kind::Submission, &labelled.source, finished, suite, workshop, |outcome, details| {
+            Ok(against_label(labelled, outcome, details, suite))
         })?);
     }
+    for Labelled { source, label, .. } in unlabelled {
+        let message = format!("`{label}` does not say what to expect");
+        checks.push(Check::new(Kind::Submission, Status::Skipped, short_name(suite, &source.name), message));
+    }
     Ok(checks)
+}
+
+/// The results are in the order of the sources.
+fn run(sources: &[&Source], options: Options, suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Finished>> {
+    let cases = (sources.len() * suite.cases.len()) as u64;
+    let _stage = workshop.progress.stage(format!("Verifying {}", suite.problem.id), Some(cases));
+    let jobs = sources.iter().map(|source| Job { source: (*source).clone(), suite: suite.clone() });
+    engine::grade_in_order(jobs, options, workshop)
 }
 
 /// `assess` is asked only about a program that got a verdict, and need not name it.
 fn graded(
     kind: Kind,
     source: &Source,
-    Finished { outcome, fault, .. }: Finished,
+    Finished { outcome, details, fault, .. }: Finished,
     suite: &Suite,
     workshop: &Workshop,
-    assess: impl FnOnce(&Outcome) -> Result<Check>,
+    assess: impl FnOnce(&Outcome, &Details) -> Result<Check>,
 ) -> Result<Check> {
     let check = match fault.map(|fault| fault.downcast::<Diagnostic>()).transpose()? {
-        Some(mistake) if workshop.build(source).is_err() => Check::of(kind, Status::Skipped, "", mistake),
+        Some(mistake) if workshop.build(source).is_err() => {
+            Check::new(kind, Status::Skipped, "", mistake.message.replace(&source.name, "it"))
+        }
         Some(mistake) => Check::of(Kind::Problem, Status::Failed, "", mistake),
-        None => assess(&outcome)?,
+        None => assess(&outcome, &details)?,
     };
     Ok(Check { subject: short_name(suite, &source.name), result: Some(outcome), ..check })
 }
@@ -71,12 +90,13 @@ fn told(outcome: &Outcome) -> String {
     format!("{}{score} {}", outcome.verdict, phrase::reason(outcome)).trim_end().to_owned()
 }
 
-fn against_label(labelled: &Labelled, outcome: &Outcome) -> Check {
-    if labelled.verdicts.is_empty() || labelled.verdicts.contains(&outcome.verdict) {
-        return Check::new(Kind::Submission, Status::Passed, "", told(outcome));
-    }
-    let expected: Vec<&str> = labelled.verdicts.iter().map(|verdict| verdict.code()).collect();
-    let message = format!("should get {}, but gets {}", expected.join(" or "), told(outcome));
+fn against_label(labelled: &Labelled, outcome: &Outcome, details: &Details, suite: &Suite) -> Check {
+    let is_in_folder = labelled.source.name.rsplit(std::path::is_separator).nth(1) == Some(&labelled.label);
+    let tag = if is_in_folder { String::new() } else { format!("({}) ", labelled.label) };
+    let Some(unmet) = label::first_unmet(labelled, outcome, details, suite) else {
+        return Check::new(Kind::Submission, Status::Passed, "", tag + &told(outcome));
+    };
+    let message = format!("{tag}should {}, but gets {}", unmet.wanted, told(outcome));
     Check::new(Kind::Submission, Status::Failed, "", message).fix(match outcome.verdict {
         Verdict::Ac => "add a case that it fails, or tighten the limits",
         _ => "mend it or the problem, or move it to the folder of its verdict",

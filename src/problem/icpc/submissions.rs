@@ -150,20 +150,22 @@ impl Subject<'_> {
         Ok(())
     }
 
-    /// The legacy tools stop at the first failure, time only `accepted`, and look only at a score's overall verdict.
+    /// The legacy tools stop at the first failure, time only `accepted`, and go by a scored failure's overall verdict.
     fn apply_legacy(&self, labelled: &mut Labelled) {
         labelled.thorough = false;
         if labelled.label != "accepted" {
             labelled.timed.clear();
         }
-        let Some(full) = self.scheme.and_then(Scheme::full_score) else { return };
+        let Some(full) = self.scheme.and_then(Scheme::full_score).filter(|_| labelled.label != "accepted") else {
+            return;
+        };
         let required = labelled.expectations.drain(..).next().map(|expectation| expectation.required);
         if labelled.label == "partially_accepted" {
             labelled.verdicts = vec![Ac];
             let score = Some((vec![String::new()], f64::NEG_INFINITY..=full - 0.001));
             labelled.expectations.push(Expectation { score, ..Expectation::default() });
         } else if let Some(required) = required {
-            labelled.verdicts = if required.is_empty() { vec![Ac] } else { required };
+            labelled.verdicts = required;
         }
     }
 }

@@ -1,0 +1,44 @@
+//! `grade export ID --out PATH`
+
+use super::{
+    exit::{self, Exit},
+    flags::{self, HostFlags},
+    output,
+};
+use crate::{
+    export::{self, Layout},
+    progress::Progress,
+    suite::Overrides,
+    text::{self, counted},
+};
+use anyhow::Result;
+use std::{path::PathBuf, sync::Arc};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem's id, or the path to its folder
+    #[arg(value_name = "ID|PATH")]
+    problem: String,
+    /// The folder to make, or a file whose name ends in .zip or .kpp
+    #[arg(long, short, value_name = "PATH")]
+    out: PathBuf,
+    #[arg(long = "as", value_name = "LAYOUT", default_value = "plain")]
+    layout: Layout,
+    /// Include hidden groups in a plain folder; a package always has them
+    #[arg(long)]
+    hidden: bool,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let workshop = args.host.workshop(progress)?;
+    flags::warn_if_uncontained(&workshop);
+    let suite =
+        flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
+    let exported = export::write(&suite, args.layout, &args.out, &workshop)?;
+    exported.warnings.iter().for_each(|warning| exit::warn(warning));
+    let (id, out) = (text::escape(&suite.facts.id), text::escape(&args.out.display().to_string()));
+    output::print(format!("Wrote {} of {id} to {out}\n", counted(exported.cases, "case")))?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,84 @@
+//! Writes a problem out for other judges, with its cases made and its answers in place.
+
+mod icpc;
+mod plain;
+mod sink;
+mod statement;
+mod validator;
+
+use crate::{
+    compare::Mode,
+    compile::Workshop,
+    diagnostic::Diagnostic,
+    problem::{Judging, Problem},
+    suite::Suite,
+};
+use anyhow::Result;
+use sink::Sink;
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    /// Pairs of .in and .ans files
+    Plain,
+    /// A problem package for DOMjudge, Kattis and problemtools
+    Icpc,
+}
+
+#[derive(Default)]
+pub struct Exported {
+    pub cases: usize,
+    /// What did not carry over, as clauses.
+    pub warnings: Vec<String>,
+}
+
+/// `path` appears whole or not at all. It is a ZIP file if its name says so, and otherwise a folder.
+pub fn write(suite: &Suite, layout: Layout, path: &Path, workshop: &Workshop) -> Result<Exported> {
+    if let Some(feature) = foreign_feature(&suite.problem) {
+        let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
+        return Err(Diagnostic::new(message).fix("hand on the package that it came in").into());
+    }
+    let _stage = workshop.progress.stage(format!("Exporting {}", suite.problem.id), None);
+    let mut sink = Sink::create(path, &workshop.progress)?;
+    let exported = match layout {
+        Layout::Plain => plain::write(suite, &mut sink)?,
+        Layout::Icpc => icpc::write(suite, &mut sink, workshop)?,
+    };
+    sink.finish().map(|()| exported)
+}
+
+fn foreign_feature(problem: &Problem) -> Option<&'static str> {
+    Some(match &problem.judging {
+        Some(Judging::Validator(_) | Judging::Compare(Mode::Icpc(_))) => "an ICPC output validator",
+        Some(Judging::CheckedInteractor { .. }) => "both an interactor and a checker",
+        _ if problem.scoring.is_some() => "another judge's rules of scoring",
+        _ if problem.streams.room() > 0 => "named input and output files",
+        _ if !problem.admission.included.is_empty() => "files that are compiled with a submission",
+        _ => return None,
+    })
+}
+
+/// Names that sort as their numbers do. `number` counts from 0.
+fn numbered(number: usize, count: usize) -> String {
+    format!("{:0width$}", number + 1, width = count.to_string().len())
+}
+
+/// With only the characters that every judge takes in a file's name.
+fn plain_name(name: &str) -> String {
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "_.-".contains(character);
+    name.replace(|character| !is_allowed(character), "_").trim_matches(['.', '-']).to_owned()
+}
+
+/// Writes a group's cases into `folder`, or into a folder of its own there if the group has a name. Returns which.
+fn write_group(suite: &Suite, index: usize, folder: &str, sink: &mut Sink<'_>) -> Result<String> {
+    let folder = match suite.problem.groups[index].name.as_str() {
+        "" => folder.to_owned(),
+        name => format!("{folder}{}-{}/", numbered(index, suite.sections.len()), plain_name(name)),
+    };
+    for case in suite.sections[index].cases.clone() {
+        let (name, trial) = (numbered(case, suite.cases.len()), suite.cases[case].load()?);
+        sink.add(&format!("{folder}{name}.in"), &trial.input)?;
+        sink.add(&format!("{folder}{name}.ans"), &trial.answer)?;
+    }
+    Ok(folder)
+}

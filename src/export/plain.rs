@@ -1,0 +1,42 @@
+//! Pairs of `.in` and `.ans` files.
+
+use super::{Exported, Sink, write_group};
+use crate::{
+    compare::Mode,
+    config,
+    diagnostic::Diagnostic,
+    suite::{Referee, Suite},
+    text::counted,
+};
+use anyhow::{Result, bail};
+
+pub fn write(suite: &Suite, sink: &mut Sink<'_>) -> Result<Exported> {
+    let problem = &suite.problem;
+    let Referee::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Tokens)) = suite.referee else {
+        let message = format!("problem {} has more than one right output, which plain files cannot say", problem.id);
+        bail!(Diagnostic::new(message).fix("export it with `--as icpc`"));
+    };
+    let mut exported = Exported::default();
+    for (index, _) in problem.groups.iter().enumerate().filter(|(_, group)| !group.hidden) {
+        write_group(suite, index, "", sink)?;
+        exported.cases += suite.sections[index].cases.len();
+    }
+    if exported.cases < suite.cases.len() {
+        let left_out = counted(suite.cases.len() - exported.cases, "hidden case");
+        exported.warnings.push(format!("left out {left_out}; --hidden includes them"));
+    }
+    if problem.groups.len() > 1 {
+        exported.warnings.push("each group is a folder, but its points are not kept; `--as icpc` keeps them".into());
+    }
+    if !problem.statement.is_empty() {
+        sink.add("statement.md", &problem.statement)?;
+    }
+    let (time, memory, output) = (suite.limits.cpu.as_millis(), suite.limits.memory, suite.limits.output);
+    let limits = format!(
+        "limits: {{ time: {time}ms, memory: {}KB, output: {}KB }}",
+        memory.div_ceil(1024),
+        output.div_ceil(1024)
+    );
+    sink.add(config::FILE_NAME, format!("{limits}\ncompare: {mode}\n"))?;
+    Ok(exported)
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Runs a testlib-style program, `judge INPUT OUTPUT ANSWER`, as an ICPC output validator.
+here=$(dirname "$0")
+output=$3/output
+if [ -e "$here/interactive" ]; then : > "$output"; else cat > "$output"; fi
+"$here/judge" "$1" "$output" "$2" 2> "$3/judgemessage.txt"
+status=$?
+rm -f "$output"
+case $status in
+0) exit 42 ;;
+1 | 2) exit 43 ;;
+*) exit 1 ;;
+esac
