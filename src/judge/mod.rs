@@ -10,7 +10,7 @@ pub use failure::{describe, redact};
 
 use crate::{
     compare::{self, Mode},
-    compile::Executable,
+    compile::{Executable, lenient::Pardon},
     record::Verdict,
     sandbox::{Cancelled, Execution, Isolation, Limits, NamedStreams, Request, Sandbox},
     source::SourceFile,
@@ -63,6 +63,7 @@ pub struct Judge {
     sandbox: Sandbox,
     limits: Limits,
     out_of_memory: Vec<String>,
+    pardon: Option<Pardon>,
     streams: NamedStreams,
     /// The problem's files that are in the working folder for every case.
     included: Vec<SourceFile>,
@@ -82,6 +83,7 @@ impl Judge {
             sandbox: Sandbox::new(isolation, program),
             limits,
             out_of_memory: executable.language.out_of_memory.clone(),
+            pardon: executable.pardon,
             streams: suite.problem.streams.clone(),
             included: suite.problem.admission.included_for(&executable.language.extensions).to_vec(),
             mode: None,
@@ -131,6 +133,8 @@ impl Judge {
     pub fn execute(&mut self, trial: &Trial, cancelled: Cancelled<'_>) -> Result<(Option<Ruling>, Execution)> {
         let classify = |execution: &Execution| {
             let fault = classify::classify(execution, &self.limits, &self.out_of_memory)?;
+            let is_pardoned = || self.pardon.is_some_and(|pardon| pardon.covers(execution));
+            let fault = fault.filter(|(verdict, _)| !(*verdict == Verdict::Re && is_pardoned()));
             Ok(fault.map(|(verdict, reason)| Ruling::new(verdict, Some(reason))))
         };
         let given = self.included.iter().chain(&trial.particulars.files);
