@@ -20,6 +20,9 @@ const MAX_MESSAGE_BYTES: u64 = 64 << 10;
 const MAX_SAID: usize = 300;
 const MAX_LINES_SAID: usize = 3;
 const NEXT_INPUT: &str = "feedback/nextpass.in";
+/// Python, Java, Node and Go exit with 1 or 2 on an uncaught error, after a line that starts like this.
+const UNCAUGHT: [&str; 4] =
+    ["Traceback (most recent call last):", "Exception in thread \"", "Node.js v", "goroutine 1 ["];
 
 pub struct Checker {
     role: &'static str,
@@ -126,6 +129,7 @@ impl Checker {
         let points = last_after("points ").and_then(|rest| number(rest.split_whitespace().next()?));
         let (verdict, award) = match (&execution.ending, points) {
             (Ending::Exited(0), _) => (Verdict::Ac, None),
+            _ if UNCAUGHT.into_iter().any(|start| last_after(start).is_some()) => bail!(self.failed(execution, &said)),
             (Ending::Exited(1), _) => (Verdict::Wa, None),
             (Ending::Exited(2), _) => (Verdict::Pe, None),
             (Ending::Exited(8), _) if last_after("unexpected eof").is_some() => (Verdict::Wa, None),
