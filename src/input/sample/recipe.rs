@@ -108,6 +108,11 @@ impl<'a> Recipes<'a> {
             ]
             .map(shaped),
         );
+        if let Some(first) = self.sizes.first() {
+            // A window or a word of half the length is the worst case for whatever slides one along.
+            let middle = Pattern::Middle.whole();
+            recipes.push(self.recipe(middle, middle).with(*first, highest));
+        }
         if let [first, _, ..] = self.sizes[..] {
             // Sizes that limit each other cannot all be at their largest together.
             let ordinary = self.recipe(highest, Pattern::Uniform.whole());

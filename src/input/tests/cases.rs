@@ -33,7 +33,7 @@ fn a_seed_gives_the_same_bytes_for_ever() {
         [(EVERY_KIND, 0), (EVERY_KIND, 7), (LIST, 0), (&in_group, 0), ("input: [{ a: 0..1e18, b: -9..1e9 }]", 0)];
     assert_eq!(
         digests.map(|(yaml, seed)| digest(yaml, seed)),
-        ["fc683241251a558f", "19ae06e49d5c0263", "d5bd9173ad2dce0a", "05a64b03dc508f84", "282bccebd8475d2a"]
+        ["8922cbcc8a6a7edd", "7085f218d36b83fb", "f858bba6f1b9cc08", "9b301a05cb680d66", "282bccebd8475d2a"]
     );
 }
 
@@ -43,7 +43,7 @@ fn tiny_inputs_come_first_and_full_size_last() {
     let lengths: Vec<i64> = inputs.iter().map(|input| numbers(input)[0]).collect();
     assert_eq!(inputs[..3], ["1\n0\n", "1\n1\n", "1\n2\n"]);
     assert!((90..=100).contains(&inputs.len()));
-    assert!(lengths.ends_with(&[1000; 11]));
+    assert!(lengths.ends_with(&[1000; 12]));
     assert!([2..10, 10..100, 100..1000].iter().all(|sizes| lengths.iter().any(|length| sizes.contains(length))));
 }
 
