@@ -3,6 +3,7 @@
 //! Hosts differ and drift, so each figure is a ratio between commands that take turns in one run.
 
 mod class;
+mod generation;
 mod harness;
 mod packages;
 mod spawn;
@@ -12,7 +13,12 @@ use std::process::ExitCode;
 
 type Topic = (&'static str, fn(&mut Bench));
 
-const TOPICS: &[Topic] = &[("spawn", spawn::measure), ("class", class::measure), ("packages", packages::measure)];
+const TOPICS: &[Topic] = &[
+    ("spawn", spawn::measure),
+    ("class", class::measure),
+    ("packages", packages::measure),
+    ("generation", generation::measure),
+];
 
 fn main() -> ExitCode {
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -17,7 +17,8 @@ use std::{collections::BTreeMap, fmt, marker::PhantomData};
 #[serde(deny_unknown_fields)]
 pub struct ProblemFile {
     /// The version of this file's format. 1 when absent.
-    pub format: Option<u32>,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     /// The problem's id when absent.
     pub title: Option<String>,
     #[serde(default)]

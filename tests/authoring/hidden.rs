@@ -1,0 +1,63 @@
+//! A hidden case's input is 31415926 and its answer 62831852. Neither may show anywhere.
+
+use crate::{common::Desk, double_after, doubling};
+use std::{fs, io::Read};
+
+const PROBLEM: &str = "
+input: [{ n: 1..1e9 }]
+groups:
+  - { name: open, points: 40, with: { n: 1..3 } }
+  - { name: secret, points: 60, hidden: true, cases: 4, tests: [31415926] }
+";
+const TELL: &str = "fprintf(stderr, \"%lld %lld\\n\", n, 2 * n); printf(\"%lld %lld\\n\", n, 2 * n); fflush(stdout);";
+
+#[track_caller]
+fn assert_keeps_the_secret(text: &str) {
+    assert!(!text.contains("31415926") && !text.contains("62831852"), "{text}");
+}
+
+/// The text of every file in a folder, with spreadsheets unpacked.
+fn texts_in(desk: &Desk, folder: &str) -> Vec<String> {
+    let files = walkdir::WalkDir::new(desk.path(folder)).into_iter().flatten().filter(|entry| entry.path().is_file());
+    let text = |entry: walkdir::DirEntry| {
+        let mut bytes = fs::read(entry.path()).unwrap();
+        if let Ok(mut archive) = zip::ZipArchive::new(fs::File::open(entry.path()).unwrap()) {
+            (0..archive.len()).for_each(|index| _ = archive.by_index(index).unwrap().read_to_end(&mut bytes).unwrap());
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    files.map(text).collect()
+}
+
+#[test]
+fn no_format_shows_a_hidden_case() {
+    let desk = doubling(PROBLEM);
+    desk.write("class/Sample Student 01/double.c", double_after(&format!("if (n > 3) {{ {TELL} }}")))
+        .write("class/Sample Student 02/double.c", double_after(&format!("if (n > 3) {{ {TELL} abort(); }}")));
+    let refusal = desk.grade(["a.c", "--report", "none=x"]).stderr;
+    let formats = refusal.split("one of ").nth(1).and_then(|rest| rest.lines().next()).unwrap().split(", ");
+    let reports: Vec<String> = formats.map(|format| format!("--report={format}=out/single.{format}")).collect();
+    let submissions = ["class/Sample Student 01/double.c", "class/Sample Student 02/double.c", "-p", "double", "--all"];
+
+    let single = desk.grade(submissions.into_iter().chain(reports.iter().map(String::as_str)));
+    assert!(single.code == 1 && single.stdout.contains("40/100"), "{single:#?}");
+    let batch = desk.grade(["batch", "class", "--problem", "double", "--out", "out/class"]);
+    assert_eq!(batch.code, 0, "{batch:#?}");
+    let files = texts_in(&desk, "out");
+    assert!(reports.len() >= 8 && files.len() > reports.len() + 2);
+
+    let listings = [&["show", "double"][..], &["cases", "double"], &["cases", "double", "--preview"], &["verify"]];
+    let printed = listings.map(|arguments| desk.grade(arguments)).into_iter().chain([single, batch]);
+    printed.map(|ran| ran.stdout + &ran.stderr).chain(files).for_each(|text| assert_keeps_the_secret(&text));
+    assert!(desk.grade(["cases", "double", "--hidden"]).stdout.contains("31415926\n--- answer\n62831852"));
+}
+
+#[test]
+fn a_reference_that_fails_on_a_hidden_case_shows_it_only_when_asked() {
+    let desk = doubling(PROBLEM);
+    desk.write("problems/double/reference.c", double_after(&format!("if (n > 3) {{ {TELL} abort(); }}")));
+    let graded = desk.grade(["problems/double/reference.c", "--problem", "double", "--format", "json"]);
+    graded.assert_refused(&["hidden group `secret`"]);
+    assert_keeps_the_secret(&(graded.stdout + &graded.stderr));
+    desk.grade(["verify", "--hidden"]).assert_refused(&["on the input `31415926`"]);
+}

@@ -1,0 +1,27 @@
+//! Writing a problem: `grade new`, `grade verify`, written cases, hidden groups and the bundled library.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod hidden;
+mod library;
+mod scaffold;
+mod tutorial;
+mod verify;
+mod written;
+
+use common::Desk;
+
+const DOUBLE: &str =
+    "#include <stdio.h>\nint main(void) { long long n; scanf(\"%lld\", &n); printf(\"%lld\\n\", 2 * n); }\n";
+
+/// The problem `double`: print twice the number read.
+fn doubling(yaml: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("problems/double/problem.yaml", yaml).write("problems/double/reference.c", DOUBLE);
+    desk
+}
+
+/// `DOUBLE`, with a statement before it prints.
+fn double_after(statement: &str) -> String {
+    format!("#include <stdlib.h>\n#include <time.h>\n{}", DOUBLE.replace("printf", &format!("{statement} printf")))
+}
