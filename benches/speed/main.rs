@@ -5,7 +5,10 @@
 mod class;
 mod generation;
 mod harness;
+mod languages;
+mod mixed;
 mod packages;
+mod peers;
 mod spawn;
 
 use harness::Bench;
@@ -15,6 +18,9 @@ type Topic = (&'static str, fn(&mut Bench));
 
 const TOPICS: &[Topic] = &[
     ("spawn", spawn::measure),
+    ("languages", languages::measure),
+    ("peers", peers::measure),
+    ("mixed", mixed::measure),
     ("class", class::measure),
     ("packages", packages::measure),
     ("generation", generation::measure),
