@@ -136,7 +136,7 @@ function showDetail(host, result) {
   const { verdict, failure, cases, groups = [], hand_in: { sources = [], earlier = [] } = {} } = outcome;
   const student = students.get(outcome.student ?? "");
   const name = student?.name ?? outcome.student ?? outcome.submission;
-  const problem = `${outcome.problem} ${problems.get(outcome.problem)?.title ?? ""}`;
+  const problem = [outcome.problem, problems.get(outcome.problem)?.title].filter(Boolean).join(": ");
   const about = [student?.id, problem, outcome.submission].filter((text) => text && text !== name);
   const title = Object.assign(make("h2", "", printable(name)), { id: "detail-title" });
   const blamedLine = verdict === "CE" && sources.length === 1 ? (failure?.line ?? null) : null;

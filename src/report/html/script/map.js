@@ -240,7 +240,7 @@ function problemMap(problem, listOnly) {
   const most = Math.max(1, ...(layout.rows > 1 ? cells.map((cell) => cell.failing.length) : [results.length]));
   const plot = make("div", "plot", drawCells(layout, cells, most));
   const stopped = results.filter((index) => data.results[index].cases.run < problem.cases).length;
-  const caveat = stopped > 0 ? ` ${stopped} stopped early, and count only as far as they ran.` : "";
+  const caveat = stopped > 0 ? ` Runs that stopped early (${stopped}) count only as far as they got.` : "";
   const readout = make("output", "", `Point at an input to count who fails on it; choose it to list them.${caveat}`);
   explore(
     plot,
