@@ -73,6 +73,11 @@ pub fn keep(workshop: &Workshop, key: &Key, files: &[SourceFile]) -> Result<Entr
     })
 }
 
+/// For files that no compiler made.
+pub fn keep_binary(workshop: &Workshop, files: &[SourceFile]) -> Result<Entry> {
+    keep(workshop, &files.iter().fold(Key::new("binary"), |key, file| key.with(&file.bytes)), files)
+}
+
 pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> Result<Compiled> {
     let Some(template) = &toolchain.compile else { return Ok(Compiled::Files(staged.files.clone())) };
     let limits = workshop.config.compile_limits;

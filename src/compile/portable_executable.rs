@@ -106,6 +106,40 @@ impl<'a> Image<'a> {
     }
 }
 
+/// A library for x86-64 with no code, whose one export stands for `target`, as in `library.Function`.
+pub fn forwarder(export: &str, target: &str) -> Vec<u8> {
+    const SIGNATURE: usize = 0x40;
+    const SECTION_TABLE: usize = SIGNATURE + OPTIONAL + 240;
+    // The headers and the one section each take a page, so an address is also an offset.
+    const PAGE: usize = 0x1000;
+    let [functions, names, ordinals, name] = [40, 44, 48, 52].map(|offset| PAGE + offset);
+    let forward = name + export.len() + 1;
+    let numbers: [(usize, &[usize]); 9] = [
+        (0x3c, &[SIGNATURE]),
+        // One section; an executable library with large addresses; 64-bit headers.
+        (SIGNATURE + MACHINE, &[1 << 16 | X86_64 as usize, 0, 0, 0, 0x2022 << 16 | 240, 0x20b]),
+        // The base address, the two alignments, the versions, and the sizes of the image and the headers.
+        (SIGNATURE + OPTIONAL + 24, &[0x8000_0000, 1, PAGE, PAGE, 6, 0, 6, 0, 2 * PAGE, PAGE]),
+        // The number of directories, and the first, which is the exports.
+        (SIGNATURE + OPTIONAL + 108, &[16, PAGE, PAGE]),
+        (SECTION_TABLE + 8, &[PAGE; 4]),
+        // Readable data.
+        (SECTION_TABLE + 36, &[0x4000_0040]),
+        (PAGE + 12, &[name, 1, 1, 1, functions, names, ordinals]),
+        (functions, &[forward]),
+        (names, &[name]),
+    ];
+    let mut bytes = vec![0; 2 * PAGE];
+    let mut put = |offset: usize, part: &[u8]| bytes[offset..][..part.len()].copy_from_slice(part);
+    for (offset, text) in [(0, "MZ"), (SIGNATURE, "PE"), (name, export), (forward, target)] {
+        put(offset, text.as_bytes());
+    }
+    for (start, values) in numbers {
+        (0..).zip(values).for_each(|(index, value)| put(start + 4 * index, &(*value as u32).to_le_bytes()));
+    }
+    bytes
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

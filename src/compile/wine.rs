@@ -15,7 +15,7 @@ use crate::{
     diagnostic::Diagnostic,
     sandbox::{Ending, Execution, Isolation, Limits, Request, Sandbox, Wine},
     source::SourceFile,
-    store::{Entry, Key},
+    store::Entry,
     text,
     units::MIB,
 };
@@ -24,6 +24,8 @@ use std::{env::consts, path::PathBuf, time::Duration};
 
 /// Not one that Wine fails with.
 const READY: u8 = 42;
+/// Programs in Rust and Go take their random numbers from it, and older versions of Wine lack it.
+const RANDOM_LIBRARY: &str = "bcryptprimitives.dll";
 const SEND_SOURCE: &str = "hand in its source instead";
 
 /// Whether this host would run such a file through Wine, if it were installed.
@@ -31,8 +33,13 @@ pub fn is_needed_for(bytes: &[u8]) -> bool {
     consts::OS == "linux" && bytes.starts_with(b"MZ")
 }
 
-/// Puts Wine before `run`, which starts a copy of `file` that is called `name`.
-pub(super) fn prepare(run: Template, file: &SourceFile, name: &str, workshop: &Workshop) -> Result<Template> {
+/// Puts Wine before `run`. `files` holds the copy of `file` that it starts, and gains what that needs beside it.
+pub(super) fn prepare(
+    run: Template,
+    file: &SourceFile,
+    files: &mut Vec<SourceFile>,
+    workshop: &Workshop,
+) -> Result<Template> {
     let refusal = |what: &str, fix: &str| Diagnostic::new(format!("{} is {what}", file.path)).fix(fix);
     let damaged = || refusal("a damaged or incomplete Windows program", "hand it in again, or its source instead");
     let Some(mut run) = through_wine(run) else {
@@ -50,14 +57,20 @@ pub(super) fn prepare(run: Template, file: &SourceFile, name: &str, workshop: &W
         bail!(refusal(obstacle, SEND_SOURCE));
     }
 
-    let hollow = SourceFile { path: name.into(), bytes: image.hollow(READY).ok_or_else(damaged)?.into() };
-    let kept = compiler::keep(workshop, &Key::new("binary").with(&hollow.bytes), &[hollow])?;
-    let rehearsal = rehearse(&run, Some(&kept), workshop)?;
+    let hollow = SourceFile { path: files[0].path.clone(), bytes: image.hollow(READY).ok_or_else(damaged)?.into() };
+    let rehearse_with = |libraries: &[SourceFile]| {
+        let kept = compiler::keep_binary(workshop, &[std::slice::from_ref(&hollow), libraries].concat())?;
+        rehearse(&run, Some(&kept), workshop)
+    };
+    let mut rehearsal = rehearse_with(&[])?;
+    if image.machine() == pe::X86_64 && missing_libraries(&rehearsal).iter().any(|name| name == RANDOM_LIBRARY) {
+        let bytes = pe::forwarder("ProcessPrng", "advapi32.SystemFunction036").into();
+        files.push(SourceFile { path: RANDOM_LIBRARY.into(), bytes });
+        rehearsal = rehearse_with(&files[1..])?;
+    }
     if rehearsal.ending != Ending::Exited(READY.into()) {
         self_test(workshop)?;
-        let stderr = rehearsal.stderr.text();
-        let missing = stderr.split("import_dll Library ").nth(1).and_then(|rest| rest.split(' ').next());
-        bail!(match missing {
+        bail!(match missing_libraries(&rehearsal).first() {
             Some(library) => refusal(
                 &format!("a Windows program that needs {}, which Wine lacks", text::clip(library, 100)),
                 "link it statically (-static with MinGW, a Release build with Visual Studio), or hand in its source",
@@ -78,7 +91,7 @@ pub(super) fn prepare(run: Template, file: &SourceFile, name: &str, workshop: &W
 
 /// Where Wine is, once one of its own programs has run in the sandbox. None if it is not installed.
 pub fn self_test(workshop: &Workshop) -> Result<Option<PathBuf>> {
-    let Some(mut run) = through_wine(Template::bare("cmd.exe".into())) else { return Ok(None) };
+    let Some(mut run) = through_wine(Template::bare(r"C:\windows\system32\cmd.exe".into())) else { return Ok(None) };
     run.command.extend(["/c".into(), "exit".into(), READY.to_string()]);
     let (trial, level) = (rehearse(&run, None, workshop)?, workshop.isolation);
     if trial.ending != Ending::Exited(READY.into()) {
@@ -113,7 +126,16 @@ fn rehearse(run: &Template, files: Option<&Entry>, workshop: &Workshop) -> Resul
     Ok(execution)
 }
 
+fn missing_libraries(execution: &Execution) -> Vec<String> {
+    let stderr = execution.stderr.text();
+    stderr
+        .split("import_dll Library ")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split(' ').next()?.to_lowercase()))
+        .collect()
+}
+
 fn complaint(execution: &Execution) -> String {
     let stderr = execution.stderr.text();
-    stderr.lines().next().map_or_else(|| format!("it {}", execution.ending), |line| text::clip(line, 200))
+    stderr.lines().next_back().map_or_else(|| format!("it {}", execution.ending), |line| text::clip(line, 200))
 }

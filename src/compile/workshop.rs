@@ -221,14 +221,11 @@ impl Workshop {
         let needs_wine = wine::is_needed_for(&file.bytes);
         let name = if needs_wine || cfg!(windows) { "main.exe" } else { "main" }.to_owned();
         let mut run = Template::bare(format!("{{program}}/{name}"));
+        let mut files = vec![SourceFile { path: name, bytes: file.bytes.clone() }];
         if needs_wine {
-            run = wine::prepare(run, file, &name, self)?;
+            run = wine::prepare(run, file, &mut files, self)?;
         }
-        let files = compiler::keep(
-            self,
-            &Key::new("binary").with(&file.bytes),
-            &[SourceFile { path: name, bytes: file.bytes.clone() }],
-        )?;
+        let files = compiler::keep_binary(self, &files)?;
         let native = self.config.languages.iter().filter(|language| language.run.0[0].starts_with('{'));
         let language = Language {
             name: "binary".into(),

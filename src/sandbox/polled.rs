@@ -22,6 +22,8 @@ use tempfile::TempDir;
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// A longer gap between two looks means that the host stood still, and the program with it.
 const LONGEST_COUNTED_GAP: Duration = Duration::from_millis(250);
+/// These systems do not tell how long a program waited for a core, so it may have shared one with this many others.
+const CROWDING: u32 = 10;
 /// How long a process that got out of the tree can hold up the end of stderr.
 const STDERR_PATIENCE: Duration = Duration::from_secs(2);
 /// With less room than this, an ordinary program or compiler may have failed to write.
@@ -130,7 +132,7 @@ impl Running {
                 () if seen.tasks > Limits::TASKS => Kill::Tasks,
                 () if is_overfull() => Kill::Scratch,
                 () if seen.cpu > self.limits.cpu => Kill::Cpu,
-                () if wall > self.limits.wall => Kill::Wall,
+                () if wall > self.limits.wall + seen.cpu * CROWDING => Kill::Wall,
                 () => continue,
             };
             return Ok((Some(kill), seen));

@@ -15,3 +15,4 @@ mod levels;
 mod neighbours;
 mod ordinary;
 mod rig;
+mod windows;

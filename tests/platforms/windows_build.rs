@@ -1,0 +1,98 @@
+//! The Windows build of `grade`, itself run under Wine. `GRADE_WINDOWS_BUILD` names it.
+
+use crate::{
+    common::{Desk, Ran, assert_verdict, available},
+    triangles::{self, CRLF_NOTE, has_note},
+    wine::{self, FAMILY, RANDOM_LIBRARY, build},
+};
+use std::{
+    env, fs,
+    process::{Command, Stdio},
+};
+
+/// A Wine prefix with `grade.exe` beside it, and its server.
+struct Windows(Desk);
+
+impl Windows {
+    fn boot() -> Option<Self> {
+        let executable = env::var_os("GRADE_WINDOWS_BUILD");
+        let desk = wine::desk().filter(|_| available(executable.is_some(), "GRADE_WINDOWS_BUILD"))?;
+        fs::copy(executable?, desk.path("grade.exe")).unwrap();
+        build(&desk, "bcryptprimitives.dll", RANDOM_LIBRARY, &["-shared"]);
+        fs::create_dir(desk.path("prefix")).unwrap();
+        let windows = Self(desk);
+        // Wine's services would hold on to the streams of the command that started them.
+        for words in [&["wineserver", "--persistent"][..], &["wine", "wineboot"]] {
+            let mut command = windows.command(words[0]);
+            assert!(command.args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
+        }
+        Some(windows)
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path("")).env_clear().env("PATH", env::var_os("PATH").unwrap());
+        // Unlike Windows, Wine opens its debugger whatever a job asks for.
+        command.envs([("LANG", "C.UTF-8"), ("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml,winedbg.exe=")]);
+        command.env("WINEPREFIX", self.0.path("prefix")).env("HOME", self.0.path("")).env("TMPDIR", self.0.path(""));
+        command.env("GRADE_CACHE_DIR", "캐시");
+        command
+    }
+
+    fn grade<Word: AsRef<str>>(&self, arguments: &[Word]) -> Ran {
+        Ran::of(self.command("wine").arg("grade.exe").args(arguments.iter().map(Word::as_ref)))
+    }
+}
+
+impl Drop for Windows {
+    fn drop(&mut self) {
+        for request in ["--kill", "--wait"] {
+            self.command("wineserver").arg(request).status().ok();
+        }
+    }
+}
+
+/// One test, because a prefix takes seconds to make.
+#[test]
+fn the_windows_build_grades_under_wine() {
+    let Some(windows) = Windows::boot() else { return };
+    accepts_a_right_program(&windows);
+    gives_each_fault_its_verdict(&windows);
+    counts_and_ends_children(&windows);
+    claims_only_limits(&windows);
+}
+
+fn accepts_a_right_program(windows: &Windows) {
+    build(&windows.0, "학생01.exe", &triangles::source("RIGHT"), &[]);
+    let result = windows.grade(&["학생01.exe", "--problem", "1337", "--format=json"]).result();
+    assert_verdict(&result, "AC", "");
+    assert_eq!((&result["submission"], &result["cases"]["passed"]), (&"학생01.exe".into(), &100.into()));
+    assert!(has_note(&result, CRLF_NOTE), "{result:#}");
+}
+
+fn gives_each_fault_its_verdict(windows: &Windows) {
+    let (variants, arguments) = wine::build_variants(&windows.0);
+    triangles::assert_verdicts(&windows.grade(&arguments).json(), &variants, &"limits".into());
+}
+
+fn counts_and_ends_children(windows: &Windows) {
+    build(&windows.0, "family.exe", FAMILY, &[]);
+    build(&windows.0, "echo/echo.exe", "#include <stdio.h>\nint main(void) { printf(\"%c\\n\", getchar()); }", &[]);
+    windows.0.write(
+        "echo/problem.yaml",
+        "limits: { time: 1s, memory: 64MB }\ninput:\n  - { n: 1..5 }\nreference: echo.exe\n",
+    );
+    let grade = |input: &str| windows.grade(&["family.exe", "-p./echo", input, "--format=json"]).result();
+    wine::assert_children_count(grade);
+    assert_verdict(&grade("--input=5"), "RE", "processes and threads");
+    let running = Ran::of(windows.command("wine").args(["wmic", "process", "get", "name"])).stdout.replace('\0', "");
+    assert!(running.contains("wmic.exe") && !running.contains("main.exe"), "{running}");
+}
+
+fn claims_only_limits(windows: &Windows) {
+    let findings = windows.grade(&["doctor", "c", "--format=json"]).json();
+    let statuses: Vec<_> = findings["levels"].as_array().unwrap().iter().map(|level| &level["status"]).collect();
+    assert_eq!(statuses, ["missing", "missing", "ok"]);
+    assert_eq!(findings["isolation"], "limits");
+    windows.grade(&["학생01.exe", "-p1337", "--isolation=restricted"]).assert_refused(&["not available", "WSL"]);
+}
