@@ -26,7 +26,7 @@ pub fn grade_all(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> 
     let (labelled, unlabelled): (Vec<_>, Vec<_>) = problem.submissions.iter().partition(has_label);
     let own_reference =
         problem.reference.iter().find(|source| labelled.iter().all(|other| other.source.name != source.name));
-    let sources: Vec<&Source> = labelled.iter().map(|labelled| &labelled.source).chain(own_reference).collect();
+    let sources: Vec<&Source> = labelled.iter().map(|labelled| &labelled.source).collect();
 
     let all = labelled.iter().any(|labelled| labelled.thorough);
     let mut results = run(&sources, Options { all, ..Options::default() }, suite, workshop)?;
@@ -41,7 +41,9 @@ pub fn grade_all(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> 
     open.iter().zip(run(&again, to_the_end, suite, workshop)?).for_each(|(index, finished)| results[*index] = finished);
 
     let mut checks = Vec::new();
-    for (source, finished) in own_reference.into_iter().zip(results.split_off(labelled.len())) {
+    // A warm runtime does not measure every case.
+    let measured = run(own_reference.as_slice(), Options { cold: true, ..Options::default() }, suite, workshop)?;
+    for (source, finished) in own_reference.into_iter().zip(measured) {
         checks.push(graded(Kind::Reference, source, finished, suite, workshop, |outcome, _| {
             reference(source, outcome, suite, workshop)
         })?);

@@ -20,7 +20,6 @@ pub use file::ProblemFile;
 
 pub const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
-const FULL_MARKS: f64 = 100.0;
 
 pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     let document = Arc::new(match files.folder() {
@@ -182,12 +181,11 @@ impl Loader<'_> {
                 hidden: entry.hidden,
                 tests: self.tests(&entry.tests, &path, declaration.as_ref())?,
                 declaration,
-                ..Group::default()
             });
         }
         if groups.is_empty() {
             let tests = self.tests(&self.file.tests, &[], whole)?;
-            return Ok(vec![Group { points: FULL_MARKS, declaration: whole.cloned(), tests, ..Group::default() }]);
+            return Ok(vec![Group { declaration: whole.cloned(), ..Group::whole(tests) }]);
         }
         if !self.file.tests.is_empty() {
             let fix = "move each under the `tests` of the group that it counts for";
