@@ -13,10 +13,13 @@ const ROUNDS_FOLLOWED: usize = 1000;
 
 /// In bytes, or else where the input outgrows its limit.
 pub fn largest(layout: &Layout) -> Result<u64, &[Step]> {
-    repeat(&mut Walk::new(layout), WHOLE)
+    // One value may limit another, as in `m: 1..1e9 / n`, so each has a turn at its lowest.
+    let singles = (0..layout.fields.len()).filter(|id| layout.fields[*id].table().is_none());
+    let mut turns = [None].into_iter().chain(singles.map(Some));
+    turns.try_fold(0, |most, lowest| Ok(most.max(repeat(&mut Walk::new(layout), WHOLE, lowest)?)))
 }
 
-fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId) -> Result<u64, &'a [Step]> {
+fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Result<u64, &'a [Step]> {
     let declared = &walk.layout.repeats[id];
     let rounds = match walk.begin_repeat(id) {
         Err(Stop::TooLarge) => return Err(&declared.path),
@@ -30,8 +33,8 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId) -> Result<u64, &'a [Step]> {
         let mut each = 0;
         for item in &declared.items {
             each += match *item {
-                Item::Field(id) => field(walk, id)?,
-                Item::Repeat(inner) => repeat(walk, inner)?,
+                Item::Field(id) => field(walk, id, lowest)?,
+                Item::Repeat(inner) => repeat(walk, inner, lowest)?,
                 Item::LineEnd => 0,
             };
         }
@@ -45,12 +48,13 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId) -> Result<u64, &'a [Step]> {
     Ok(bytes)
 }
 
-fn field<'a>(walk: &mut Walk<'a>, id: FieldId) -> Result<u64, &'a [Step]> {
+fn field<'a>(walk: &mut Walk<'a>, id: FieldId, lowest: Option<FieldId>) -> Result<u64, &'a [Step]> {
     let field = &walk.layout.fields[id];
     let Some(table) = field.table() else {
         let Some(span) = field.range.span(&walk.known) else { return Ok(0) };
-        let highest = walk.admitted_near(id, span, span.high()).unwrap_or(span.low);
-        walk.set(id, highest);
+        let wanted = if lowest == Some(id) { span.low } else { span.high() };
+        let value = walk.admitted_near(id, span, wanted).unwrap_or(span.low);
+        walk.set(id, value);
         return Ok(if matches!(field.kind, Kind::Single) { field.notation.width(span) } else { 0 });
     };
     let frame = match walk.frame(id, table) {

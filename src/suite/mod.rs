@@ -14,6 +14,7 @@ use crate::{
     compare::Mode,
     compile::{Executable, Workshop},
     diagnostic::Diagnostic,
+    input::Declaration,
     problem::{DerivedTime, Group, Particulars, Problem},
     record::{Axis, Points, ProblemFacts},
     sandbox::Limits,
@@ -158,11 +159,13 @@ impl Suite {
 
 fn narrow_to_input(problem: &mut Problem, input: &Bytes) -> Result<(), Diagnostic> {
     use crate::problem::{Stored, Test, TestInput};
-    let tidy =
-        problem.declaration.as_ref().map(|declaration| declaration.tidy(input)).transpose().map_err(|reason| {
-            let message = format!("that is not an input of problem {}: {reason}", problem.id);
-            Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
-        })?;
+    // A command line is one line, so `\n` may stand for a line break.
+    let unescaped = String::from_utf8_lossy(input).replace("\\n", "\n");
+    let tidy = |declaration: &Declaration| declaration.tidy(input).or_else(|_| declaration.tidy(unescaped.as_bytes()));
+    let tidy = problem.declaration.as_ref().map(|declaration| tidy(declaration)).transpose().map_err(|reason| {
+        let message = format!("that is not an input of problem {}: {reason}", problem.id);
+        Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
+    })?;
     let test = Test::new(None, TestInput::Stored(Stored::Bytes(tidy.map_or(input.clone(), Bytes::from))), None);
     let points = problem.max_score();
     problem.scoring = None;

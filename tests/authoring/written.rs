@@ -45,6 +45,8 @@ fn every_input_from_outside_is_validated() {
     }
     let desk = doubling(LARGE);
     assert_eq!(desk.submit("right.c", DOUBLE, &["--problem", "double", "--input", " 7 "])["verdict"], "AC");
+    let two_lines = desk.submit("right.c", DOUBLE, &["--problem", "sum", "--input", r"2\n1 5"]);
+    assert_eq!(two_lines["failure"]["input"], "2\n1 5\n");
     desk.grade(["right.c", "--problem", "double", "--input", "0"]).assert_refused(&["from 1 to 1000000000"]);
 }
 

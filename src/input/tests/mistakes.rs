@@ -31,6 +31,7 @@ fn a_bad_declaration_gets_its_line_and_a_fix() {
         ("{ x: { tree: n }, y: 1..2 }", "give it an entry of its own"),
         ("{ x: { graph: 3, edges: 4 } }", "enough nodes for its edges"),
         ("{ x: { list: n * 1e8, of: 1..2 } }", "more than 64 MB"),
+        ("{ x: { list: 1e9 / n^9, of: 1..2 } }", "more than 64 MB"),
         ("{ x: { grid: n * 1e3, of: 1..2 } }", "more than 64 MB"),
         ("{ repeat: 1e18, lines: [{ x: 1..2 }] }", "more than 64 MB"),
         ("{ repeat: 1e5, lines: [{ x: { list: 1e5, of: 1..2 } }] }", "more than 64 MB"),
