@@ -19,6 +19,7 @@ jobs:
             ~/.cargo/registry
             target
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
+      - uses: mamba-org/setup-micromamba@v2
       # Ubuntu keeps user namespaces from ordinary programs, and the tests of `full` isolation need them.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

@@ -3,7 +3,7 @@
 use super::{exit::Exit, output::OutputFlags};
 use crate::{
     diagnostic::Diagnostic,
-    record::{Outcome, Report, Verdict},
+    record::{Fate, Outcome, Report, Verdict},
     report::{self, Saved},
 };
 use anyhow::Result;
@@ -43,5 +43,6 @@ fn exit(report: &Report, strict: bool) -> Exit {
         _ if outcome.passes() || outcome.student.is_some() && !strict => Exit::Success,
         _ => Exit::NotAccepted,
     };
-    report.results.iter().map(of_one).max().unwrap_or(Exit::Success)
+    let has_strays = report.files.iter().any(|file| file.student.is_none() && file.fate != Fate::Skipped);
+    report.results.iter().map(of_one).fold(if has_strays { Exit::Usage } else { Exit::Success }, Exit::max)
 }

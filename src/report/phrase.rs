@@ -97,6 +97,7 @@ pub fn tally(report: &Report) -> String {
         return "No results".into();
     }
     let declared = match (count(&|outcome| outcome.expected.is_some()), count(&|outcome| !outcome.passes())) {
+        _ if report.error.is_some() => String::new(),
         (0, _) => String::new(),
         (_, 0) => "; all as expected".into(),
         (_, failing) => format!("; {failing} not as expected"),

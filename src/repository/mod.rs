@@ -93,7 +93,9 @@ impl<'a> Repository<'a> {
             return Ok(());
         }
         let problem_changed = |problem: &str| match self.catalog.ids().any(|id| id == problem) {
-            true => self.config.problem_folders.iter().any(|folder| changes.touch(&folder.join(problem))),
+            true => self.config.problem_folders.iter().any(|folder| {
+                ["", ".zip", ".kpp"].iter().any(|suffix| changes.touch(&folder.join(format!("{problem}{suffix}"))))
+            }),
             false => changes.touch(Path::new(problem)),
         };
         solutions.retain(|solution| changes.touch(&solution.path) || problem_changed(&solution.problem));

@@ -1,0 +1,63 @@
+//! Repositories of solutions, the CI formats, shards and the recipes.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod formats;
+mod generated;
+mod human;
+#[cfg(unix)]
+mod recipes;
+mod repository;
+mod shards;
+
+use common::{Desk, Ran};
+use serde_json::Value;
+use std::process::Command;
+
+/// Right for the problems of `desk_with_problems`.
+const ECHO: &str = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
+/// Wrong from the input 2 on.
+const ONES: &str = "#include <stdio.h>\nint main() { puts(\"1\"); }\n";
+/// The compiler points at line 3.
+const BROKEN: &str = "#include <stdio.h>\nint main() {\n  return nothing;\n}\n";
+
+/// Has the problems `echo` and `copy`, which both want the number read.
+fn desk_with_problems() -> Desk {
+    let desk = Desk::new();
+    desk.echo_problem("1..3", "time: 5s");
+    for file in ["problem.yaml", "reference.rs"] {
+        desk.write(&format!("problems/copy/{file}"), desk.read(&format!("problems/echo/{file}")));
+    }
+    desk
+}
+
+/// Runs another program at the desk, and returns what it printed. It has to succeed.
+#[track_caller]
+fn tool(desk: &Desk, program: &str, arguments: &[&str]) -> String {
+    let ran = Ran::of(Command::new(program).current_dir(desk.path("")).args(arguments));
+    assert_eq!(ran.code, 0, "{program} {arguments:?}: {}{}", ran.stdout, ran.stderr);
+    ran.stdout
+}
+
+fn git(desk: &Desk, arguments: &[&str]) -> String {
+    let settings = ["-c", "user.name=Sample", "-c", "user.email=sample@example.com", "-c", "commit.gpgsign=false"];
+    tool(desk, "git", &[&settings, arguments].concat()).trim().to_owned()
+}
+
+/// Returns the commit's name.
+fn commit_all(desk: &Desk) -> String {
+    git(desk, &["init", "--quiet", "--initial-branch=main"]);
+    git(desk, &["add", "--all"]);
+    git(desk, &["commit", "--quiet", "--message=Sample"]);
+    git(desk, &["rev-parse", "HEAD"])
+}
+
+fn saved(desk: &Desk, path: &str) -> Value {
+    serde_json::from_str(&desk.read(path)).unwrap()
+}
+
+/// `PATH PROBLEM VERDICT` for each result.
+fn verdicts(report: &Value) -> Vec<String> {
+    let line = |result: &Value| ["submission", "problem", "verdict"].map(|key| result[key].as_str().unwrap()).join(" ");
+    report["results"].as_array().unwrap().iter().map(|result| line(result).replace('\\', "/")).collect()
+}
