@@ -129,7 +129,8 @@ fn question(outputs: Both<&[u8]>) -> Option<&[u8]> {
     let mark = lines.actual.iter().position(|byte| matches!(byte, b':' | b'?'))?;
     let has_words = |bytes: &[u8]| scan::characters(bytes).any(char::is_alphabetic);
     let is_text = scan::characters(&lines.actual[..mark]).all(|character| !character.is_control());
-    (is_text && has_words(&lines.actual[..mark]) && !has_words(lines.expected))
+    // More words after the mark make it a message, as in `Error: too small`.
+    (is_text && has_words(&lines.actual[..mark]) && !has_words(&lines.actual[mark..]) && !has_words(lines.expected))
         .then(|| through_space(lines.actual, mark))
 }
 
@@ -214,7 +215,9 @@ mod tests {
             let sentence = format!("1:1 the output starts with the prompt \"{prompt}\"; print only the answer");
             assert_eq!(said(Mode::Exact, "1\n", actual), sentence);
         }
-        for (expected, actual) in [("1\n", "21\n"), ("YES\n", "NO NO YES\n"), ("Case 1: 2\n", "Case 1: 3\n")] {
+        for (expected, actual) in
+            [("1\n", "21\n"), ("1\n", "Error: too small\n"), ("YES\n", "NO NO YES\n"), ("Case 1: 2\n", "Case 1: 3\n")]
+        {
             assert!(!said(Mode::Exact, expected, actual).contains("prompt"), "{actual}");
         }
     }

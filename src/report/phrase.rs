@@ -29,7 +29,7 @@ pub fn cases(outcome: &Outcome) -> Option<String> {
     let counts = outcome.cases;
     let mut phrase = match counts.run {
         0 => return None,
-        1 if counts.total == 1 && counts.passed == 1 => "the one case passed".to_owned(),
+        _ if counts.total == 1 => format!("the one case {}", if counts.passed == 1 { "passed" } else { "failed" }),
         _ if counts.passed == counts.total => format!("all {} cases passed", counts.total),
         _ => format!("{} of {} passed", counts.passed, counted(counts.total, "case")),
     };
