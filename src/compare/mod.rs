@@ -9,6 +9,6 @@ mod whitespace;
 mod window;
 
 pub use diff::{Diff, Line, Row, Span};
-pub use explain::{Mismatch, explain};
+pub use explain::explain;
 pub use icpc::IcpcFlags;
 pub use mode::{Mode, whitespace_only};
