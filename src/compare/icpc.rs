@@ -60,11 +60,19 @@ impl IcpcFlags {
         if !self.case_sensitive && expected.eq_ignore_ascii_case(actual) {
             return true;
         }
-        let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
+        let (Some(expected), Some(actual)) = (float(expected), float(actual)) else { return false };
         let error = (expected - actual).abs();
         self.absolute_tolerance.is_some_and(|allowed| error <= allowed)
             || self.relative_tolerance.is_some_and(|share| error <= share * expected.abs())
     }
+}
+
+/// A number too small for a double is still not zero, which matters where the tolerance is.
+fn float(token: &[u8]) -> Option<f64> {
+    let value = number(token)?;
+    let mut significand = token.iter().take_while(|byte| !matches!(byte, b'e' | b'E'));
+    let has_vanished = value == 0.0 && significand.any(|digit| matches!(digit, b'1'..=b'9'));
+    Some(if has_vanished { f64::from_bits(1).copysign(value) } else { value })
 }
 
 /// For outputs whose tokens agree.
@@ -133,6 +141,7 @@ mod tests {
             assert!(!accepts("float_tolerance 1e300", expected, actual), "{actual}");
         }
         assert!(accepts("float_tolerance 0", "nan 2", "NaN +2.0"));
+        assert!(accepts("float_tolerance 0", "0", "-0e9") && !accepts("float_tolerance 0", "0", "7e-999"));
     }
 
     #[test]

@@ -53,7 +53,7 @@ fn is_ended(path: &Path) -> bool {
     let mut end = [0; 2];
     let read =
         File::open(path).and_then(|mut file| file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut end)));
-    read.is_ok() && matches!(end, [_, b'\n'] | [b'\n', 0])
+    read.is_ok() && matches!(end, [_, b'\n' | b'\r'] | [b'\n', 0])
 }
 
 /// Comparing with the answers would give wrong verdicts where something else was meant to judge.

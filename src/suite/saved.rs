@@ -9,22 +9,24 @@ use std::io::{self, BufWriter, Write};
 /// A larger copy goes to disk.
 const MAX_COPY_IN_MEMORY: usize = 1 << 20;
 
-/// With no byte order mark, LF for CRLF, and a final newline. Binary data is left alone.
+/// With no byte order mark, LF for other line ends, and a final newline. Binary data is left alone.
 pub fn clean(mut bytes: Bytes) -> io::Result<Bytes> {
     match Encoding::for_bom(&bytes) {
         Some((encoding, length)) if encoding == encoding_rs::UTF_8 => bytes = bytes.slice(length..),
         Some(_) => bytes = text::decode(&bytes).text.into(),
         None => {}
     }
-    let is_ended = bytes.last().is_none_or(|last| *last == b'\n');
-    if is_ended && memmem::find(&bytes, b"\r\n").is_none() || bytes[..bytes.len().min(4096)].contains(&0) {
+    let line_end: &[u8] = if memchr::memchr(b'\n', &bytes).is_some() { b"\r\n" } else { b"\r" };
+    let is_ended = bytes.is_empty() || bytes.ends_with(b"\n") || bytes.ends_with(line_end);
+    if is_ended && memmem::find(&bytes, line_end).is_none() || bytes[..bytes.len().min(4096)].contains(&0) {
         return Ok(bytes);
     }
     let copy = |out: &mut dyn Write| {
         let mut start = 0;
-        for end in memmem::find_iter(&bytes, b"\r\n") {
+        for end in memmem::find_iter(&bytes, line_end) {
             out.write_all(&bytes[start..end])?;
-            start = end + 1;
+            out.write_all(b"\n")?;
+            start = end + line_end.len();
         }
         out.write_all(&bytes[start..])?;
         out.write_all(if is_ended { b"" } else { b"\n" })
@@ -47,7 +49,7 @@ mod tests {
 
     #[test]
     fn only_what_an_editor_adds_is_changed() {
-        for saved in [&b"1\n2\n"[..], b"1\r\n2\r\n", b"\xef\xbb\xbf1\n2", b"\xff\xfe1\0\r\0\n\x002\0"] {
+        for saved in [&b"1\n2\n"[..], b"1\r\n2\r\n", b"1\r2\r", b"\xef\xbb\xbf1\n2", b"\xff\xfe1\0\r\0\n\x002\0"] {
             assert_eq!(clean(saved), b"1\n2\n");
         }
         for kept in [&b""[..], b"a\rb \n\n", b"\0\r\n\x01", b"\xc8\xab\n"] {

@@ -37,6 +37,14 @@ fn only_sample_and_secret_are_judged_in_order_of_name() {
 }
 
 #[test]
+fn the_statement_and_samples_are_shown() {
+    let desk = icpc_package("", SUMS, &[("problem_statement/problem.tex", "\\problemname{Sums}\nAdd them.")]);
+    let shown = desk.grade(["show", "p", "--format", "json"]).json();
+    assert_eq!(shown["problem"]["title"], "Sums");
+    assert_eq!(shown["samples"], serde_json::json!([{ "input": "1 2\n", "answer": "3\n" }]));
+}
+
+#[test]
 fn a_stored_time_limit_is_found_in_each_place() {
     let desk = icpc_package("", SUMS, &[]);
     assert_eq!(time_ms(&desk, &[]), 5000);

@@ -6,7 +6,8 @@ mod scoring;
 mod submissions;
 
 use super::{
-    Admission, DerivedTime, Group, Included, Judging, Limits, Problem, Validator, endings::endings_of, package::Package,
+    Admission, DerivedTime, Group, Included, Judging, Limits, Problem, Sample, Stored, Test, TestInput, Validator,
+    endings::endings_of, package::Package,
 };
 use crate::{
     compare::{IcpcFlags, Mode},
@@ -22,6 +23,7 @@ const FILE_NAME: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const LEGACY_VERSIONS: [&str; 2] = ["legacy", "legacy-icpc"];
 const MODERN_VERSIONS: [&str; 5] = ["2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft"];
+const MAX_SAMPLE_BYTES: u64 = 16 * KIB;
 const KINDS: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
 struct Loader<'a> {
@@ -64,6 +66,7 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
             memory: Some(written.validation_memory.map_or(2048 * MIB, mebibytes)),
             output: written.validation_output.map(mebibytes),
         },
+        samples: if loader.is("interactive") || loader.is("multi-pass") { Vec::new() } else { samples(&tests) },
         admission: loader.admission(written.code)?,
         submissions: loader.submissions(&tests, scoring.as_ref())?,
         groups: match &scoring {
@@ -74,6 +77,23 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
         judging: Some(loader.judging(written.validation_passes)),
         ..Problem::default()
     })
+}
+
+/// Those that are small enough to show.
+fn samples(tests: &[Test]) -> Vec<Sample> {
+    let read = |stored: &Stored| match stored {
+        Stored::File(path) if path.metadata().ok()?.len() <= MAX_SAMPLE_BYTES => {
+            std::fs::read(path).ok().map(Into::into)
+        }
+        _ => None,
+    };
+    let sample = |test: &Test| match (test.name.as_ref()?.starts_with("sample/"), &test.input) {
+        (true, TestInput::Stored(input)) => {
+            Some(Sample { input: read(input)?, answer: Some(read(test.answer.as_ref()?)?) })
+        }
+        _ => None,
+    };
+    tests.iter().filter_map(sample).collect()
 }
 
 fn seconds(number: Positive) -> Duration {
