@@ -162,7 +162,7 @@ fn narrow_to_input(problem: &mut Problem, input: &Bytes) -> Result<(), Diagnosti
     // A command line is one line, so `\n` may stand for a line break.
     let unescaped = String::from_utf8_lossy(input).replace("\\n", "\n");
     let tidy = |declaration: &Declaration| declaration.tidy(input).or_else(|_| declaration.tidy(unescaped.as_bytes()));
-    let tidy = problem.declaration.as_ref().map(|declaration| tidy(declaration)).transpose().map_err(|reason| {
+    let tidy = problem.declaration.as_ref().map(tidy).transpose().map_err(|reason| {
         let message = format!("that is not an input of problem {}: {reason}", problem.id);
         Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
     })?;
