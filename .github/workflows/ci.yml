@@ -24,6 +24,17 @@ jobs:
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [windows-2025, macos-15]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v7
+      - run: cargo test --locked --test platforms
+      - run: cargo run --locked -- doctor c cpp rust python java
+
   solutions:
     runs-on: ubuntu-24.04
     steps:

@@ -71,7 +71,7 @@ fn accepts_a_right_program(windows: &Windows) {
 }
 
 fn gives_each_fault_its_verdict(windows: &Windows) {
-    let (variants, arguments) = wine::build_variants(&windows.0);
+    let (variants, arguments) = wine::build_variants(&windows.0, &["-DRAISE"]);
     triangles::assert_verdicts(&windows.grade(&arguments).json(), &variants, &"limits".into());
 }
 

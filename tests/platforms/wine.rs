@@ -28,12 +28,12 @@ pub fn build(desk: &Desk, output: &str, source: &str, flags: &[&str]) {
 }
 
 /// Builds every variant, and returns the arguments that grade them all.
-pub fn build_variants(desk: &Desk) -> (Vec<Variant>, Vec<String>) {
+pub fn build_variants(desk: &Desk, flags: &[&str]) -> (Vec<Variant>, Vec<String>) {
     let variants = [&EVERYWHERE[..], &CRASHES].concat();
     let mut arguments = Vec::new();
     for (name, ..) in &variants {
         let file = format!("과제/{name}.exe");
-        build(desk, &file, &triangles::source(name), &[]);
+        build(desk, &file, &triangles::source(name), flags);
         arguments.push(file);
     }
     arguments.extend(triangles::quick_problem(desk).map(String::from));
@@ -62,7 +62,7 @@ fn a_right_program_passes_every_case_with_a_note_on_its_line_ends() {
 #[test]
 fn each_fault_gets_its_verdict() {
     let Some(desk) = desk() else { return };
-    let (variants, arguments) = build_variants(&desk);
+    let (variants, arguments) = build_variants(&desk, &[]);
     let report = desk.grade(arguments).json();
     triangles::assert_verdicts(&report, &variants, &report["results"][0]["isolation"]);
     assert!(!report.to_string().contains("debugger"), "Wine's own complaints are shown: {report:#}");

@@ -4,6 +4,7 @@
 #ifdef _WIN32
 /* Reading windows.h would take most of the time that a build takes. */
 __declspec(dllimport) void __stdcall Sleep(unsigned long milliseconds);
+__declspec(dllimport) void __stdcall RaiseException(unsigned long, unsigned long, unsigned long, const void *);
 #else
 #include <unistd.h>
 #define Sleep(milliseconds) sleep((milliseconds) / 1000)
@@ -26,6 +27,9 @@ static void go_wrong(void) {
     *(volatile int *)(size_t)zero = 1;
 #elif defined(DIVISION)
     zero = 7 / zero;
+#elif defined(RECURSION) && defined(RAISE)
+    /* After a real overflow Wine 8, unlike Windows, tells a Windows parent that all went well. */
+    RaiseException(0xC00000FD, 0, 0, NULL);
 #elif defined(RECURSION)
     recurse(10000);
 #elif defined(EXIT_CODE)
