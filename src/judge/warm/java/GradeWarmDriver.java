@@ -11,6 +11,12 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.LambdaConversionException;
+import java.lang.invoke.LambdaMetafactory;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -76,6 +82,20 @@ public final class GradeWarmDriver {
         throw new Error();
     }
 
+    /** Stands in for the JDK's own, to leave the hashes that it draws out of the program's count. */
+    public static CallSite metafactory(MethodHandles.Lookup caller, String name, MethodType factory, MethodType erased,
+            MethodHandle body, MethodType exact) throws LambdaConversionException {
+        int before = nextHash();
+        CallSite site = LambdaMetafactory.metafactory(caller, name, factory, erased, body, exact);
+        current.lastOwnHash += nextHash() - before + 1;
+        return site;
+    }
+
+    /** The JVM has been told to hand out identity hashes in sequence. */
+    private static int nextHash() {
+        return new Object().hashCode();
+    }
+
     // Its replacement, threadId, is too new.
     @SuppressWarnings("deprecation")
     private static long allocatedBytes() {
@@ -99,6 +119,7 @@ public final class GradeWarmDriver {
     private static final class Case {
         private String status;
         private long writes;
+        private int lastOwnHash;
         /** System.out may hold back a byte that was written alone, and lose it at exit. */
         private boolean hasUnflushedByte;
 
@@ -107,20 +128,26 @@ public final class GradeWarmDriver {
             System.setOut(new PrintStream(new Output(true), true, encoding));
             System.setErr(new PrintStream(new Output(false), true, encoding));
             try {
-                Method main = new Loader().loadClass(mainClass).getMethod("main", String[].class);
+                Loader loader = new Loader();
+                if (mindsIdentityHashes) {
+                    // Linking a class draws its hash, which is not the program's doing.
+                    for (String name : CLASSES.keySet()) {
+                        loader.loadClass(name).hashCode();
+                    }
+                }
+                Method main = loader.loadClass(mainClass).getMethod("main", String[].class);
                 if (!Modifier.isStatic(main.getModifiers()) || main.getReturnType() != void.class) {
                     throw new NoSuchMethodException();
                 }
                 main.setAccessible(true);
-                // The JVM has been told to hand out identity hashes in sequence.
-                int firstHash = new Object().hashCode();
+                lastOwnHash = nextHash();
                 try {
                     main.invoke(null, (Object) new String[0]);
                     end("ended");
                 } catch (InvocationTargetException | LinkageError crash) {
                     end("failed");
                 }
-                if (mindsIdentityHashes && new Object().hashCode() != firstHash + 1) {
+                if (mindsIdentityHashes && nextHash() != lastOwnHash + 1) {
                     status = "unsure";
                 }
             } catch (ReflectiveOperationException | LinkageError unusual) {

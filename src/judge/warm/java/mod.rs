@@ -30,6 +30,9 @@ const FLAGS: [&str; 9] = [
     // Keeps its own messages out of the replies.
     "-XX:+DisplayVMOutputToStderr",
 ];
+/// The driver has methods that stand in for these.
+const REDIRECTED: [(&str, &str); 2] =
+    [("java/lang/System", "exit"), ("java/lang/invoke/LambdaMetafactory", "metafactory")];
 /// Frames differ in size with what has been compiled, so a case that needs more of the stack runs cold.
 const STACK_SHARE: u64 = 16;
 
@@ -62,8 +65,7 @@ fn vetted_classes(folder: &Path) -> Result<(Vec<u8>, bool)> {
         allowed::check(&class, &own)?;
         shows_hashes |= allowed::may_show_hashes(&class)?;
         push_block(&mut greeting, name.as_bytes());
-        let redirected =
-            class.redirect(|member| (member.class, member.name) == ("java/lang/System", "exit"), DRIVER)?;
+        let redirected = class.redirect(|member| REDIRECTED.contains(&(member.class, member.name)), DRIVER)?;
         push_block(&mut greeting, &redirected);
     }
     Ok((greeting, shows_hashes))

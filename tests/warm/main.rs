@@ -1,0 +1,75 @@
+//! Warm and cold runs must give the same result.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod java;
+mod policy;
+mod python;
+mod repository;
+
+use common::{Desk, Ran};
+use serde_json::{Value, json};
+
+/// What a warm grading has to come to, so that a test cannot pass by never getting there.
+#[derive(Clone, Copy)]
+enum Mode {
+    /// Most passes were warm only.
+    Warm,
+    /// The whole submission was graded cold, for a reason with this in it.
+    Cold(&'static str),
+    /// It was trusted, but each case was in doubt or never reached.
+    NoWarmPass,
+}
+
+const CASES: u64 = 10;
+
+/// With the problem `echo`, whose time limit is too long for a busy host to matter.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.echo_problem(&format!("1..{CASES}"), "time: 20s, memory: 64MB, output: 1MB");
+    desk
+}
+
+/// Grades `source` on `echo`. The system's own Python goes first, as it starts sooner than a version manager's.
+fn submit(desk: &Desk, name: &str, source: &str, flags: &[&str]) -> Value {
+    let mut command = desk.write(name, source).command();
+    command.env("PATH", format!("/usr/bin:{}", std::env::var("PATH").unwrap()));
+    Ran::of(command.args([name, "--problem", "echo", "--format", "json"]).args(flags)).result()
+}
+
+/// Splits a result into what must never vary and the note of `--explain-warm`.
+fn essentials(mut result: Value) -> (Value, String) {
+    let notes = result["notes"].as_array_mut().unwrap();
+    let is_explanation =
+        |note: &Value| ["ran only warm", "ran cold"].iter().any(|part| note.to_string().contains(part));
+    let explanation = notes.iter().position(is_explanation).map(|place| notes.remove(place));
+    (result["cpu_ms"], result["memory_kib"]) = (Value::Null, Value::Null);
+    (result, explanation.and_then(|note| note.as_str().map(String::from)).unwrap_or_default())
+}
+
+/// Grades every case of `echo` both ways. `failing` are the inputs that fail, with their verdicts.
+#[track_caller]
+fn check_on(desk: &Desk, flags: &[&str], name: &str, source: &str, failing: &[(u64, &str)], mode: Mode) {
+    let grade = |last: &str| essentials(submit(desk, name, source, &[&["--all", "--jobs", "1", last], flags].concat()));
+    let ((warm, explanation), (cold, _)) = (grade("--explain-warm"), grade("--cold"));
+    assert_eq!(warm, cold, "{source}");
+
+    let mut failed = Vec::new();
+    for run in cold["failed"].as_array().into_iter().flatten() {
+        let cases = run["first"].as_u64().unwrap()..=run["last"].as_u64().unwrap();
+        failed.extend(cases.map(|case| json!([case, run["verdict"]])));
+    }
+    assert_eq!((json!(failed), &cold["cases"]["run"]), (json!(failing), &json!(CASES)), "{source}\n{cold:#}");
+
+    let is_as_expected = match mode {
+        Mode::Warm => warm_passes(&explanation).is_some_and(|passes| passes >= (CASES - failing.len() as u64) / 3),
+        Mode::Cold(reason) => warm_passes(&explanation).is_none() && explanation.contains(reason),
+        Mode::NoWarmPass => warm_passes(&explanation) == Some(0),
+    };
+    assert!(is_as_expected, "{explanation}\n{source}");
+}
+
+fn warm_passes(explanation: &str) -> Option<u64> {
+    explanation.strip_prefix("Cases that ran only warm: ")?.trim_end_matches('.').parse().ok()
+}
