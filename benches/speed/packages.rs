@@ -2,7 +2,7 @@
 //!
 //! The contest is a folder of ICPC packages that `GRADE_BENCH_CONTEST` names, and needs `verifyproblem` on PATH.
 
-use crate::harness::{Bench, Target, medians, peak_megabytes, run};
+use crate::harness::{Bench, Target, medians, peak_megabytes};
 use std::{
     env, fs,
     path::{Path, PathBuf},
@@ -45,21 +45,16 @@ fn whole_contest(bench: &mut Bench, contest: &Path) {
     let java = "java:\n  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'\n";
     fs::write(bench.path("contest/languages.yaml"), java).unwrap();
     let jobs = bench.jobs.to_string();
+    // Exit code 1 is a label that is not met, which in a real contest some usually are.
+    let verify = |command: &mut Command| {
+        let status = command.args(["-j", &jobs]).current_dir(bench.path("contest")).stdout(Stdio::null()).status();
+        assert!(matches!(status.as_ref().map(|status| status.code()), Ok(Some(0 | 1))), "{command:?}: {status:?}");
+    };
     let ours = || {
         fs::remove_dir_all(bench.path("cache")).ok();
-        run(bench
-            .grade()
-            .current_dir(bench.path("contest"))
-            .args(["verify", "--strict", "--jobs", &jobs])
-            .args(&packages));
+        verify(bench.grade().arg("verify").args(&packages));
     };
-    let theirs = || {
-        let mut command = Command::new("verifyproblem");
-        let status =
-            command.args(&packages).args(["-j", &jobs, "--parts", "submissions"]).stdout(Stdio::null()).status();
-        // It also fails on faults in a package that have nothing to do with verdicts.
-        assert!(matches!(status.expect("verifyproblem is on PATH").code(), Some(0 | 1)));
-    };
+    let theirs = || verify(Command::new("verifyproblem").args(&packages).args(["--parts", "submissions"]));
     let [ours, theirs] = medians(1, [&ours, &theirs]);
     bench.ratio("Whole contest: problemtools / `grade verify`", theirs, ours, Target::AtLeast(1.0));
 }

@@ -55,7 +55,7 @@ pub fn warn_if_uncontained(workshop: &Workshop) {
 
 pub fn load_suite(id_or_path: &str, overrides: &Overrides, workshop: &Workshop) -> Result<Arc<Suite>> {
     let problem = Catalog::new(&workshop.config.problem_folders).load(id_or_path)?;
-    engine::prepare(problem, overrides, workshop).map(Arc::new)
+    engine::prepare(problem, overrides, workshop).map(|(suite, _)| Arc::new(suite))
 }
 
 #[derive(clap::Args)]

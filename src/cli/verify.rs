@@ -8,6 +8,7 @@ use super::{
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
+    engine,
     problem::Catalog,
     progress::Progress,
     record::ProblemFacts,
@@ -100,9 +101,10 @@ fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
 
 /// One broken problem does not keep the others from being checked.
 fn verify_one(id: String, overrides: &Overrides, workshop: &Workshop) -> Result<Verified> {
-    let suite = flags::load_suite(&id, overrides, workshop);
-    let problem = suite.as_ref().ok().map(|suite| suite.facts.clone());
-    let checks = match suite.and_then(|suite| verify::verify(&suite, workshop)) {
+    let loaded = Catalog::new(&workshop.config.problem_folders).load(&id);
+    let suite = loaded.and_then(|problem| engine::prepare(problem, overrides, workshop));
+    let problem = suite.as_ref().ok().map(|(suite, _)| suite.facts.clone());
+    let checks = match suite.and_then(|(suite, passed)| verify::verify(&Arc::new(suite), passed, workshop)) {
         Ok(checks) => checks,
         Err(error) => vec![Check::of(Kind::Problem, Status::Failed, "problem", error.downcast()?)],
     };

@@ -12,7 +12,7 @@ mod score;
 mod tally;
 mod warmth;
 
-pub use prepare::prepare;
+pub use prepare::{Passed, prepare};
 pub use score::Details;
 
 use crate::{

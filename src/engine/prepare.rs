@@ -1,6 +1,6 @@
 //! Finishes a suite with what only judging can find out: a derived time limit, and an interactor's answers.
 
-use super::{Job, Options, grade_in_order};
+use super::{Finished, Job, Options, grade_in_order};
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
@@ -12,23 +12,28 @@ use crate::{
     suite::{Data, Overrides, Suite},
 };
 use anyhow::{Result, bail};
-use std::{fs, sync::Arc, time::Duration};
+use std::{collections::HashMap, fs, sync::Arc, time::Duration};
 
-pub fn prepare(problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<Suite> {
+/// The problem's submissions that passed every case while they were being timed, by their sources' names.
+pub type Passed = HashMap<String, Finished>;
+
+pub fn prepare(problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<(Suite, Passed)> {
+    let mut passed = Passed::new();
     let mut suite = Suite::prepare(problem, overrides, workshop)?;
     if let Some(rule) = suite.problem.derived_time {
-        let cpu = rule.limit(slowest(&suite, workshop)?);
+        let cpu = rule.limit(slowest(&suite, workshop, &mut passed)?);
+        passed.retain(|_, finished| finished.outcome.cpu_ms.is_some_and(|ms| ms / 1000.0 < cpu.as_secs_f64()));
         suite.limits = Limits::new(cpu, suite.limits.memory, suite.limits.output);
         suite.facts.time_ms = cpu.as_millis() as u64;
     }
     if matches!(suite.problem.judging, Some(Judging::CheckedInteractor { .. })) {
         record_transcripts(&mut suite, workshop)?;
     }
-    Ok(suite)
+    Ok((suite, passed))
 }
 
 /// Kept in the cache, so that a class is held to one limit however many runs it takes.
-fn slowest(suite: &Suite, workshop: &Workshop) -> Result<Duration> {
+fn slowest(suite: &Suite, workshop: &Workshop, passed: &mut Passed) -> Result<Duration> {
     let timed = || suite.problem.submissions.iter().filter(|labelled| !labelled.timed.is_empty());
     let mut key = Key::new("slowest").with(&suite.facts.version);
     timed().for_each(|labelled| key.add(workshop.fingerprint(&labelled.source)));
@@ -38,20 +43,21 @@ fn slowest(suite: &Suite, workshop: &Workshop) -> Result<Duration> {
             suite: Arc::new(suite.narrowed(&labelled.timed)),
         };
         let jobs: Vec<Job> = timed().map(job).collect();
-        Ok(fs::write(folder.join("seconds"), serde_json::to_vec(&measure(jobs, suite, workshop)?)?)?)
+        Ok(fs::write(folder.join("seconds"), serde_json::to_vec(&measure(jobs, suite, workshop, passed)?)?)?)
     })?;
     Ok(serde_json::from_slice(&fs::read(entry.folder.join("seconds"))?)?)
 }
 
 /// A submission that cannot run here, or that never ends, says nothing about the limit.
-fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duration> {
+fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop, passed: &mut Passed) -> Result<Duration> {
     let id = &suite.problem.id;
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = workshop.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
     let (mut slowest, mut obstacle) = (None, None);
-    for finished in grade_in_order(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop)?
+    for mut finished in
+        grade_in_order(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop)?
     {
-        match finished.fault {
+        match finished.fault.take() {
             Some(fault) if !fault.is::<Diagnostic>() => return Err(fault),
             Some(fault) => _ = obstacle.get_or_insert(format!(" ({fault})")),
             None => {}
@@ -60,6 +66,9 @@ fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop) -> Result<Duratio
         if marks().any(|mark| mark.verdict == Verdict::Ac) {
             let ended = marks().filter(|mark| mark.verdict != Verdict::Tle);
             slowest = slowest.max(ended.filter_map(|mark| Some(mark.usage?.0)).max());
+        }
+        if finished.outcome.cases.passed == suite.cases.len() {
+            passed.insert(finished.outcome.submission.clone(), finished);
         }
     }
     let message = format!(

@@ -128,10 +128,13 @@ impl Suite {
         Ok(Self { problem, facts, limits, referee, graders, cases, sections })
     }
 
-    /// Only these cases, as one group with no points.
+    /// Only these cases. Unless they are all, they make one group with no points.
     pub fn narrowed(&self, cases: &[usize]) -> Self {
         let is_kept = |(index, _): &(usize, &Case)| cases.contains(index);
         let cases: Vec<Case> = self.cases.iter().enumerate().filter(is_kept).map(|(_, case)| case.clone()).collect();
+        if cases.len() == self.cases.len() {
+            return self.clone();
+        }
         let mut narrowed =
             Self { sections: vec![Section { cases: 0..cases.len(), exhaustive: false }], cases, ..self.clone() };
         (narrowed.problem.groups, narrowed.problem.scoring) = (vec![Group::default()], None);

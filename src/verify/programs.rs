@@ -4,7 +4,7 @@ use super::{Check, Kind, Status, label, short_name};
 use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
-    engine::{self, Details, Finished, Job, Options},
+    engine::{self, Details, Finished, Job, Options, Passed},
     problem::Labelled,
     record::{Outcome, Verdict},
     report::phrase,
@@ -20,7 +20,7 @@ const HEADROOM: f64 = 0.5;
 /// This many cases, spread over all, are answered twice and compared byte for byte.
 const REPEATED: usize = 12;
 
-pub fn grade_all(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> {
+pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, workshop: &Workshop) -> Result<Vec<Check>> {
     let problem = &suite.problem;
     let has_label = |labelled: &&Labelled| !labelled.verdicts.is_empty() || !labelled.expectations.is_empty();
     let (labelled, unlabelled): (Vec<_>, Vec<_>) = problem.submissions.iter().partition(has_label);
@@ -29,7 +29,10 @@ pub fn grade_all(suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Check>> 
     let sources: Vec<&Source> = labelled.iter().map(|labelled| &labelled.source).collect();
 
     let all = labelled.iter().any(|labelled| labelled.thorough);
-    let mut results = run(&sources, Options { all, ..Options::default() }, suite, workshop)?;
+    let waiting: Vec<&Source> = sources.iter().copied().filter(|source| !passed.contains_key(&source.name)).collect();
+    let mut fresh = run(&waiting, Options { all, ..Options::default() }, suite, workshop)?.into_iter();
+    let mut results: Vec<Finished> =
+        sources.iter().filter_map(|source| passed.remove(&source.name).or_else(|| fresh.next())).collect();
     let is_open = |index: &usize| {
         let Finished { outcome, details, fault, .. } = &results[*index];
         fault.is_none()

@@ -39,6 +39,21 @@ fn legacy_folders_say_what_to_expect() {
 }
 
 #[test]
+fn labels_are_checked_alike_while_a_time_limit_is_derived_and_after() {
+    let desk = icpc_package("limits: { time_resolution: 5 }", CASES, &[]);
+    std::fs::remove_file(desk.path("p/.timelimit")).unwrap();
+    // The comment makes it new to the cache.
+    let right = format!("cat # {}", desk.path("").display());
+    let submissions = [
+        ("accepted/a.sh", "echo 1", "failed"),
+        ("accepted/b.sh", &right, "passed"),
+        ("wrong_answer/c.sh", "echo 1", "passed"),
+    ];
+    assert_statuses(&desk, &submissions);
+    assert_statuses(&desk, &submissions);
+}
+
+#[test]
 fn submissions_yaml_adds_rules_on_every_case() {
     let rules = "
         mixed: { permitted: [AC, WA] }
