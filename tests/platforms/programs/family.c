@@ -9,13 +9,12 @@ static DWORD WINAPI doze(void *unused) {
     return unused != NULL;
 }
 
-static HANDLE start(const char *role) {
-    char own[MAX_PATH], line[100];
-    STARTUPINFOA settings = {.cb = sizeof settings};
+static HANDLE start(const wchar_t *role) {
+    wchar_t own[MAX_PATH], line[100] = L"copy ";
+    STARTUPINFOW settings = {.cb = sizeof settings};
     PROCESS_INFORMATION child;
-    GetModuleFileNameA(NULL, own, sizeof own);
-    snprintf(line, sizeof line, "copy %s", role);
-    if (!CreateProcessA(own, line, NULL, NULL, TRUE, 0, NULL, NULL, &settings, &child)) exit(9);
+    GetModuleFileNameW(NULL, own, MAX_PATH);
+    if (!CreateProcessW(own, wcscat(line, role), NULL, NULL, TRUE, 0, NULL, NULL, &settings, &child)) exit(9);
     return child.hProcess;
 }
 
@@ -27,9 +26,9 @@ int main(int count, char **words) {
     }
     int n = 0;
     scanf("%d", &n);
-    if (n == 1) start("doze");
-    if (n == 2) WaitForSingleObject(start("spin"), INFINITE);
-    if (n == 3) start("hog"), start("hog"), doze(NULL);
+    if (n == 1) start(L"doze");
+    if (n == 2) WaitForSingleObject(start(L"spin"), INFINITE);
+    if (n == 3) start(L"hog"), start(L"hog"), doze(NULL);
     for (int thread = 0; thread < (n == 4 ? 8 : n == 5 ? 300 : 0); thread++) CreateThread(NULL, 0, doze, NULL, 0, NULL);
     if (n == 5) doze(NULL);
     printf("%d\n", n);
