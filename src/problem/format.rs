@@ -47,14 +47,14 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
     } else if is_icpc(&package) {
         icpc::load(&package)?
     } else if package.has(native::FILE_NAME) {
-        return Ok(Problem { unpacked, ..native::load(id, &Files::Disk(folder))? });
+        return Ok(Problem { _unpacked: unpacked, ..native::load(id, &Files::Disk(folder))? });
     } else {
         plain::load(&package)?
     };
     if problem.title.is_empty() {
         id.clone_into(&mut problem.title);
     }
-    Ok(Problem { id: id.to_owned(), folder: Some(path.to_owned()), unpacked, ..problem })
+    Ok(Problem { id: id.to_owned(), folder: Some(path.to_owned()), _unpacked: unpacked, ..problem })
 }
 
 /// Our own format has a `problem.yaml` too.

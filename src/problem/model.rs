@@ -13,7 +13,7 @@ pub struct Problem {
     /// Where its files are; none for a bundled problem.
     pub folder: Option<PathBuf>,
     /// Keeps the folder of a ZIP file in being.
-    pub unpacked: Option<Entry>,
+    pub _unpacked: Option<Entry>,
     pub limits: Limits,
     /// Stands in for a time limit that is not stated.
     pub derived_time: Option<DerivedTime>,

@@ -15,6 +15,9 @@ const FILE: &str = "submissions/submissions.yaml";
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 
+/// A key of `submissions.yaml` as it is written and as it is matched, with its rules.
+type Pattern = (String, GlobMatcher, Map<String, Value>);
+
 /// The cases and scores that rules can speak of.
 struct Subject<'a> {
     tests: &'a [Test],
@@ -51,7 +54,7 @@ impl Loader<'_> {
     }
 
     /// The rules of the usual folders, with those that the package writes laid over them.
-    fn patterns(&self, document: &Document) -> Result<Vec<(String, GlobMatcher, Map<String, Value>)>, Diagnostic> {
+    fn patterns(&self, document: &Document) -> Result<Vec<Pattern>, Diagnostic> {
         let mut all = json!({
             "accepted": { "permitted": ["AC"] },
             "rejected": { "required": ["RTE", "TLE", "WA"] },
