@@ -84,7 +84,8 @@ fn counts_and_ends_children(windows: &Windows) {
     );
     let grade = |input: &str| windows.grade(&["family.exe", "-p./echo", input, "--format=json"]).result();
     wine::assert_children_count(grade);
-    assert_verdict(&grade("--input=5"), "RE", "processes and threads");
+    let roomy = ["family.exe", "-p./echo", "--input=5", "--memory-limit=2GB", "--time-limit=10s", "--format=json"];
+    assert_verdict(&windows.grade(&roomy).result(), "RE", "processes and threads");
     let running = Ran::of(windows.command("wine").args(["wmic", "process", "get", "name"])).stdout.replace('\0', "");
     assert!(running.contains("wmic.exe") && !running.contains("main.exe"), "{running}");
 }
