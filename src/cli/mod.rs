@@ -37,7 +37,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Grade a class from its folder or ZIP file, and write the gradebook
-    Batch(batch::Args),
+    Batch(Box<batch::Args>),
     /// Merge saved results, and write them in any format
     Report(report::Args),
     /// List the problems
@@ -80,7 +80,7 @@ pub fn run() -> ExitCode {
 fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
     match cli.command {
         None => grade::run(cli.grade, progress),
-        Some(Command::Batch(args)) => batch::run(args, progress),
+        Some(Command::Batch(args)) => batch::run(*args, progress),
         Some(Command::List(args)) => list::run(args),
         Some(Command::Show(args)) => show::run(args, progress),
         Some(Command::Cases(args)) => cases::run(args, progress),

@@ -14,6 +14,7 @@ use crate::{
 use memchr::memmem;
 use std::borrow::Cow;
 
+#[expect(clippy::large_enum_variant, reason = "one is made per source and taken apart at once")]
 pub enum Kind<'a> {
     Native(&'a SourceFile),
     Source(Cow<'a, Language>),

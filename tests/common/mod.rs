@@ -27,7 +27,7 @@ pub fn available(is_there: bool, what: &str) -> bool {
         assert!(std::env::var_os("CI").is_none(), "{what} is missing, and nothing may be skipped in CI");
         // Not `eprintln!`, which the test harness would swallow.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {what} is missing").unwrap();
+        std::io::stderr().write_all(format!("skipped {test}: {what} is missing\n").as_bytes()).unwrap();
     }
     is_there
 }

@@ -1,9 +1,12 @@
-//! Verdicts under load: `cargo test --release --test soak`. It takes minutes, so `cargo test` leaves it out.
+//! Tests that take minutes, which `cargo test` leaves out: `cargo test --release --test soak`.
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../warm/differential.rs"]
+mod differential;
 
-use common::Desk;
+use common::{Desk, Ran, repository};
+use differential::compare;
 use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
@@ -56,4 +59,18 @@ fn every_verdict_is_the_same_a_hundred_times_with_all_cores_busy() {
         assert_eq!(first.get_or_insert(failures.clone()), &failures, "repeat {repeat}");
     }
     DONE.store(true, Relaxed);
+}
+
+#[test]
+fn warm_and_cold_agree_on_every_case_of_the_solutions_and_the_sample_class() {
+    let desk = Desk::new();
+    let in_repository = |words: &[&str]| {
+        Ran::of(desk.command().current_dir(repository("")).args(words).args(["--format", "json"])).json()
+    };
+    assert!(compare(|flag| in_repository(&["solutions", "--all", flag])) >= 3);
+    let class = |flag: &str| {
+        let out = desk.path(flag).display().to_string();
+        in_repository(&["batch", "examples/class/submissions", "-p", "1337", "-p", "2444", "--out", &out, flag])
+    };
+    assert!(compare(class) >= 3);
 }

@@ -3,12 +3,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod differential;
 mod java;
 mod policy;
 mod python;
 mod repository;
 
 use common::{Desk, Ran};
+use differential::{essentials, warm_passes};
 use serde_json::{Value, json};
 
 /// What a warm grading has to come to, so that a test cannot pass by never getting there.
@@ -38,16 +40,6 @@ fn submit(desk: &Desk, name: &str, source: &str, flags: &[&str]) -> Value {
     Ran::of(command.args([name, "--problem", "echo", "--format", "json"]).args(flags)).result()
 }
 
-/// Splits a result into what must never vary and the note of `--explain-warm`.
-fn essentials(mut result: Value) -> (Value, String) {
-    let notes = result["notes"].as_array_mut().unwrap();
-    let is_explanation =
-        |note: &Value| ["ran only warm", "ran cold"].iter().any(|part| note.to_string().contains(part));
-    let explanation = notes.iter().position(is_explanation).map(|place| notes.remove(place));
-    (result["cpu_ms"], result["memory_kib"]) = (Value::Null, Value::Null);
-    (result, explanation.and_then(|note| note.as_str().map(String::from)).unwrap_or_default())
-}
-
 /// Grades every case of `echo` both ways. `failing` are the inputs that fail, with their verdicts.
 #[track_caller]
 fn check_on(desk: &Desk, flags: &[&str], name: &str, source: &str, failing: &[(u64, &str)], mode: Mode) {
@@ -68,8 +60,4 @@ fn check_on(desk: &Desk, flags: &[&str], name: &str, source: &str, failing: &[(u
         Mode::NoWarmPass => warm_passes(&explanation) == Some(0),
     };
     assert!(is_as_expected, "{explanation}\n{source}");
-}
-
-fn warm_passes(explanation: &str) -> Option<u64> {
-    explanation.strip_prefix("Cases that ran only warm: ")?.trim_end_matches('.').parse().ok()
 }

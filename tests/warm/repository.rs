@@ -2,21 +2,11 @@
 
 use crate::{
     common::{Desk, has, repository},
-    essentials, warm_passes,
+    differential::compare,
 };
-use serde_json::Value;
 use std::{ffi::OsString, fs};
 
 const PROBLEMS: [&str; 4] = ["1337", "1641", "2444", "pyramid"];
-
-/// Returns how many results had a warm pass in them.
-fn compare(grade: impl Fn(&str) -> Value) -> usize {
-    let results = |flag| grade(flag)["results"].as_array().unwrap().iter().cloned().map(essentials).collect::<Vec<_>>();
-    let (warm, cold) = (results("--explain-warm"), results("--cold"));
-    assert_eq!(warm.len(), cold.len());
-    warm.iter().zip(&cold).for_each(|((warm, _), (cold, _))| assert_eq!(warm, cold));
-    warm.iter().filter(|(_, explanation)| warm_passes(explanation) > Some(0)).count()
-}
 
 /// The programs that are named after the problem, or lie in a folder that is.
 fn programs_for(problem: &str, suffixes: &[&str]) -> Vec<OsString> {
@@ -34,7 +24,7 @@ fn the_programs_in_languages_with_a_warm_runtime() {
     if !has("javac") {
         return;
     }
-    // Starting Java 900 times is for the test below.
+    // Starting Java 900 times is for the soak tests.
     let desk = Desk::new();
     let mut warm_results = 0;
     for problem in PROBLEMS {
@@ -49,19 +39,4 @@ fn the_programs_in_languages_with_a_warm_runtime() {
         }
     }
     assert!(warm_results >= 5, "only {warm_results} ran warm");
-}
-
-#[test]
-#[ignore = "takes minutes: cargo test --release --test warm -- --ignored"]
-fn every_program_on_every_case() {
-    let desk = Desk::new();
-    let in_repository = |words: &[&str]| {
-        crate::common::Ran::of(desk.command().current_dir(repository("")).args(words).args(["--format", "json"])).json()
-    };
-    assert!(compare(|flag| in_repository(&["solutions", "--all", flag])) >= 3);
-    let class = |flag: &str| {
-        let out = desk.path(flag).display().to_string();
-        in_repository(&["batch", "examples/class/submissions", "-p", "1337", "-p", "2444", "--out", &out, flag])
-    };
-    assert!(compare(class) >= 3);
 }
