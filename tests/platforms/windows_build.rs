@@ -22,7 +22,8 @@ impl Windows {
         fs::create_dir(desk.path("prefix")).unwrap();
         let windows = Self(desk);
         // Wine's services would hold on to the streams of the command that started them.
-        for words in [&["wineserver", "--persistent"][..], &["wine", "wineboot"]] {
+        let boot = ["wine", "wineboot"];
+        for words in [boot, ["wineserver", "--wait"], ["wineserver", "--persistent"], boot] {
             let mut command = windows.command(words[0]);
             assert!(command.args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
         }
@@ -34,7 +35,8 @@ impl Windows {
         command.current_dir(self.0.path("")).env_clear().env("PATH", env::var_os("PATH").unwrap());
         // Unlike Windows, Wine opens its debugger whatever a job asks for.
         command.envs([("LANG", "C.UTF-8"), ("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml,winedbg.exe=")]);
-        command.env("WINEPREFIX", self.0.path("prefix")).env("HOME", self.0.path("")).env("TMPDIR", self.0.path(""));
+        // Debian's Wine loses track of its server if TMPDIR ends in a slash.
+        command.envs(["WINEPREFIX", "HOME", "TMPDIR"].map(|name| (name, self.0.path("prefix"))));
         command.env("GRADE_CACHE_DIR", "캐시");
         command
     }
