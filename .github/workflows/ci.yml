@@ -11,17 +11,22 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-24.04
+    # The tests need root, Debian's Chromium and Wine, and namespaces of their own.
+    container:
+      image: rust:bookworm
+      options: --privileged
     steps:
       - uses: actions/checkout@v7
       - uses: actions/cache@v6
         with:
           path: |
-            ~/.cargo/registry
+            /usr/local/cargo/registry
             target
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
       - uses: mamba-org/setup-micromamba@v2
       # Ubuntu keeps user namespaces from ordinary programs, and the tests of `full` isolation need them.
-      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: echo 0 > /proc/sys/kernel/apparmor_restrict_unprivileged_userns
+      - run: rustup component add clippy rustfmt
       - run: bash .ci/run
 
   other-systems:
