@@ -57,7 +57,7 @@ impl Sandbox {
         let run = Run { arguments: request.arguments.to_vec(), limits: request.limits };
         let send = |stdin: BorrowedFd<'_>, stdout: BorrowedFd<'_>| {
             let parcel = self.program.wine.as_ref().map(|_| wine::parcel(stdin, self.level)).transpose()?;
-            protocol::send(&launcher.socket, &run, &[parcel.as_ref().map_or(stdin, AsFd::as_fd), stdout])
+            protocol::send(&launcher.connection.socket, &run, &[parcel.as_ref().map_or(stdin, AsFd::as_fd), stdout])
         };
         launcher.busy = true;
         match request.streams {
@@ -74,7 +74,8 @@ impl Sandbox {
     pub fn wait(&mut self, cancelled: Cancelled<'_>) -> Result<Execution> {
         let launcher = self.launcher.as_mut().context("nothing is running")?;
         let was_cancelled = launcher.await_reply(cancelled)?;
-        let (reply, _) = protocol::receive::<Reply<Execution>>(&launcher.socket).context("the sandbox has stopped")?;
+        let (reply, _) =
+            protocol::receive::<Reply<Execution>>(&launcher.connection.socket).context("the sandbox has stopped")?;
         launcher.busy = was_cancelled;
         let mut execution = reply.map_err(|reason| anyhow!(reason))?;
         if let Some((stdout, most)) = self.capture.take() {
@@ -99,19 +100,32 @@ pub fn probe(level: Isolation) -> Result<()> {
 
 /// The keeper process and the socket to its launcher.
 struct Connection {
-    keeper: Child,
+    keeper: Option<Child>,
     socket: UnixStream,
+    /// Nothing of it is running or on disk, so nobody need wait while the kernel takes it apart.
+    leaves_nothing: bool,
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         self.socket.shutdown(Shutdown::Both).ok();
-        self.keeper.wait().ok();
+        let Some(mut keeper) = self.keeper.take() else { return };
+        if self.leaves_nothing {
+            std::thread::Builder::new().spawn(move || keeper.wait()).ok();
+        } else {
+            keeper.wait().ok();
+        }
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        self.connection.leaves_nothing = self.level == Isolation::Full && !self.busy;
     }
 }
 
 struct Launcher {
-    socket: UnixStream,
+    level: Isolation,
     scratch: File,
     /// How the scratch folder looks before anything has used it.
     pristine: [i64; 9],
@@ -119,7 +133,7 @@ struct Launcher {
     staged: Vec<PathBuf>,
     /// Running a case, or told to stop: either way it takes no other.
     busy: bool,
-    _connection: Connection,
+    connection: Connection,
 }
 
 impl Launcher {
@@ -136,8 +150,8 @@ impl Launcher {
             .process_group(0)
             .spawn()
             .context("cannot start a sandbox")?;
-        let connection = Connection { keeper, socket };
-        let socket = connection.socket.try_clone()?;
+        let connection = Connection { keeper: Some(keeper), socket, leaves_nothing: false };
+        let socket = &connection.socket;
 
         let setup = Setup {
             level,
@@ -145,21 +159,14 @@ impl Launcher {
             temporary_folder: std::path::absolute(env::temp_dir())?,
             landlock_cap: env::var("GRADE_LANDLOCK_ABI").ok().and_then(|version| version.parse().ok()),
         };
-        protocol::send(&socket, &setup, &[]).context("cannot set up a sandbox")?;
+        protocol::send(socket, &setup, &[]).context("cannot set up a sandbox")?;
         let (reply, mut descriptors) =
-            protocol::receive::<Reply<()>>(&socket).context("a sandbox stopped during set-up")?;
+            protocol::receive::<Reply<()>>(socket).context("a sandbox stopped during set-up")?;
         reply.map_err(|reason| anyhow!(reason))?;
         let scratch = File::from(descriptors.pop().context("too many files are open")?);
 
-        let mut launcher = Self {
-            socket,
-            scratch,
-            pristine: [0; 9],
-            pristine_entries: 0,
-            staged: Vec::new(),
-            busy: false,
-            _connection: connection,
-        };
+        let mut launcher =
+            Self { level, scratch, pristine: [0; 9], pristine_entries: 0, staged: Vec::new(), busy: false, connection };
         launcher.pristine_entries = fs::read_dir(launcher.scratch_path())?.count();
         launcher.mark_pristine()?;
         Ok(launcher)
@@ -209,13 +216,13 @@ impl Launcher {
     /// Returns whether the case had to be cancelled.
     fn await_reply(&self, cancelled: Cancelled<'_>) -> io::Result<bool> {
         loop {
-            match poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&CANCEL_CHECK)) {
+            match poll(&mut [PollFd::new(&self.connection.socket, PollFlags::IN)], Some(&CANCEL_CHECK)) {
                 Ok(1..) => return Ok(false),
                 Ok(0) | Err(rustix::io::Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
             }
             if cancelled() {
-                return self.socket.shutdown(Shutdown::Write).map(|()| true);
+                return self.connection.socket.shutdown(Shutdown::Write).map(|()| true);
             }
         }
     }

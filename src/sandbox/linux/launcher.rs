@@ -99,7 +99,7 @@ fn run_case(
         let stdout = discarded.as_ref().map_or(stdout.as_fd(), AsFd::as_fd);
         let (stderr, their_stderr) = io::pipe()?;
         let program = spawner.spawn(run, [stdin.as_fd(), stdout, their_stderr.as_fd()], attempt == Attempt::Vforked)?;
-        drop(their_stderr);
+        // Our copy stays open, or its closing would wake this process just before the exit does.
         watcher.watch(program, &run.limits, stdout, stderr)
     })
 }

@@ -141,8 +141,8 @@ impl Child<'_> {
 
         self.step = "set the limits of";
         for (resource, wanted) in self.limits {
-            let allowed = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            process::setrlimit(resource, Rlimit { current: allowed, maximum: allowed })?;
+            let set = |limit: Option<u64>| process::setrlimit(resource, Rlimit { current: limit, maximum: limit });
+            set(Some(wanted)).or_else(|_| set(process::getrlimit(resource).maximum))?;
         }
 
         self.step = "confine";
