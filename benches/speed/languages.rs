@@ -35,7 +35,7 @@ pub fn measure(bench: &mut Bench) {
     }
 
     let node = real_program("node", &["-p", "process.execPath"]);
-    let [bare, graded] = against_slow_loop(bench, "right.js", &[&node, &solution("right.js")], &inputs, 1);
+    let [bare, graded] = against_slow_loop(bench, "right.js", &[&node, &solution("right.js")], &inputs, 3);
     bench.ratio("JavaScript: `node` per case / `grade`", bare, graded, Target::None);
 }
 
