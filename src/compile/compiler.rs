@@ -10,7 +10,7 @@ use super::{
     workshop::Workshop,
 };
 use crate::{
-    sandbox::{self, Execution, Isolation, Kill, Request, Sandbox},
+    sandbox::{self, Denials, Execution, Isolation, Kill, Request, Sandbox},
     source::{Source, SourceFile},
     store::{Entry, Key},
     units::{MIB, Size, Time},
@@ -84,8 +84,10 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
     let command = template.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
     let mut sandbox = Sandbox::new(workshop.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
     let files: Vec<(&str, &[u8])> = staged.files.iter().map(|file| (file.path.as_str(), &file.bytes[..])).collect();
-    let execution =
-        sandbox.run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())?;
+    let before = Denials::now();
+    let execution = sandbox
+        .run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())
+        .map_err(|fault| before.blame(fault))?;
     workshop.progress.check()?;
 
     let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
@@ -98,6 +100,7 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
         files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
         return Ok(Compiled::Files(files));
     }
+    before.check_failed(&execution, &limits)?;
     // Only at `full` is the scratch folder a disk of its own, which a source can fill.
     if workshop.isolation != Isolation::Full
         && ["No space left on device", "Disk quota exceeded"].iter().any(|cause| log.contains(cause))

@@ -14,7 +14,7 @@ use crate::{
     config::{Command, Config, Language},
     diagnostic::Diagnostic,
     progress::{Progress, lock},
-    sandbox::{self, Isolation, Limits, Request, Sandbox},
+    sandbox::{self, Denials, Isolation, Limits, Request, Sandbox},
     source::{Source, SourceFile},
     store::{Key, Store},
     text,
@@ -150,12 +150,13 @@ impl Workshop {
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let slot = self.slot(language);
         let mut found = lock(&slot);
-        let toolchain = match &found.toolchain {
-            Some(known) => known.clone(),
-            None => match self.find_working(language) {
-                Ok(toolchain) => Ok(Arc::new(toolchain)),
-                Err(error) => Err(error.downcast::<Diagnostic>()?),
-            },
+        if let Some(known) = &found.toolchain {
+            return Ok(known.clone()?);
+        }
+        let before = Denials::now();
+        let toolchain = match self.find_working(language) {
+            Ok(toolchain) => Ok(Arc::new(toolchain)),
+            Err(error) => Err(before.blame(error).downcast::<Diagnostic>()?),
         };
         Ok(found.toolchain.insert(toolchain).clone()?)
     }

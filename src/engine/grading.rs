@@ -13,7 +13,7 @@ use crate::{
     },
     progress::lock,
     record::Verdict,
-    sandbox::Limits,
+    sandbox::{Limits, Shortage},
 };
 use anyhow::Result;
 use std::{
@@ -161,11 +161,11 @@ impl Worker<'_> {
             anyhow::ensure!(!cancelled(), "the run was cancelled");
             self.judge.run(&grading.job.suite.cases[case].load()?, &cancelled)
         };
-        let result = context.in_company(&mut attempt)?;
-        if result.verdict != Verdict::Tle {
-            return Ok(result);
+        let result = context.in_company(&mut attempt);
+        if !result.as_ref().map_or_else(|fault| fault.is::<Shortage>(), |result| result.verdict == Verdict::Tle) {
+            return result;
         }
-        // Neighbours on a core or its caches can double a program's CPU time, so a time-out counts
+        // Neighbours can double a program's CPU time or use up the host's memory, so that counts
         // only if it happens again alone. An earlier failure may yet make that needless.
         while lock(&grading.tally).awaits_earlier(case) && !cancelled() {
             std::thread::sleep(Duration::from_millis(2));

@@ -19,6 +19,7 @@ use crate::{
     compile::{Build, Workshop},
     progress::lock,
     record::Outcome,
+    sandbox::Shortage,
     source::Source,
     store::Key,
     suite::Suite,
@@ -187,7 +188,10 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
             Ok(source) => context.build(&source),
             Err(refusal) => Ok(Build::Rejected(*refusal)),
         };
-        let built = match context.in_company(build) {
+        let build = context
+            .in_company(build)
+            .or_else(|fault| if fault.is::<Shortage>() { context.alone(build) } else { Err(fault) });
+        let built = match build {
             Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
             Ok(Build::Rejected(error)) => {
                 Err((contain_panic(|| Ok(conclude::compile_error(&job, error, context))), job))

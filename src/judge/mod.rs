@@ -12,7 +12,7 @@ use crate::{
     compare::{self, Mode},
     compile::{Executable, lenient::Pardon},
     record::Verdict,
-    sandbox::{Cancelled, Execution, Isolation, Limits, NamedStreams, Request, Sandbox},
+    sandbox::{Cancelled, Denials, Execution, Isolation, Limits, NamedStreams, Request, Sandbox},
     source::SourceFile,
     suite::{Referee, Suite, Trial},
 };
@@ -72,6 +72,8 @@ pub struct Judge {
     interactor: Option<Checker>,
     checkers: Vec<Checker>,
     passes: usize,
+    /// Slow to read for every case, so read anew only after a result that is to be tried again.
+    denials: Option<Denials>,
 }
 
 impl Judge {
@@ -90,6 +92,7 @@ impl Judge {
             interactor: None,
             checkers: Vec::new(),
             passes: 1,
+            denials: None,
         };
         match &suite.referee {
             Referee::Compare(mode) => judge.mode = Some(*mode),
@@ -105,6 +108,16 @@ impl Judge {
 
     /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
     pub fn run(&mut self, trial: &Trial, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        let before = self.denials.take().unwrap_or_else(Denials::now);
+        let result = self.run_passes(trial, cancelled).map_err(|fault| before.blame(fault))?;
+        if result.verdict != Verdict::Ac {
+            before.check_failed(&result.execution, &self.limits)?;
+        }
+        self.denials = Some(before).filter(|_| result.verdict != Verdict::Tle);
+        Ok(result)
+    }
+
+    fn run_passes(&mut self, trial: &Trial, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         self.interactor.iter_mut().chain(&mut self.checkers).for_each(Checker::forget_passes);
         let (mut ruling, mut execution) = self.pass(trial, cancelled)?;
         let mut passes = 1;

@@ -14,6 +14,7 @@ mod no_relay;
 #[cfg(not(target_os = "linux"))]
 mod polled;
 mod request;
+mod shortage;
 #[cfg(unix)]
 mod unix;
 
@@ -43,6 +44,7 @@ pub use os::{
     shared_folders,
 };
 pub use request::{Limits, Program, Request, Streams, Wine};
+pub use shortage::{Denials, Shortage};
 
 use crate::diagnostic::Diagnostic;
 use anyhow::Result;

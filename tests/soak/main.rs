@@ -1,5 +1,6 @@
 //! Tests that take minutes, which `cargo test` leaves out: `cargo test --release --test soak`.
 
+mod capped;
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../warm/differential.rs"]
@@ -8,11 +9,16 @@ mod differential;
 use common::{Desk, Ran, repository};
 use differential::compare;
 use std::{
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        RwLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     thread,
 };
 
 const REPEATS: usize = 100;
+/// The kernel counts kills for memory across the whole host, so the test that causes them runs alone.
+static HOST: RwLock<()> = RwLock::new(());
 
 /// The time limit is 100 ms, so the wall limit is 1.2 s.
 const PROGRAMS: [(&str, &str); 12] = [
@@ -32,6 +38,7 @@ const PROGRAMS: [(&str, &str); 12] = [
 
 #[test]
 fn every_verdict_is_the_same_a_hundred_times_with_all_cores_busy() {
+    let _shared = HOST.read();
     let desk = Desk::new();
     desk.echo_problem("1..4", "time: 100ms, memory: 16MB, output: 64KB");
     let mut arguments = vec!["--problem=echo".to_owned(), "--format=json".to_owned()];
@@ -63,6 +70,7 @@ fn every_verdict_is_the_same_a_hundred_times_with_all_cores_busy() {
 
 #[test]
 fn warm_and_cold_agree_on_every_case_of_the_solutions_and_the_sample_class() {
+    let _shared = HOST.read();
     let desk = Desk::new();
     let in_repository = |words: &[&str]| {
         Ran::of(desk.command().current_dir(repository("")).args(words).args(["--format", "json"])).json()
