@@ -4,7 +4,7 @@ use crate::{
     compile::SCRATCH_BYTES,
     diagnostic::Diagnostic,
     record::Verdict,
-    sandbox::{Ending, Execution, Kill, Limits},
+    sandbox::{self, Ending, Execution, Kill, Limits},
     text,
     units::{Size, Time},
 };
@@ -34,6 +34,7 @@ pub fn classify(execution: &Execution, limits: &Limits, out_of_memory: &[String]
     } else if execution.succeeded() {
         return Ok(None);
     } else {
+        sandbox::check_inherited_limits(execution, limits)?;
         crash(execution, limits, out_of_memory)?
     };
     Ok(Some(fault))

@@ -35,7 +35,7 @@ pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
 pub use left::NamedStreams;
 #[cfg(target_os = "linux")]
-pub use linux::Relay;
+pub use linux::{Relay, check_inherited_limits};
 pub use mapped::read_range;
 #[cfg(not(target_os = "linux"))]
 pub use no_relay::Relay;
@@ -57,6 +57,12 @@ impl Sandbox {
         self.start(request)?;
         self.wait(cancelled)
     }
+}
+
+/// Windows has no `ulimit`, and on macOS even the system's own are lower than a problem's.
+#[cfg(not(target_os = "linux"))]
+pub fn check_inherited_limits(_crash: &Execution, _limits: &Limits) -> Result<(), Diagnostic> {
+    Ok(())
 }
 
 /// Sets a level up for real, and says why if that fails.

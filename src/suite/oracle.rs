@@ -4,12 +4,12 @@ use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
     problem::Problem,
-    sandbox::{Kill, Limits, NamedStreams, Request, Sandbox},
+    sandbox::{Denials, Kill, Limits, NamedStreams, Request, Sandbox},
     source::Source,
     text,
     units::{MIB, Size},
 };
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use std::time::Duration;
 
@@ -19,6 +19,7 @@ pub struct Author<'a> {
     limits: Limits,
     sandbox: Sandbox,
     streams: NamedStreams,
+    before: Denials,
     workshop: &'a Workshop,
 }
 
@@ -37,7 +38,8 @@ impl<'a> Author<'a> {
         let mut program = executable.program(&limits);
         program.scratch_bytes += streams.room();
         let sandbox = Sandbox::new(workshop.isolation, program);
-        Ok(Self { title: format!("the {role} {}", source.name), limits, sandbox, streams, workshop })
+        let title = format!("the {role} {}", source.name);
+        Ok(Self { title, limits, sandbox, streams, before: Denials::now(), workshop })
     }
 
     /// `occasion` completes "fails ..." in the complaint.
@@ -57,6 +59,7 @@ impl<'a> Author<'a> {
             Some(Kill::Memory) => "needs far more than the memory limit".into(),
             Some(Kill::Output | Kill::Scratch | Kill::Tasks) => "makes too many files or processes".into(),
         };
+        self.before.check_failed(&execution, &self.limits).with_context(|| format!("cannot run {}", self.title))?;
         let stderr = execution.stderr.text();
         let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         let said = if said.is_empty() { said } else { format!(" ({})", text::clip(&said, 300)) };

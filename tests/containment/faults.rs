@@ -1,7 +1,7 @@
 //! Signals, full disks and damaged caches never give a wrong verdict or spoil the next run.
 
 use crate::{
-    common::{Desk, Ran, assert_verdict, available, has, repository},
+    common::{Desk, GRADE, Ran, assert_verdict, available, has, repository},
     rig::{FULL, LIMITS, RESTRICTED, Rig, eventually, named, rigs, unique_name},
 };
 use std::{fs, process::Stdio};
@@ -128,4 +128,31 @@ fn a_full_disk_gives_the_right_verdict_or_none() {
             assert!(ran.code == 0 || is_no_verdict, "{level:?} {folders} {size} {ran:#?}");
         }
     }
+}
+
+#[test]
+fn a_crash_that_an_inherited_ulimit_could_explain_is_no_verdict() {
+    let desk = Desk::new();
+    desk.echo_problem("1..1", "time: 2s, memory: 256MB");
+    let under = |setting: &str, file: &str| {
+        let mut command = std::process::Command::new("bash");
+        command.args(["-c", &format!("ulimit {setting} && exec \"$@\""), "-", GRADE, file]);
+        command.args(["--problem=echo", "--format=json"]).current_dir(desk.path(""));
+        Ran::of(command.env("GRADE_CACHE_DIR", &desk.cache)).result()
+    };
+    let program =
+        |body: &str| format!("#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ {body}; puts(\"1\"); }}\n");
+    for (file, body, setting) in [
+        ("stack.c", "char large[50 << 20]; volatile char *volatile p = large; *p = 1", "-s 8192"),
+        ("heap.c", "volatile char *volatile p = malloc(2000 << 20); *p = 1", "-v 2000000"),
+    ] {
+        assert_verdict(&desk.submit(file, program(body), &["--problem=echo"]), "AC", "");
+        let result = under(setting, file);
+        assert!(
+            result["verdict"] == "NG" && result.to_string().contains(&format!("ulimit {}", &setting[..2])),
+            "{result:#}"
+        );
+    }
+    assert_verdict(&desk.submit("abort.c", program("abort()"), &["--problem=echo"]), "RE", "SIGABRT");
+    assert_verdict(&under("-s 8192", "abort.c"), "RE", "SIGABRT");
 }

@@ -16,6 +16,7 @@
 mod bpf;
 mod client;
 mod identity;
+mod inherited;
 mod keeper;
 mod landlock;
 mod launcher;
@@ -35,6 +36,7 @@ mod wine;
 
 pub use super::unix::{make_executable, same_disk, search_path};
 pub use client::{Sandbox, probe};
+pub use inherited::check_inherited_limits;
 pub use keeper::serve_if_launcher;
 pub use relay::Relay;
 pub use visible::shared_folders;
