@@ -106,6 +106,7 @@ fn find_heading(sheet: &Sheet, heading: &str) -> Result<(usize, usize, usize), D
         Some(found) if found.len() == 1 => Ok(found[0].0),
         Some(found) => Err(Diagnostic::new(format!("several columns of {name} fit `{heading}`: {}", listed(found)))
             .fix("give one heading in full, or rename the others")),
+        None if cells.is_empty() => Err(Diagnostic::new(format!("{name} is empty")).fix("export it again")),
         None => {
             let top = cells.iter().filter(|((table, row, _), _)| (*table, *row) == (cells[0].0.0, cells[0].0.1));
             Err(Diagnostic::new(format!("{name} has no column `{heading}`"))

@@ -109,7 +109,9 @@ impl Batch<'_> {
 
     fn job(&self, slot: &Slot) -> Result<Option<Job>> {
         slot.program()
-            .map(|program| Ok(Job { source: self.class.source(program)?, suite: slot.suite.clone() }))
+            .map(|program| {
+                Ok(Job { source: self.class.source(program, &slot.suite.problem)?, suite: slot.suite.clone() })
+            })
             .transpose()
     }
 

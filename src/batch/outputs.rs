@@ -27,18 +27,26 @@ pub fn filled_path(folder: &Path, sheet: &Path) -> PathBuf {
     folder.join(name)
 }
 
-/// Refuses a folder in which writing `folder`'s files, or `also`, would change the download or another input.
-pub fn check(folder: &Path, also: &[PathBuf], download: &Path, inputs: &[&Path]) -> Result<(), Diagnostic> {
-    let real = |path: &Path| path.canonicalize().ok();
+fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+/// Refuses a folder in which writing `folder`'s files, or `also`, would change an input.
+pub fn spare<'a>(folder: &Path, also: &[PathBuf], inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Diagnostic> {
     let mut written =
         REPORTS.iter().map(|(name, _)| folder.join(name)).chain([folder.join(FEEDBACK)]).chain(also.iter().cloned());
-    let inputs: Vec<PathBuf> = inputs.iter().copied().chain([download]).filter_map(real).collect();
+    let inputs: Vec<PathBuf> = inputs.filter_map(|input| real(input)).collect();
     if let Some(path) =
         written.find(|path| real(path).is_some_and(|path| inputs.iter().any(|input| input.starts_with(&path))))
     {
         return Err(Diagnostic::new(format!("{} is an input, and would be overwritten", path.display()))
             .fix("write the results elsewhere"));
     }
+    Ok(())
+}
+
+/// Refuses a folder that holds some of the download.
+pub fn keep_apart(folder: &Path, download: &Path) -> Result<(), Diagnostic> {
     let (Some(out), Some(download)) = (real(folder), real(download)) else { return Ok(()) };
     let in_use = fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) && !journal::is_in(&out);
     if out == download || out.starts_with(&download) && in_use {

@@ -76,6 +76,12 @@ pub struct Args {
     output: OutputFlags,
 }
 
+impl Args {
+    fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roster.iter().chain(&self.fill).chain([&self.download])
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Scoring {
     /// Passing every case of a problem, or of one of its groups
@@ -101,7 +107,7 @@ fn full_marks(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    args.output.spare(&args.roster.iter().chain(&args.fill).chain([&args.download]).cloned().collect::<Vec<_>>())?;
+    args.output.spare(&args.inputs().cloned().collect::<Vec<_>>())?;
     let mut closing = String::new();
     let work = |report: &mut Report| grade(&args, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
@@ -120,8 +126,8 @@ fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mu
     let roster = roster.as_ref().or(fill.as_ref().map(|fill| &fill.roster));
     let filled = args.out.as_deref().zip(args.fill.as_deref()).map(|(out, sheet)| outputs::filled_path(out, sheet));
     if let Some(out) = &args.out {
-        let inputs: Vec<&Path> = args.roster.iter().chain(&args.fill).map(PathBuf::as_path).collect();
-        outputs::check(out, filled.as_slice(), &args.download, &inputs)?;
+        outputs::spare(out, filled.as_slice(), args.inputs())?;
+        outputs::keep_apart(out, &args.download)?;
     }
 
     let reading = progress.stage("Reading the submissions", None);
@@ -194,8 +200,8 @@ fn take_in(
     config: &Config,
     roster: Option<&Roster>,
 ) -> Result<Class> {
-    // A student's number may happen to be some problem's too.
-    let known = catalog.ids().filter(|id| roster.is_none_or(|roster| !roster.has_id(id)));
+    // A student's number or name may happen to be some problem's too, as `pascal` is.
+    let known = catalog.ids().filter(|id| roster.is_none_or(|roster| !roster.has_word(id)));
     let options = batch::Options {
         topics: Topics::new(problems, known),
         is_source: &|name| config.language_of(name).is_some(),

@@ -2,6 +2,7 @@
 
 use super::{exit::Exit, output::OutputFlags};
 use crate::{
+    batch::outputs,
     diagnostic::Diagnostic,
     record::{Fate, Outcome, Report, Verdict},
     report::{self, Saved},
@@ -14,6 +15,9 @@ pub struct Args {
     /// Files written as JSON: one run, every shard of one, or separate runs
     #[arg(value_name = "RESULTS.json", required = true)]
     files: Vec<PathBuf>,
+    /// For a batch: write its whole folder, with the gradebooks, the report and the feedback
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// For a batch: exit with 1 unless every submission was accepted
     #[arg(long)]
     strict: bool,
@@ -23,16 +27,26 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     args.output.spare(&args.files)?;
+    if let Some(out) = &args.out {
+        outputs::spare(out, &[], args.files.iter())?;
+    }
     args.output.around(|report| {
         let read = |path: &PathBuf| {
             let bytes = fs::read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
             Saved::parse(&path.display().to_string(), &bytes)
         };
         *report = report::merge(args.files.iter().map(read).collect::<Result<_, _>>()?)?;
-        match report.error.take() {
-            Some(error) => Err(Diagnostic::new(error).into()),
-            None => Ok(exit(report, args.strict)),
+        if let Some(error) = report.error.take() {
+            return Err(Diagnostic::new(error).into());
         }
+        if let Some(out) = &args.out {
+            if report.students.is_empty() {
+                let message = "--out is for the results of `grade batch`, and these have no students";
+                return Err(Diagnostic::new(message).fix("write one file, as in --report html=report.html").into());
+            }
+            outputs::write(out, report)?;
+        }
+        Ok(exit(report, args.strict))
     })
 }
 

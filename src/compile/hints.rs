@@ -35,7 +35,7 @@ pub fn hints(syntax: Syntax, source: &Source, evidence: &Evidence) -> Vec<String
     let hints = match evidence.verdict {
         Verdict::Ce => vec![windows_only(&habits, evidence), gets(&habits, evidence), void_main(&habits, evidence)],
         _ => vec![
-            bad_ending(&habits, evidence),
+            bad_ending(&habits, evidence).or_else(|| pause_with_prompt(&habits, evidence)),
             data_file(syntax, &habits, evidence).or_else(|| silence(evidence)),
             missing_return(syntax, evidence),
             harmless_pause(&habits, evidence),
@@ -90,6 +90,14 @@ fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<String> {
         None => "the program crashed after printing it.",
     };
     Some(format!("The output was right, but {cause}"))
+}
+
+fn pause_with_prompt(habits: &Habits, evidence: &Evidence) -> Option<String> {
+    (habits.pauses_with_input && evidence.verdict == Verdict::Re && evidence.stderr.contains("EOFError")).then(|| {
+        "An `input()` found no input left. Remove any pause at the end: nobody presses a key here, \
+         and its prompt counts as output."
+            .into()
+    })
 }
 
 fn data_file(syntax: Syntax, habits: &Habits, evidence: &Evidence) -> Option<String> {

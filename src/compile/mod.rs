@@ -8,7 +8,7 @@ mod habits;
 pub mod hints;
 pub mod java;
 pub mod lenient;
-mod lexer;
+pub mod lexer;
 mod log;
 mod portable_executable;
 pub mod repair;

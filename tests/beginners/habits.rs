@@ -79,6 +79,7 @@ fn a_last_input_as_a_pause() {
         let source = "print(input())\ninput()\n";
         assert_noted(&submit("a.py", source, &[]), "RE", &["The output was right, but the last `input()`"]);
         assert_noted(&submit("a.py", source, LENIENT), "AC", &["pause"]);
+        assert_noted(&submit("a.py", "print(input())\ninput('Press Enter')\n", &[]), "RE", &["Remove any pause"]);
         assert_eq!(submit("a.py", "print(input())\n1 / 0\ninput()\n", LENIENT)["verdict"], "RE");
     }
 }

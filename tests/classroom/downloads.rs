@@ -1,4 +1,8 @@
-use crate::{assert_said, batch, classroom, grades, results, right, wrong_from};
+use crate::{
+    assert_said, batch, classroom,
+    common::{Desk, has},
+    grades, results, right, wrong_from,
+};
 use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -87,6 +91,9 @@ fn shards_merge_into_the_whole() {
     desk.write("class/a.c", right()).write("class/b.c", wrong_from(4)).write("roster.csv", "name\na\nb\nc\n");
     batch(&desk, "class", &["--roster", "roster.csv"]);
     let whole = desk.read("out/grades.csv");
+    let unmeasured = |path: String| desk.read(&path).lines().filter(|line| !line.contains("Peak")).collect::<String>();
+    let feedback = |folder: &str| ["a", "b", "c"].map(|key| unmeasured(format!("{folder}/feedback/{key}.txt")));
+    let whole_feedback = feedback("out");
     for index in 1..=2 {
         batch(
             &desk,
@@ -95,7 +102,43 @@ fn shards_merge_into_the_whole() {
         );
     }
     assert_eq!(grades(&desk), ["b WA 0"]);
-    assert_eq!(desk.grade(["report", "1.json", "2.json", "--format", "csv"]).stdout, whole);
+    assert_eq!(desk.grade(["report", "1.json", "2.json", "--format", "csv", "--out", "all"]).stdout, whole);
+    assert_eq!((desk.read("all/grades.csv"), feedback("all")), (whole, whole_feedback));
+    desk.grade(["report", "1.json", "out/results.json", "--out", "out"]).assert_refused(&["results.json is an input"]);
+}
+
+#[test]
+fn a_program_starts_in_its_own_file_and_without_stray_drafts() {
+    if !has("python3") {
+        return;
+    }
+    let desk = classroom();
+    desk.write("class/a/run.py", "from main import echo\necho()")
+        .write("class/a/main.py", "def echo(): print(input())");
+    desk.write("class/b/go.py", "import util").write("class/b/util.py", "print(input())  # go on");
+    desk.write("class/c/main.c", right()).write("class/c/draft.c", "int mian( {");
+    desk.write("class/d/main.c", right()).write("class/d/last week.c", format!("/*\n{}*/", wrong_from(1)));
+    assert_said(&batch(&desk, "class", &[]), 0, "6 to grade, 2 skipped");
+    assert_eq!(grades(&desk), ["a AC 100", "b AC 100", "c AC 100", "d AC 100"]);
+}
+
+#[test]
+fn a_packages_driver_does_not_replace_the_submission() {
+    let driver = "#include <stdio.h>\nint twice(int);\nint main(void) { printf(\"%d\\n\", twice(2)); }";
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: { time_limit: 1 }\n");
+    desk.write("p/data/secret/1.in", "2\n").write("p/data/secret/1.ans", "4\n").write("p/include/c/main.c", driver);
+    desk.write("class/a.c", "int twice(int n) { return 2 * n; }");
+    assert_said(&desk.grade(["batch", "class", "--problem", "p", "--out", "out"]), 0, "Ran 1 program");
+    assert_eq!(grades(&desk), ["a AC 100"]);
+}
+
+#[test]
+fn a_student_may_share_a_problems_name() {
+    let desk = classroom();
+    desk.write("class/Sample Pascal/main.c", right()).write("roster.csv", "id,name\n007,Sample Pascal\n");
+    assert_eq!(batch(&desk, "class", &["--roster", "roster.csv"]).code, 0);
+    assert_eq!(grades(&desk), ["007 AC 100"]);
 }
 
 #[test]

@@ -88,5 +88,7 @@ fn a_wrong_column_is_refused_before_grading() {
     fill("Exam").assert_refused(&["no column `Exam`", "`Name`, `Quiz 1`, `Quiz 2`"]);
     fill("Quiz").assert_refused(&["several columns", "`Quiz 1`, `Quiz 2`"]);
     fill("Name").assert_refused(&["tells who each row is"]);
+    desk.write("sheet.csv", "");
+    fill("Exam").assert_refused(&["sheet.csv is empty"]);
     assert!(!desk.path("out").exists());
 }

@@ -3,11 +3,11 @@
 use super::{
     Program, Submission, Work,
     code::{self, Role},
-    paths,
+    needs, paths,
     place::Place,
     scan::{Found, Kind},
     spool::{Spool, Stored},
-    topics::Topic,
+    topics::{Topic, is_mere_word},
 };
 use crate::{
     record::{Attempt, Fate, FileAccount, HandIn},
@@ -59,7 +59,7 @@ impl<'a> File<'a> {
 
     /// `sum.c` has another problem's name, but may be a helper, or the student's own word for this problem.
     fn only_seems_foreign(&self) -> bool {
-        matches!(&self.place.topic, Topic::Other(id) if !id.contains(|character: char| character.is_ascii_digit()))
+        matches!(&self.place.topic, Topic::Other(id) if is_mere_word(id))
     }
 
     fn may_be_part_of(&self, problem: usize) -> bool {
@@ -106,7 +106,7 @@ impl Chooser<'_> {
             return Ok(self.problems.iter().map(|_| self.blocked(&sources, reason.clone())).collect());
         }
         self.find_entry_points(sources, spool)?;
-        Ok((0..self.problems.len()).map(|problem| self.submission(problem)).collect())
+        (0..self.problems.len()).map(|problem| self.submission(problem, spool)).collect()
     }
 
     fn select(&self, test: impl Fn(&File) -> bool) -> Vec<usize> {
@@ -145,16 +145,23 @@ impl Chooser<'_> {
         self.problems.len() == 1 || file.place.topic == Topic::Named(vec![problem])
     }
 
-    fn submission(&mut self, problem: usize) -> Submission {
+    fn submission(&mut self, problem: usize, spool: &Spool) -> Result<Submission> {
         let has_program = self.files.iter().any(|file| file.starts && file.stored().is_some());
         let is_helper = |file: &File| has_program && !file.starts && !self.is_sure(file, problem);
         let all = self.select(|file| file.found.kind.is_program() && file.may_be_for(problem) && !is_helper(file));
         let (earlier, latest): (Vec<usize>, Vec<usize>) = all.iter().partition(|index| self.is_replaced(**index, &all));
+        let misnamed = self.misnamed(problem, &latest);
+        if !misnamed.is_empty() {
+            return Ok(self.doubt_the_name(problem, &misnamed, &latest));
+        }
+        // A module that is named after the problem is not the answer by itself when a `main` may go with it.
+        let has_main = latest.iter().any(|index| self.files[*index].starts && self.files[*index].is(Role::Source));
         let rank = |index: &usize| {
             let file = &self.files[*index];
-            (self.is_sure(file, problem), !file.is(Role::Executable), file.starts, file.names(problem))
+            let is_sure = self.is_sure(file, problem) && (file.starts || !has_main);
+            (is_sure, !file.is(Role::Executable), file.starts, file.names(problem))
         };
-        let Some(best) = latest.iter().map(rank).max() else { return self.without_program(problem) };
+        let Some(best) = latest.iter().map(rank).max() else { return Ok(self.without_program(problem)) };
         let mut passed_over = Vec::new();
         let mut chosen: Vec<usize> = Vec::new();
         for index in latest {
@@ -175,9 +182,31 @@ impl Chooser<'_> {
         {
             self.files[index].settle(Fate::Skipped, None, Some(reason), &[]);
         }
-        let mut submission = self.decide(problem, &chosen, best.0);
+        let mut submission = self.decide(problem, &chosen, best.0, spool)?;
         submission.hand_in.earlier = self.attempts(earlier);
-        submission
+        Ok(submission)
+    }
+
+    /// The programs with another problem's name that may be meant for this one, as none has this one's name.
+    fn misnamed(&self, problem: usize, latest: &[usize]) -> Vec<usize> {
+        let others = || latest.iter().map(|index| &self.files[*index]);
+        let yields_to = |file: &File, other: &File| {
+            let is_copy = file.stored().is_some_and(|own| other.stored().is_some_and(|its| own.digest == its.digest));
+            other.starts && (other.names(problem) || is_copy) || file.is_before(other) || file.is(Role::Executable)
+        };
+        self.select(|file| file.starts && file.only_seems_foreign() && !others().any(|other| yields_to(file, other)))
+    }
+
+    fn doubt_the_name(&mut self, problem: usize, misnamed: &[usize], others: &[usize]) -> Submission {
+        let id = &self.problems[problem];
+        let reason = "is named after another problem, and may be meant for";
+        for index in misnamed {
+            self.files[*index].settle(Fate::Ambiguous, None, Some(&format!("it {reason} {id}")), &[]);
+        }
+        let own_path = &self.files[misnamed[0]].place.own_path;
+        let beside = format!("{own_path} may be meant instead");
+        others.iter().for_each(|index| self.files[*index].settle(Fate::Skipped, None, Some(&beside), &[]));
+        self.blocked(misnamed, format!("{own_path} {reason} this one"))
     }
 
     /// Removes each program all of whose files another has too, as when one is handed in both loose and zipped.
@@ -206,7 +235,7 @@ impl Chooser<'_> {
         dated && candidates.iter().rev().any(|other| file.is_before(&self.files[*other]))
     }
 
-    fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool) -> Submission {
+    fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool, spool: &Spool) -> Result<Submission> {
         let id = Some(self.problems[problem].as_str());
         let own_path = |index: &usize| self.files[*index].place.own_path.clone();
         if let Some(refused) = chosen.iter().find(|index| self.files[**index].stored().is_none()) {
@@ -218,7 +247,7 @@ impl Chooser<'_> {
             chosen.iter().for_each(|index| {
                 self.files[*index].settle(Fate::Skipped, id, Some("a file beside it was refused"), &[])
             });
-            return self.blocked(chosen, reason);
+            return Ok(self.blocked(chosen, reason));
         }
         let mut names: Vec<String> = chosen.iter().take(MAX_CHOICES).map(own_path).collect();
         names.extend((chosen.len() > MAX_CHOICES).then(|| format!("{} more", chosen.len() - MAX_CHOICES)));
@@ -231,20 +260,27 @@ impl Chooser<'_> {
                     .collect();
                 file.settle(Fate::Ambiguous, None, Some("its path does not tell which problem it is for"), &choices);
             }
-            return self.blocked(chosen, format!("cannot tell which problem this is for: {}", names.join(", ")));
+            return Ok(self.blocked(chosen, format!("cannot tell which problem this is for: {}", names.join(", "))));
         }
         if let [entry] = chosen {
-            return self.program(problem, *entry);
+            return self.program(problem, *entry, spool);
         }
         let choices: Vec<String> =
             chosen.iter().take(MAX_CHOICES).map(|index| self.files[*index].found.path.clone()).collect();
         let reason = "there is more than one program for this problem";
         chosen.iter().for_each(|index| self.files[*index].settle(Fate::Ambiguous, id, Some(reason), &choices));
-        self.blocked(chosen, format!("{reason}: {}", names.join(", ")))
+        Ok(self.blocked(chosen, format!("{reason}: {}", names.join(", "))))
     }
 
-    fn program(&mut self, problem: usize, entry: usize) -> Submission {
-        let parts = self.parts(problem, entry);
+    fn program(&mut self, problem: usize, entry: usize, spool: &Spool) -> Result<Submission> {
+        let mut parts = self.parts(problem, entry);
+        if parts.len() > 1 {
+            let stored = |index: &usize| Some((self.files[*index].place, self.files[*index].stored()?));
+            let read =
+                parts.iter().filter_map(stored).map(|(place, stored)| Ok((&*place.own_path, spool.get(stored)?)));
+            let mut needed = needs::needed(&read.collect::<Result<Vec<_>>>()?).into_iter();
+            parts.retain(|_| needed.next() == Some(true));
+        }
         let own_paths = || parts.iter().map(|index| self.files[*index].place.own_path.as_str());
         let shared = paths::shared_start(own_paths(), '/').len();
         let files = own_paths()
@@ -253,7 +289,7 @@ impl Chooser<'_> {
         let program = Program { files: files.collect(), is_source: self.files[entry].is(Role::Source) };
         let id = &self.problems[problem];
         parts.iter().for_each(|index| self.files[*index].settle(Fate::Graded, Some(id), None, &[]));
-        Submission { work: Work::Program(program), ..self.blocked(&[entry], String::new()) }
+        Ok(Submission { work: Work::Program(program), ..self.blocked(&[entry], String::new()) })
     }
 
     /// The entry point, then the other files of its attempt and language that lie no nearer to another program.
@@ -288,12 +324,6 @@ impl Chooser<'_> {
 
     /// Something that is no program may still be meant as one, and then the student is not missing.
     fn without_program(&self, problem: usize) -> Submission {
-        if let [lone] = self.select(|file| file.starts)[..]
-            && self.files[lone].only_seems_foreign()
-        {
-            let own_path = &self.files[lone].place.own_path;
-            return self.blocked(&[lone], format!("the only program, {own_path}, is named after another problem"));
-        }
         let any_program = self.files.iter().any(|file| file.found.kind.is_program());
         let others = self.select(|file| file.names(problem) || !any_program && file.may_be_for(problem));
         if others.is_empty() {

@@ -3,7 +3,10 @@
 use super::paths;
 use crate::{
     batch::words,
-    compile::format::{self, Format},
+    compile::{
+        format::{self, Format},
+        lexer::{self, Syntax},
+    },
     text,
 };
 use std::collections::HashSet;
@@ -41,12 +44,18 @@ pub fn ending(path: &str) -> String {
     name[paths::stem(name).len()..].to_lowercase()
 }
 
+/// Whether the language starts from a file, as opposed to a function or a class.
+pub fn starts_from_a_file(path: &str) -> bool {
+    ["py", "js", "rs"].contains(&family(path).as_str())
+}
+
 /// Files of one family can be parts of one program.
 pub fn family(path: &str) -> String {
     let ending = ending(path);
     match ending.trim_end_matches(".txt").rsplit('.').next().unwrap_or_default() {
         "cc" | "cpp" | "cxx" | "c++" => "c",
         "mjs" | "cjs" => "js",
+        "py3" | "pypy" => "py",
         header if HEADERS.contains(&header) => "c",
         other => other,
     }
@@ -67,7 +76,7 @@ pub fn entry_points(files: &[(&str, bytes::Bytes)]) -> Vec<bool> {
     for (path, bytes) in files {
         let text = text::decode(bytes).text;
         if WITH_MAIN.contains(&family(path).as_str()) {
-            starts.push(Some(has_main(&text)));
+            starts.push(Some(has_main(&text, &family(path))));
             continue;
         }
         starts.push(None);
@@ -88,16 +97,14 @@ pub fn entry_points(files: &[(&str, bytes::Bytes)]) -> Vec<bool> {
         .collect()
 }
 
-fn has_main(text: &str) -> bool {
-    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-    code.flat_map(|line| line.match_indices("main").map(move |(start, _)| (&line[..start], &line[start + 4..]))).any(
-        |(before, after)| {
-            let continues_a_name = before
-                .trim_end_matches("_t")
-                .ends_with(|character: char| character.is_alphanumeric() || character == '_');
-            !continues_a_name && after.trim_start().starts_with('(')
-        },
-    )
+fn has_main(text: &str, family: &str) -> bool {
+    let syntax = match family {
+        "c" => Syntax::Cpp,
+        "rs" => Syntax::Rust,
+        _ => Syntax::Java,
+    };
+    let code = lexer::code(text.as_bytes(), syntax);
+    code.windows(2).any(|pair| (pair[0].is("main") || pair[0].is("_tmain")) && pair[1].is("("))
 }
 
 #[cfg(test)]
@@ -109,6 +116,8 @@ mod tests {
         let files = [
             ("a.CPP", "int _tmain (int n) {}", true),
             ("b.c", "// int main() {\nint domain(void);", false),
+            ("old.c", "/*\nint main() {}\n*/ char *s = \"main()\";", false),
+            ("gnu.c", "int\nmain\n(void) {}", true),
             ("C.java.txt", "static void main(String[] a)", true),
             ("run.py", "from shapes import draw", true),
             ("draw.py", "# import run\nprint(1)", true),

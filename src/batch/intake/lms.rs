@@ -166,8 +166,9 @@ impl<'a> Layouts<'a> {
         for hit in &hits {
             let original = original(hit);
             let alike = &uploads[&(hit.get("user"), original.clone())];
-            // `part-1.c` and `part-2.c` without a `part.c` are the student's own names.
-            let file = if alike.len() == 1 || alike.contains(original.as_str()) { &original } else { hit.get("file") };
+            // Without a `part.c`, `part-1.c` and `part-2.c` are the student's own names, and so is the problem `part-1`.
+            let is_own = alike.len() > 1 || self.topics.ends_in_a_longer_name(paths::stem(hit.get("file")));
+            let file = if is_own && !alike.contains(original.as_str()) { hit.get("file") } else { &original };
             let mut owner = Identity::new(Some(hit.get("user")), Some(hit.get("name")));
             owner.shown = hit.get("name").to_owned();
             owner.claim.account = owner.claim.ids.pop();

@@ -6,6 +6,7 @@
 mod choose;
 mod code;
 mod lms;
+mod needs;
 mod paths;
 mod pattern;
 mod place;
@@ -17,6 +18,7 @@ mod topics;
 
 use super::roster::Roster;
 use crate::{
+    problem::Problem,
     record::{Fate, FileAccount, HandIn, SourceText},
     source::{Source, SourceFile},
     text,
@@ -84,12 +86,19 @@ impl Submission {
 
 impl Program {
     /// A lone file goes by a fixed name. Identical ones then share a result, which names neither student.
-    fn staged(&self) -> impl Iterator<Item = (String, Stored)> {
-        self.files.iter().map(|(path, stored)| match (self.files.len(), self.is_source) {
-            (1, true) => (format!("main{}", code::ending(path)), *stored),
-            (1, false) => ("main".to_owned(), *stored),
-            _ => (path.clone(), *stored),
-        })
+    /// Among several, the name tells the build which one to start.
+    fn staged(&self) -> Vec<(String, Stored)> {
+        let mut files = self.files.clone();
+        let is_main = |path: &str| paths::stem(paths::file_name(path)).trim_matches('_').eq_ignore_ascii_case("main");
+        let is_evident = files.iter().enumerate().all(|(place, (path, _))| is_main(path) == (place == 0));
+        let path = &mut files[0].0;
+        match (self.files.len(), self.is_source) {
+            (1, true) => *path = format!("main{}", code::ending(path)),
+            (1, false) => *path = "main".to_owned(),
+            _ if is_evident || !code::starts_from_a_file(path) => {}
+            _ => *path = format!("{}__main__{}", paths::folder(path), code::ending(path)),
+        }
+        files
     }
 
     pub fn file_count(&self) -> usize {
@@ -175,9 +184,11 @@ impl Class {
         !self.files.iter().any(is_stray) && !self.submissions.iter().flatten().any(is_blocked)
     }
 
-    pub fn source(&self, program: &Program) -> Result<Source> {
+    /// A problem that adds files of its own needs the names as they were, since its files replace or import by name.
+    pub fn source(&self, program: &Program, problem: &Problem) -> Result<Source> {
+        let named = if problem.admission.included.is_empty() { program.staged() } else { program.files.clone() };
         let file = |(path, stored)| anyhow::Ok(SourceFile { path, bytes: self.spool.get(stored)? });
-        let files: Vec<SourceFile> = program.staged().map(file).collect::<Result<_>>()?;
+        let files: Vec<SourceFile> = named.into_iter().map(file).collect::<Result<_>>()?;
         Ok(Source { name: "the submission".into(), files })
     }
 

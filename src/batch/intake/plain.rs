@@ -30,6 +30,15 @@ impl File<'_> {
     fn up_to(&self, label: &Label) -> &str {
         &self.path[..label.part.end]
     }
+
+    /// The place of the first label that is a student of the roster, and who that is.
+    fn first_on_roster(&self, matches: &HashMap<&str, Match>) -> Option<(usize, usize)> {
+        self.labels.iter().enumerate().find_map(|(depth, label)| match matches[label.text.as_str()] {
+            // `1.c` and `2.c` are more likely one student's files than two students.
+            Match::One(person) if depth == 0 || label.text.len() > 2 => Some((depth, person)),
+            _ => None,
+        })
+    }
 }
 
 /// Places the files that have no place yet. Those whose path names nobody go to `download`, if they are all there is.
@@ -63,6 +72,7 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
         files.iter().map(|file| file.labels.iter().find(|label| !wrappers.contains(file.up_to(label)))).collect();
     let counted = || files.iter().zip(&owners).filter(|(file, _)| file.counts);
     let assignment = assignment_prefix(counted().filter_map(|(file, owner)| Some((file, (*owner)?))));
+    let tenants = tenants(counted().filter_map(|(file, owner)| Some((file, (*owner)?))), &matches);
     let one_student = alone && counted().all(|(_, owner)| owner.is_none());
     for (file, owner) in files.iter().zip(&owners) {
         let (text, root, own_path) = match owner {
@@ -75,7 +85,8 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
             None => continue,
         };
         let mut identity = Identity::typed(text.strip_prefix(assignment).unwrap_or(text));
-        identity.claim = Claim { label: Some(text.to_owned()), ..Claim::default() };
+        let label = tenants.get(&file.path[..root]).copied().flatten().map_or(text, |(_, label)| label);
+        identity.claim = Claim { label: Some(label.to_owned()), ..Claim::default() };
         // With no roster to tell, `20251234_name.hwp` is still a student's.
         let numbered = roster.is_none() && identity.id.as_ref().is_some_and(|id| text.starts_with(id));
         places[file.index] = Some(Place {
@@ -121,17 +132,27 @@ fn shared_folders<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>, alone:
 fn sections<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>) -> Vec<&'a str> {
     let mut within: HashMap<&str, HashSet<usize>> = HashMap::new();
     for file in files {
-        let named = file.labels.iter().enumerate().find_map(|(depth, label)| match matches[label.text.as_str()] {
-            // `1.c` and `2.c` are more likely one student's files than two students.
-            Match::One(person) if depth == 0 || label.text.len() > 2 => Some((depth, person)),
-            _ => None,
-        });
-        let Some((depth, person)) = named else { continue };
+        let Some((depth, person)) = file.first_on_roster(matches) else { continue };
         for label in &file.labels[..depth] {
             within.entry(&file.path[..label.part.end]).or_default().insert(person);
         }
     }
     within.into_iter().filter(|(_, people)| people.len() > 1).map(|(folder, _)| folder).collect()
+}
+
+/// For a folder such as `late/` that names nobody, the one student of the roster whom all its programs name.
+fn tenants<'a>(
+    owners: impl Iterator<Item = (&'a File<'a>, &'a Label<'a>)>,
+    matches: &HashMap<&str, Match>,
+) -> HashMap<&'a str, Option<(usize, &'a str)>> {
+    let mut tenants = HashMap::new();
+    let is_nobody = |text: &str| matches[text] == Match::Nobody && Identity::typed(text).id.is_none();
+    for (file, folder) in owners.filter(|(_, owner)| is_nobody(&owner.text)) {
+        let named = file.first_on_roster(matches).map(|(depth, person)| (person, file.labels[depth].text.as_str()));
+        let tenant = tenants.entry(file.up_to(folder)).or_insert(named);
+        *tenant = tenant.filter(|(person, _)| named.is_some_and(|(other, _)| other == *person));
+    }
+    tenants
 }
 
 /// The `hw1-` of one repository per student: `hw1-alice/`, `hw1-bob/`.

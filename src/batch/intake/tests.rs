@@ -152,7 +152,7 @@ fn moodle() {
 #[test]
 fn canvas() {
     let files = [
-        "samplea_LATE_1337_901_Main-1.java",
+        "samplea_LATE_1337_901_Main-1.java=class Main { void main() { new Shape(); } }",
         "samplea_LATE_1337_902_Shape-1.java=class Shape {}",
         "sampleb_12_903_hw.zip/main.c",
         "sampleb_12_904_hw-1.zip/main.c",
@@ -171,6 +171,16 @@ fn canvas() {
     assert_eq!(class.submissions[2][0].hand_in.earlier[0].submission, files[2]);
     assert_eq!(grid(&with_roster(&files[..2], "id,name\n2025,A Sample\n")), ["2025: Main.java+Shape.java"]);
     assert_eq!(take_in(&["a_2025_01_hw.c", "b_2025_01_hw.c"], ONE).layouts, ["plain"]);
+}
+
+#[test]
+fn canvas_keeps_a_number_that_ends_a_problems_name() {
+    let labs = [("lab-1", ""), ("lab-2", "")];
+    let files = ["a_1_901_lab-1.c", "b_2_902_lab-1.c", "b_2_903_lab-2-1.c", "c_3_904_lab-2.c", "c_3_905_lab-2-1.c"];
+    assert_eq!(grid(&take_in(&files, &labs)), ["a: lab-1.c -", "b: lab-1.c lab-2.c", "c: - lab-2.c"]);
+    assert_eq!(grid(&take_in(&["a_1_901_별찍기-7.c"], TWO)), ["a: - 별찍기-7.c"]);
+    let renamed = ["a_1_901_lab.c", "a_1_902_lab-1.c", "a_1_903_lab-2.c"];
+    assert_eq!(take_in(&renamed, &labs[..1]).submissions[0][0].name, renamed[2]);
 }
 
 #[test]
@@ -257,21 +267,21 @@ fn a_pattern_describes_any_other_layout() {
 
 #[test]
 fn one_program_is_picked_from_a_project() {
-    assert_eq!(
-        grid(&take_in(&["a/x.c", "a/pyramid.c=void draw() {}", "b/x.c", "b/pyramid.c"], ONE)),
-        ["a: x.c+pyramid.c", "b: x.c"]
-    );
+    let files = ["a/x.c=int main() { draw(); }", "a/pyramid.c=void draw() {}", "b/1337.c", "b/pyramid.c"];
+    assert_eq!(grid(&take_in(&files, ONE)), ["a: x.c+pyramid.c", "b: 1337.c"]);
+    let files = ["a/1337.py=print(1)", "a/2444.py=import util", "a/util.py="];
+    assert_eq!(grid(&take_in(&files, TWO)), ["a: 1337.py 2444.py+util.py"]);
     let files = [
-        "a/p/main.c",
+        "a/p/main.c=int main() { f(); }",
         "a/p/util.c=int f() {}",
         "a/p/inc/util.h=",
         "a/p/Debug/gen.c",
         "a/p/a.exe=MZ\0",
-        "a/copy.zip/main.c=int main() {} // a/p/main.c",
+        "a/copy.zip/main.c=int main() { f(); }",
         "b/a.out=\x7fELF\0",
         "c/1337.c",
         "c/scratch.c",
-        "d/1337/main.c",
+        "d/1337/main.c=#include <x.h>\nint main() {}",
         "d/1337/x.h=",
         "d/2444/main.c",
         "d/2444/y.h=",
@@ -297,6 +307,35 @@ fn nothing_is_guessed() {
     assert_eq!(
         fate(&class, "b/other.c"),
         r#"ambiguous: its path does not tell which problem it is for ["1337", "2444"]"#
+    );
+}
+
+#[test]
+fn a_program_with_another_problems_name_is_never_a_zero() {
+    let files = ["a/1337.c", "a/pyramid.c", "b/1337.c", "b/2444.c", "b/pyramid.c"];
+    let class = take_in(&files, TWO);
+    assert_eq!(grid(&class), ["a: 1337.c NG", "b: 1337.c 2444.c"]);
+    assert_eq!(fate(&class, files[1]), "ambiguous: it is named after another problem, and may be meant for 2444");
+    let files = ["a/pyramid.c", "a/hello.c", "b/pyramid.c", "b/util.c=void draw() {}"];
+    assert_eq!(grid(&take_in(&files, ONE)), ["a: NG", "b: NG"]);
+    let files = ["HW_a_attempt_2026-03-01-09-00-00_x.c", "HW_a_attempt_2026-03-02-09-00-00_pyramid.c"];
+    assert_eq!(grid(&take_in(&files, ONE)), ["a: NG"]);
+}
+
+#[test]
+fn a_module_with_the_problems_name_is_not_graded_without_its_main() {
+    let files =
+        ["a/main.py=import snail_triangle", "a/snail_triangle.py=", "a/2444.py", "b/1337.c=int mian() {}", "b/2444.c"];
+    assert_eq!(grid(&take_in(&files, TWO)), ["a: NG 2444.py", "b: 1337.c 2444.c"]);
+}
+
+#[test]
+fn a_folder_may_hold_one_student_of_the_roster() {
+    let roster = "id,name\n20250001,Sample A\n20250002,Sample B\n20250003,Sample C\n";
+    let files = ["late/Sample A.c", "20259999/Sample B.c", "guest/Sample C.c", "guest/1337.c"];
+    assert_eq!(
+        grid(&with_roster(&files, roster)),
+        ["20250001: Sample A.c", "20250002: -", "20250003: -", "20259999: Sample B.c", "guest: 1337.c"]
     );
 }
 

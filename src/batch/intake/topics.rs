@@ -104,10 +104,10 @@ impl Topics {
         let agreed: BTreeSet<usize> =
             all.iter().copied().filter(|one| sets.iter().all(|set| set.contains(one))).collect();
         let named = if agreed.is_empty() { all } else { agreed };
-        // `1337/alice/1641.c` is for 1641, but `1337_1641.c` is not set aside.
+        // `1337/alice/1641.c` is for 1641, but neither `1337_1641.c` nor `1337/spiral.c` is set aside.
         let own = paths::parts(path).last().map(mentions).unwrap_or_default();
         let other = |problems: &BTreeSet<usize>| problems.first().copied().filter(|first| *first >= self.graded);
-        match other(&own).or(other(&named)) {
+        match other(&own).filter(|problem| !is_mere_word(&self.ids[*problem])).or(other(&named)) {
             Some(problem) => Topic::Other(self.ids[problem].clone()),
             None if named.is_empty() => Topic::Unnamed,
             None => Topic::Named(named.into_iter().filter(|problem| *problem < self.graded).collect()),
@@ -120,6 +120,12 @@ impl Topics {
             Topic::Unnamed => Topic::Other(name.to_owned()),
             named => named,
         }
+    }
+
+    /// Whether the last word is the end of a problem's id or title that has several.
+    pub fn ends_in_a_longer_name(&self, name: &str) -> bool {
+        let words = words::split(name);
+        self.mentions(&words, true).iter().any(|(run, _)| run.len() > 1 && run.end == words.len())
     }
 
     /// What is left of a file's or folder's name without the problems in it; empty if it names nobody.
@@ -154,6 +160,11 @@ impl Topics {
     }
 }
 
+/// Such an id may also be a student's own word for something else.
+pub fn is_mere_word(id: &str) -> bool {
+    !id.contains(|character: char| character.is_ascii_digit())
+}
+
 fn is_filler(word: &Word) -> bool {
     FILLERS.contains(&word.folded.as_str())
 }
@@ -176,7 +187,7 @@ mod tests {
                 id: "1337".into(), statement: "# Snail triangle (달팽이삼각형)".into(), ..Problem::default()
             };
         let stars = Problem { id: "2".into(), title: "별 찍기 - 7".into(), ..Problem::default() };
-        Topics::new(&[snail, stars], ["1337", "1641"])
+        Topics::new(&[snail, stars], ["1337", "1641", "spiral"])
     }
 
     #[test]
@@ -191,6 +202,7 @@ mod tests {
         for path in ["a/13370.c", "20251337.c", "a/13_37.c", "a/hw2.c"] {
             assert_eq!(topics().of(path), Topic::Unnamed, "{path}");
         }
+        assert_eq!(topics().of("a/1337/spiral.c"), Topic::Named(vec![0]));
         assert_eq!(topics().of("1337/2.c"), Topic::Named(vec![0, 1]));
         assert_eq!(topics().of("a/1641.c"), Topic::Other("1641".into()));
         assert_eq!(topics().of("1337/a/1641.c"), Topic::Other("1641".into()));

@@ -123,8 +123,11 @@ impl Roster {
         Self { people, ..roster }
     }
 
-    pub fn has_id(&self, id: &str) -> bool {
-        self.by_id.contains_key(&words::fold(id))
+    /// Whether it is a student's id, or one word of a name.
+    pub fn has_word(&self, word: &str) -> bool {
+        let word = words::fold(word);
+        let mut names = self.people.iter().filter_map(|person| person.name.as_deref()).flat_map(words::split);
+        self.by_id.contains_key(&word) || names.any(|part| part.folded == word)
     }
 
     pub fn find(&self, claim: &Claim) -> Match {

@@ -54,7 +54,10 @@ fn by_inputs(entry: Entry<'_>) -> Option<Likeness<'_>> {
 
 fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
     let (verdict, failure) = (entry.outcome.verdict, entry.outcome.failure.as_ref()?);
+    let habit = entry.outcome.notes.iter().find(|note| note.contains("`void main` leaves") || note.contains("(stdin)"));
     let (input, summary) = match verdict {
+        // The exit code says nothing here.
+        Verdict::Re if habit.is_some() => (None, habit.cloned().unwrap_or_default()),
         Verdict::Tle | Verdict::Mle | Verdict::Ole => (None, String::new()),
         Verdict::Ce | Verdict::Pe => (None, gist(&failure.summary)),
         // Nothing is known of a hidden case but its number.
@@ -115,13 +118,21 @@ mod tests {
             (Wa, "expected \"1\", got \"3\"", ""),
             (Ng, "there is no compiler", ""),
             (Ng, "there is no compiler", ""),
+            (Re, "exited with code 1", "Read standard input (stdin) instead."),
+            (Re, "exited with code 1", "`void main` leaves the exit code to chance."),
+            (Re, "exited with code 2", "`void main` leaves the exit code to chance."),
         ]
         .map(|(verdict, summary, log)| {
             let failure = Failure { summary: summary.into(), log: Some(log.into()), ..Failure::default() };
-            Outcome { verdict, failure: Some(failure), ..Outcome::not_graded("", &Default::default(), "") }
+            Outcome {
+                verdict,
+                failure: Some(failure),
+                notes: vec![log.into()],
+                ..Outcome::not_graded("", &Default::default(), "")
+            }
         });
         let entries: Vec<_> = outcomes.iter().enumerate().map(|(index, outcome)| Entry { index, outcome }).collect();
         let indexes = |mistake: &Mistake| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
-        assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7]]);
+        assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7], [13, 14]]);
     }
 }
