@@ -41,7 +41,8 @@ impl<'a> Ids<'a> {
         Self(folded)
     }
 
-    /// The innermost name that mentions a problem decides, and one that mentions two decides on none.
+    /// The innermost name that mentions a problem decides, and one that mentions two decides on none. But a word such
+    /// as `spiral` may only describe the program, so it gives way to a surer sign beside it or further out.
     pub fn find_in(&'a self, path: &'a str) -> Option<Named<'a>> {
         let mut names = path.rsplit('/');
         let file = names.next()?;
@@ -52,16 +53,38 @@ impl<'a> Ids<'a> {
             return Some(Named { id, listing: Some(Listing { judge, title }) });
         }
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-        let found = [stem].into_iter().chain(names).map(|name| self.mentions(name)).find(|found| !found.is_empty())?;
-        found.first().filter(|_| found.len() == 1).map(|id| Named { id, listing: None })
+        let mut mentions = [stem].into_iter().chain(names).filter_map(|name| self.mention(name));
+        let innermost = mentions.next()?;
+        let surest = mentions
+            .filter(|outer| outer.is_whole && outer.ids.iter().all(|id| id.len() >= DISTINCT_LENGTH))
+            .fold(innermost, |best, outer| if outer.outweighs(&best) { outer } else { best });
+        surest.ids.first().filter(|_| surest.ids.len() == 1).map(|id| Named { id, listing: None })
     }
 
-    fn mentions(&self, name: &str) -> BTreeSet<&'a str> {
+    fn mention(&self, name: &str) -> Option<Mention<'a>> {
         let words = words::split(name);
         let found = words::phrases(&words, |phrase, run| {
             self.0.get(phrase).filter(|_| phrase.len() >= DISTINCT_LENGTH || run.len() == words.len())
         });
-        found.into_iter().flat_map(|(_, ids)| ids).copied().collect()
+        let is_whole = found.first()?.0.len() == words.len();
+        let mut ids: BTreeSet<&str> = found.into_iter().flat_map(|(_, ids)| ids).copied().collect();
+        let is_number = ids.iter().any(|id| words::is_number(id));
+        ids.retain(|id| words::is_number(id) == is_number);
+        Some(Mention { ids, is_number, is_whole })
+    }
+}
+
+/// The problems in one name of a path.
+struct Mention<'a> {
+    ids: BTreeSet<&'a str>,
+    is_number: bool,
+    /// The name is nothing but the id.
+    is_whole: bool,
+}
+
+impl Mention<'_> {
+    fn outweighs(&self, inner: &Self) -> bool {
+        !inner.is_number && (self.is_number || !inner.is_whole)
     }
 }
 
@@ -74,13 +97,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_innermost_whole_id_decides() {
+    fn the_innermost_id_decides_unless_it_may_be_a_mere_word() {
         let ids = Ids::new(["1337", "2444", "pyramid", "sum", "sum-2", "c"].into_iter());
         for (path, id) in [
             ("solutions/1337.c", Some("1337")),
             ("solutions/1337/alice.c", Some("1337")),
             ("1337/Main2444.java", Some("2444")),
             ("alice/Pyramid_v2.py", Some("pyramid")),
+            ("solutions/1337/pyramid.c", Some("1337")),
+            ("1337/alice/pyramid/sum.c", Some("1337")),
+            ("2444_pyramid.c", Some("2444")),
+            ("pyramid/2444.c", Some("2444")),
+            ("pyramid/row_sum.c", Some("pyramid")),
+            ("pyramid/sum.c", Some("sum")),
+            ("cs1337/pyramid.c", Some("pyramid")),
+            ("c/my_sum.c", Some("sum")),
             ("sum_2.rs", Some("sum-2")),
             ("1. Week one/2444.py", Some("2444")),
             ("백준/Bronze/2444.\u{2005}별\u{2005}찍기/1337.cc", Some("2444")),
