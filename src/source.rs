@@ -6,6 +6,7 @@ use crate::{
 };
 use bytes::Bytes;
 use std::{fs, path::Path};
+use walkdir::{DirEntry, WalkDir};
 
 const MAX_BYTES: u64 = 256 * MIB;
 const MAX_FILES: usize = 1000;
@@ -34,13 +35,18 @@ impl Source {
 
     /// Reads a file, or every file beneath a folder.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Self::read_only(path, |_| true)
+    }
+
+    /// As `read`, with only the files and folders that are wanted.
+    pub fn read_only(path: &Path, is_wanted: fn(&DirEntry) -> bool) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
         let mut allowed = MAX_BYTES;
         if !path.is_dir() {
             return Ok(Self::single(name, read_file(path, &mut allowed)?));
         }
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
             let entry = entry.map_err(|error| Diagnostic::unreadable(path, &error.into()))?;
             if entry.file_type().is_dir() {
                 continue;

@@ -12,7 +12,7 @@ use crate::{
     problem::Catalog,
     progress::{Interrupted, Progress},
     record::{Outcome, ProblemFacts, Report, Shard},
-    repository::{Repository, Solution},
+    repository::{Found, Repository, Solution},
     source::Source,
     suite::{Overrides, Suite},
 };
@@ -54,7 +54,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     args.output.around(|report| {
         let config = args.host.config()?;
         let solutions = choose(&args, &Repository::new(&config, &Catalog::new(&config.problem_folders)), report)?;
-        let sources = solutions.iter().map(|solution| Source::read(&solution.path)).collect::<Result<Vec<_>, _>>()?;
+        let sources = solutions.iter().map(Solution::read).collect::<Result<Vec<_>, _>>()?;
         let mut entries: Vec<(Solution, Source)> = solutions.into_iter().zip(sources).collect();
         if let Some(shard) = args.shard {
             let (share, part) = shard.select(entries, |(solution, source)| {
@@ -72,29 +72,30 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
 }
 
 fn choose(args: &Args, repository: &Repository, report: &mut Report) -> Result<Vec<Solution>, Diagnostic> {
-    let mut solutions = if let Some(problem) = &args.problem {
+    let mut found = if let Some(problem) = &args.problem {
         if let Some(folder) = args.submissions.iter().find(|path| path.is_dir()) {
             return Err(Diagnostic::new(format!("{} is a folder", folder.display())).fix(
                 "name the files in it; or leave out --problem, to take each solution's problem from its path; \
                  or grade a class with `grade batch`",
             ));
         }
-        args.submissions.iter().map(|path| repository.assign(path, problem)).collect()
+        let solutions = args.submissions.iter().map(|path| repository.assign(path, problem)).collect();
+        Found { solutions, ..Found::default() }
     } else {
-        let found = repository.search(&args.submissions)?;
-        found.warnings.iter().for_each(|warning| exit::warn(warning));
-        report.unmatched = found.unmatched;
-        found.solutions
+        repository.search(&args.submissions)?
     };
-    if solutions.is_empty() {
+    found.warnings.iter().for_each(|warning| exit::warn(warning));
+    if found.solutions.is_empty() {
+        report.unmatched = found.unmatched;
         let folders: Vec<String> = args.submissions.iter().map(|path| path.display().to_string()).collect();
         return Err(Diagnostic::new(format!("there is nothing to grade in the folder {}", folders.join(", ")))
             .fix("put a problem's id in each solution's path, or map them under `solutions:` in grader.yaml"));
     }
     if let Some(reference) = &args.changed_since {
-        repository.keep_changed(&mut solutions, reference)?;
+        repository.keep_changed(&mut found, &args.submissions[0], reference)?;
     }
-    Ok(solutions)
+    report.unmatched = found.unmatched;
+    Ok(found.solutions)
 }
 
 /// Adds the results to the report in the entries' order, even if the run is cut short.

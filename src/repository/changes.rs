@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Absolute paths.
+/// Absolute paths, with whatever is not UTF-8 replaced as it is in git's output.
 pub struct Changes(BTreeSet<PathBuf>);
 
 impl Changes {
@@ -34,7 +34,7 @@ impl Changes {
 
     /// Whether the file, or anything in the folder, has changed. A submodule changes as a whole.
     pub fn touch(&self, path: &Path) -> bool {
-        let path = resolved(path);
+        let path = PathBuf::from(&*resolved(path).to_string_lossy());
         path.ancestors().any(|ancestor| self.0.contains(ancestor))
             || self.0.range(path.clone()..).next().is_some_and(|changed| changed.starts_with(&path))
     }

@@ -9,6 +9,7 @@ use crate::{
     diagnostic::Diagnostic,
     problem::Catalog,
     record::Verdict,
+    source::Source,
 };
 use changes::{Changes, resolved};
 use naming::Ids;
@@ -36,6 +37,12 @@ pub struct Solution {
     pub problem: String,
     /// Declared, and not AC.
     pub expected: Option<Verdict>,
+}
+
+impl Solution {
+    pub fn read(&self) -> Result<Source, Diagnostic> {
+        Source::read_only(&self.path, is_handed_in)
+    }
 }
 
 #[derive(Default)]
@@ -79,16 +86,18 @@ impl<'a> Repository<'a> {
             })?);
         }
         let mut seen = HashSet::new();
-        found.solutions.retain(|solution| seen.insert(solution.key.clone()));
+        found.solutions.retain(|solution| seen.insert(resolved(&solution.path)));
         Ok(found)
     }
 
-    /// Keeps the solutions whose own files, problem or settings have changed.
-    pub fn keep_changed(&self, solutions: &mut Vec<Solution>, reference: &str) -> Result<(), Diagnostic> {
+    /// Keeps what has changed, itself or in its problem or the settings, in the checkout that holds `named`.
+    pub fn keep_changed(&self, found: &mut Found, named: &Path, reference: &str) -> Result<(), Diagnostic> {
         // CI systems give the commit before a new branch as zeros.
-        let is_new_branch = reference.len() >= 40 && reference.bytes().all(|byte| byte == b'0');
-        let Some(first) = solutions.first().filter(|_| !is_new_branch) else { return Ok(()) };
-        let changes = Changes::since(reference, resolved(&first.path).parent().unwrap_or(&self.top))?;
+        if reference.len() >= 40 && reference.bytes().all(|byte| byte == b'0') {
+            return Ok(());
+        }
+        let named = resolved(named);
+        let changes = Changes::since(reference, named.parent().filter(|_| !named.is_dir()).unwrap_or(&named))?;
         if changes.touch(&self.top.join(crate::config::FILE_NAME)) {
             return Ok(());
         }
@@ -98,17 +107,16 @@ impl<'a> Repository<'a> {
             }),
             false => changes.touch(Path::new(problem)),
         };
-        solutions.retain(|solution| changes.touch(&solution.path) || problem_changed(&solution.problem));
+        found.solutions.retain(|solution| changes.touch(&solution.path) || problem_changed(&solution.problem));
+        found.unmatched.retain(|path| changes.touch(Path::new(path)));
         Ok(())
     }
 
     fn walk(&self, folder: &Path, found: &mut Found) -> Result<(), Diagnostic> {
         let problem_folders: Vec<PathBuf> = self.config.problem_folders.iter().map(|folder| resolved(folder)).collect();
         let is_wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            let is_aside = entry.file_type().is_dir()
-                && (GENERATED_FOLDERS.contains(&&*name) || problem_folders.contains(&resolved(entry.path())));
-            entry.depth() == 0 || !name.starts_with('.') && !is_aside
+            let holds_problems = || entry.file_type().is_dir() && problem_folders.contains(&resolved(entry.path()));
+            entry.depth() == 0 || is_handed_in(entry) && !holds_problems()
         };
         let mut entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_wanted);
         while let Some(entry) = entries.next() {
@@ -132,7 +140,8 @@ impl<'a> Repository<'a> {
     fn sort_in(&self, path: &Path, is_program: bool, found: &mut Found) {
         let mut warn = |why: &str| found.warnings.push(format!("{} is not graded: {why}", path.display()));
         // A link could have the compiler quote any file of the host's, or hand in the reference solution.
-        let has_link = || WalkDir::new(path).into_iter().flatten().any(|entry| entry.path_is_symlink());
+        let has_link =
+            || WalkDir::new(path).into_iter().filter_entry(is_handed_in).flatten().any(|entry| entry.path_is_symlink());
         match self.identify(path) {
             None if is_program => found.unmatched.push(path.display().to_string()),
             None => {}
@@ -150,7 +159,9 @@ impl<'a> Repository<'a> {
                 && (format::of(&head) != Format::Other || format::interpreter(&head).is_some())
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        path.is_file() && (self.config.language_of(&name).is_some() || !has_other_suffix(path) && starts_like_one())
+        // `a.out` is a program, and `1.out` an answer.
+        let may_be_one = !has_other_suffix(path) || name.ends_with(".out");
+        path.is_file() && (self.config.language_of(&name).is_some() || may_be_one && starts_like_one())
     }
 
     fn identify(&self, path: &Path) -> Option<Solution> {
@@ -180,6 +191,13 @@ impl<'a> Repository<'a> {
         let relative = absolute.strip_prefix(&self.top).unwrap_or(path).to_string_lossy();
         relative.replace(std::path::MAIN_SEPARATOR, "/").nfc().collect()
     }
+}
+
+/// As against what an editor, a build tool or the system leaves in a folder.
+fn is_handed_in(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_generated = entry.file_type().is_dir() && GENERATED_FOLDERS.contains(&&*name);
+    entry.depth() == 0 || !name.starts_with('.') && !is_generated
 }
 
 fn has_other_suffix(path: &Path) -> bool {

@@ -113,6 +113,48 @@ fn only_what_changed_since_the_branches_parted_is_graded() {
 }
 
 #[test]
+fn changes_are_those_of_the_named_folders_checkout_and_not_of_one_inside_it() {
+    let (desk, inner) = (desk_with_problems(), Desk::new());
+    commit_all(inner.write("echo.c", ECHO));
+    git(&desk, &["clone", "--quiet", inner.path("").to_str().unwrap(), "s/a"]);
+    commit_all(desk.write("s/b/echo.c", ECHO).write("s/old.c", ECHO));
+    desk.write("s/b/echo.c", ONES).write("s/new.c", ECHO);
+    let report = desk.grade(["s", "--changed-since=main", "--format=json"]).json();
+    assert_eq!(verdicts(&report), ["s/b/echo.c echo WA"]);
+    assert_eq!(report["unmatched"].as_array().unwrap().len(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_solution_is_lost_for_a_name_that_is_not_utf8() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let desk = desk_with_problems();
+    commit_all(desk.write("s/echo/README.md", ""));
+    for (name, source) in [(b"\xb0\xed.c", ECHO), (b"\xb9\xda.c", ONES)] {
+        std::fs::write(desk.path("s/echo").join(OsStr::from_bytes(name)), source).unwrap();
+    }
+    let (code, results) = graded(&desk, &["s", "--changed-since=main"]);
+    assert_eq!((code, results.len()), (1, 2));
+}
+
+#[test]
+fn what_tools_leave_in_a_programs_folder_is_no_part_of_it() {
+    let desk = desk_with_problems();
+    desk.write("grader.yaml", "solutions: [{ files: s/echo, folder: true }]\n").write("s/echo/main.c", ECHO);
+    desk.write("s/echo/._main.c", b"\0\x05\x16\x07").write("s/echo/target/main.c", ONES);
+    assert_eq!(graded(&desk, &["s"]), (0, vec!["s/echo echo AC".into()]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_out_is_a_solution_and_an_answer_file_is_not() {
+    let desk = desk_with_problems();
+    desk.write("a.c", ONES).write("s/echo/1.out", "1\n");
+    crate::tool(&desk, "cc", &["a.c", "-o", "s/echo/a.out"]);
+    assert_eq!(graded(&desk, &["s"]), (1, vec!["s/echo/a.out echo WA".into()]));
+}
+
+#[test]
 fn the_wrong_examples_of_this_repository_get_their_declared_verdicts() {
     if !["javac", "node", "python3", "g++"].into_iter().all(crate::common::has) {
         return;
