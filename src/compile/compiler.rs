@@ -10,6 +10,7 @@ use super::{
     workshop::Workshop,
 };
 use crate::{
+    diagnostic::Diagnostic,
     sandbox::{self, Denials, Execution, Isolation, Kill, Request, Sandbox},
     source::{Source, SourceFile},
     store::{Entry, Key},
@@ -24,7 +25,7 @@ const LOG_FILE: &str = ".compiler-log";
 /// What one run of a compiler gave.
 pub enum Compiled {
     Files(Vec<SourceFile>),
-    /// With the reason, when that is a limit.
+    /// With the reason, when the log does not give it.
     Failed {
         limit: Option<String>,
         log: String,
@@ -37,6 +38,7 @@ pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged
     let key = Key::new("build")
         .with(&toolchain.fingerprint)
         .with(workshop.isolation.to_string())
+        .with(format!("{:?}", workshop.config.compile_limits))
         .with(files.digest().as_bytes());
     let reject =
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
@@ -85,10 +87,12 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
     let mut sandbox = Sandbox::new(workshop.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
     let files: Vec<(&str, &[u8])> = staged.files.iter().map(|file| (file.path.as_str(), &file.bytes[..])).collect();
     let before = Denials::now();
-    let execution = sandbox
+    let mut execution = sandbox
         .run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())
         .map_err(|fault| before.blame(fault))?;
     workshop.progress.check()?;
+    // A quick compiler ends before the sandbox has looked.
+    execution.killed = execution.killed.or((execution.stdout.len() as u64 > limits.output).then_some(Kill::Output));
 
     let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
         + &execution.stderr.text();
@@ -96,6 +100,9 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
         let mut files = collect(&sandbox.scratch()?).context("cannot read what the compiler made")?;
         for file in files.iter_mut().filter(|_| cfg!(windows)) {
             file.bytes = Image::parse(&file.bytes).map_or(file.bytes.clone(), |image| image.with_large_stack().into());
+        }
+        if made_a_library(toolchain, &files)? {
+            return Ok(Compiled::Failed { limit: Some("it compiles to a library, not to a program".into()), log });
         }
         files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
         return Ok(Compiled::Files(files));
@@ -108,6 +115,18 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
         bail!("the disk that holds the temporary folder is full");
     }
     Ok(Compiled::Failed { limit: limit_passed(&execution, workshop)?, log })
+}
+
+/// Whether the file that `run` starts is a library, as it is for a Go package other than `main`.
+fn made_a_library(toolchain: &Toolchain, files: &[SourceFile]) -> Result<bool, Diagnostic> {
+    let started = toolchain.run.command[0].strip_prefix("{program}/").filter(|name| !name.contains('{'));
+    let Some(name) = started else { return Ok(false) };
+    let made = files.iter().find(|file| file.path == name || file.path.strip_suffix(".exe") == Some(name));
+    made.map(|file| format::is_library(&file.bytes)).ok_or_else(|| {
+        let language = &toolchain.language.name;
+        Diagnostic::new(format!("the `compile` command of the language `{language}` makes no file `{name}`"))
+            .fix("in grader.yaml, give `compile` and `run` the same name for the program")
+    })
 }
 
 fn limit_passed(execution: &Execution, workshop: &Workshop) -> Result<Option<String>> {
@@ -156,7 +175,9 @@ fn rejection(
     CompileError {
         language: toolchain.language.clone(),
         notes: staged.notes.clone(),
-        summary: summary.or(first.message).unwrap_or_else(|| "the compiler rejected the program".into()),
+        summary: summary
+            .or(first.message.map(|message| with_own_name(&message, source, staged)))
+            .unwrap_or_else(|| "the compiler rejected the program".into()),
         log: with_own_name(log, source, staged),
         line: first.line,
         column: first.column,
@@ -166,7 +187,7 @@ fn rejection(
 /// A single file is compiled under a fixed name, which its author would not recognise.
 fn with_own_name(log: &str, source: &Source, staged: &Staged) -> String {
     match (&source.files[..], &staged.files[..]) {
-        ([original], [copy, ..]) if copy.path.contains('.') => log.replace(&copy.path, &original.path),
+        ([original], [copy, ..]) if copy.path.contains('.') => log::renamed(log, &copy.path, &original.path),
         _ => log.to_owned(),
     }
 }

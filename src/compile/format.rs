@@ -2,6 +2,8 @@
 
 use std::{env::consts, path::Path};
 
+const LIBRARY: &str = "an object file or a library";
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Format {
     Native,
@@ -28,6 +30,10 @@ pub fn of(bytes: &[u8]) -> Format {
         [0xca, 0xfe, 0xba, 0xbe, ..] => Format::Foreign("a compiled Java class".into()),
         _ => Format::Other,
     }
+}
+
+pub fn is_library(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"!<arch>\n") || of(bytes) == Format::Foreign(LIBRARY.into())
 }
 
 /// The name of the program that a `#!` line asks for, and its arguments.
@@ -68,7 +74,7 @@ fn elf_obstacle(bytes: &[u8]) -> Option<Option<String>> {
         return Some(Some(format!("a Linux program for {architecture}")));
     }
     if !matches!(number(16, 2)?, 2 | 3) || number(24, 8)? == 0 {
-        return Some(Some("an object file or a library".into()));
+        return Some(Some(LIBRARY.into()));
     }
     for index in 0..number(56, 2)? {
         let header = number(32, 8)?.checked_add(index * number(54, 2)?)?;

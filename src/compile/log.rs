@@ -12,9 +12,12 @@ pub struct FirstError {
 
 /// `files` are the names that the log uses for the program's own files.
 pub fn first_error(log: &str, files: &[String]) -> FirstError {
-    let names: Vec<String> = files.iter().map(|name| regex_lite::escape(name)).collect();
-    let place = Regex::new(&format!(r#"(?:{})(?::|", line )(\d+)(?::(\d+))?"#, names.join("|")));
-    let error = Regex::new(r"(?:\berror(?:\[\w+\])?: |^(\w+Error: )|(undefined reference))(.*)");
+    let names = files.iter().map(|name| regex_lite::escape(name)).collect::<Vec<_>>().join("|");
+    let place = Regex::new(&format!(r#"(?:{names})(?::|", line |, line )(\d+)(?::(\d+))?"#));
+    // Anchored, because the log also quotes lines of source, and those may print `error: ` themselves.
+    let error = Regex::new(&format!(
+        r#"^(?:(?:(?:{names})?[^\s"']*: )*(?:fatal )?error(?:\[\w+\])?: |(?:Sorry: )?(\w+Error: )|\S.*\): (undefined reference|multiple definition))(.*)"#
+    ));
     let (Ok(place), Ok(error)) = (place, error) else { return FirstError::default() };
 
     let lines: Vec<&str> = log.lines().collect();
@@ -23,10 +26,20 @@ pub fn first_error(log: &str, files: &[String]) -> FirstError {
     // rustc names the place on the next line, and Python and node on an earlier one.
     let (before, after) = lines.split_at(index);
     let nearby = after.iter().take(2).chain(before.iter().rev()).chain(after);
-    let place = nearby.filter(|line| !line.contains("warning:")).find_map(|line| place.captures(line));
-    let number = |group: usize| place.as_ref()?.get(group)?.as_str().parse().ok();
-    let message = found.map(|(_, parts)| parts.iter().skip(1).flatten().map(|part| part.as_str()).collect::<String>());
+    let place = nearby.filter(|line| !line.contains("warning:")).find_map(|line| Some((*line, place.captures(line)?)));
+    let number = |group: usize| place.as_ref()?.1.get(group)?.as_str().parse().ok();
+    // Go writes the message straight after the place.
+    let after_place = || place.as_ref().and_then(|(line, parts)| line[parts.get(0)?.end()..].strip_prefix(": "));
+    let message = found
+        .map(|(_, parts)| parts.iter().skip(1).flatten().map(|part| part.as_str()).collect::<String>())
+        .or_else(|| after_place().map(str::to_owned));
     FirstError { message: message.map(|message| text::clip(message.trim(), 200)), line: number(1), column: number(2) }
+}
+
+/// The log with another name for a file. `main.c` is not renamed within `remain.count`.
+pub fn renamed(log: &str, from: &str, to: &str) -> String {
+    let Ok(name) = Regex::new(&format!(r"(^|\W){}(\W|$)", regex_lite::escape(from))) else { return log.to_owned() };
+    name.replace_all(log, |parts: &regex_lite::Captures| format!("{}{to}{}", &parts[1], &parts[2])).into_owned()
 }
 
 #[cfg(test)]
@@ -45,12 +58,26 @@ mod tests {
                 None,
                 None,
             ),
-            ("# command-line-arguments\n./a.x:5:2: undefined: n\n", None, Some(5), Some(2)),
+            ("# command-line-arguments\n./a.x:5:2: undefined: n\n", Some("undefined: n"), Some(5), Some(2)),
+            ("a.x:1:10: fatal error: b.h: No such file\n", Some("b.h: No such file"), Some(1), Some(10)),
+            (
+                "  File \"a.x\", line 2\n    print(\"error: x\"\nSyntaxError: bad\n",
+                Some("SyntaxError: bad"),
+                Some(2),
+                None,
+            ),
+            ("/tmp/a.x:1\nlog(\"my: error: x\"\n\nSyntaxError: bad\n", Some("SyntaxError: bad"), Some(1), None),
+            ("Sorry: IndentationError: bad (a.x, line 3)", Some("IndentationError: bad (a.x, line 3)"), Some(3), None),
         ] {
             assert_eq!(
                 first_error(log, &["a.x".into()]),
                 FirstError { message: message.map(Into::into), line, column }
             );
         }
+    }
+
+    #[test]
+    fn only_the_files_name_is_renamed() {
+        assert_eq!(renamed("main.c:4: remain.c = main.count", "main.c", "$1.c"), "$1.c:4: remain.c = main.count");
     }
 }

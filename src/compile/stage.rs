@@ -102,26 +102,26 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
         if is_code { &mut code } else { &mut others }.push(SourceFile { path, bytes });
     }
 
-    let main = if language.syntax == Syntax::Java {
-        let layout = java::layout(&code);
-        code.iter_mut().zip(layout.file_names).for_each(|(file, name)| file.path = name);
-        let renamed = layout.main_class.as_ref().filter(|class| *class != "Main");
-        notes.extend(
-            renamed
-                .map(|class| format!("The class `{class}` was started; most judges insist on `Main`, in no package.")),
-        );
-        layout.main_class
-    } else if language
-        .compile
-        .iter()
-        .chain([&language.run])
-        .flat_map(|command| &command.0)
-        .any(|word| word.contains("{main}"))
-    {
-        Some(as_argument(&entry_point(source, &code)?.path))
-    } else {
-        Some(String::new())
-    };
+    let main =
+        if language.syntax == Syntax::Java {
+            let layout = java::layout(&code);
+            code.iter_mut().zip(layout.file_names).for_each(|(file, name)| file.path = name);
+            let renamed = layout.main_class.as_ref().filter(|class| *class != "Main");
+            notes.extend(renamed.map(|class| {
+                format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package.")
+            }));
+            layout.main_class
+        } else if language
+            .compile
+            .iter()
+            .chain([&language.run])
+            .flat_map(|command| &command.0)
+            .any(|word| word.contains("{main}"))
+        {
+            Some(as_argument(&entry_point(source, &code)?.path))
+        } else {
+            Some(String::new())
+        };
     let is_included = |file: &SourceFile| {
         let directive = format!("#include \"{}\"", file.path);
         code.iter().any(|other| other.path != file.path && memmem::find(&other.bytes, directive.as_bytes()).is_some())

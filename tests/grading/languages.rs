@@ -97,6 +97,32 @@ fn a_syntax_error_in_a_script_is_ce() {
 }
 
 #[test]
+fn an_indentation_error_has_its_line_and_the_files_own_name() {
+    if has("python3") {
+        let result = Desk::new().submit("mine.py", "if True:\nprint(1)\n", &["-p", "1337"]);
+        assert_verdict(&result, "CE", "IndentationError");
+        assert!(result["failure"]["line"] == 2 && !result.to_string().contains("main.py"), "{result:#}");
+    }
+}
+
+#[test]
+fn a_library_is_ce() {
+    let result = Desk::new().submit("a.rs", "#![crate_type = \"lib\"]\n", &["-p", "1337"]);
+    assert_verdict(&result, "CE", "not to a program");
+}
+
+#[test]
+fn a_cached_build_is_held_to_the_present_compile_limits() {
+    let desk = Desk::new();
+    let language = "languages:\n  loud: { extensions: [loud], compile: 'head -c 2000 /dev/zero', run: cat }\n";
+    desk.echo_problem("1..2", "");
+    for (output, verdict) in [("4MB", "AC"), ("1KB", "CE")] {
+        desk.write("grader.yaml", format!("compile: {{ output: {output} }}\n{language}"));
+        assert_verdict(&desk.submit("a.loud", "x", &["-p", "echo"]), verdict, "");
+    }
+}
+
+#[test]
 fn a_language_is_added_and_given_an_allowance_in_grader_yaml() {
     let desk = Desk::new();
     desk.echo_problem("1..2", "time: 50ms").write("a.shell", "while :; do :; done\n");
