@@ -34,6 +34,7 @@ pub struct HostFlags {
 impl HostFlags {
     pub fn config(&self) -> Result<Config> {
         let mut config = Config::find()?;
+        config.oversights().iter().for_each(|oversight| exit::warn(oversight));
         config.jobs = self.jobs.map_or(config.jobs, usize::from).min(MAX_JOBS as usize);
         config.seed = self.seed.unwrap_or(config.seed);
         config.isolation = self.isolation.unwrap_or(config.isolation);

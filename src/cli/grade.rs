@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     compile::Workshop,
-    diagnostic::Diagnostic,
+    diagnostic::{self, Diagnostic},
     engine::{self, Job},
     problem::Catalog,
     progress::{Interrupted, Progress},
@@ -19,7 +19,7 @@ use crate::{
 use anyhow::Result;
 use std::{
     collections::{BTreeMap, HashMap},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -49,9 +49,12 @@ pub struct Args {
     output: OutputFlags,
 }
 
-pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+pub fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>) -> Result<Exit> {
     args.output.spare(&args.submissions)?;
     args.output.around(|report| {
+        if args.problem.is_none() {
+            refuse_command(&args.submissions[0], commands)?;
+        }
         let config = args.host.config()?;
         let solutions = choose(&args, &Repository::new(&config, &Catalog::new(&config.problem_folders)), report)?;
         let sources = solutions.iter().map(Solution::read).collect::<Result<Vec<_>, _>>()?;
@@ -68,6 +71,17 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         let workshop = Workshop::open(config, progress)?;
         flags::warn_if_uncontained(&workshop);
         grade(&args, entries, &workshop, report)
+    })
+}
+
+/// A command that is misspelt, or that follows a flag, arrives here as a submission.
+fn refuse_command(first: &Path, commands: fn() -> clap::Command) -> Result<(), Diagnostic> {
+    let Err(error) = first.metadata() else { return Ok(()) };
+    let missing = Diagnostic::unreadable(first, &error);
+    Err(match diagnostic::near(&first.to_string_lossy(), commands().get_subcommands().map(clap::Command::get_name))[..]
+    {
+        [] => missing,
+        [command, ..] => missing.fix(format!("if you mean `grade {command}`, write that before any flag")),
     })
 }
 

@@ -79,7 +79,7 @@ pub fn run() -> ExitCode {
 
 fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
     match cli.command {
-        None => grade::run(cli.grade, progress),
+        None => grade::run(cli.grade, Cli::command, progress),
         Some(Command::Batch(args)) => batch::run(*args, progress),
         Some(Command::List(args)) => list::run(args),
         Some(Command::Show(args)) => show::run(args, progress),

@@ -16,6 +16,7 @@ use std::{
 
 pub const FILE_NAME: &str = "grader.yaml";
 const FORMAT: u32 = 1;
+const DEFAULT_PROBLEMS: &str = "problems";
 
 #[derive(Debug)]
 pub struct Config {
@@ -54,7 +55,7 @@ impl Config {
         }
         let file: ConfigFile = document.deserialize()?;
         let base = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let folders = file.problems.unwrap_or_else(|| vec!["problems".into()]);
+        let folders = file.problems.unwrap_or_else(|| vec![DEFAULT_PROBLEMS.into()]);
         Ok(Self {
             problem_folders: folders.iter().map(|folder| base.join(folder)).collect(),
             compare: file.compare.map_or(Mode::Exact, |name| name.0),
@@ -67,6 +68,19 @@ impl Config {
             solutions: file.solutions.unwrap_or_default(),
             path,
         })
+    }
+
+    /// Slips that leave the defaults or the bundled problems to decide a verdict in place of the user's own.
+    pub fn oversights(&self) -> Vec<String> {
+        let absent =
+            self.problem_folders.iter().filter(|folder| !folder.ends_with(DEFAULT_PROBLEMS) && !folder.exists());
+        let mut oversights: Vec<String> = absent
+            .map(|folder| format!("{FILE_NAME} has problems in {}, which does not exist", folder.display()))
+            .collect();
+        if Path::new("grader.yml").is_file() && !Path::new(FILE_NAME).is_file() {
+            oversights.push(format!("grader.yml is not read; rename it to {FILE_NAME}"));
+        }
+        oversights
     }
 
     /// The language of a file and the suffix that says so, whatever its case and even under a `.txt`.

@@ -38,6 +38,28 @@ fn a_missing_or_broken_compiler_is_not_a_compile_error() {
 }
 
 #[test]
+fn a_compile_command_that_names_the_program_otherwise_is_a_mistake_in_the_settings() {
+    let desk = Desk::new();
+    desk.write("a.c", PROGRAM).write("grader.yaml", "languages:\n  c: { compile: 'cc -o other {sources}' }\n");
+    assert_not_graded(&desk.grade(["a.c", "-p", "1337", "--format=json"]), "makes no file `main`");
+}
+
+#[test]
+fn settings_that_would_go_unread_are_pointed_out() {
+    let desk = Desk::new();
+    let warnings = |desk: &Desk| desk.grade(["a.c", "-p", "1337"]).stderr;
+    assert!(warnings(desk.write("a.c", PROGRAM).write("grader.yml", "")).contains("rename it to grader.yaml"));
+    assert!(warnings(desk.write("grader.yaml", "problems: [tsaks]\n")).contains("tsaks, which does not exist"));
+    assert_eq!(warnings(desk.write("grader.yaml", "problems: [problems]\n")), "");
+}
+
+#[test]
+fn a_misspelt_or_misplaced_command_is_not_taken_for_a_file() {
+    Desk::new().grade(["lst"]).assert_refused(&["lst does not exist", "`grade list`"]);
+    Desk::new().grade(["--jobs=1", "verify", "1337"]).assert_refused(&["`grade verify`", "before any flag"]);
+}
+
+#[test]
 fn a_binary_for_another_platform_is_not_graded() {
     let native = fs::read(GRADE).unwrap();
     let mut other_processor = native[..4096].to_vec();
