@@ -21,6 +21,7 @@ pub fn repair(bytes: &[u8], syntax: Syntax) -> Repaired {
         file.replace_odd_spaces(syntax);
     }
     file.convert_line_ends();
+    file.drop_end_mark();
     file
 }
 
@@ -73,6 +74,13 @@ impl Repaired {
         if text.len() < old.len() {
             self.text = text;
             self.notes.push("The file has Windows line ends (CRLF); a copy was converted to LF.".into());
+        }
+    }
+
+    fn drop_end_mark(&mut self) {
+        if let Some(text) = self.text.trim_ascii_end().strip_suffix(b"\x1a") {
+            self.text = text.to_vec();
+            self.notes.push("The file ends in Ctrl-Z, which only Windows ignores; it was removed from a copy.".into());
         }
     }
 }
@@ -173,6 +181,7 @@ mod tests {
         let text = "// 삼각형\nputs(\"홍\");\n";
         let utf16: Vec<u8> = text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
         becomes(cp949(text), C, text, 1);
+        becomes(format!("{text}\x1a"), C, text, 1);
         becomes(format!("\u{feff}{text}"), Java, text, 1);
         becomes([b"\xff\xfe", &utf16[..]].concat(), Cpp, text, 2);
         becomes(b"# caf\xe9 \n", Python, "# café \n", 1);

@@ -2,7 +2,7 @@
 
 use super::{
     format::{self, Format},
-    java,
+    java, lexer,
     repair::repair,
     wine,
 };
@@ -94,6 +94,7 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
             bytes = repaired.text.into();
         }
         let path = match suffix.or(language.extensions.first().map(String::as_str)) {
+            Some("js") if is_alone && is_es_module(&bytes, language) => "main.mjs".to_owned(),
             Some(suffix) if is_alone => format!("main.{suffix}"),
             None if is_alone => "main".to_owned(),
             Some(suffix) if is_code => format!("{}.{suffix}", stem(&file.path)),
@@ -129,6 +130,12 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
     let sources = code.iter().filter(|file| !is_included(file)).map(|file| as_argument(&file.path)).collect();
     code.extend(others);
     Ok(Staged { files: code, sources, main, notes })
+}
+
+/// Under the name `.js`, old versions of node refuse such a file, and newer ones do not check its syntax.
+fn is_es_module(text: &[u8], language: &Language) -> bool {
+    language.extensions.iter().any(|suffix| suffix == "mjs")
+        && matches!(&lexer::code(text, language.syntax)[..], [first, second, ..] if first.is("import") && !second.is("("))
 }
 
 /// The path without its language's suffix, or a `.txt` after that.

@@ -87,7 +87,11 @@ fn java_takes_any_package_class_and_file_name() {
 
 #[test]
 fn a_syntax_error_in_a_script_is_ce() {
-    for (tool, name, source) in [("python3", "a.py", "print(1)\nif True\n"), ("node", "a.js", "1;\nif (;\n")] {
+    for (tool, name, source) in [
+        ("python3", "a.py", "print(1)\nif True\n"),
+        ("node", "a.js", "1;\nif (;\n"),
+        ("node", "a.js", "import fs from 'fs';\nif (;\n"),
+    ] {
         if has(tool) {
             let result = Desk::new().submit(name, source, &["-p", "1337"]);
             assert_verdict(&result, "CE", "SyntaxError");
