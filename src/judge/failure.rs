@@ -47,7 +47,29 @@ fn excerpt(stderr: &str) -> String {
     let mut lines: Vec<String> = stderr.lines().map(|line| crate::text::clip(line, 400)).collect();
     if lines.len() > MAX_LOG_LINES {
         let resumed = lines.len() - (MAX_LOG_LINES - LOG_LINES_FROM_START - 1);
-        lines.splice(LOG_LINES_FROM_START..resumed, ["…".to_owned()]);
+        // Node has its cause in the middle, between the failing line and the stack.
+        let cause = lines[LOG_LINES_FROM_START..resumed].iter().find(|line| names_an_error(line)).cloned();
+        let gap = || "…".to_owned();
+        let kept = cause.into_iter().flat_map(|cause| [gap(), cause]).chain([gap()]);
+        lines.splice(LOG_LINES_FROM_START..resumed, kept);
     }
     lines.join("\n") + "\n"
+}
+
+fn names_an_error(line: &str) -> bool {
+    line.split([':', ' ']).next().is_some_and(|name| name.ends_with("Error"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_log_keeps_both_ends_and_the_line_that_names_the_error() {
+        let frames = "    at read\n".repeat(20);
+        let log = super::excerpt(&format!("first\n{frames}Error: ENOENT\n{frames}last\n"));
+        assert!(
+            log.starts_with("first\n") && log.contains("…\nError: ENOENT\n…\n") && log.ends_with("last\n"),
+            "{log}"
+        );
+        assert_eq!(log.lines().count(), super::MAX_LOG_LINES + 2);
+    }
 }
