@@ -5,7 +5,7 @@
 //! be written only costs time: the entry then lives in a temporary folder.
 
 use crate::diagnostic::Diagnostic;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::{
     env,
     fs::{self, File},
@@ -106,8 +106,10 @@ impl Store {
                 made => return made,
             }
         }
-        let (draft, seal) =
-            draft(&env::temp_dir(), key, &mut fill).context("cannot write to the cache or the temporary folder")?;
+        let (draft, seal) = draft(&env::temp_dir(), key, &mut fill).map_err(|error| {
+            let is_about_files = error.is::<io::Error>();
+            if is_about_files { error.context("cannot write to the cache or the temporary folder") } else { error }
+        })?;
         Ok(temporary_entry(draft, seal))
     }
 
