@@ -51,12 +51,9 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Report, Diagnostic> {
         results.extend(report.results);
         merged.students.extend(report.students.into_iter().filter(|student| students.insert(student.key.clone())));
         merged.unmatched.extend(report.unmatched.into_iter().filter(|path| unmatched.insert(path.clone())));
-        merged.files.extend(
-            report
-                .files
-                .into_iter()
-                .filter(|file| files.insert((file.path.clone(), file.problem.clone(), file.fate.to_string()))),
-        );
+        merged.files.extend(report.files.into_iter().filter(|file| {
+            files.insert((file.path.clone(), file.student.clone(), file.problem.clone(), file.fate.to_string()))
+        }));
         merged.error = merged.error.or(report.error);
     }
     let placed: BTreeMap<usize, Outcome> = positions.into_iter().zip(results).collect();

@@ -108,6 +108,16 @@ fn shards_merge_into_the_whole() {
 }
 
 #[test]
+fn a_saved_report_keeps_the_files_of_every_member_of_a_group() {
+    let desk = classroom();
+    let group = "submission_1:\n  :submitters:\n  - :name: Sample A\n  - :name: Sample B\n";
+    desk.write("class/submission_metadata.yml", group).write("class/submission_1/a.c", right());
+    batch(&desk, "class", &[]);
+    assert_eq!(grades(&desk).len(), 2);
+    assert_eq!(desk.grade(["report", "out/results.json", "--format", "json"]).json()["files"], results(&desk)["files"]);
+}
+
+#[test]
 fn a_program_starts_in_its_own_file_and_without_stray_drafts() {
     if !has("python3") {
         return;
