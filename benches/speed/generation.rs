@@ -35,7 +35,7 @@ fn plain_loop(count: usize) {
 pub fn measure(bench: &mut Bench) {
     let list = format!("cases: 12\ninput: [{{ a: {{ list: {MILLION}, of: {VALUES} }} }}]");
     let lines = format!("cases: 12\ninput: [{{ repeat: {MILLION} / 2, lines: [{{ l: {VALUES}, r: l..2e9 }}] }}]");
-    for (name, yaml, target) in [("in a list", list, Target::AtMost(2.0)), ("as repeated lines", lines, Target::None)] {
+    for (name, yaml) in [("in a list", list), ("as repeated lines", lines)] {
         let printed = preview(bench, "million", &yaml).stdout(std::process::Stdio::piped()).output().unwrap().stdout;
         let cases = String::from_utf8(printed).unwrap().matches("--- input").count();
         let [generated, plain] =
@@ -44,7 +44,7 @@ pub fn measure(bench: &mut Bench) {
             &format!("A million integers {name} / plain loop"),
             generated / cases as u32,
             plain / cases as u32,
-            target,
+            Target::AtMost(2.0),
         );
     }
 

@@ -1,8 +1,8 @@
 //! Every legal input in ascending order, or every tiny one.
 
 use super::{
-    expr::FieldId,
-    layout::{ConditionId, Layout},
+    expr::{FieldId, RepeatId},
+    layout::{ConditionId, Item, Layout},
     span::{Notation, Span},
     table::{Frame, Order, Rule},
     walk::{Direction, Stop, Supplier, Walk},
@@ -123,6 +123,14 @@ impl Supplier for Odometer {
             above.or_else(|| if is_fresh { walk.seek(field, span, start, Direction::Down, steps) } else { None })
         });
         index.map(|index| span.at(index)).ok_or(Stop::NoValue(field))
+    }
+
+    /// With no condition to end it early, a repeat that costs more work than is left need not be begun.
+    fn all_rounds(&mut self, walk: &mut Walk, repeat: RepeatId, rounds: usize) -> Result<bool, Stop> {
+        let Layout { fields, repeats, conditions, .. } = walk.layout;
+        let is_number = |item: &&Item| matches!(item, Item::Field(id) if fields[*id].table().is_none());
+        let least_work = rounds as u64 * (1 + repeats[repeat].items.iter().filter(is_number).count() as u64);
+        if conditions.is_empty() && least_work > self.work_limit { Err(Stop::TooLarge) } else { Ok(false) }
     }
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame) -> Result<Vec<i64>, Stop> {

@@ -112,7 +112,7 @@ pub struct Condition {
 
 impl Range {
     /// None when the earlier values leave it empty.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, known: &Known) -> Option<Span> {
         let (low, high) = (self.low.evaluate(known).low, self.high.evaluate(known).high);
         Span::new(low.try_into().ok()?, high.try_into().ok()?, self.step)

@@ -132,6 +132,9 @@ impl Drawn {
 
     /// Fails with the condition that stood in the way.
     fn find_any(&self, layout: &Layout) -> Result<(), Option<ConditionId>> {
+        if layout.conditions.is_empty() {
+            return Ok(());
+        }
         let mut work = 0;
         let mut broken = None;
         for index in 0..self.recipes() {

@@ -8,8 +8,8 @@ use super::{
 };
 use crate::yaml::Step;
 
-/// Past this many rounds, the rest are taken to be like the last.
-const ROUNDS_FOLLOWED: usize = 1000;
+/// A round that is followed stands for one more with every so many that came before it.
+const ROUNDS_PER_SKIP: usize = 64;
 
 /// In bytes, or else where the input outgrows its limit.
 pub fn largest(layout: &Layout) -> Result<u64, &[Step]> {
@@ -25,10 +25,8 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Res
         Err(Stop::TooLarge) => return Err(&declared.path),
         rounds => rounds.unwrap_or(0),
     };
-    // Rounds differ only when they share a total, which the first ones use up.
-    let followed = if declared.totals.is_empty() { 1 } else { ROUNDS_FOLLOWED };
-    let mut bytes = 0;
-    for round in 0..rounds.min(followed) {
+    let (mut bytes, mut round) = (0, 0);
+    while round < rounds {
         walk.begin_round(id, round, rounds);
         let mut each = 0;
         for item in &declared.items {
@@ -38,8 +36,11 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Res
                 Item::LineEnd => 0,
             };
         }
-        walk.end_round(id);
-        bytes += each.max(1) * if round + 1 == followed { (rounds - round) as u64 } else { 1 };
+        // Rounds differ only when they share a total, which the first ones use up.
+        let alike = if declared.totals.is_empty() { rounds } else { (1 + round / ROUNDS_PER_SKIP).min(rounds - round) };
+        walk.end_rounds(id, alike);
+        bytes += each.max(1) * alike as u64;
+        round += alike;
         if bytes > MAX_INPUT_BYTES {
             return Err(&declared.path);
         }

@@ -10,6 +10,7 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(low: i64, high: i64, step: u64) -> Option<Self> {
         let width = high.abs_diff(low);
         (low <= high).then(|| Self { low, step, last: if step == 1 { width } else { width / step } })
@@ -19,6 +20,7 @@ impl Span {
         Self { low: value, step: 1, last: 0 }
     }
 
+    #[inline]
     pub fn at(self, index: u64) -> i64 {
         self.low.wrapping_add_unsigned(index * self.step)
     }

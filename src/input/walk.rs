@@ -40,6 +40,11 @@ pub trait Supplier {
         Ok(())
     }
 
+    /// Makes every round of a repeat in one go, if it has a quicker way to the same result.
+    fn all_rounds(&mut self, _walk: &mut Walk, _repeat: RepeatId, _rounds: usize) -> Result<bool, Stop> {
+        Ok(false)
+    }
+
     fn begin_round(&mut self, _round: usize) {}
 
     fn end_repeat(&mut self) {}
@@ -116,6 +121,16 @@ impl<'a> Walk<'a> {
     fn repeat(&mut self, id: RepeatId, supplier: &mut impl Supplier) -> Result<(), Stop> {
         let rounds = self.begin_repeat(id)?;
         supplier.begin_repeat(id, rounds)?;
+        if !supplier.all_rounds(self, id, rounds)? {
+            self.each_round(id, rounds, supplier)?;
+        }
+        self.known.progress[id] = Progress::Done;
+        self.record(|| Entry::End(id));
+        supplier.end_repeat();
+        self.check(&self.layout.repeats[id].checks)
+    }
+
+    fn each_round(&mut self, id: RepeatId, rounds: usize, supplier: &mut impl Supplier) -> Result<(), Stop> {
         let was_retrying = self.retrying;
         for round in 0..rounds {
             let before = (self.bytes.len(), self.space_due);
@@ -134,12 +149,9 @@ impl<'a> Walk<'a> {
                 self.bytes.truncate(before.0);
                 self.space_due = before.1;
             }
-            self.end_round(id);
+            self.end_rounds(id, 1);
         }
-        self.known.progress[id] = Progress::Done;
-        self.record(|| Entry::End(id));
-        supplier.end_repeat();
-        self.check(&self.layout.repeats[id].checks)
+        Ok(())
     }
 
     /// Gives the number of rounds.
@@ -161,9 +173,10 @@ impl<'a> Walk<'a> {
         self.work += 1;
     }
 
-    pub fn end_round(&mut self, id: RepeatId) {
+    /// Ends the current round, as if it had come `times` times.
+    pub fn end_rounds(&mut self, id: RepeatId, times: usize) {
         for (slot, term) in &self.layout.repeats[id].totals {
-            self.known.totals[*slot] += term.evaluate(&self.known).high;
+            self.known.totals[*slot] += term.evaluate(&self.known).high * times as i128;
         }
     }
 
@@ -174,11 +187,15 @@ impl<'a> Walk<'a> {
                 Item::Repeat(inner) => self.repeat(inner, supplier)?,
                 Item::LineEnd => {
                     supplier.end_line()?;
-                    self.bytes.push(b'\n');
-                    self.space_due = false;
+                    self.end_line();
                 }
             }
         }
+        self.check_size()
+    }
+
+    #[inline]
+    pub fn check_size(&self) -> Result<(), Stop> {
         if self.bytes.len() as u64 > MAX_INPUT_BYTES { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
@@ -191,8 +208,7 @@ impl<'a> Walk<'a> {
                 let value = supplier.number(self, id, span)?;
                 self.set(id, value);
                 if matches!(field.kind, Kind::Single) {
-                    self.separate();
-                    field.notation.write(value, &mut self.bytes);
+                    self.write(&field.notation, value);
                 }
                 self.record(|| Entry::Number { field: id, span, value });
             }
@@ -207,6 +223,7 @@ impl<'a> Walk<'a> {
         self.check(&field.checks)
     }
 
+    #[inline]
     pub fn set(&mut self, field: FieldId, value: i64) {
         self.known.values[field] = Interval::point(value.into());
         self.work += 1;
@@ -242,6 +259,19 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn write(&mut self, notation: &Notation, value: i64) {
+        self.separate();
+        notation.write(value, &mut self.bytes);
+    }
+
+    #[inline]
+    pub fn end_line(&mut self) {
+        self.bytes.push(b'\n');
+        self.space_due = false;
+    }
+
+    #[inline]
     fn separate(&mut self) {
         if std::mem::replace(&mut self.space_due, true) {
             self.bytes.push(b' ');

@@ -3,10 +3,11 @@
 mod graph;
 mod random;
 mod recipe;
+mod rounds;
 mod style;
 
 use super::{
-    expr::{FieldId, Progress},
+    expr::{FieldId, Progress, RepeatId},
     span::Span,
     table::{Frame, Rule},
     walk::{Stop, Supplier, Walk},
@@ -101,6 +102,10 @@ impl Supplier for Sampler<'_> {
         let mut styles =
             others.into_iter().chain([Pattern::Highest, Pattern::Lowest, Pattern::Simplest].map(Pattern::whole));
         best.or_else(|| styles.find_map(|style| attempt(self, style))).ok_or(Stop::NoValue(field))
+    }
+
+    fn all_rounds(&mut self, walk: &mut Walk, repeat: RepeatId, rounds: usize) -> Result<bool, Stop> {
+        rounds::draw_all(walk, repeat, rounds, self.recipe, &mut self.draw)
     }
 
     fn retries(&mut self, walk: &Walk, failures: u32) -> bool {

@@ -16,6 +16,7 @@ impl Random {
         Self(generator)
     }
 
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }

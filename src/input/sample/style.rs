@@ -63,6 +63,7 @@ pub struct Draw {
 }
 
 impl Reach {
+    #[inline]
     pub fn within(self, span: Span) -> Span {
         match self {
             Self::Whole => span,
@@ -103,7 +104,7 @@ impl Pattern {
 }
 
 impl Draw {
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, pattern: Pattern, span: Span, Position { index, count }: Position) -> i64 {
         let last = span.last;
         let along = |part: usize, of: usize| {

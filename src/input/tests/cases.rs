@@ -37,6 +37,16 @@ fn a_seed_gives_the_same_bytes_for_ever() {
     );
 }
 
+/// The digests are those of the walk alone, with no repeat drawn in one go.
+#[test]
+fn long_repeats_keep_their_bytes() {
+    let input = "input: [{ n: 1..90, q: 0..90 }, { repeat: q, index: i, lines: [{ op: [a, b], l: 1..n, r: l..n }, \
+        { p: 1..i, x: { decimal: -9..9 } }] }, { k: 1..n }]";
+    let digests =
+        ["", "n % 7 == k % 5", "l < r", "sum(p) <= 200"].map(|test| digest(&format!("{input}\nrequire: [{test}]"), 0));
+    assert_eq!(digests, ["0afd42a0015e3f7c", "4d7dfd6fb5bece53", "52d68bc93119f63e", "7ed330f3c14f077e"]);
+}
+
 #[test]
 fn tiny_inputs_come_first_and_full_size_last() {
     let inputs = cases(LIST);
