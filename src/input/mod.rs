@@ -22,7 +22,7 @@ mod walk;
 
 use crate::{
     diagnostic::Diagnostic,
-    yaml::{Document, Value},
+    yaml::{Document, Scalar, Value},
 };
 use declare::Node;
 use layout::{Field, Kind, Layout};
@@ -59,7 +59,8 @@ impl Declaration {
     fn new<'a>(document: &Arc<Document>, problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<Self, Diagnostic> {
         let (layout, description) = declare::declare(problem, group)?;
         let cases = group.and_then(|group| group.get("cases")).or_else(|| problem.get("cases")).map(|node| {
-            let cases = node.text()?.parse().ok().filter(|cases| (1..=MAX_CASES).contains(cases));
+            let cases = node.text()?.parse().ok().map(|Scalar::<u32>(cases)| cases as usize);
+            let cases = cases.filter(|cases| (1..=MAX_CASES).contains(cases));
             cases.ok_or_else(|| node.mistake("this is not a number of cases", format!("write 1 to {MAX_CASES}")))
         });
         let of_group = |key: &str| group.map_or(&Value::Null, |group| &group.value[key]);

@@ -141,12 +141,14 @@ fn reference(source: &Source, outcome: &Outcome, suite: &Suite, workshop: &Works
 /// A lenient comparison or a checker would let the graded run differ unnoticed.
 fn unsteady_case(suite: &Suite, workshop: &Workshop) -> Result<Option<usize>> {
     let mut oracle = Oracle::new(&suite.problem, suite.limits, workshop);
-    let visible =
-        suite.cases.iter().enumerate().filter(|(index, _)| !suite.problem.groups[suite.group_of(*index)].hidden);
-    for (index, case) in visible.step_by(suite.cases.len().div_ceil(REPEATED)) {
+    for (index, case) in suite.cases.iter().enumerate().step_by(suite.cases.len().div_ceil(REPEATED)) {
         let input = case.input.read()?;
-        if oracle.answer(&input)? != oracle.answer(&input)? {
-            return Ok(Some(index + 1));
+        match oracle.answer(&input).and_then(|first| Ok(first == oracle.answer(&input)?)) {
+            Ok(true) => {}
+            Ok(false) => return Ok(Some(index + 1)),
+            // The complaint quotes the case, and grading the reference shows the failure too.
+            Err(error) if error.is::<Diagnostic>() && suite.problem.groups[suite.group_of(index)].hidden => {}
+            Err(error) => return Err(error),
         }
     }
     Ok(None)

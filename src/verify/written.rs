@@ -3,6 +3,7 @@
 use super::{Check, Kind, Status};
 use crate::{
     compile::Workshop,
+    diagnostic::Diagnostic,
     judge::{Judge, Ruling},
     problem::{Stored, TestInput},
     record::Verdict,
@@ -11,6 +12,7 @@ use crate::{
 };
 use anyhow::Result;
 use bytes::Bytes;
+use std::iter::repeat;
 
 pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
     let Some(whole) = &suite.problem.declaration else { return Ok(Vec::new()) };
@@ -33,15 +35,17 @@ pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
 /// Covers the answers that grading the reference does not.
 pub fn answers(suite: &Suite, workshop: &Workshop) -> Result<Vec<Check>> {
     let problem = &suite.problem;
-    let mut written: Vec<(String, &Bytes, &Bytes)> = Vec::new();
+    let mut written: Vec<(String, &Bytes, &Bytes, bool)> = Vec::new();
     for (number, sample) in (1..).zip(&problem.samples) {
-        written.extend(sample.answer.as_ref().map(|answer| (format!("sample {number}"), &sample.input, answer)));
+        written.extend(sample.answer.as_ref().map(|answer| (format!("sample {number}"), &sample.input, answer, false)));
     }
     // A group that runs every input does so with the reference's answers.
     let whole_groups = problem.groups.iter().zip(&suite.sections).filter(|(_, section)| section.exhaustive);
-    for (number, test) in whole_groups.flat_map(|(group, _)| (1..).zip(&group.tests)) {
+    for (group, (number, test)) in whole_groups.flat_map(|(group, _)| repeat(group).zip((1..).zip(&group.tests))) {
         if let (TestInput::Stored(Stored::Bytes(input)), Some(Stored::Bytes(answer))) = (&test.input, &test.answer) {
-            written.push((test.name.clone().unwrap_or_else(|| format!("test {number}")), input, answer));
+            let owner = if group.name.is_empty() { String::new() } else { format!(" of {}", group.name) };
+            let name = test.name.clone().filter(|_| !group.hidden);
+            written.push((name.unwrap_or_else(|| format!("test {number}{owner}")), input, answer, group.hidden));
         }
     }
     let Some(reference) = problem.reference.as_ref().filter(|_| !written.is_empty() && !problem.is_interactive())
@@ -53,13 +57,19 @@ pub fn answers(suite: &Suite, workshop: &Workshop) -> Result<Vec<Check>> {
     let mut judge = Judge::new(suite, &workshop.build_own("reference", reference)?, workshop.isolation);
     let shown = |answer: &[u8]| text::clip(&text::escape(&String::from_utf8_lossy(answer)), 60);
     let mut checks = Vec::new();
-    for (subject, input, answer) in written {
+    for (subject, input, answer, hidden) in written {
         let made = oracle.answer(input)?;
         let trial = Trial::new(input.clone(), made.clone());
         let Ruling { verdict, reason, .. } =
-            judge.judge_output(&trial, answer, &|| workshop.progress.is_interrupted())?;
+            match judge.judge_output(&trial, answer, &|| workshop.progress.is_interrupted()) {
+                Err(fault) if hidden && fault.is::<Diagnostic>() => Ruling::new(Verdict::Ng, None),
+                ruling => ruling?,
+            };
         checks.push(if verdict == Verdict::Ac {
             Check::new(Kind::Answer, Status::Passed, subject, "its written answer is right")
+        } else if hidden {
+            Check::new(Kind::Answer, Status::Failed, subject, format!("its written answer gets {verdict}"))
+                .fix("`--hidden` shows why")
         } else {
             let reason = reason.unwrap_or_else(|| {
                 format!("it is \"{}\", and the reference prints \"{}\"", shown(answer), shown(&made))

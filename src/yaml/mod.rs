@@ -2,6 +2,7 @@
 
 mod literal;
 mod locate;
+mod scalar;
 mod tree;
 
 use crate::{
@@ -13,6 +14,7 @@ use serde::de::DeserializeOwned;
 use std::path::Path;
 
 pub use locate::Step;
+pub use scalar::{Scalar, TRUTHS};
 /// An untyped YAML value. Maps keep their order, and their keys are text.
 pub use serde_json::Value;
 
@@ -131,6 +133,10 @@ fn suggest_fix(message: &str, line_text: &str) -> (String, String) {
     let fix = match quoted.first() {
         Some(key) if has("missing field") => format!("add `{key}:`"),
         _ if line_text.contains('\t') => "indent with spaces, not tabs".into(),
+        _ if has("expected a sequence") => "write a list: start each entry with `- `, or put them in [ ]".into(),
+        _ if has("expected a map") => "write `key: value`, with a space after the colon".into(),
+        _ if has("map containing 1 entry") => "keep one of its keys".into(),
+        _ if has("scanning an alias") || has("unknown anchor") => "put quotes around a value that starts with *".into(),
         _ if has("invalid type") || has("invalid value") => "write the value in the expected form".into(),
         _ if has("expected ',' or") => {
             "close the bracket, or put quotes around a value that has `,`, `[` or `{` in it".into()

@@ -61,3 +61,14 @@ fn a_reference_that_fails_on_a_hidden_case_shows_it_only_when_asked() {
     assert_keeps_the_secret(&(graded.stdout + &graded.stderr));
     desk.grade(["verify", "--hidden"]).assert_refused(&["on the input `31415926`"]);
 }
+
+#[test]
+fn a_wrong_written_answer_in_a_hidden_group_shows_only_when_asked() {
+    let desk = doubling(
+        "input: [{ n: 31415926 }]\ngroups: [{ name: a, points: 1, hidden: true, tests: [{ input: 31415926, answer: 7 }] }]",
+    );
+    let verified = desk.grade(["verify"]);
+    assert!(verified.code == 2 && verified.stdout.contains("test 1 of a  its written answer gets WA"), "{verified:#?}");
+    assert_keeps_the_secret(&verified.stdout);
+    assert!(desk.grade(["verify", "--hidden"]).stdout.contains("62831852"));
+}

@@ -17,6 +17,8 @@ fn a_submission_must_get_the_verdict_of_its_folder() {
     desk.write("problems/double/submissions/AC/right.c", DOUBLE)
         .write("problems/double/submissions/wa-re/crash.c", double_after("if (n == 4) abort();"));
     assert_told(&desk.grade(["verify"]), 0, &["RE on input 4", "4 checks passed"]);
+    desk.write("problems/double/submissions/stray.c", DOUBLE).write("problems/double/submissions/README.md", "");
+    assert_told(&desk.grade(["verify"]), 0, &["skipped  stray.c", "1 skipped"]);
     desk.write("problems/double/submissions/wa/unnoticed.c", double_after("if (n == 6) n++;"));
     assert_told(&desk.grade(["verify"]), 1, &["should get WA, but gets AC", "add a case that it fails"]);
     desk.write("problems/double/submissions/wrong/a.c", DOUBLE);
@@ -50,6 +52,8 @@ fn a_reference_that_varies_fails_even_within_the_tolerance() {
     let noisy = "struct timespec now; clock_gettime(CLOCK_REALTIME, &now); printf(\"%lld.0%09ld\\n\", 2 * n, now.tv_nsec); return 0;";
     desk.write("problems/double/reference.c", double_after(noisy));
     assert_told(&desk.grade(["verify"]), 2, &["is not deterministic"]);
+    let hidden = format!("{SMALL}compare: {{ float: 0.5 }}\ngroups: [{{ name: a, points: 1, hidden: true }}]");
+    assert_told(&desk.write("problems/double/problem.yaml", hidden).grade(["verify"]), 2, &["is not deterministic"]);
 }
 
 #[test]

@@ -31,9 +31,20 @@ fn stored_cases_need_neither_ranges_nor_a_reference() {
 }
 
 #[test]
+fn samples_are_run_even_with_no_ranges() {
+    let desk = Desk::new();
+    desk.write("problems/double/problem.yaml", "samples: [{ input: 3, answer: 6 }]\ntests: [{ input: 4, answer: 8 }]");
+    for desk in [desk, doubling("samples: [3]\ntests: [4]")] {
+        let result = desk.submit("odd.c", double_after("if (n == 3) n++;"), &["--problem", "double"]);
+        assert_eq!((&result["verdict"], &result["failure"]["input"]), (&"WA".into(), &"3\n".into()));
+    }
+}
+
+#[test]
 fn every_input_from_outside_is_validated() {
     let refusals = [
         ("samples: [0]", "this sample is not a legal input: on line 1, n is `0`"),
+        (r"tests: ['1\n']", "a line break only between double quotes"),
         ("tests: ['1 2']", "`2` comes after the last value"),
         ("tests: [{ generator: make.c, arguments: [-5] }]", "prints an illegal input with the arguments `-5`"),
         ("tests: [{ file: tests/*.in }]", "no file matches"),
@@ -80,4 +91,24 @@ fn groups_are_exhaustive_only_if_one_has_every_input() {
             doubling(&format!("input: [{{ n: 1..9 }}]\n{groups}")).submit("right.c", DOUBLE, &["--problem", "double"]);
         assert_eq!((&result["score"], &result["cases"]["exhaustive"]), (&3.into(), &exhaustive.into()), "{last}");
     }
+}
+
+#[test]
+fn quotes_around_a_number_change_nothing() {
+    let yaml = "format: '1'\ninput: [{ n: 1..1e9 }]\ncompare: { float: '1e-6' }\ncases: '3'\n\
+        groups: [{ name: a, points: \"30\", hidden: 'no' }, { name: b, points: '12.5', hidden: yes, cases: 2e0 }]";
+    let shown = |yaml: &str| doubling(yaml).grade(["show", "double"]);
+    let page = shown(yaml).stdout;
+    assert!(page.contains("a: 30 points\n  b: 12.5 points, hidden\n"), "{page}");
+    assert_eq!(page, shown(&yaml.replace(['\'', '"'], "")).stdout);
+    shown(&yaml.replace("30", "30%")).assert_refused(&["problem.yaml:5:", "`30%` is not a number"]);
+    shown("format: '2'\nnovel: 1").assert_refused(&["this is format 2"]);
+}
+
+#[test]
+fn a_case_without_quotes_keeps_its_spelling() {
+    let written = ["3.10", "0x1F", "+5", "1e3", "True", "123456789012345678901234567890"];
+    let desk = doubling(&format!("tests: [{}]", written.join(", ")));
+    desk.write("problems/double/reference.c", "int main(void) { return 0; }\n");
+    assert_eq!(inputs(&desk), written.map(|input| format!("{input}\n")));
 }

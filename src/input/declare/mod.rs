@@ -308,7 +308,9 @@ impl<'a> Builder<'a> {
         let Some(with) = &self.with else { return Ok(()) };
         let named = |field: &&Field| matches!(field.kind, Kind::Single | Kind::Table(_));
         let names: Vec<&str> = self.layout.fields.iter().filter(named).map(|field| field.name.as_str()).collect();
-        let Some(unknown) = with.keys().into_iter().find(|name| !names.contains(name)) else { return Ok(()) };
+        let Some(unknown) = with.keys().into_iter().find(|name| !names.contains(name)) else {
+            return with.refuse_blanks();
+        };
         let fix = match diagnostic::near(unknown, names.iter().copied())[..] {
             [meant] => format!("did you mean `{meant}`?"),
             _ => format!("use one of: {}", names.join(", ")),

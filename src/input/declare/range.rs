@@ -91,6 +91,12 @@ impl Builder<'_> {
         for formula in [&low, &high].into_iter().chain(&step) {
             self.check_bound(node, formula, places)?;
         }
+        // With nothing but zeros after its point, a decimal would pass for an integer.
+        let is_decimal = |end: &&String| end.contains('.') && end.chars().all(|next| "-.0123456789".contains(next));
+        if let Some(end) = [&low_text, &high_text].into_iter().find(is_decimal).filter(|_| places == 0) {
+            let fix = format!("write {{ decimal: {text} }}, or leave out the point");
+            return Err(node.mistake(format!("{end} is written as a decimal, but this is an integer"), fix));
+        }
         let step = step.map_or(Some(1), |step| self.extent(&step.in_places(places)).value());
         let Some(step @ 1..) = step.and_then(|step| i64::try_from(step).ok()) else {
             return Err(node.mistake("a step must be a fixed number above zero", "write it as in 1..99 step 2"));

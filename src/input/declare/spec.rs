@@ -3,7 +3,7 @@
 use super::joined;
 use crate::{
     diagnostic::{self, Diagnostic},
-    yaml::{Document, Step, Value},
+    yaml::{Document, Step, TRUTHS, Value},
 };
 
 /// `value` comes from `Document::literal`, so every single value in it is text.
@@ -62,13 +62,22 @@ impl<'a> Node<'a> {
     }
 
     pub fn allow(&self, known: &[&str]) -> Result<(), Diagnostic> {
-        let Some(unknown) = self.keys().into_iter().find(|key| !known.contains(key)) else { return Ok(()) };
+        let Some(unknown) = self.keys().into_iter().find(|key| !known.contains(key)) else {
+            return self.refuse_blanks();
+        };
         let fix = match diagnostic::near(unknown, known.iter().copied()).first() {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if unknown.contains(')') => "put quotes around a formula that has a comma".into(),
             None => format!("use one of: {}", known.join(", ")),
         };
         Err(self.child(unknown).mistake(format!("the key `{unknown}` cannot be used here"), fix))
+    }
+
+    /// A key with no value would otherwise pass for one that is left out.
+    pub fn refuse_blanks(&self) -> Result<(), Diagnostic> {
+        let Some(blank) = self.keys().into_iter().find(|key| self.get(key).is_none()) else { return Ok(()) };
+        let fix = "write one, as in `distinct: true`, and put quotes around a value that starts with #";
+        Err(self.child(blank).mistake(format!("the key `{blank}` has no value"), fix))
     }
 
     /// What the word written here stands for.
@@ -82,7 +91,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn flag(&self) -> Result<bool, Diagnostic> {
-        self.one_of(&[("true", true), ("false", false), ("yes", true), ("no", false)])
+        self.one_of(&TRUTHS)
     }
 
     pub fn widens(&self) -> Diagnostic {

@@ -203,7 +203,7 @@ impl Builder<'_> {
     }
 
     fn grid(&mut self, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
-        let is_drawn = spec.node.get("alphabet").is_some();
+        let is_drawn = spec.node.keys().contains(&"alphabet");
         spec.allow(&["grid"], &[if is_drawn { "alphabet" } else { "of" }])?;
         let size = spec.node.child("grid");
         let sides = if size.value.is_array() { size.entries()? } else { vec![size.clone(), size.clone()] };
@@ -309,7 +309,16 @@ fn first_label(node: &Node) -> Result<i64, Diagnostic> {
 /// The rule, and words for it that follow a description.
 fn sequence(spec: &Spec, is_permutation: bool) -> Result<(Rule, String), Diagnostic> {
     let (up, down) = (Some(Order::Ascending), Some(Order::Descending));
-    let read = |node: &Node| node.one_of(&[("true", up), ("ascending", up), ("descending", down), ("false", None)]);
+    let read = |node: &Node| {
+        node.one_of(&[
+            ("true", up),
+            ("yes", up),
+            ("ascending", up),
+            ("descending", down),
+            ("false", None),
+            ("no", None),
+        ])
+    };
     let mut order = spec.node.get("sorted").map_or(Ok(None), |node| read(&node))?;
     if let Some(node) = spec.narrowed.as_ref().and_then(|node| node.get("sorted")) {
         if order.is_some() && order != read(&node)? {
@@ -362,6 +371,16 @@ fn words(node: &Node) -> Result<Vec<String>, Diagnostic> {
         }
         words.push(word.to_owned());
     }
+    let is_power = |word: &String| {
+        let parts = word.split_once(['e', '^']);
+        parts.is_some_and(|(base, power)| base.parse::<f64>().is_ok() && power.parse::<u8>().is_ok())
+    };
+    if let [low, high] = &words[..]
+        && is_power(high)
+    {
+        let message = format!("this is a choice between the words `{low}` and `{high}`");
+        return Err(node.mistake(message, format!("write {low}..{high} for a range, or write the numbers in full")));
+    }
     Ok(words)
 }
 
@@ -375,6 +394,7 @@ fn characters(spec: &Spec) -> Result<Cell, Diagnostic> {
 fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
     let all = subset(spec, |node| {
         let written: Vec<char> = node.text()?.chars().collect();
+        refuse_foreign_range(node, &written)?;
         let (mut rest, mut all) = (&written[..], std::collections::BTreeSet::new());
         while let [first, after @ ..] = rest {
             let last;
@@ -394,4 +414,23 @@ fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
     })?;
     let limits = format!("out of \"{}\"", spec.latest().text()?);
     Ok(Cell { range: Range::indices(all.len()), notation: Notation::Characters(all), noun: "character", limits })
+}
+
+/// Each of these would be read as a few characters, and not as the range that was meant.
+fn refuse_foreign_range(node: &Node, written: &[char]) -> Result<(), Diagnostic> {
+    let dotted = written.windows(4).find_map(|part| match part {
+        [first, '.', '.', last] if first.is_alphanumeric() && last.is_alphanumeric() => {
+            Some(format!("write {first}-{last}"))
+        }
+        _ => None,
+    });
+    let fix = match written {
+        ['[', first, '-', .., ']'] if first.is_alphanumeric() => "leave out the brackets".into(),
+        [' ' | '!', '-', '~'] => "a range joins letters or digits, so list the other characters one by one".into(),
+        _ => match dotted {
+            Some(fix) => fix,
+            None => return Ok(()),
+        },
+    };
+    Err(node.mistake(format!("`{}` is not how an alphabet's range is written", node.text()?), fix))
 }

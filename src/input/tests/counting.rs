@@ -11,6 +11,8 @@ fn counts_are_the_known_ones() {
         ("input: [{ n: 1..10, l: 1..n, r: l + 1..n }]", 165),
         ("input: [{ x: { decimal: -0.5..0.5, places: 2 } }]", 101),
         ("input: [{ x: { decimal: 0..1 step 0.25 }, n: 0..4 * x }]", 15),
+        ("input: [{ x: { decimal: 0.0..1.0, places: 1 }, n: 1.5e1..2e1 }]", 66),
+        ("input: [{ s: { string: 2, alphabet: '[+-]' } }]", 16),
         ("input: [{ a: { permutation: 6 } }]", 720),
         ("input: [{ n: 0..4 }, { a: { list: n, permutation: true, from: 0 } }]", 34),
         ("input: [{ a: { list: 3, of: 1..10, distinct: true } }]", 720),

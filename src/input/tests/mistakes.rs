@@ -19,12 +19,21 @@ fn a_bad_declaration_gets_its_line_and_a_fix() {
         ("{ x: 1..n^n^n }", "can overflow"),
         ("{ x: 1..n / 0 }", "divides by zero"),
         ("{ x: 0.5..2 }", "write { decimal: 0.5..2, places: 1 }"),
+        ("{ x: 0.0..1.0 }", "write { decimal: 0.0..1.0 }"),
+        ("{ x: { list: n, of: [1, 1e9] } }", "write 1..1e9 for a range"),
+        ("{ x: { string: n, alphabet: 0..9 } }", "write 0-9"),
+        ("{ x: { string: n, alphabet: '[a-z]' } }", "leave out the brackets"),
+        ("{ x: { string: n, alphabet: '!-~' } }", "a range joins letters or digits"),
+        ("{ x: [+, *] }", "put quotes around a value that starts with *"),
         ("{ x: 1..9 step 0 }", "a step must be"),
         ("{ n: 1..2 }", "already a value named `n`"),
         ("{ x: [1..5] }", "leave out the brackets"),
         ("{ x: { lsit: n, of: 1..2 } }", "did you mean `list`?"),
         ("{ x: { list: n } }", "add `of:`"),
         ("{ x: { list: n, of: 1..2, sortd: true } }", "did you mean `sorted`?"),
+        ("{ x: { list: n, of: 1..99, distinct } }", "the key `distinct` has no value"),
+        ("{ x: { string: n, alphabet: } }", "quotes around a value that starts with #"),
+        ("{ x: { grid: n, alphabet: } }", "the key `alphabet` has no value"),
         ("{ x: { list: 5, of: 1..2, distinct: true } }", "enough integers from 1 to 2 for x to be distinct"),
         ("{ x: { list: 1..5, of: 1..2 }, y: 1..2 }", "could not tell where `x` ends"),
         ("{ x: { string: 3, alphabet: z-a } }", "write a-z"),
@@ -60,6 +69,7 @@ fn a_bad_condition_or_group_gets_its_line_and_a_fix() {
         ("require: [sqrt(n) > 1]", "`sqrt` is not a function"),
         ("cases: 0", "write 1 to 100000"),
         ("groups: [{ with: { n: 1..1e6 } }]", "a group can only narrow"),
+        ("groups: [{ with: { n: } }]", "the key `n` has no value"),
         ("groups: [{ with: { N: 1..5 } }]", "no value named `N`"),
         ("groups: [{ with: { a: { one_per_line: true } } }]", "cannot be used here"),
     ];
@@ -103,4 +113,13 @@ fn an_illegal_input_is_told_why() {
 fn typed_input_is_tidied() {
     let declaration = declared("input: [{ n: 1..9, x: { decimal: -1..1 } }, { a: { list: n, of: 1..9 } }]");
     assert_eq!(declaration.tidy("\u{feff} 2\t-0.5 \r\n+1  2 \r\n\r\n".as_bytes()).unwrap(), b"2 -0.50\n1 2\n");
+}
+
+#[test]
+fn the_full_size_takes_a_shared_total_into_account() {
+    let tests = "input: [{ t: 1..1e5 }, { repeat: t, lines: [{ n: 1..100 }, { a: { list: n, of: 1..1e9 } }] }]";
+    let largest = |most: &str| size::largest(&declared(&format!("{tests}\nrequire: [sum(n) <= {most}]")).layout).ok();
+    // A million values of 11 bytes, and 100,000 lengths of 4.
+    assert!((11_400_000..11_700_000).contains(&largest("1e6").unwrap()));
+    assert_eq!(largest("9e6"), None);
 }

@@ -20,11 +20,12 @@ impl Loader<'_> {
     pub(super) fn samples(&self, declaration: Option<&Declaration>) -> Result<Vec<Sample>, Diagnostic> {
         let mut samples = Vec::new();
         for (index, entry) in self.file.samples.iter().enumerate() {
+            let path = ["samples".into(), index.into()];
             let (input, answer) = match entry {
-                TextOr::Text(input) => (input, None),
-                TextOr::Map(sample) => (&sample.input, sample.answer.as_deref()),
+                TextOr::Text(()) => (self.text(&path), None),
+                TextOr::Map(sample) => (&sample.input[..], sample.answer.as_deref()),
             };
-            let input = self.legal("this sample", input, &["samples".into(), index.into()], declaration)?;
+            let input = self.legal("this sample", input, &path, declaration)?;
             samples.push(Sample { input, answer: answer.map(whole_lines) });
         }
         Ok(samples)
@@ -40,7 +41,7 @@ impl Loader<'_> {
         for (index, entry) in entries.iter().enumerate() {
             let path = [owner, &["tests".into(), index.into()]].concat();
             let entry = match entry {
-                TextOr::Text(input) => TestEntry { input: Some(input.clone()), ..TestEntry::default() },
+                TextOr::Text(()) => TestEntry { input: Some(self.text(&path).into()), ..TestEntry::default() },
                 TextOr::Map(entry) => entry.clone(),
             };
             let answer = entry.answer.as_deref().map(whole_lines);
@@ -121,7 +122,12 @@ impl Loader<'_> {
     fn legal(&self, what: &str, input: &str, path: &[Step], ranges: Option<&Declaration>) -> Result<Bytes, Diagnostic> {
         let Some(declaration) = ranges else { return Ok(whole_lines(input)) };
         declaration.tidy(input.as_bytes()).map(Bytes::from).map_err(|reason| {
-            self.mistake(path, format!("{what} is not a legal input: {reason}"), "mend it, or widen the ranges")
+            let fix = if input.contains("\\n") {
+                "`\\n` is a line break only between double quotes"
+            } else {
+                "mend it, or widen the ranges"
+            };
+            self.mistake(path, format!("{what} is not a legal input: {reason}"), fix)
         })
     }
 }

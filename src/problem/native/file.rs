@@ -3,7 +3,7 @@
 use crate::{
     compare::Mode,
     units::{Size, Time},
-    yaml::Value,
+    yaml::{Scalar, Value},
 };
 use schemars::JsonSchema;
 use serde::{
@@ -18,7 +18,7 @@ use std::{collections::BTreeMap, fmt, marker::PhantomData};
 pub struct ProblemFile {
     /// The version of this file's format. 1 when absent.
     #[serde(rename = "format")]
-    _format: Option<u32>,
+    _format: Option<Scalar<u32>>,
     /// The problem's id when absent.
     pub title: Option<String>,
     #[serde(default)]
@@ -31,7 +31,7 @@ pub struct ProblemFile {
     #[serde(default)]
     pub require: Vec<String>,
     /// How many cases to draw for each group whose inputs are too many to run them all.
-    pub cases: Option<u32>,
+    pub cases: Option<Scalar<u32>>,
     /// Inputs shown with the statement.
     #[serde(default)]
     pub samples: Vec<TextOr<SampleEntry>>,
@@ -86,10 +86,10 @@ pub struct TestEntry {
 #[serde(deny_unknown_fields)]
 pub struct GroupEntry {
     pub name: String,
-    pub points: f64,
+    pub points: Scalar<f64>,
     /// Its inputs and answers appear in nothing meant for students.
     #[serde(default)]
-    pub hidden: bool,
+    pub hidden: Scalar<bool>,
     /// Narrower ranges for some of the input's values, by name.
     #[serde(default)]
     pub with: BTreeMap<String, Value>,
@@ -97,7 +97,7 @@ pub struct GroupEntry {
     #[serde(default)]
     pub require: Vec<String>,
     /// How many cases to draw when its inputs are too many to run them all.
-    pub cases: Option<u32>,
+    pub cases: Option<Scalar<u32>>,
     /// Cases to run beside the generated ones.
     #[serde(default)]
     pub tests: Vec<TextOr<TestEntry>>,
@@ -107,7 +107,7 @@ pub struct GroupEntry {
 #[serde(rename_all = "lowercase")]
 pub enum CompareEntry {
     /// Tokens, with numbers equal within this absolute or relative error.
-    Float(f64),
+    Float(Scalar<f64>),
     /// A program that judges an output: `checker INPUT OUTPUT ANSWER`.
     Checker(String),
     /// A program that talks to the submission: `interactor INPUT OUTPUT ANSWER`.
@@ -150,11 +150,20 @@ impl JsonSchema for CompareSchema {
 }
 
 /// Plain text, or a map with more to say.
+// YAML takes some text for a number and loses its spelling, so the loader looks the text up as it was written.
 #[derive(Debug, JsonSchema)]
 #[serde(untagged, rename = "TextOr{T}")]
 pub enum TextOr<T> {
-    Text(#[schemars(with = "String", extend("type" = ["string", "integer"]))] String),
+    Text(#[schemars(with = "String", extend("type" = ["string", "number"]))] ()),
     Map(T),
+}
+
+macro_rules! as_text {
+    ($($visit:ident: $type:ty),*) => {
+        $(fn $visit<E: de::Error>(self, _: $type) -> Result<Self::Value, E> {
+            Ok(TextOr::Text(()))
+        })*
+    };
 }
 
 // An untagged enum would lose the line and the cause of an error inside the map.
@@ -169,17 +178,8 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
                 out.write_str("text or a map; put quotes around text")
             }
 
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(TextOr::Text(text.to_owned()))
-            }
-
-            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-                self.visit_str(&number.to_string())
-            }
-
-            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-                self.visit_str(&number.to_string())
-            }
+            as_text!(visit_str: &str, visit_bool: bool, visit_f64: f64);
+            as_text!(visit_u64: u64, visit_i64: i64, visit_u128: u128, visit_i128: i128);
 
             fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
                 T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Map)

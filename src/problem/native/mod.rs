@@ -3,7 +3,7 @@
 mod cases;
 mod file;
 
-use super::{Files, Group, Judging, Labelled, Limits, Problem};
+use super::{Files, Group, Judging, Labelled, Limits, Problem, Sample, Stored, Test, TestInput};
 use crate::{
     compare::Mode,
     diagnostic::{self, Diagnostic},
@@ -11,12 +11,12 @@ use crate::{
     record::Verdict,
     source::Source,
     text,
-    yaml::{Document, Step},
+    yaml::{Document, Scalar, Step, Value},
 };
 use file::{CompareEntry, CompareName, TextOr};
 use std::sync::Arc;
 
-pub use file::ProblemFile;
+pub use file::{LimitsEntry, ProblemFile};
 
 pub const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
@@ -27,22 +27,24 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         None => Document::parse(&format!("{id}/{FILE_NAME}"), &files.read(FILE_NAME)?)?,
     });
     // A newer format may have keys that this version would call misspelt, so its number is read first.
-    if let Some(format) = document.root()["format"].as_u64().filter(|format| *format != u64::from(FORMAT)) {
+    let literal = document.literal()?;
+    let format = literal["format"].as_str().and_then(|text| text.parse::<Scalar<u32>>().ok());
+    if let Some(Scalar(format)) = format.filter(|format| format.0 != FORMAT) {
         let newer =
             Diagnostic::new(format!("this is format {format}, and this version of grade reads format {FORMAT}"));
         return Err(document.locate(&["format".into()], newer.fix("update grade, or write `format: 1`")));
     }
-    let loader = Loader { file: document.deserialize()?, document, files };
+    let loader = Loader { file: document.deserialize()?, literal, document, files };
 
     let (declaration, narrowed) = loader.declarations()?.unzip();
     let judging = loader.judging()?;
     let samples = loader.samples(declaration.as_ref())?;
-    let problem = Problem {
+    let mut problem = Problem {
         id: id.to_owned(),
         title: loader.file.title.clone().unwrap_or_else(|| id.to_owned()),
         statement: loader.statement()?,
         folder: files.folder().map(Into::into),
-        limits: loader.limits()?,
+        limits: loader.file.limits.checked(&loader.document)?,
         reference: loader.reference()?,
         groups: loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?,
         submissions: loader.submissions()?,
@@ -51,11 +53,26 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         judging,
         ..Problem::default()
     };
-    loader.check_gradable(&problem).map(|()| problem)
+    loader.check_gradable(&problem)?;
+    if problem.declaration.is_none() {
+        run_samples_first(&mut problem);
+    }
+    Ok(problem)
+}
+
+/// With ranges, each group runs the samples that are legal in it. With none, only a lone group is sure to hold them.
+fn run_samples_first(problem: &mut Problem) {
+    let [group] = &mut problem.groups[..] else { return };
+    let test = |sample: &Sample| {
+        let answer = sample.answer.clone().filter(|_| problem.reference.is_none());
+        Test::new(None, TestInput::Stored(Stored::Bytes(sample.input.clone())), answer.map(Stored::Bytes))
+    };
+    group.tests.splice(0..0, problem.samples.iter().map(test));
 }
 
 struct Loader<'a> {
     file: ProblemFile,
+    literal: Value,
     document: Arc<Document>,
     files: &'a Files,
 }
@@ -63,6 +80,15 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn mistake(&self, path: &[Step], message: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
         self.document.locate(path, Diagnostic::new(message).fix(fix))
+    }
+
+    /// A single value as it was written.
+    fn text(&self, path: &[Step]) -> &str {
+        let value = path.iter().fold(&self.literal, |value, step| match step {
+            Step::Key(key) => &value[key],
+            Step::Index(index) => &value[*index],
+        });
+        value.as_str().unwrap_or_default()
     }
 
     /// The problem's, and each group's.
@@ -85,27 +111,6 @@ impl Loader<'_> {
             return Ok(String::new());
         }
         Ok(text::decode(&self.files.read("statement.md")?).text.replace("\r\n", "\n"))
-    }
-
-    fn limits(&self) -> Result<Limits, Diagnostic> {
-        let written = &self.file.limits;
-        let limits = Limits {
-            time: written.time.map(|time| time.0),
-            memory: written.memory.map(|size| size.0),
-            output: written.output.map(|size| size.0),
-        };
-        let zeros = [
-            ("time", limits.time.is_some_and(|time| time.is_zero())),
-            ("memory", limits.memory == Some(0)),
-            ("output", limits.output == Some(0)),
-        ];
-        match zeros.into_iter().find(|(_, zero)| *zero) {
-            Some((key, _)) => {
-                let message = format!("no program can run within a {key} limit of zero");
-                Err(self.mistake(&["limits".into(), key.into()], message, "raise it, or leave it out"))
-            }
-            None => Ok(limits),
-        }
     }
 
     fn program(&self, name: &str, path: &[Step]) -> Result<Source, Diagnostic> {
@@ -143,14 +148,12 @@ impl Loader<'_> {
         let path = ["compare".into()];
         let Some(compare) = &self.file.compare else { return Ok(None) };
         Ok(Some(match compare {
-            TextOr::Text(name) => Judging::Compare(CompareName::mode(name).ok_or_else(|| {
+            TextOr::Text(()) => Judging::Compare(CompareName::mode(self.text(&path)).ok_or_else(|| {
                 let fix = "use exact, lines, tokens, { float: 1e-6 }, { checker: FILE } or { interactor: FILE }";
-                self.mistake(&path, format!("`{name}` is not a way to compare"), fix)
+                self.mistake(&path, format!("`{}` is not a way to compare", self.text(&path)), fix)
             })?),
-            TextOr::Map(CompareEntry::Float(error)) if error.is_finite() && *error >= 0.0 => {
-                Judging::Compare(Mode::Float(*error))
-            }
-            TextOr::Map(CompareEntry::Float(error)) => {
+            TextOr::Map(CompareEntry::Float(Scalar(error))) if *error >= 0.0 => Judging::Compare(Mode::Float(*error)),
+            TextOr::Map(CompareEntry::Float(Scalar(error))) => {
                 return Err(self.mistake(&path, format!("{error} is not a tolerance"), "write one such as 1e-6"));
             }
             TextOr::Map(CompareEntry::Checker(name)) => Judging::Checker(self.program(name, &path)?),
@@ -165,10 +168,10 @@ impl Loader<'_> {
             if entry.name.trim().is_empty() || groups.iter().any(|group| group.name == entry.name) {
                 return Err(self.mistake(&path, "every group needs a name of its own", "rename this one"));
             }
-            if !entry.points.is_finite() || entry.points < 0.0 {
+            if entry.points.0 < 0.0 {
                 return Err(self.mistake(
                     &path,
-                    format!("a group cannot earn {} points", entry.points),
+                    format!("a group cannot earn {} points", entry.points.0),
                     "write 0 or more",
                 ));
             }
@@ -177,8 +180,8 @@ impl Loader<'_> {
             let declaration = narrowed.get(index).cloned();
             groups.push(Group {
                 name: entry.name.clone(),
-                points: entry.points,
-                hidden: entry.hidden,
+                points: entry.points.0,
+                hidden: entry.hidden.0,
                 tests: self.tests(&entry.tests, &path, declaration.as_ref())?,
                 declaration,
             });
@@ -198,6 +201,10 @@ impl Loader<'_> {
         let mut submissions = Vec::new();
         for label in self.files.list("submissions") {
             let folder = format!("submissions/{label}");
+            // A program outside the verdicts' folders is listed, so that nobody takes it for checked.
+            if self.files.is_file(&folder) && !label.ends_with(".md") && !label.ends_with(".txt") {
+                submissions.push(Labelled::new(self.files.source(&folder)?, "submissions", Vec::new()));
+            }
             for name in self.files.list(&folder) {
                 let verdicts = label.split('-').map(str::parse).collect::<Result<Vec<Verdict>, _>>().map_err(|_| {
                     Diagnostic::new(format!("{} is not named after a verdict", self.files.name(&folder)))
@@ -227,6 +234,25 @@ impl Loader<'_> {
             ));
         }
         Ok(())
+    }
+}
+
+impl LimitsEntry {
+    /// It was read from the key `limits` of `document`.
+    pub fn checked(&self, document: &Document) -> Result<Limits, Diagnostic> {
+        let limits = Limits {
+            time: self.time.map(|time| time.0),
+            memory: self.memory.map(|size| size.0),
+            output: self.output.map(|size| size.0),
+        };
+        let zeros = [
+            ("time", limits.time.is_some_and(|time| time.is_zero())),
+            ("memory", limits.memory == Some(0)),
+            ("output", limits.output == Some(0)),
+        ];
+        let Some((key, _)) = zeros.into_iter().find(|(_, zero)| *zero) else { return Ok(limits) };
+        let mistake = Diagnostic::new(format!("no program can run within a {key} limit of zero"));
+        Err(document.locate(&["limits".into(), key.into()], mistake.fix("raise it, or leave it out")))
     }
 }
 
