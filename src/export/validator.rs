@@ -7,6 +7,7 @@ use crate::{
     problem::Judging,
     source::Source,
     suite::{Referee, Suite},
+    text,
 };
 use anyhow::Result;
 
@@ -58,7 +59,8 @@ fn wrap(source: &Source, sink: &mut Sink<'_>, warnings: &mut Vec<String>) -> Res
     }
     for file in &source.files {
         let name = if is_header(&file.path) { file.path.clone() } else { format!("main.{ending}") };
-        sink.add(&format!("{FOLDER}/{name}"), &file.bytes)?;
+        // The judge's tools take UTF-8, and Python takes no byte order mark after the line that `build` adds.
+        sink.add(&format!("{FOLDER}/{name}"), text::decode(&file.bytes).text)?;
     }
     sink.add(&format!("{FOLDER}/build"), format!("#!/bin/sh\nset -e\n{build}\n"))?;
     sink.add(&format!("{FOLDER}/run"), include_str!("run.sh"))

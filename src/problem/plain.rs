@@ -1,7 +1,14 @@
 //! A folder of inputs and answers, under any of the usual namings.
 
-use super::{Group, Particulars, Problem, Stored, Test, TestInput, package::Package};
-use crate::diagnostic::Diagnostic;
+use super::{
+    Group, Judging, Limits, Particulars, Problem, Stored, Test, TestInput, native::LimitsEntry, package::Package,
+};
+use crate::{
+    config::{self, ConfigFile},
+    diagnostic::Diagnostic,
+    yaml::Document,
+};
+use serde::Deserialize;
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
@@ -35,11 +42,28 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
         return Err(package.complain("", "there is no problem here").fix(fix));
     }
     let statement = ["statement.md", "README.md"].into_iter().find(|name| package.has(name));
+    let (limits, judging) = own_settings(package)?;
     Ok(Problem {
+        limits,
+        judging,
         statement: statement.map(|name| package.text(name)).transpose()?.unwrap_or_default(),
         groups: vec![Group::whole(tests)],
         ..Problem::default()
     })
+}
+
+/// A `grader.yaml` beside the cases, such as `grade export` writes, holds wherever the command is run.
+fn own_settings(package: &Package) -> Result<(Limits, Option<Judging>), Diagnostic> {
+    #[derive(Deserialize)]
+    struct Stated {
+        #[serde(default)]
+        limits: LimitsEntry,
+    }
+
+    let text = if package.has(config::FILE_NAME) { package.text(config::FILE_NAME)? } else { String::new() };
+    let document = Document::parse(&package.show(config::FILE_NAME), text.as_bytes())?;
+    let compare = document.deserialize::<ConfigFile>()?.compare;
+    Ok((document.deserialize::<Stated>()?.limits.checked(&document)?, compare.map(|name| Judging::Compare(name.0))))
 }
 
 pub fn has_cases(package: &Package) -> bool {
@@ -59,16 +83,24 @@ fn is_ended(path: &Path) -> bool {
 /// Comparing with the answers would give wrong verdicts where something else was meant to judge.
 fn refuse_if_more_than_data(package: &Package, path: &str) -> Result<(), Diagnostic> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let is_judge = ["checker.", "interactor.", "check.c", "check.pas"].iter().any(|start| name.starts_with(start));
     if matches!(name, "problem.yaml" | "problem.xml") {
         let fix = format!("name one of them, such as {}", package.show(folder));
         Err(package.complain("", "this is a folder of problems, not one problem").fix(fix))
-    } else if is_judge {
+    } else if is_judge(name) {
         let fix = "name it in a problem.yaml, as `compare: { checker: FILE }`, or move it away";
         Err(package.unsupported(path, "a checker or interactor in a plain folder of tests").fix(fix))
     } else {
         Ok(())
     }
+}
+
+/// By its ending too, since `checker.in` is a case.
+fn is_judge(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let (stem, ending) = name.split_once('.').unwrap_or((&name, ""));
+    ["checker", "check", "chk", "spj", "interactor"].contains(&stem)
+        && ["", "c", "cc", "cpp", "cxx", "dpr", "exe", "go", "jar", "java", "js", "kt", "pas", "py", "rs"]
+            .contains(&ending)
 }
 
 /// Each input with its answer, with the numbers in their names in rising order.

@@ -84,6 +84,18 @@ fn a_checker_and_an_interactor_become_validators() {
 }
 
 #[test]
+fn an_exported_checker_may_have_a_bom_and_its_crash_is_no_verdict() {
+    if !has("python3") {
+        return;
+    }
+    let desk = twice("compare: { checker: judge.py }");
+    let judge = "\u{feff}import sys\r\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))\r\n";
+    desk.write("problems/twice/judge.py", judge).grade(["export", "twice", "--as", "icpc", "--out", "p"]);
+    let bodies = ["read n; echo $((n * 2))", "echo 0", "echo zero"];
+    assert_eq!(bodies.map(|body| marked(&desk, body)), ["AC 100", "WA 0", "NG null"]);
+}
+
+#[test]
 fn groups_keep_their_points_and_hidden_ones_stay_out_of_plain_folders() {
     if !has("python3") {
         return;

@@ -143,6 +143,8 @@ fn a_broken_or_unsupported_package_is_refused_by_name() {
         ("", ("data/secret/2.in", ""), "p/data/secret/2.ans does not exist"),
         ("", ("data/secret/2.ans", ""), "p/data/secret/2.in does not exist"),
         ("validation: custom", ("output_validators/.keep", ""), "needs a validator"),
+        ("", ("output_validators/v/run", ""), "add `validation: custom`"),
+        ("", ("output_validator/run", ""), "does not say to use this"),
         ("type: submit-answer", ("a", ""), "does not support `submit-answer`"),
         ("problem_format_version: 2031-01", ("a", ""), "format version `2031-01`"),
         ("validator_flag: x", ("a", ""), "did you mean `validator_flags`"),

@@ -42,6 +42,17 @@ fn limits_come_from_flags_or_settings() {
 }
 
 #[test]
+fn the_folders_own_settings_hold_wherever_the_command_is_run() {
+    let own = "limits: { time: 9s, memory: 100MB }\ncompare: tokens\n";
+    let desk = package(&[("checker.in", "1 2\n"), ("checker.ans", "3 \n"), ("grader.yaml", own)]);
+    desk.write("grader.yaml", "limits: { time: 7s }\ncompare: exact\n");
+    let report = run(&desk, ADD, &["--memory-limit", "200MB"]).json();
+    assert_eq!(report["results"][0]["verdict"], "AC");
+    assert_eq!([&report["problems"][0]["time_ms"], &report["problems"][0]["memory_kib"]], [9000, 200 << 10]);
+    run(desk.write("p/grader.yaml", "limit: {}"), ADD, &[]).assert_refused(&["p/grader.yaml:1:", "`limits`"]);
+}
+
+#[test]
 fn a_folder_or_zip_among_the_problems_has_an_id_in_a_batch() {
     let desk = package(&[("1.in", "1 2\n"), ("1.ans", "3\n")]);
     desk.write("problems/other/1.in", "").write("problems/other/1.ans", "").write("class/one/sums.c", "int main(){}");
@@ -57,6 +68,8 @@ fn what_would_be_misjudged_is_refused() {
     for (extra, complaint) in [
         ("2.in", "p/2.in: this input has no answer file"),
         ("checker.cpp", "does not support a checker"),
+        ("Checker.java", "does not support a checker"),
+        ("check.py", "does not support a checker"),
         ("inner/problem.xml", "a folder of problems"),
     ] {
         run(&package(&[("1.in", "1 2\n"), ("1.ans", "3\n"), (extra, "")]), ADD, &[]).assert_refused(&[complaint]);

@@ -52,6 +52,12 @@ fn legacy_groups_follow_their_grader_flags() {
 }
 
 #[test]
+fn a_score_may_be_in_quotes() {
+    let desk = subtasks("type: scoring", &[("data/secret/testdata.yaml", "accept_score: '2.5'\nreject_score: '0'")]);
+    assert_eq!(marked(&desk, "cat"), "AC 16");
+}
+
+#[test]
 fn modern_groups_aggregate_and_depend_on_each_other() {
     let desk = modern();
     let scores = ["x", "1", "3", "5", "0"].map(|cases| marked(&desk, &failing(cases)));

@@ -22,7 +22,7 @@ fn every_legacy_validator_must_accept_and_none_is_used_unasked() {
     let files = [("output_validators/a/run", &*needs("one")), ("output_validators/b/run", &*needs("two"))];
     let desk = icpc_package("validation: custom", &[("secret/1", "", "one")], &files);
     assert_eq!(["echo one two", "echo one", "echo two"].map(|body| marked(&desk, body)), ["AC 100", "WA 0", "WA 0"]);
-    assert_eq!(marked(desk.write("p/problem.yaml", ""), "echo one"), "AC 100");
+    assert_eq!(marked(desk.write("p/problem.yaml", "validation: default"), "echo one"), "AC 100");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::{
     diagnostic::{self, Diagnostic},
     problem::package::Package,
     source::Source,
-    yaml::{Document, Value},
+    yaml::{Document, Scalar, Value},
 };
 use serde::{Deserialize, Deserializer, de};
 use std::{collections::BTreeMap, fmt};
@@ -79,8 +79,8 @@ pub struct Settings {
     pub on_reject: Option<OnReject>,
     pub grading: Option<Grader>,
     pub grader_flags: Option<Words>,
-    pub accept_score: Option<f64>,
-    pub reject_score: Option<f64>,
+    pub accept_score: Option<Scalar<f64>>,
+    pub reject_score: Option<Scalar<f64>>,
     pub range: Option<Words>,
     pub max_score: Option<String>,
     pub score_aggregation: Option<Aggregation>,

@@ -148,7 +148,7 @@ impl<'a> Loader<'a> {
         }
         let is_needed = ["custom", "interactive", "multi-pass"].into_iter().find(|kind| self.is(kind));
         if self.is_legacy && is_needed.is_none() {
-            return Ok(Vec::new());
+            return self.refuse_idle_validator().map(|()| Vec::new());
         }
         let mut paths: Vec<String> =
             self.package.list("output_validators")?.into_iter().map(|entry| entry.path).collect();
@@ -165,6 +165,17 @@ impl<'a> Loader<'a> {
             }
             _ => paths.iter().map(|path| Ok(self.constants.fill_program(self.package.program(path)?))).collect(),
         }
+    }
+
+    /// The legacy format would pass over it in silence, and right answers would get WA.
+    fn refuse_idle_validator(&self) -> Result<(), Diagnostic> {
+        for folder in ["output_validators", "output_validator"] {
+            if !self.is("default") && !self.package.list(folder)?.is_empty() {
+                let fix = "add `validation: custom` to judge with it, or `validation: default` to compare tokens";
+                return Err(self.package.complain(folder, format!("{FILE_NAME} does not say to use this")).fix(fix));
+            }
+        }
+        Ok(())
     }
 
     fn judging(&self, passes: Option<Positive>) -> Judging {

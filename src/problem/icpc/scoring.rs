@@ -38,13 +38,10 @@ impl Loader<'_> {
         let must_award = self.metadata.validation.has("score");
         let may_award = must_award || !self.is_legacy && !self.validators.is_empty();
         let worth = Worth {
-            accepted: (!must_award).then(|| settings.accept_score.unwrap_or(1.0)),
-            rejected: settings.reject_score.unwrap_or(0.0),
+            accepted: (!must_award).then(|| settings.accept_score.map_or(1.0, |score| score.0)),
+            rejected: settings.reject_score.map_or(0.0, |score| score.0),
             awards: if may_award { Awards::Unbounded } else { Awards::Refused },
         };
-        if !(worth.accepted.unwrap_or(0.0) + worth.rejected).is_finite() {
-            return Err(complain("a score must be a finite number"));
-        }
         let bounds = settings.range.iter().flat_map(|range| &range.0).map(|bound| bound.parse::<f64>().ok());
         let max_score = match bounds.collect::<Option<Vec<_>>>().as_deref() {
             Some([]) => None,
