@@ -6,6 +6,7 @@ use super::{
     output::{self, Listing},
 };
 use crate::{
+    problem::Group,
     progress::Progress,
     suite::{Oracle, Overrides, Suite},
     text::{self, counted},
@@ -75,17 +76,18 @@ fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
     section("Statement", suite.problem.statement.trim().lines().map(str::to_owned).collect());
     section("Input", input.to_vec());
     let groups = suite.problem.groups.iter().filter(|group| !group.name.is_empty());
-    section(
-        "Groups",
-        groups
-            .map(|group| {
-                format!("{}: {} points{}", group.name, group.points, if group.hidden { ", hidden" } else { "" })
-            })
-            .collect(),
-    );
+    section("Groups", groups.flat_map(|group| group_lines(group, input)).collect());
     for (number, sample) in (1..).zip(samples) {
         section(&format!("Sample {number}"), sample.input.lines().map(str::to_owned).collect());
         section("Its answer, with · for a space", sample.answer.lines().map(|line| line.replace(' ', "·")).collect());
     }
     out
+}
+
+/// A hidden group's ranges are left out, since they can be narrow enough to give its inputs away.
+fn group_lines(group: &Group, input: &[String]) -> Vec<String> {
+    let heading = format!("{}: {} points{}", group.name, group.points, if group.hidden { ", hidden" } else { "" });
+    let own = group.declaration.iter().filter(|_| !group.hidden).flat_map(|declaration| declaration.describe());
+    let narrowed = own.filter(|line| !input.contains(line)).map(|line| format!("  {}", line.trim_start()));
+    std::iter::once(heading).chain(narrowed).collect()
 }

@@ -72,3 +72,14 @@ fn a_wrong_written_answer_in_a_hidden_group_shows_only_when_asked() {
     assert_keeps_the_secret(&verified.stdout);
     assert!(desk.grade(["verify", "--hidden"]).stdout.contains("62831852"));
 }
+
+#[test]
+fn show_gives_the_ranges_of_open_groups_only() {
+    let desk = doubling(&PROBLEM.replace("cases: 4, tests: [31415926]", "with: { n: 31415926..31415927 }"));
+    let shown = desk.grade(["show", "double"]).stdout;
+    assert!(
+        shown.contains("  open: 40 points\n    n: an integer from 1 to 3\n  secret: 60 points, hidden\n"),
+        "{shown}"
+    );
+    assert_keeps_the_secret(&shown);
+}
