@@ -201,7 +201,8 @@ fn take_in(
     roster: Option<&Roster>,
 ) -> Result<Class> {
     // A student's number or name may happen to be some problem's too, as `pascal` is.
-    let known = catalog.ids().filter(|id| roster.is_none_or(|roster| !roster.has_word(id)));
+    let is_students = roster.map(Roster::word_test);
+    let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
     let options = batch::Options {
         topics: Topics::new(problems, known),
         is_source: &|name| config.language_of(name).is_some(),

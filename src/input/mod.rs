@@ -47,10 +47,10 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// Reads `input`, `require` and `cases` from a `problem.yaml`. Gives the problem's declaration and each group's.
-    pub fn read(document: &Arc<Document>) -> Result<(Self, Vec<Self>), Diagnostic> {
-        let literal = document.literal()?;
-        let problem = Node { document, value: &literal, path: Vec::new() };
+    /// Reads `input`, `require` and `cases` from a `problem.yaml` and its `Document::literal`. Gives the problem's
+    /// declaration and each group's.
+    pub fn read(document: &Arc<Document>, literal: &Value) -> Result<(Self, Vec<Self>), Diagnostic> {
+        let problem = Node { document, value: literal, path: Vec::new() };
         let whole = Self::new(document, &problem, None)?;
         let groups = problem.get("groups").map_or(Ok(Vec::new()), |groups| groups.entries())?;
         Ok((whole, groups.iter().map(|group| Self::new(document, &problem, Some(group))).collect::<Result<_, _>>()?))

@@ -11,7 +11,7 @@ use super::{
 use crate::{diagnostic::Diagnostic, text};
 pub use columns::{Columns, SEARCHED_ROWS};
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     ops::Range,
 };
 use unicode_normalization::UnicodeNormalization;
@@ -123,11 +123,11 @@ impl Roster {
         Self { people, ..roster }
     }
 
-    /// Whether it is a student's id, or one word of a name.
-    pub fn has_word(&self, word: &str) -> bool {
-        let word = words::fold(word);
-        let mut names = self.people.iter().filter_map(|person| person.name.as_deref()).flat_map(words::split);
-        self.by_id.contains_key(&word) || names.any(|part| part.folded == word)
+    /// A test for whether a word is a student's id, or one word of a name.
+    pub fn word_test(&self) -> impl Fn(&str) -> bool {
+        let names = self.people.iter().filter_map(|person| person.name.as_deref()).flat_map(words::split);
+        let known: HashSet<String> = names.map(|part| part.folded).chain(self.by_id.keys().cloned()).collect();
+        move |word| known.contains(&words::fold(word))
     }
 
     pub fn find(&self, claim: &Claim) -> Match {

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 /// The first group's declaration if there is a group, and otherwise the problem's.
 fn read(yaml: &str) -> Result<Declaration, Diagnostic> {
-    let (whole, groups) = Declaration::read(&Arc::new(Document::parse("p.yaml", yaml.as_bytes())?))?;
+    let document = Arc::new(Document::parse("p.yaml", yaml.as_bytes())?);
+    let (whole, groups) = Declaration::read(&document, &document.literal()?)?;
     Ok(groups.into_iter().next().unwrap_or(whole))
 }
 

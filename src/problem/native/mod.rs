@@ -94,7 +94,7 @@ impl Loader<'_> {
     /// The problem's, and each group's.
     fn declarations(&self) -> Result<Option<(Declaration, Vec<Declaration>)>, Diagnostic> {
         if self.file.input.is_some() {
-            return Declaration::read(&self.document).map(Some);
+            return Declaration::read(&self.document, &self.literal).map(Some);
         }
         self.refuse_ranges(&[], !self.file.require.is_empty() || self.file.cases.is_some()).map(|()| None)
     }
