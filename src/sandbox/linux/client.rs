@@ -102,25 +102,22 @@ pub fn probe(level: Isolation) -> Result<()> {
 struct Connection {
     keeper: Option<Child>,
     socket: UnixStream,
-    /// Nothing of it is running or on disk, so nobody need wait while the kernel takes it apart.
-    leaves_nothing: bool,
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
         self.socket.shutdown(Shutdown::Both).ok();
-        let Some(mut keeper) = self.keeper.take() else { return };
-        if self.leaves_nothing {
-            std::thread::Builder::new().spawn(move || keeper.wait()).ok();
-        } else {
-            keeper.wait().ok();
-        }
+        self.keeper.as_mut().map(Child::wait);
     }
 }
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        self.connection.leaves_nothing = self.level == Isolation::Full && !self.busy;
+        // With nothing of it running or on disk, nobody need wait while the kernel takes it apart.
+        let leaves_nothing = self.level == Isolation::Full && !self.busy;
+        if let Some(mut keeper) = self.connection.keeper.take_if(|_| leaves_nothing) {
+            std::thread::Builder::new().spawn(move || keeper.wait()).ok();
+        }
     }
 }
 
@@ -150,7 +147,7 @@ impl Launcher {
             .process_group(0)
             .spawn()
             .context("cannot start a sandbox")?;
-        let connection = Connection { keeper: Some(keeper), socket, leaves_nothing: false };
+        let connection = Connection { keeper: Some(keeper), socket };
         let socket = &connection.socket;
 
         let setup = Setup {
