@@ -27,7 +27,7 @@ pub enum Compiled {
     Files(Vec<SourceFile>),
     /// With the reason, when the log does not give it.
     Failed {
-        limit: Option<String>,
+        reason: Option<String>,
         log: String,
     },
 }
@@ -46,7 +46,7 @@ pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged
         Some(entry) => entry,
         None => match compile(workshop, toolchain, &staged)? {
             Compiled::Files(files) => keep(workshop, &key, &files)?,
-            Compiled::Failed { limit, log } => return reject(limit, &log),
+            Compiled::Failed { reason, log } => return reject(reason, &log),
         },
     };
     let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
@@ -102,7 +102,7 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
             file.bytes = Image::parse(&file.bytes).map_or(file.bytes.clone(), |image| image.with_large_stack().into());
         }
         if made_a_library(toolchain, &files)? {
-            return Ok(Compiled::Failed { limit: Some("it compiles to a library, not to a program".into()), log });
+            return Ok(Compiled::Failed { reason: Some("it compiles to a library, not to a program".into()), log });
         }
         files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
         return Ok(Compiled::Files(files));
@@ -114,7 +114,7 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
     {
         bail!("the disk that holds the temporary folder is full");
     }
-    Ok(Compiled::Failed { limit: limit_passed(&execution, workshop)?, log })
+    Ok(Compiled::Failed { reason: limit_passed(&execution, workshop)?, log })
 }
 
 /// Whether the file that `run` starts is a library, as it is for a Go package other than `main`.

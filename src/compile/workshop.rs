@@ -202,7 +202,7 @@ impl Workshop {
         let staged = stage::stage(&Source::single(format!("main.{suffix}"), text.clone()), language, &self.config)?;
         let files = match compiler::compile(self, toolchain, &staged)? {
             Compiled::Files(files) => Source { name: String::new(), files },
-            Compiled::Failed { limit, log } => return Err(broken(&limit.unwrap_or(log))),
+            Compiled::Failed { reason, log } => return Err(broken(&reason.unwrap_or(log))),
         };
         let entry = compiler::keep(self, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;
         let limits = language.allow(Limits::new(Duration::from_secs(10), 256 * MIB, MIB));
