@@ -74,6 +74,11 @@ impl Source {
     }
 }
 
+/// Whether a file's name, without its suffix, marks it as the one to start from.
+pub fn is_main(stem: &str) -> bool {
+    stem.trim_matches('_').eq_ignore_ascii_case("main")
+}
+
 fn read_file(path: &Path, allowed: &mut u64) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |error: std::io::Error| Diagnostic::unreadable(path, &error);
     let metadata = fs::metadata(path).map_err(unreadable)?;

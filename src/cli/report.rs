@@ -4,7 +4,7 @@ use super::{exit::Exit, output::OutputFlags};
 use crate::{
     batch::outputs,
     diagnostic::Diagnostic,
-    record::{Fate, Outcome, Report, Verdict},
+    record::{FileAccount, Outcome, Report, Verdict},
     report::{self, Saved},
 };
 use anyhow::Result;
@@ -57,6 +57,6 @@ fn exit(report: &Report, strict: bool) -> Exit {
         _ if outcome.passes() || outcome.student.is_some() && !strict => Exit::Success,
         _ => Exit::NotAccepted,
     };
-    let has_strays = report.files.iter().any(|file| file.student.is_none() && file.fate != Fate::Skipped);
+    let has_strays = report.files.iter().any(FileAccount::is_stray);
     report.results.iter().map(of_one).fold(if has_strays { Exit::Usage } else { Exit::Success }, Exit::max)
 }

@@ -9,7 +9,7 @@ use crate::{
     compile::Workshop,
     diagnostic::Diagnostic,
     engine,
-    problem::Catalog,
+    problem::{Catalog, places},
     progress::Progress,
     record::ProblemFacts,
     suite::Overrides,
@@ -84,11 +84,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
 fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
     let catalog = Catalog::new(&workshop.config.problem_folders);
     let is_own = |id: &&str| {
-        workshop
-            .config
-            .problem_folders
-            .iter()
-            .any(|folder| ["", ".zip", ".kpp"].iter().any(|ending| folder.join(format!("{id}{ending}")).exists()))
+        workshop.config.problem_folders.iter().any(|folder| places(folder, id).iter().any(|path| path.exists()))
     };
     let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
     if ids.is_empty() {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     config::{Command, Config, Language, Syntax},
     diagnostic::Diagnostic,
-    source::{Source, SourceFile},
+    source::{self, Source, SourceFile},
 };
 use memchr::memmem;
 use std::borrow::Cow;
@@ -155,8 +155,7 @@ fn as_argument(path: &str) -> String {
 /// The only file, the one called `main`, or the only one that no other mentions.
 fn entry_point<'a>(source: &Source, code: &'a [SourceFile]) -> Result<&'a SourceFile, Diagnostic> {
     let module = |file: &'a SourceFile| stem(&file.path).rsplit('/').next().unwrap_or_default();
-    let mut candidates: Vec<&SourceFile> =
-        code.iter().filter(|file| module(file).trim_matches('_').eq_ignore_ascii_case("main")).collect();
+    let mut candidates: Vec<&SourceFile> = code.iter().filter(|file| source::is_main(module(file))).collect();
     if candidates.iter().any(|file| module(file) == "__main__") {
         candidates.retain(|file| module(file) == "__main__");
     } else if candidates.is_empty() {

@@ -8,7 +8,10 @@ use crate::{
     yaml::Document,
 };
 use anyhow::Result;
-use std::{fs::File, path::Path};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 const NATIVE_KEYS: [&str; 6] = ["format", "title", "reference", "input", "tests", "groups"];
 const ICPC_FOLDERS: [&str; 4] = ["data/secret", "data/sample", "problem_statement", "output_validators"];
@@ -16,6 +19,11 @@ const ICPC_SIGNS: [&str; 3] = ["domjudge-problem.ini", "output_validators", "out
 
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip") || ending.eq_ignore_ascii_case("kpp"))
+}
+
+/// The paths in `folder` that would give a problem this id.
+pub fn places(folder: &Path, id: &str) -> [PathBuf; 3] {
+    ["", ".zip", ".kpp"].map(|ending| folder.join(format!("{id}{ending}")))
 }
 
 /// The id that a folder or ZIP file has, if it looks like a problem.

@@ -15,7 +15,7 @@ mod terms;
 
 pub use catalog::Catalog;
 pub use files::Files;
-pub use format::is_zip;
+pub use format::{is_zip, places};
 pub use model::*;
 pub use scheme::*;
 pub use terms::*;

@@ -65,6 +65,13 @@ pub struct FileAccount {
     pub choices: Vec<String>,
 }
 
+impl FileAccount {
+    /// It may be a submission, and is no student's.
+    pub fn is_stray(&self) -> bool {
+        self.student.is_none() && self.fate != Fate::Skipped
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Fate {

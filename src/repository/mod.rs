@@ -7,7 +7,7 @@ use crate::{
     compile::format::{self, Format},
     config::{Config, SolutionRule},
     diagnostic::Diagnostic,
-    problem::Catalog,
+    problem::{Catalog, places},
     record::Verdict,
     source::Source,
 };
@@ -102,9 +102,11 @@ impl<'a> Repository<'a> {
             return Ok(());
         }
         let problem_changed = |problem: &str| match self.catalog.ids().any(|id| id == problem) {
-            true => self.config.problem_folders.iter().any(|folder| {
-                ["", ".zip", ".kpp"].iter().any(|suffix| changes.touch(&folder.join(format!("{problem}{suffix}"))))
-            }),
+            true => self
+                .config
+                .problem_folders
+                .iter()
+                .any(|folder| places(folder, problem).iter().any(|path| changes.touch(path))),
             false => changes.touch(Path::new(problem)),
         };
         found.solutions.retain(|solution| changes.touch(&solution.path) || problem_changed(&solution.problem));

@@ -20,7 +20,7 @@ use super::roster::Roster;
 use crate::{
     problem::Problem,
     record::{Fate, FileAccount, HandIn, SourceText},
-    source::{Source, SourceFile},
+    source::{self, Source, SourceFile},
     text,
     units::KIB,
 };
@@ -89,7 +89,7 @@ impl Program {
     /// Among several, the name tells the build which one to start.
     fn staged(&self) -> Vec<(String, Stored)> {
         let mut files = self.files.clone();
-        let is_main = |path: &str| paths::stem(paths::file_name(path)).trim_matches('_').eq_ignore_ascii_case("main");
+        let is_main = |path: &str| source::is_main(paths::stem(paths::file_name(path)));
         let is_evident = files.iter().enumerate().all(|(place, (path, _))| is_main(path) == (place == 0));
         let path = &mut files[0].0;
         match (self.files.len(), self.is_source) {
@@ -179,9 +179,8 @@ impl Class {
 
     /// Whether everything that may be a submission has a student and can be graded.
     pub fn is_settled(&self) -> bool {
-        let is_stray = |file: &FileAccount| file.student.is_none() && file.fate != Fate::Skipped;
         let is_blocked = |submission: &Submission| matches!(submission.work, Work::Blocked(_));
-        !self.files.iter().any(is_stray) && !self.submissions.iter().flatten().any(is_blocked)
+        !self.files.iter().any(FileAccount::is_stray) && !self.submissions.iter().flatten().any(is_blocked)
     }
 
     /// A problem that adds files of its own needs the names as they were, since its files replace or import by name.
