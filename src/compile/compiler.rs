@@ -91,8 +91,7 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
         .run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())
         .map_err(|fault| before.blame(fault))?;
     workshop.progress.check()?;
-    // A quick compiler ends before the sandbox has looked.
-    execution.killed = execution.killed.or((execution.stdout.len() as u64 > limits.output).then_some(Kill::Output));
+    execution.killed = execution.killed.or(execution.printed_too_much(&limits).then_some(Kill::Output));
 
     let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
         + &execution.stderr.text();

@@ -19,7 +19,7 @@ pub fn classify(execution: &Execution, limits: &Limits, out_of_memory: &[String]
         bail!("the run was cancelled");
     } else if execution.memory > limits.memory {
         (Verdict::Mle, format!("used more than {} of memory", Size(limits.memory)))
-    } else if execution.stdout.len() as u64 > limits.output || killed_for(Kill::Output) {
+    } else if execution.printed_too_much(limits) || killed_for(Kill::Output) {
         (Verdict::Ole, format!("printed more than {}", Size(limits.output)))
     } else if killed_for(Kill::Tasks) {
         (Verdict::Re, format!("had more than {} processes and threads at once", Limits::TASKS))

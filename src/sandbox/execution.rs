@@ -1,5 +1,6 @@
 //! The facts of one run. What they mean for a verdict is the judge's business.
 
+use super::Limits;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
@@ -24,6 +25,11 @@ pub struct Execution {
 impl Execution {
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0) && self.killed.is_none()
+    }
+
+    /// `killed` does not tell, as a quick program ends before the sandbox has looked.
+    pub fn printed_too_much(&self, limits: &Limits) -> bool {
+        self.stdout.len() as u64 > limits.output
     }
 }
 

@@ -49,7 +49,7 @@ impl<'a> Author<'a> {
         let execution = self.streams.run(&mut self.sandbox, request, input, &|| progress.is_interrupted())?;
         progress.check()?;
         let how = match execution.killed {
-            _ if execution.stdout.len() as u64 > self.limits.output => {
+            _ if execution.printed_too_much(&self.limits) => {
                 format!("prints more than the output limit of {}", Size(self.limits.output))
             }
             None if execution.succeeded() => return Ok(execution.stdout),
