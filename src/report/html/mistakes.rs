@@ -1,6 +1,7 @@
 //! Groups the submissions to one problem that fail on the same inputs, or else in the same way.
 
 use crate::{
+    compile::hints,
     record::{FailedCases, Failure, Outcome, Verdict},
     report::gradebook::Entry,
 };
@@ -54,7 +55,7 @@ fn by_inputs(entry: Entry<'_>) -> Option<Likeness<'_>> {
 
 fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
     let (verdict, failure) = (entry.outcome.verdict, entry.outcome.failure.as_ref()?);
-    let habit = entry.outcome.notes.iter().find(|note| note.contains("`void main` leaves") || note.contains("(stdin)"));
+    let habit = entry.outcome.notes.iter().find(|note| hints::explains_exit_code(note));
     let (input, summary) = match verdict {
         // The exit code says nothing here.
         Verdict::Re if habit.is_some() => (None, habit.cloned().unwrap_or_default()),
