@@ -7,6 +7,7 @@ use crate::{
 };
 use std::{
     env, fs,
+    os::unix::process::CommandExt,
     process::{Command, Stdio},
 };
 
@@ -38,6 +39,14 @@ impl Windows {
         // Debian's Wine loses track of its server if TMPDIR ends in a slash.
         command.envs(["WINEPREFIX", "HOME", "TMPDIR"].map(|name| (name, self.0.path("prefix"))));
         command.env("GRADE_CACHE_DIR", "캐시");
+        // With random addresses, Debian's Wine fails one start in a few thousand.
+        // SAFETY: the call allocates nothing.
+        unsafe {
+            command.pre_exec(|| {
+                libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
+                Ok(())
+            })
+        };
         command
     }
 

@@ -1,7 +1,7 @@
 //! A Windows program handed to `grade` on Linux.
 
 use crate::{
-    common::{Desk, Ran, assert_verdict, has},
+    common::{Desk, Ran, assert_verdict, available, has},
     triangles::{self, CRLF_NOTE, EVERYWHERE, Variant, has_note},
 };
 use serde_json::Value;
@@ -137,6 +137,38 @@ fn a_broken_wine_is_never_a_verdict() {
         fs::copy("/bin/false", desk.path("broken/bin").join(tool)).unwrap();
     }
     assert_not_graded(desk.command().env("PATH", desk.path("broken/bin")), "student.exe", &["Wine does not work"]);
+}
+
+#[test]
+fn wines_heap_never_moves_onto_an_address_that_wine_needs() {
+    let can_fix_addresses = Command::new("setarch").args(["-R", "true"]).status().is_ok_and(|status| status.success());
+    let Some(desk) = desk().filter(|_| available(can_fix_addresses, "setarch -R")) else { return };
+    // Linux's brk(0) gives the end of the heap.
+    let source = r#"#include <stdio.h>
+        int main(void) {
+            long long end;
+            asm volatile("syscall" : "=a"(end) : "a"(12LL), "D"(0LL) : "rcx", "r11");
+            printf("%lld \n", end);
+        }"#;
+    build(&desk, "heap.exe", source, &[]);
+    let [first, second] = [(); 2].map(|()| desk.grade(["heap.exe", "-p1337", "--input=1", "--format=json"]).result());
+    assert_verdict(&first, "WA", "got");
+    assert_eq!(first["failure"]["summary"], second["failure"]["summary"]);
+}
+
+#[test]
+fn a_start_that_wine_fails_is_never_a_verdict() {
+    let Some(desk) = desk() else { return };
+    // The fault is too rare to wait for, so the program says what Wine would.
+    let source = r#"#include <stdio.h>
+        int main(void) {
+            fputs("err:virtual:virtual_alloc_first_teb wine: failed to map the shared user data: c0000018\n", stderr);
+            return 1;
+        }"#;
+    build(&desk, "unlucky.exe", source, &[]);
+    let ran = desk.grade(["unlucky.exe", "-p1337", "--format=json"]);
+    assert_verdict(&ran.result(), "NG", "cannot start Wine: failed to map the shared user data");
+    assert_eq!((ran.code, &ran.result()["score"]), (3, &Value::Null));
 }
 
 #[test]

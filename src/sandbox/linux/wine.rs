@@ -105,6 +105,7 @@ pub fn start_if_asked() {
 }
 
 fn become_wine(server: &Path, loader: &Path, command: &[OsString]) -> Result<Infallible> {
+    fix_addresses();
     let prefix = env::current_dir()?.join(PREFIX);
     fs::create_dir_all(prefix.join("drive_c/windows/temp"))?;
     fs::create_dir(prefix.join("dosdevices"))?;
@@ -127,6 +128,14 @@ fn become_wine(server: &Path, loader: &Path, command: &[OsString]) -> Result<Inf
     start_server(in_prefix(server), listener)?;
     rustix::io::fcntl_setfd(&connection, FdFlags::empty())?;
     Err(wine.env("WINESERVERSOCKET", connection.as_raw_fd().to_string()).exec().into())
+}
+
+/// Debian's Wine has no preloader to reserve the addresses that Windows fixes, and a heap placed at random takes one
+/// of them once in a few thousand starts. A container may refuse this call; `settle` then knows the failure.
+fn fix_addresses() {
+    const ASK: libc::c_ulong = 0xffff_ffff;
+    // SAFETY: this changes only the layout of the programs that this process goes on to start.
+    unsafe { libc::personality((libc::personality(ASK) | libc::ADDR_NO_RANDOMIZE) as libc::c_ulong) };
 }
 
 /// The server's `socket` and `bind` do nothing, as before, but now return 0 where they returned an
@@ -156,7 +165,7 @@ pub fn settle(execution: &mut Execution, wine: &Wine, scratch: &Path) -> Result<
 
     let stderr = execution.stderr.text();
     let said = |start: &str| stderr.lines().find_map(|line| Some(line.split_once(start)?.1)).filter(|_| *code != 0);
-    if let Some(cause) = said(STARTER_FAILED) {
+    if let Some(cause) = said(STARTER_FAILED).or(said(":virtual_alloc_first_teb wine: ")) {
         bail!("{STARTER_FAILED}{}", text::clip(cause, 200));
     }
     if let Some(function) = said(" to unimplemented function ").and_then(|rest| rest.split(',').next()) {
