@@ -1,0 +1,4 @@
+format: 1
+problems: [problems]
+compare: exact
+seed: 1

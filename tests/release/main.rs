@@ -1,0 +1,53 @@
+//! What release 4bc3ac7 promised. Everything in `data/` but the inputs was written by its binary, and never changes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod cases;
+mod interface;
+mod saved;
+
+use common::{Desk, repository};
+use std::{fs, path::PathBuf};
+
+fn data(name: &str) -> PathBuf {
+    repository("tests/release/data").join(name)
+}
+
+fn read(name: &str) -> String {
+    fs::read_to_string(data(name)).unwrap()
+}
+
+/// A course with one problem, six sample submissions and seven sample students.
+fn course() -> Desk {
+    let (desk, folder) = (Desk::new(), data("class"));
+    for entry in walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        desk.write(entry.path().strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
+    }
+    desk
+}
+
+const BATCH: [&str; 8] = ["batch", "work", "-p", "double", "--roster", "roster.csv", "--out", "out"];
+
+/// Asserts that every field of `released` is in `now`, and is equal but for those named in `varying`.
+#[track_caller]
+fn assert_keeps(released: &serde_json::Value, now: &serde_json::Value, varying: &[&str], place: &str) {
+    use serde_json::Value::{Array, Object};
+    match (released, now) {
+        (Object(released), Object(now)) => {
+            for (key, value) in released {
+                let kept = now.get(key).unwrap_or_else(|| panic!("{place}.{key} is gone"));
+                if !varying.contains(&key.as_str()) {
+                    assert_keeps(value, kept, varying, &format!("{place}.{key}"));
+                }
+            }
+        }
+        (Array(released), Array(now)) => {
+            assert_eq!(released.len(), now.len(), "{place}");
+            for (index, (released, now)) in released.iter().zip(now).enumerate() {
+                assert_keeps(released, now, varying, &format!("{place}[{index}]"));
+            }
+        }
+        _ => assert_eq!(released, now, "{place}"),
+    }
+}

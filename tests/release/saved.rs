@@ -1,0 +1,37 @@
+//! Results that were saved in format 1.
+
+use crate::{BATCH, assert_keeps, common::Desk, course, data, read};
+use serde_json::Value;
+
+fn report(files: &[&str], format: &str) -> crate::common::Ran {
+    let paths = files.iter().map(|name| data(name).display().to_string());
+    Desk::new().grade(["report".into(), "--format".into(), format.into()].into_iter().chain(paths))
+}
+
+fn released() -> Value {
+    serde_json::from_str(&read("saved/results.json")).unwrap()
+}
+
+#[test]
+fn results_open_whole() {
+    assert_keeps(&released(), &report(&["saved/results.json"], "json").json(), &[], "");
+    assert_eq!(report(&["saved/results.json"], "csv").stdout, read("saved/gradebook.csv"));
+    for format in ["human", "html", "junit", "markdown", "tap"] {
+        assert!(report(&["saved/results.json"], format).stdout.contains("sample6"), "{format}");
+    }
+}
+
+#[test]
+fn shards_merge_with_their_own_kind() {
+    let merged = report(&["saved/shard2.json", "saved/shard1.json"], "json").json();
+    assert_keeps(&released(), &merged, &["cpu_ms", "memory_kib"], "");
+    report(&["saved/shard1.json"], "json").assert_refused(&["missing: 2"]);
+}
+
+#[test]
+fn a_half_finished_folder_is_finished() {
+    let desk = course();
+    desk.write("out/.grade-journal", read("saved/half-finished.journal"));
+    assert_eq!(desk.grade(BATCH).code, 0);
+    assert_eq!(desk.grade(["report", "out/results.json", "--format", "csv"]).stdout, read("saved/gradebook.csv"));
+}
