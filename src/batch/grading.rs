@@ -5,8 +5,8 @@ use super::{
     journal::Journal,
 };
 use crate::{
-    compile::Workshop,
     engine::{self, Job},
+    host::Host,
     record::{HandIn, Outcome, Report, Shard, Verdict},
     suite::Suite,
     text::counted,
@@ -20,7 +20,7 @@ pub struct Batch<'a> {
     pub suites: &'a [Arc<Suite>],
     pub options: engine::Options,
     pub shard: Option<Shard>,
-    pub workshop: &'a Workshop,
+    pub host: &'a Host,
 }
 
 pub struct Graded {
@@ -75,10 +75,10 @@ impl Batch<'_> {
 
         let cases = pending.iter().map(|(_, slot)| slot.suite.cases.len() as u64).sum();
         let label = |left: usize| format!("Grading, {left} of {} to go", counted(pending.len(), "program"));
-        let stage = self.workshop.progress.stage(label(pending.len()), Some(cases));
+        let stage = self.host.progress.stage(label(pending.len()), Some(cases));
         let (mut faults, mut unread) = (Vec::new(), Ok(()));
         let jobs = pending.iter().map_while(|(_, slot)| self.job(slot).map_err(|error| unread = Err(error)).ok()?);
-        engine::grade(jobs, self.options, self.workshop, |finished| {
+        engine::grade(jobs, self.options, self.host, |finished| {
             let key = pending[finished.index].0;
             journal.save(key, &finished.outcome)?;
             outcomes.insert(key.to_owned(), finished.outcome);
@@ -116,8 +116,8 @@ impl Batch<'_> {
     }
 
     fn key(&self, slot: &Slot) -> Result<Option<String>> {
-        self.workshop.progress.check()?;
-        Ok(self.job(slot)?.map(|job| job.key(self.options, self.workshop)))
+        self.host.progress.check()?;
+        Ok(self.job(slot)?.map(|job| job.key(self.options, self.host)))
     }
 
     fn result(&self, slot: &Slot, graded: Option<&Outcome>) -> Result<Outcome> {

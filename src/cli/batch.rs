@@ -7,10 +7,10 @@ use super::{
 };
 use crate::{
     batch::{self, Batch, Class, Fill, Pattern, Roster, Sheet, Topics, outputs, summary},
-    compile::Workshop,
     config::Config,
     diagnostic::Diagnostic,
     engine,
+    host::Host,
     problem::{Catalog, Problem},
     progress::Progress,
     record::{Fate, Points, Report, Shard},
@@ -148,12 +148,12 @@ fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mu
         return Err(Diagnostic::new(message).fix("--dry-run shows what becomes of each file").into());
     }
 
-    let workshop = open_workshop(config, progress, &[&args.download, out])?;
-    let prepare = |name: &String| flags::load_suite(name, &args.judge.overrides(), &workshop);
+    let host = open_host(config, progress, &[&args.download, out])?;
+    let prepare = |name: &String| flags::load_suite(name, &args.judge.overrides(), &host);
     let suites = args.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     // Every case runs, so that the report can map the failing inputs.
     let options = engine::Options { all: true, by_share: args.scoring == Scoring::Share, ..args.judge.options() };
-    let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, workshop: &workshop };
+    let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, host: &host };
     let graded = batch.grade(out).inspect_err(|error| {
         if Exit::for_error(error) == Exit::Interrupted {
             *closing = "The finished results are saved, and the same command goes on from them.\n".into();
@@ -213,18 +213,18 @@ fn take_in(
     Class::take_in(&args.download, &options)
 }
 
-fn open_workshop(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Result<Workshop> {
+fn open_host(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Result<Host> {
     let asked_for = config.isolation.exactly();
-    let workshop = Workshop::open(config, progress)?;
-    if workshop.isolation == Isolation::Limits && asked_for.is_none() {
+    let host = Host::open(config, progress)?;
+    if host.isolation == Isolation::Limits && asked_for.is_none() {
         let message = "only the isolation level `limits` is available here, at which a student's program can read and change your files and the class's";
         return Err(Diagnostic::new(message)
             .fix("grade on Linux (see `grade doctor`), or accept that with --isolation limits")
             .into());
     }
-    flags::warn_if_uncontained(&workshop);
-    private.iter().try_for_each(|path| workshop.check_out_of_sight(path))?;
-    Ok(workshop)
+    flags::warn_if_uncontained(&host);
+    private.iter().try_for_each(|path| host.check_out_of_sight(path))?;
+    Ok(host)
 }
 
 /// Returns what to tell the user.

@@ -31,16 +31,15 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     if args.preview {
         return preview(&args, &progress);
     }
-    let workshop = args.host.workshop(progress)?;
-    let suite =
-        flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
+    let host = args.host.host(progress)?;
+    let suite = flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &host)?;
     let is_json = args.format == Listing::Json;
     if is_json {
         output::print_raw(format!("{{\"problem\": {},\n\"cases\": [", serde_json::to_string(&suite.facts)?))?;
     }
     let mut shown = 0;
     for (index, case) in suite.cases.iter().enumerate() {
-        workshop.progress.check()?;
+        host.progress.check()?;
         let group = &suite.problem.groups[suite.group_of(index)];
         if group.hidden {
             continue;

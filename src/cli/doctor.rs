@@ -6,11 +6,13 @@ use super::{
     output::{self, Listing},
 };
 use crate::{
-    compile::{Toolchain, Workshop, wine},
+    compile::{self, wine},
     config::Language,
+    host::Host,
     progress::Progress,
     sandbox::{self, Isolation},
     text,
+    toolchain::Toolchain,
 };
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
@@ -57,8 +59,8 @@ enum Status {
 
 /// Fails only for a toolchain that is installed and does not work.
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let workshop = args.host.workshop(progress)?;
-    let known = || workshop.config.languages.iter();
+    let host = args.host.host(progress)?;
+    let known = || host.config.languages.iter();
     if let Some(unknown) = args.languages.iter().find(|name| !known().any(|language| language.name == **name)) {
         let names: Vec<&str> = known().map(|language| language.name.as_str()).collect();
         let diagnostic = crate::diagnostic::Diagnostic::new(format!("there is no language `{unknown}`"));
@@ -66,20 +68,20 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     }
     let chosen: Vec<&Language> =
         known().filter(|language| args.languages.is_empty() || args.languages.contains(&language.name)).collect();
-    let stage = workshop.progress.stage("Testing the languages", Some(chosen.len() as u64));
-    let languages = chosen.iter().map(|language| test_language(language, &workshop)).collect();
-    let wine = (cfg!(target_os = "linux") && args.languages.is_empty()).then(|| test_wine(&workshop));
+    let stage = host.progress.stage("Testing the languages", Some(chosen.len() as u64));
+    let languages = chosen.iter().map(|language| test_language(language, &host)).collect();
+    let wine = (cfg!(target_os = "linux") && args.languages.is_empty()).then(|| test_wine(&host));
     drop(stage);
-    workshop.progress.check()?;
+    host.progress.check()?;
 
     let shown = |path: &Path| path.display().to_string();
     let findings = Findings {
-        isolation: workshop.isolation,
+        isolation: host.isolation,
         levels: Isolation::BEST_FIRST.map(test_level).into(),
         languages,
         wine,
-        settings: workshop.config.path.as_deref().map(shown),
-        cache: workshop.store.root().map(shown),
+        settings: host.config.path.as_deref().map(shown),
+        cache: host.store.root().map(shown),
     };
     match args.format {
         Listing::Human => output::print(page(&findings))?,
@@ -97,23 +99,25 @@ fn test_level(level: Isolation) -> Finding {
     Finding { name: level.to_string(), status, detail }
 }
 
-fn test_language(language: &Language, workshop: &Workshop) -> Finding {
+fn test_language(language: &Language, host: &Host) -> Finding {
     let (status, detail) = match Toolchain::find(language) {
         Err(missing) => (Status::Missing, missing.message),
-        Ok(found) => match workshop.toolchain(language).and_then(|toolchain| workshop.retest(&toolchain)) {
-            Ok(()) => {
-                let untested = if language.self_test.is_some() { "" } else { " (it has no self-test)" };
-                (Status::Ok, format!("{}{untested}", found.compile.as_ref().unwrap_or(&found.run).command[0]))
+        Ok(found) => {
+            match compile::working_toolchain(language, host).and_then(|toolchain| compile::retest(&toolchain, host)) {
+                Ok(()) => {
+                    let untested = if language.self_test.is_some() { "" } else { " (it has no self-test)" };
+                    (Status::Ok, format!("{}{untested}", found.compile.as_ref().unwrap_or(&found.run).command[0]))
+                }
+                Err(error) => (Status::Broken, format!("{error:#}")),
             }
-            Err(error) => (Status::Broken, format!("{error:#}")),
-        },
+        }
     };
-    workshop.progress.advance(1);
+    host.progress.advance(1);
     Finding { name: language.name.clone(), status, detail }
 }
 
-fn test_wine(workshop: &Workshop) -> Finding {
-    let (status, detail) = match wine::self_test(workshop) {
+fn test_wine(host: &Host) -> Finding {
+    let (status, detail) = match wine::self_test(host) {
         Ok(Some(loader)) => (Status::Ok, loader.display().to_string()),
         Ok(None) => (Status::Missing, "Windows programs need wine, which is not on PATH".into()),
         Err(error) => (Status::Broken, format!("{error:#}")),

@@ -32,11 +32,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let workshop = args.host.workshop(progress)?;
-    flags::warn_if_uncontained(&workshop);
-    let suite =
-        flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &workshop)?;
-    let exported = export::write(&suite, args.layout, &args.out, &workshop)?;
+    let host = args.host.host(progress)?;
+    flags::warn_if_uncontained(&host);
+    let suite = flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &host)?;
+    let exported = export::write(&suite, args.layout, &args.out, &host)?;
     exported.warnings.iter().for_each(|warning| exit::warn(warning));
     let (id, out) = (text::escape(&suite.facts.id), text::escape(&args.out.display().to_string()));
     output::print(format!("Wrote {} of {id} to {out}\n", counted(exported.cases, "case")))?;

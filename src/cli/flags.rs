@@ -3,9 +3,9 @@
 use super::exit;
 use crate::{
     compare::Mode,
-    compile::Workshop,
     config::{Config, IsolationChoice},
     engine,
+    host::Host,
     problem::Catalog,
     progress::Progress,
     sandbox::Isolation,
@@ -41,22 +41,22 @@ impl HostFlags {
         Ok(config)
     }
 
-    pub fn workshop(&self, progress: Arc<Progress>) -> Result<Workshop> {
-        Workshop::open(self.config()?, progress)
+    pub fn host(&self, progress: Arc<Progress>) -> Result<Host> {
+        Host::open(self.config()?, progress)
     }
 }
 
-pub fn warn_if_uncontained(workshop: &Workshop) {
-    if workshop.isolation == Isolation::Limits {
+pub fn warn_if_uncontained(host: &Host) {
+    if host.isolation == Isolation::Limits {
         exit::warn(
             "at isolation level `limits` a program can read and change your files and use the network; see `grade doctor`",
         );
     }
 }
 
-pub fn load_suite(id_or_path: &str, overrides: &Overrides, workshop: &Workshop) -> Result<Arc<Suite>> {
-    let problem = Catalog::new(&workshop.config.problem_folders).load(id_or_path)?;
-    engine::prepare(problem, overrides, workshop).map(|(suite, _)| Arc::new(suite))
+pub fn load_suite(id_or_path: &str, overrides: &Overrides, host: &Host) -> Result<Arc<Suite>> {
+    let problem = Catalog::new(&host.config.problem_folders).load(id_or_path)?;
+    engine::prepare(problem, overrides, host).map(|(suite, _)| Arc::new(suite))
 }
 
 #[derive(clap::Args)]

@@ -6,9 +6,9 @@ use super::{
     output::OutputFlags,
 };
 use crate::{
-    compile::Workshop,
     diagnostic::{self, Diagnostic},
     engine::{self, Job},
+    host::Host,
     problem::Catalog,
     progress::{Interrupted, Progress},
     record::{Outcome, ProblemFacts, Report, Shard},
@@ -68,9 +68,9 @@ pub fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>)
         if entries.is_empty() {
             return Ok(Exit::Success);
         }
-        let workshop = Workshop::open(config, progress)?;
-        flags::warn_if_uncontained(&workshop);
-        grade(&args, entries, &workshop, report)
+        let host = Host::open(config, progress)?;
+        flags::warn_if_uncontained(&host);
+        grade(&args, entries, &host, report)
     })
 }
 
@@ -113,7 +113,7 @@ fn choose(args: &Args, repository: &Repository, report: &mut Report) -> Result<V
 }
 
 /// Adds the results to the report in the entries' order, even if the run is cut short.
-fn grade(args: &Args, entries: Vec<(Solution, Source)>, workshop: &Workshop, report: &mut Report) -> Result<Exit> {
+fn grade(args: &Args, entries: Vec<(Solution, Source)>, host: &Host, report: &mut Report) -> Result<Exit> {
     let input = args.input.as_ref().map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into());
     let overrides = Overrides { input, ..args.judge.overrides() };
     let mut exit = Exit::Success;
@@ -122,7 +122,7 @@ fn grade(args: &Args, entries: Vec<(Solution, Source)>, workshop: &Workshop, rep
         if suites.contains_key(problem) {
             continue;
         }
-        let suite = match flags::load_suite(problem, &overrides, workshop) {
+        let suite = match flags::load_suite(problem, &overrides, host) {
             Err(error) if args.problem.is_some() || error.is::<Interrupted>() => return Err(error),
             // One broken problem does not keep the others' solutions from being graded.
             Err(error) => {
@@ -149,8 +149,8 @@ fn grade(args: &Args, entries: Vec<(Solution, Source)>, workshop: &Workshop, rep
         }
     }
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
-    let _stage = workshop.progress.stage("Grading", Some(cases));
-    let graded = engine::grade(jobs.into_iter(), args.judge.options(), workshop, |finished| {
+    let _stage = host.progress.stage("Grading", Some(cases));
+    let graded = engine::grade(jobs.into_iter(), args.judge.options(), host, |finished| {
         let (place, expected) = places[finished.index];
         let outcome = Outcome { expected, ..finished.outcome };
         let by_verdict = if outcome.passes() { Exit::Success } else { Exit::NotAccepted };

@@ -37,9 +37,9 @@ struct Sample {
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let workshop = args.host.workshop(progress)?;
-    let suite = flags::load_suite(&args.problem, &Overrides::default(), &workshop)?;
-    let mut oracle = Oracle::new(&suite.problem, suite.limits, &workshop);
+    let host = args.host.host(progress)?;
+    let suite = flags::load_suite(&args.problem, &Overrides::default(), &host)?;
+    let mut oracle = Oracle::new(&suite.problem, suite.limits, &host);
     let mut samples = Vec::new();
     for sample in &suite.problem.samples {
         let answer = sample.answer.clone().map_or_else(|| oracle.answer(&sample.input), Ok)?;

@@ -6,9 +6,9 @@ use super::{
     output::{self, Listing},
 };
 use crate::{
-    compile::Workshop,
     diagnostic::Diagnostic,
     engine,
+    host::Host,
     problem::{Catalog, places},
     progress::Progress,
     record::ProblemFacts,
@@ -52,15 +52,15 @@ struct Verified {
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let workshop = args.host.workshop(progress)?;
-    flags::warn_if_uncontained(&workshop);
-    let ids = if args.problems.is_empty() { own_problems(&workshop)? } else { args.problems.clone() };
+    let host = args.host.host(progress)?;
+    flags::warn_if_uncontained(&host);
+    let ids = if args.problems.is_empty() { own_problems(&host)? } else { args.problems.clone() };
     let mut all = Vec::new();
     for id in ids {
         let verified = verify_one(
             id,
             &Overrides { reveal: args.hidden, time: args.time_limit.map(|time| time.0), ..Overrides::default() },
-            &workshop,
+            &host,
         )?;
         if args.format == Listing::Human {
             output::print(section(&verified))?;
@@ -81,10 +81,10 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     Ok(checks().map(exit).max().unwrap_or(Exit::Success))
 }
 
-fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
-    let catalog = Catalog::new(&workshop.config.problem_folders);
+fn own_problems(host: &Host) -> Result<Vec<String>, Diagnostic> {
+    let catalog = Catalog::new(&host.config.problem_folders);
     let is_own = |id: &&str| {
-        workshop.config.problem_folders.iter().any(|folder| places(folder, id).iter().any(|path| path.exists()))
+        host.config.problem_folders.iter().any(|folder| places(folder, id).iter().any(|path| path.exists()))
     };
     let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
     if ids.is_empty() {
@@ -96,11 +96,11 @@ fn own_problems(workshop: &Workshop) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// One broken problem does not keep the others from being checked.
-fn verify_one(id: String, overrides: &Overrides, workshop: &Workshop) -> Result<Verified> {
-    let loaded = Catalog::new(&workshop.config.problem_folders).load(&id);
-    let suite = loaded.and_then(|problem| engine::prepare(problem, overrides, workshop));
+fn verify_one(id: String, overrides: &Overrides, host: &Host) -> Result<Verified> {
+    let loaded = Catalog::new(&host.config.problem_folders).load(&id);
+    let suite = loaded.and_then(|problem| engine::prepare(problem, overrides, host));
     let problem = suite.as_ref().ok().map(|(suite, _)| suite.facts.clone());
-    let checks = match suite.and_then(|(suite, passed)| verify::verify(&Arc::new(suite), passed, workshop)) {
+    let checks = match suite.and_then(|(suite, passed)| verify::verify(&Arc::new(suite), passed, host)) {
         Ok(checks) => checks,
         Err(error) => vec![Check::of(Kind::Problem, Status::Failed, "problem", error.downcast()?)],
     };

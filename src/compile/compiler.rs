@@ -6,14 +6,14 @@ use super::{
     log,
     portable_executable::Image,
     stage::Staged,
-    toolchain::Toolchain,
-    workshop::Workshop,
 };
 use crate::{
     diagnostic::Diagnostic,
-    sandbox::{self, Denials, Execution, Isolation, Kill, Request, Sandbox},
+    host::Host,
+    sandbox::{self, Execution, Isolation, Kill, Request, Sandbox, ShortageCounts},
     source::{Source, SourceFile},
     store::{Entry, Key},
+    toolchain::Toolchain,
     units::{MIB, Size, Time},
 };
 use anyhow::{Context, Result, bail};
@@ -32,20 +32,20 @@ pub enum Compiled {
     },
 }
 
-pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged: Staged) -> Result<Build> {
+pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged) -> Result<Build> {
     let files = Source { name: String::new(), files: staged.files.clone() };
     // A build made with less isolation could have read files that this one may not.
     let key = Key::new("build")
         .with(&toolchain.fingerprint)
-        .with(workshop.isolation.to_string())
-        .with(format!("{:?}", workshop.config.compile_limits))
+        .with(host.isolation.to_string())
+        .with(format!("{:?}", host.config.compile_limits))
         .with(files.digest().as_bytes());
     let reject =
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
-    let entry = match workshop.store.get(&key) {
+    let entry = match host.store.get(&key) {
         Some(entry) => entry,
-        None => match compile(workshop, toolchain, &staged)? {
-            Compiled::Files(files) => keep(workshop, &key, &files)?,
+        None => match compile(host, toolchain, &staged)? {
+            Compiled::Files(files) => keep(host, &key, &files)?,
             Compiled::Failed { reason, log } => return reject(reason, &log),
         },
     };
@@ -61,8 +61,8 @@ pub fn build(workshop: &Workshop, toolchain: &Toolchain, source: &Source, staged
     }))
 }
 
-pub fn keep(workshop: &Workshop, key: &Key, files: &[SourceFile]) -> Result<Entry> {
-    workshop.store.get_or_make(key, |folder| {
+pub fn keep(host: &Host, key: &Key, files: &[SourceFile]) -> Result<Entry> {
+    host.store.get_or_make(key, |folder| {
         for file in files {
             let path = folder.join(&file.path);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -76,21 +76,21 @@ pub fn keep(workshop: &Workshop, key: &Key, files: &[SourceFile]) -> Result<Entr
 }
 
 /// For files that no compiler made.
-pub fn keep_binary(workshop: &Workshop, files: &[SourceFile]) -> Result<Entry> {
-    keep(workshop, &files.iter().fold(Key::new("binary"), |key, file| key.with(&file.bytes)), files)
+pub fn keep_binary(host: &Host, files: &[SourceFile]) -> Result<Entry> {
+    keep(host, &files.iter().fold(Key::new("binary"), |key, file| key.with(&file.bytes)), files)
 }
 
-pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> Result<Compiled> {
+pub fn compile(host: &Host, toolchain: &Toolchain, staged: &Staged) -> Result<Compiled> {
     let Some(template) = &toolchain.compile else { return Ok(Compiled::Files(staged.files.clone())) };
-    let limits = workshop.config.compile_limits;
+    let limits = host.config.compile_limits;
     let command = template.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
-    let mut sandbox = Sandbox::new(workshop.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
+    let mut sandbox = Sandbox::new(host.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
     let files: Vec<(&str, &[u8])> = staged.files.iter().map(|file| (file.path.as_str(), &file.bytes[..])).collect();
-    let before = Denials::now();
+    let before = ShortageCounts::now();
     let mut execution = sandbox
-        .run(Request { files: &files, ..Request::new(b"", limits) }, &|| workshop.progress.is_interrupted())
+        .run(Request { files: &files, ..Request::new(b"", limits) }, &|| host.progress.is_interrupted())
         .map_err(|fault| before.blame(fault))?;
-    workshop.progress.check()?;
+    host.progress.check()?;
     execution.killed = execution.killed.or(execution.printed_too_much(&limits).then_some(Kill::Output));
 
     let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
@@ -108,12 +108,12 @@ pub fn compile(workshop: &Workshop, toolchain: &Toolchain, staged: &Staged) -> R
     }
     before.check_failed(&execution, &limits)?;
     // Only at `full` is the scratch folder a disk of its own, which a source can fill.
-    if workshop.isolation != Isolation::Full
+    if host.isolation != Isolation::Full
         && ["No space left on device", "Disk quota exceeded"].iter().any(|cause| log.contains(cause))
     {
         bail!("the disk that holds the temporary folder is full");
     }
-    Ok(Compiled::Failed { reason: limit_passed(&execution, workshop)?, log })
+    Ok(Compiled::Failed { reason: limit_passed(&execution, host)?, log })
 }
 
 /// Whether the file that `run` starts is a library, as it is for a Go package other than `main`.
@@ -128,8 +128,8 @@ fn made_a_library(toolchain: &Toolchain, files: &[SourceFile]) -> Result<bool, D
     })
 }
 
-fn limit_passed(execution: &Execution, workshop: &Workshop) -> Result<Option<String>> {
-    let limits = workshop.config.compile_limits;
+fn limit_passed(execution: &Execution, host: &Host) -> Result<Option<String>> {
+    let limits = host.config.compile_limits;
     Ok(Some(match execution.killed {
         None => return Ok(None),
         Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run the compiler"),

@@ -1,10 +1,11 @@
 //! What building a source comes to.
 
-use super::{lenient::Pardon, toolchain::Template};
+use super::lenient::Pardon;
 use crate::{
     config::Language,
     sandbox::{Limits, Program},
     store::Entry,
+    toolchain::Template,
     units::MIB,
 };
 

@@ -1,5 +1,6 @@
 //! Source in, a runnable program out. Languages are data.
 
+mod build;
 mod compiler;
 mod embedded;
 mod executable;
@@ -13,13 +14,11 @@ mod log;
 mod portable_executable;
 pub mod repair;
 mod scripted;
+mod self_test;
 mod stage;
-mod tool;
-mod toolchain;
 pub mod wine;
-mod workshop;
 
+pub use build::{build, build_leniently, build_own, fingerprint, language_of};
 pub use embedded::run_if_asked as run_embedded_if_asked;
 pub use executable::{Build, CompileError, Executable, SCRATCH_BYTES};
-pub use toolchain::Toolchain;
-pub use workshop::Workshop;
+pub use self_test::{retest, working_toolchain};

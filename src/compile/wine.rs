@@ -7,16 +7,15 @@ use super::{
     compiler,
     executable::SCRATCH_BYTES,
     portable_executable::{self as pe, Image},
-    tool::Tool,
-    toolchain::Template,
-    workshop::Workshop,
 };
 use crate::{
     diagnostic::Diagnostic,
+    host::Host,
     sandbox::{Ending, Execution, Isolation, Limits, Request, Sandbox, Wine},
     source::SourceFile,
     store::Entry,
     text,
+    toolchain::{Template, Tool},
     units::MIB,
 };
 use anyhow::{Result, bail};
@@ -34,12 +33,7 @@ pub fn is_needed_for(bytes: &[u8]) -> bool {
 }
 
 /// Puts Wine before `run`. `files` holds the copy of `file` that it starts, and gains what that needs beside it.
-pub(super) fn prepare(
-    run: Template,
-    file: &SourceFile,
-    files: &mut Vec<SourceFile>,
-    workshop: &Workshop,
-) -> Result<Template> {
+pub(super) fn prepare(run: Template, file: &SourceFile, files: &mut Vec<SourceFile>, host: &Host) -> Result<Template> {
     let refusal = |what: &str, fix: &str| Diagnostic::new(format!("{} is {what}", file.path)).fix(fix);
     let damaged = || refusal("a damaged or incomplete Windows program", "hand it in again, or its source instead");
     let Some(mut run) = through_wine(run) else {
@@ -59,8 +53,8 @@ pub(super) fn prepare(
 
     let hollow = SourceFile { path: files[0].path.clone(), bytes: image.hollow(READY).ok_or_else(damaged)?.into() };
     let rehearse_with = |libraries: &[SourceFile]| {
-        let kept = compiler::keep_binary(workshop, &[std::slice::from_ref(&hollow), libraries].concat())?;
-        rehearse(&run, Some(&kept), workshop)
+        let kept = compiler::keep_binary(host, &[std::slice::from_ref(&hollow), libraries].concat())?;
+        rehearse(&run, Some(&kept), host)
     };
     let mut rehearsal = rehearse_with(&[])?;
     if image.machine() == pe::X86_64 && missing_libraries(&rehearsal).iter().any(|name| name == RANDOM_LIBRARY) {
@@ -69,7 +63,7 @@ pub(super) fn prepare(
         rehearsal = rehearse_with(&files[1..])?;
     }
     if rehearsal.ending != Ending::Exited(READY.into()) {
-        self_test(workshop)?;
+        self_test(host)?;
         bail!(match missing_libraries(&rehearsal).first() {
             Some(library) => refusal(
                 &format!("a Windows program that needs {}, which Wine lacks", text::clip(library, 100)),
@@ -90,10 +84,10 @@ pub(super) fn prepare(
 }
 
 /// Where Wine is, once one of its own programs has run in the sandbox. None if it is not installed.
-pub fn self_test(workshop: &Workshop) -> Result<Option<PathBuf>> {
+pub fn self_test(host: &Host) -> Result<Option<PathBuf>> {
     let Some(mut run) = through_wine(Template::bare(r"C:\windows\system32\cmd.exe".into())) else { return Ok(None) };
     run.command.extend(["/c".into(), "exit".into(), READY.to_string()]);
-    let (trial, level) = (rehearse(&run, None, workshop)?, workshop.isolation);
+    let (trial, level) = (rehearse(&run, None, host)?, host.isolation);
     if trial.ending != Ending::Exited(READY.into()) {
         let fix = match level {
             Isolation::Restricted => {
@@ -117,12 +111,12 @@ fn through_wine(mut run: Template) -> Option<Template> {
     Some(run)
 }
 
-fn rehearse(run: &Template, files: Option<&Entry>, workshop: &Workshop) -> Result<Execution> {
+fn rehearse(run: &Template, files: Option<&Entry>, host: &Host) -> Result<Execution> {
     // These also bound what a file made to load slowly could have taken off its cases.
     let limits = Limits::new(Duration::from_secs(5), 128 * MIB, MIB);
-    let mut sandbox = Sandbox::new(workshop.isolation, run.program(files, limits.memory, SCRATCH_BYTES));
-    let execution = sandbox.run(Request::new(b"", limits), &|| workshop.progress.is_interrupted())?;
-    workshop.progress.check()?;
+    let mut sandbox = Sandbox::new(host.isolation, run.program(files, limits.memory, SCRATCH_BYTES));
+    let execution = sandbox.run(Request::new(b"", limits), &|| host.progress.is_interrupted())?;
+    host.progress.check()?;
     Ok(execution)
 }
 

@@ -2,17 +2,18 @@
 
 use super::Job;
 use crate::{
-    compile::{CompileError, Workshop},
+    compile::{self, CompileError},
     config::Language,
+    host::Host,
     source::Source,
     units::Size,
 };
 
 /// The source to build. An executable has none to check, unless the problem asks for certain languages.
-pub fn admit(job: &Job, workshop: &Workshop) -> Result<Source, Box<CompileError>> {
+pub fn admit(job: &Job, host: &Host) -> Result<Source, Box<CompileError>> {
     let (admission, mut source) = (&job.suite.problem.admission, job.source.clone());
     // The build will say why it cannot be told.
-    let Ok(language) = workshop.language_of(&source) else { return Ok(source) };
+    let Ok(language) = compile::language_of(&source, host) else { return Ok(source) };
     let refuse = |summary: String| {
         let language = language.clone().unwrap_or_else(|| Language { name: "binary".into(), ..Default::default() });
         Err(Box::new(CompileError {

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 const SHRINK_BUDGET: Duration = Duration::from_secs(5);
 
 fn blank(job: &Job, verdict: Verdict, context: &Context<'_>) -> Outcome {
-    let isolation = Some(context.workshop.isolation);
+    let isolation = Some(context.host.isolation);
     Outcome { verdict, isolation, failure: None, ..Outcome::not_graded(&job.source.name, &job.suite.facts, "") }
 }
 
@@ -57,7 +57,7 @@ pub fn outcome(
     context: &Context<'_>,
 ) -> Result<(Outcome, Details)> {
     let suite = &job.suite;
-    context.workshop.progress.check()?;
+    context.host.progress.check()?;
     let is_hidden = |case: usize| suite.problem.groups[suite.group_of(case)].hidden;
     match tally.take_fault() {
         // A checker's complaint may quote the case.
@@ -111,8 +111,8 @@ fn shrink(job: &Job, case: usize, found: &Shown, judge: &mut Judge, context: &Co
     let declaration = suite.problem.groups[group].declaration.as_ref().filter(|_| is_worthwhile)?;
 
     let deadline = Instant::now() + SHRINK_BUDGET;
-    let cancelled = || context.workshop.progress.is_interrupted() || Instant::now() > deadline;
-    let mut oracle = Oracle::new(&suite.problem, suite.limits, context.workshop);
+    let cancelled = || context.host.progress.is_interrupted() || Instant::now() > deadline;
+    let mut oracle = Oracle::new(&suite.problem, suite.limits, context.host);
     let mut attempt = |input: &[u8]| {
         let answer = if cancelled() { None } else { oracle.answer(input).ok() }?;
         let trial = Trial::new(Bytes::copy_from_slice(input), answer);

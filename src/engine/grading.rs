@@ -3,7 +3,7 @@
 use super::{
     Context, Job, Options,
     tally::Tally,
-    warmth::{self, Ledger, Pass, Turn, WarmResult},
+    warmth::{self, Pass, Turn, WarmPasses, WarmResult},
 };
 use crate::{
     compile::Executable,
@@ -30,7 +30,7 @@ pub struct Grading {
     pub executable: Executable,
     pub tally: Mutex<Tally>,
     /// Locked before `tally`, where both are needed.
-    pub ledger: Mutex<Ledger>,
+    pub warm_passes: Mutex<WarmPasses>,
     recipe: OnceLock<Option<Recipe>>,
 }
 
@@ -39,23 +39,30 @@ impl Grading {
         let groups = job.suite.sections.iter().map(|section| section.cases.clone()).collect();
         let mut tally = Tally::new(groups, options.all || options.by_share);
         (tally.scheme, tally.to_the_end) = (job.suite.problem.scoring.clone(), options.to_the_end);
-        let mut ledger = Ledger::default();
+        let mut warm_passes = WarmPasses::default();
         if options.cold {
-            ledger.distrust("that was asked for");
+            warm_passes.distrust("that was asked for");
         } else if (0..job.suite.cases.len()).filter(|case| job.suite.is_plain_run(*case)).count() < FEWEST_WARM_CASES {
-            ledger.distrust("too few cases are plain runs from stdin to stdout");
+            warm_passes.distrust("too few cases are plain runs from stdin to stdout");
         }
-        Self { index, tally: Mutex::new(tally), ledger: Mutex::new(ledger), recipe: OnceLock::new(), job, executable }
+        Self {
+            index,
+            tally: Mutex::new(tally),
+            warm_passes: Mutex::new(warm_passes),
+            recipe: OnceLock::new(),
+            job,
+            executable,
+        }
     }
 
     /// Returns when no case is left to start, with its sandboxes for further use.
     pub fn run_cases(&self, context: &Context<'_>) -> Judge {
-        let progress = &context.workshop.progress;
-        let judge = Judge::new(&self.job.suite, &self.executable, context.workshop.isolation);
+        let progress = &context.host.progress;
+        let judge = Judge::new(&self.job.suite, &self.executable, context.host.isolation);
         let limits = self.job.suite.limits_for(&self.executable);
         let mut worker = Worker { grading: self, context, limits, judge, runner: None };
         while !progress.is_interrupted() {
-            let turn = lock(&self.ledger).claim(&mut lock(&self.tally));
+            let turn = lock(&self.warm_passes).claim(&mut lock(&self.tally));
             match turn {
                 Some(Turn::First(case)) => {
                     worker.settle(case);
@@ -69,12 +76,12 @@ impl Grading {
     }
 
     fn is_cancelled(&self, case: usize, context: &Context<'_>) -> bool {
-        context.workshop.progress.is_interrupted() || !lock(&self.tally).counts(case)
+        context.host.progress.is_interrupted() || !lock(&self.tally).counts(case)
     }
 
     /// Runs a step towards a warm result. Its failure is no fault: the submission is then graded cold.
     fn or_go_cold<T>(&self, context: &Context<'_>, step: impl FnOnce() -> Result<T>) -> Option<T> {
-        context.in_company(step).map_err(|reason| lock(&self.ledger).distrust(reason.to_string())).ok()
+        context.in_company(step).map_err(|reason| lock(&self.warm_passes).distrust(reason.to_string())).ok()
     }
 }
 
@@ -89,11 +96,11 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     fn settle(&mut self, case: usize) {
-        let Grading { ledger, tally, .. } = self.grading;
+        let Grading { warm_passes, tally, .. } = self.grading;
         let warm = self.run_warm(case);
         if let WarmResult::Passed(pass) = warm
             && !self.is_sample(case)
-            && lock(ledger).admit(case, pass, &mut lock(tally))
+            && lock(warm_passes).admit(case, pass, &mut lock(tally))
         {
             return;
         }
@@ -106,7 +113,7 @@ impl Worker<'_> {
             if self.runner.is_none() && self.may_run_warm(case) {
                 warm = self.warm_up(case, cold).unwrap_or(warm);
             }
-            lock(&self.grading.ledger).compare(&warm, cold, &self.limits);
+            lock(&self.grading.warm_passes).compare(&warm, cold, &self.limits);
         }
         lock(&self.grading.tally).record(case, result);
     }
@@ -118,19 +125,19 @@ impl Worker<'_> {
     }
 
     fn may_run_warm(&self, case: usize) -> bool {
-        lock(&self.grading.ledger).is_trusted() && self.grading.job.suite.is_plain_run(case)
+        lock(&self.grading.warm_passes).is_trusted() && self.grading.job.suite.is_plain_run(case)
     }
 
     /// A driver's first case is one that has passed cold, so the two are compared from the start.
     fn warm_up(&mut self, case: usize, cold: &CaseResult) -> Option<WarmResult> {
-        let (grading, workshop) = (self.grading, self.context.workshop);
+        let (grading, host) = (self.grading, self.context.host);
         let has_more = || lock(&grading.tally).has_unclaimed();
         if cold.verdict != Verdict::Ac || !warmth::is_comfortable(&cold.execution, &self.limits) || !has_more() {
             return None;
         }
-        let make = || grading.or_go_cold(self.context, || Recipe::new(&grading.executable, &self.limits, workshop));
+        let make = || grading.or_go_cold(self.context, || Recipe::new(&grading.executable, &self.limits, host));
         let recipe = grading.recipe.get_or_init(make).as_ref()?;
-        self.runner = Some(Runner::new(recipe, self.limits, &cold.execution, workshop));
+        self.runner = Some(Runner::new(recipe, self.limits, &cold.execution, host));
         Some(self.run_warm(case))
     }
 

@@ -16,7 +16,8 @@ pub use prepare::{Passed, prepare};
 pub use score::Details;
 
 use crate::{
-    compile::{Build, Workshop},
+    compile::{self, Build},
+    host::Host,
     progress::lock,
     record::Outcome,
     sandbox::Shortage,
@@ -55,16 +56,18 @@ pub struct Options {
 
 impl Job {
     /// Equal for two jobs that must get the same result, whatever their sources are called.
-    pub fn key(&self, options: Options, workshop: &Workshop) -> String {
+    pub fn key(&self, options: Options, host: &Host) -> String {
         let settings = format!(
             "{} {:?} {options:?} {} {:?}",
             env!("CARGO_PKG_VERSION"),
             self.suite.limits,
-            workshop.isolation,
-            workshop.config.compile_limits
+            host.isolation,
+            host.config.compile_limits
         );
-        let key =
-            Key::new("job").with(settings).with(&self.suite.facts.version).with(workshop.fingerprint(&self.source));
+        let key = Key::new("job")
+            .with(settings)
+            .with(&self.suite.facts.version)
+            .with(compile::fingerprint(&self.source, host));
         key.with(self.source.digest().as_bytes()).hex()
     }
 }
@@ -84,32 +87,28 @@ pub struct Finished {
 pub fn grade(
     jobs: impl Iterator<Item = Job> + Send,
     options: Options,
-    workshop: &Workshop,
+    host: &Host,
     mut on_finished: impl FnMut(Finished) -> Result<()>,
 ) -> Result<()> {
-    let context = Context { workshop, options, company: RwLock::new(()) };
+    let context = Context { host, options, company: RwLock::new(()) };
     let pool =
         Pool { context, jobs: Mutex::new(jobs.fuse().enumerate()), board: Mutex::default(), changed: Condvar::new() };
     std::thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..workshop.config.jobs {
+        for _ in 0..host.config.jobs {
             let (pool, sender) = (&pool, sender.clone());
             scope.spawn(move || pool.work(&sender));
         }
         drop(sender);
         results.into_iter().try_for_each(&mut on_finished)
     })?;
-    Ok(workshop.progress.check()?)
+    Ok(host.progress.check()?)
 }
 
 /// For a few jobs, whose results are wanted together.
-pub fn grade_in_order(
-    jobs: impl Iterator<Item = Job> + Send,
-    options: Options,
-    workshop: &Workshop,
-) -> Result<Vec<Finished>> {
+pub fn grade_in_order(jobs: impl Iterator<Item = Job> + Send, options: Options, host: &Host) -> Result<Vec<Finished>> {
     let mut results = Vec::new();
-    grade(jobs, options, workshop, |finished| {
+    grade(jobs, options, host, |finished| {
         results.push(finished);
         Ok(())
     })?;
@@ -119,7 +118,7 @@ pub fn grade_in_order(
 
 /// What all the workers share.
 struct Context<'a> {
-    workshop: &'a Workshop,
+    host: &'a Host,
     options: Options,
     /// Held for reading by whatever uses a core, and for writing by a case that must run alone.
     company: RwLock<()>,
@@ -127,7 +126,11 @@ struct Context<'a> {
 
 impl Context<'_> {
     fn build(&self, source: &Source) -> Result<Build> {
-        if self.options.lenient { self.workshop.build_leniently(source) } else { self.workshop.build(source) }
+        if self.options.lenient {
+            compile::build_leniently(source, self.host)
+        } else {
+            compile::build(source, self.host)
+        }
     }
 
     fn in_company<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -162,7 +165,7 @@ struct Board {
 
 impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     fn work(&self, results: &mpsc::Sender<Finished>) {
-        let progress = &self.context.workshop.progress;
+        let progress = &self.context.host.progress;
         while !progress.is_interrupted() {
             let finished = match self.next_job() {
                 Some((index, job)) => self.start(index, job),
@@ -184,7 +187,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     fn start(&self, index: usize, job: Job) -> Option<Finished> {
         let context = &self.context;
-        let build = || match admit::admit(&job, context.workshop) {
+        let build = || match admit::admit(&job, context.host) {
             Ok(source) => context.build(&source),
             Err(refusal) => Ok(Build::Rejected(*refusal)),
         };
@@ -206,7 +209,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
         match built {
             Ok(grading) => self.take_part(grading),
             Err((outcome, job)) => {
-                context.workshop.progress.advance(job.suite.cases.len());
+                context.host.progress.advance(job.suite.cases.len());
                 Some(finished(index, &job, outcome.map(|outcome| (outcome, Details::default()))))
             }
         }
@@ -226,14 +229,14 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
         let mut judge = grading.run_cases(&self.context);
         lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
-        let Grading { index, job, executable, tally, ledger, .. } = Arc::into_inner(grading)?;
+        let Grading { index, job, executable, tally, warm_passes, .. } = Arc::into_inner(grading)?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
-        self.context.workshop.progress.advance(job.suite.cases.len() - tally.settled());
+        self.context.host.progress.advance(job.suite.cases.len() - tally.settled());
         let outcome =
             self.context.in_company(|| conclude::outcome(&job, &executable, tally, &mut judge, &self.context));
         let mut finished = finished(index, &job, outcome);
         finished.outcome.language = Some(executable.language.name);
-        finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&ledger).explanation()));
+        finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&warm_passes).explanation()));
         Some(finished)
     }
 }

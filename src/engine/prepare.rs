@@ -2,10 +2,11 @@
 
 use super::{Finished, Job, Options, grade_in_order};
 use crate::{
-    compile::Workshop,
+    compile,
     diagnostic::Diagnostic,
+    host::Host,
     judge::Judge,
-    problem::{DerivedTime, Judging, Labelled, Problem, Stored},
+    problem::{DerivedTime, Judging, LabelledSubmission, Problem, Stored},
     record::Verdict,
     sandbox::Limits,
     store::Key,
@@ -17,45 +18,44 @@ use std::{collections::HashMap, fs, sync::Arc, time::Duration};
 /// The problem's submissions that passed every case while they were being timed, by their sources' names.
 pub type Passed = HashMap<String, Finished>;
 
-pub fn prepare(problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<(Suite, Passed)> {
+pub fn prepare(problem: Problem, overrides: &Overrides, host: &Host) -> Result<(Suite, Passed)> {
     let mut passed = Passed::new();
-    let mut suite = Suite::prepare(problem, overrides, workshop)?;
+    let mut suite = Suite::prepare(problem, overrides, host)?;
     if let Some(rule) = suite.problem.derived_time {
-        let cpu = rule.limit(slowest(&suite, workshop, &mut passed)?);
+        let cpu = rule.limit(slowest(&suite, host, &mut passed)?);
         passed.retain(|_, finished| finished.outcome.cpu_ms.is_some_and(|ms| ms / 1000.0 < cpu.as_secs_f64()));
         suite.limits = Limits::new(cpu, suite.limits.memory, suite.limits.output);
         suite.facts.time_ms = cpu.as_millis() as u64;
     }
     if matches!(suite.problem.judging, Some(Judging::CheckedInteractor { .. })) {
-        record_transcripts(&mut suite, workshop)?;
+        record_transcripts(&mut suite, host)?;
     }
     Ok((suite, passed))
 }
 
 /// Kept in the cache, so that a class is held to one limit however many runs it takes.
-fn slowest(suite: &Suite, workshop: &Workshop, passed: &mut Passed) -> Result<Duration> {
+fn slowest(suite: &Suite, host: &Host, passed: &mut Passed) -> Result<Duration> {
     let timed = || suite.problem.submissions.iter().filter(|labelled| !labelled.timed.is_empty());
     let mut key = Key::new("slowest").with(&suite.facts.version);
-    timed().for_each(|labelled| key.add(workshop.fingerprint(&labelled.source)));
-    let entry = workshop.store.get_or_make(&key, |folder| {
-        let job = |labelled: &Labelled| Job {
+    timed().for_each(|labelled| key.add(compile::fingerprint(&labelled.source, host)));
+    let entry = host.store.get_or_make(&key, |folder| {
+        let job = |labelled: &LabelledSubmission| Job {
             source: labelled.source.clone(),
             suite: Arc::new(suite.narrowed(&labelled.timed)),
         };
         let jobs: Vec<Job> = timed().map(job).collect();
-        Ok(fs::write(folder.join("seconds"), serde_json::to_vec(&measure(jobs, suite, workshop, passed)?)?)?)
+        Ok(fs::write(folder.join("seconds"), serde_json::to_vec(&measure(jobs, suite, host, passed)?)?)?)
     })?;
     Ok(serde_json::from_slice(&fs::read(entry.folder.join("seconds"))?)?)
 }
 
 /// A submission that cannot run here, or that never ends, says nothing about the limit.
-fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop, passed: &mut Passed) -> Result<Duration> {
+fn measure(jobs: Vec<Job>, suite: &Suite, host: &Host, passed: &mut Passed) -> Result<Duration> {
     let id = &suite.problem.id;
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
-    let _stage = workshop.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
+    let _stage = host.progress.stage(format!("Finding the time limit of {id}"), Some(cases));
     let (mut slowest, mut obstacle) = (None, None);
-    for mut finished in
-        grade_in_order(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, workshop)?
+    for mut finished in grade_in_order(jobs.into_iter(), Options { all: true, cold: true, ..Options::default() }, host)?
     {
         match finished.fault.take() {
             Some(fault) if !fault.is::<Diagnostic>() => return Err(fault),
@@ -80,17 +80,17 @@ fn measure(jobs: Vec<Job>, suite: &Suite, workshop: &Workshop, passed: &mut Pass
 }
 
 /// The answer to a case that has none stored is what the interactor writes when the reference plays.
-fn record_transcripts(suite: &mut Suite, workshop: &Workshop) -> Result<()> {
+fn record_transcripts(suite: &mut Suite, host: &Host) -> Result<()> {
     let tests = suite.problem.groups.iter().flat_map(|group| &group.tests);
     let unanswered: Vec<usize> =
         tests.enumerate().filter(|(_, test)| test.answer.is_none()).map(|(case, _)| case).collect();
     let Some(source) = suite.problem.reference.as_ref().filter(|_| !unanswered.is_empty()) else { return Ok(()) };
-    let reference = workshop.build_own("reference", source)?;
+    let reference = compile::build_own("reference", source, host)?;
     let limits = Limits::new(suite.limits.cpu * 5, suite.limits.memory * 2, suite.limits.output);
-    let mut judge = Judge::new(&Suite { limits, ..suite.clone() }, &reference, workshop.isolation);
+    let mut judge = Judge::new(&Suite { limits, ..suite.clone() }, &reference, host.isolation);
     for case in unanswered {
-        let ran = judge.execute(&suite.cases[case].load()?, &|| workshop.progress.is_interrupted());
-        workshop.progress.check()?;
+        let ran = judge.execute(&suite.cases[case].load()?, &|| host.progress.is_interrupted());
+        host.progress.check()?;
         let (ruling, execution) = ran?;
         if let Some(reason) = ruling.and_then(|ruling| ruling.reason) {
             bail!(Diagnostic::new(format!("the reference {} fails on case {}: {reason}", source.name, case + 1)));

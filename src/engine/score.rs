@@ -62,9 +62,9 @@ fn run_grader(
     context: &Context<'_>,
 ) -> Result<String> {
     let limits = Limits::new(Duration::from_secs(30), 2048 * MIB, MIB);
-    let mut sandbox = Sandbox::new(context.workshop.isolation, suite.graders[&source.name].program(&limits));
+    let mut sandbox = Sandbox::new(context.host.isolation, suite.graders[&source.name].program(&limits));
     let request = Request { arguments, ..Request::new(input.as_bytes(), limits) };
-    let execution = sandbox.run(request, &|| context.workshop.progress.is_interrupted())?;
+    let execution = sandbox.run(request, &|| context.host.progress.is_interrupted())?;
     if matches!(execution.killed, Some(Kill::Starved | Kill::Cancelled)) {
         bail!("the host was too busy to run the grader");
     } else if !execution.succeeded() {

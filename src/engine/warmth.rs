@@ -28,7 +28,7 @@ pub enum Turn {
 }
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct WarmPasses {
     /// Once there is a reason, no warm pass stands.
     cold_because: Option<String>,
     standing: BTreeMap<usize, Pass>,
@@ -36,7 +36,7 @@ pub struct Ledger {
     has_owed_heaviest: bool,
 }
 
-impl Ledger {
+impl WarmPasses {
     pub fn is_trusted(&self) -> bool {
         self.cold_because.is_none()
     }
@@ -114,19 +114,19 @@ mod tests {
         Pass { award: None, usage: Usage { cpu: Duration::from_micros(microseconds), memory } }
     }
 
-    fn after(passes: &[Pass]) -> (Ledger, Tally) {
+    fn after(passes: &[Pass]) -> (WarmPasses, Tally) {
         let mut tally = Tally::new(std::iter::once(0..passes.len()).collect(), false);
-        let mut ledger = Ledger::default();
+        let mut warm_passes = WarmPasses::default();
         for pass in passes {
-            let Some(Turn::First(case)) = ledger.claim(&mut tally) else { panic!("a case is missing") };
-            assert!(ledger.admit(case, *pass, &mut tally));
+            let Some(Turn::First(case)) = warm_passes.claim(&mut tally) else { panic!("a case is missing") };
+            assert!(warm_passes.admit(case, *pass, &mut tally));
         }
-        (ledger, tally)
+        (warm_passes, tally)
     }
 
-    fn run_again(ledger: &mut Ledger, tally: &mut Tally) -> Vec<usize> {
+    fn run_again(warm_passes: &mut WarmPasses, tally: &mut Tally) -> Vec<usize> {
         let mut cases = Vec::new();
-        while let Some(Turn::Again(case, _)) = ledger.claim(tally) {
+        while let Some(Turn::Again(case, _)) = warm_passes.claim(tally) {
             tally.mark(case, Mark { verdict: Verdict::Ac, award: None, usage: None });
             cases.push(case);
         }
@@ -135,15 +135,15 @@ mod tests {
 
     #[test]
     fn the_slowest_and_the_largest_pass_run_again() {
-        let (mut ledger, mut tally) = after(&[pass(1, 1), pass(9, 1), pass(2, 2), pass(1, 9)]);
-        assert_eq!(run_again(&mut ledger, &mut tally), [1, 3]);
+        let (mut warm_passes, mut tally) = after(&[pass(1, 1), pass(9, 1), pass(2, 2), pass(1, 9)]);
+        assert_eq!(run_again(&mut warm_passes, &mut tally), [1, 3]);
     }
 
     #[test]
     fn distrust_takes_back_every_pass_and_admits_no_more() {
-        let (mut ledger, mut tally) = after(&[pass(1, 1); 4]);
-        ledger.distrust("test");
-        assert!(!ledger.admit(3, pass(1, 1), &mut tally));
-        assert_eq!(run_again(&mut ledger, &mut tally), [0, 1, 2, 3]);
+        let (mut warm_passes, mut tally) = after(&[pass(1, 1); 4]);
+        warm_passes.distrust("test");
+        assert!(!warm_passes.admit(3, pass(1, 1), &mut tally));
+        assert_eq!(run_again(&mut warm_passes, &mut tally), [0, 1, 2, 3]);
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{Exported, Sink, numbered, plain_name, statement, validator, write_group};
 use crate::{
-    compile::Workshop,
     engine::{self, Finished, Job},
-    problem::Labelled,
+    host::Host,
+    problem::LabelledSubmission,
     record::{Outcome, Verdict},
     suite::{Oracle, Suite},
     units::{MIB, Size},
@@ -13,10 +13,10 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeSet, sync::Arc};
 
-pub fn write(suite: &Suite, sink: &mut Sink<'_>, workshop: &Workshop) -> Result<Exported> {
+pub fn write(suite: &Suite, sink: &mut Sink<'_>, host: &Host) -> Result<Exported> {
     let problem = &suite.problem;
     let mut exported = Exported { cases: suite.cases.len(), warnings: Vec::new() };
-    let suite = &Arc::new(with_one_limit(suite, workshop));
+    let suite = &Arc::new(with_one_limit(suite, host));
     exported.warnings.push(format!(
         "a package has one limit for all languages: the time is the problem's own, and the memory is {}",
         Size(suite.limits.memory)
@@ -33,14 +33,14 @@ pub fn write(suite: &Suite, sink: &mut Sink<'_>, workshop: &Workshop) -> Result<
     )?;
     sink.add("domjudge-problem.ini", format!("timelimit='{}'\n", suite.limits.cpu.as_secs_f64()))?;
     sink.add("problem_statement/problem.en.tex", statement::as_tex(problem))?;
-    write_data(suite, is_scored, sink, workshop)?;
-    write_submissions(suite, is_scored, sink, workshop, &mut exported.warnings)?;
+    write_data(suite, is_scored, sink, host)?;
+    write_submissions(suite, is_scored, sink, host, &mut exported.warnings)?;
     Ok(exported)
 }
 
 /// Judges have time factors of their own but none for memory, so every language gets the most that any does here.
-fn with_one_limit(suite: &Suite, workshop: &Workshop) -> Suite {
-    let allowed = workshop.config.languages.iter().map(|language| language.allow(suite.limits).memory);
+fn with_one_limit(suite: &Suite, host: &Host) -> Suite {
+    let allowed = host.config.languages.iter().map(|language| language.allow(suite.limits).memory);
     let mut uniform = suite.clone();
     uniform.limits.memory = allowed.fold(suite.limits.memory, u64::max).next_multiple_of(MIB);
     uniform.problem.no_allowances = true;
@@ -52,12 +52,12 @@ fn uuid(hex: &str) -> String {
     format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..32])
 }
 
-fn write_data(suite: &Suite, is_scored: bool, sink: &mut Sink<'_>, workshop: &Workshop) -> Result<()> {
+fn write_data(suite: &Suite, is_scored: bool, sink: &mut Sink<'_>, host: &Host) -> Result<()> {
     let problem = &suite.problem;
     let digest =
         |input: &[u8]| Sha256::digest(input).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "\n";
     let mut digests = BTreeSet::new();
-    let mut oracle = Oracle::new(problem, suite.limits, workshop);
+    let mut oracle = Oracle::new(problem, suite.limits, host);
     // The input of an interactive problem is the interactor's secret.
     for (number, sample) in problem.samples.iter().enumerate().filter(|_| !problem.is_interactive()) {
         let name = format!("data/sample/{}", numbered(number, problem.samples.len()));
@@ -95,16 +95,17 @@ fn write_submissions(
     suite: &Arc<Suite>,
     is_scored: bool,
     sink: &mut Sink<'_>,
-    workshop: &Workshop,
+    host: &Host,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let reference = suite.problem.reference.iter().map(|source| Labelled::new(source.clone(), "ac", vec![Verdict::Ac]));
-    let all: Vec<Labelled> = reference.chain(suite.problem.submissions.iter().cloned()).collect();
+    let reference =
+        suite.problem.reference.iter().map(|source| LabelledSubmission::new(source.clone(), "ac", vec![Verdict::Ac]));
+    let all: Vec<LabelledSubmission> = reference.chain(suite.problem.submissions.iter().cloned()).collect();
     let jobs = all.iter().map(|labelled| Job { source: labelled.source.clone(), suite: suite.clone() });
-    let results = engine::grade_in_order(jobs, engine::Options::default(), workshop)?;
+    let results = engine::grade_in_order(jobs, engine::Options::default(), host)?;
 
     let mut taken = BTreeSet::new();
-    for (Labelled { source, verdicts, .. }, Finished { index, outcome, .. }) in all.iter().zip(results) {
+    for (LabelledSubmission { source, verdicts, .. }, Finished { index, outcome, .. }) in all.iter().zip(results) {
         let is_true = verdicts.is_empty() || verdicts.contains(&outcome.verdict);
         let Some(folder) = folder_for(&outcome, is_scored).filter(|_| is_true) else {
             let why = if is_true { "the format has no folder for that" } else { "that is not its label" };

@@ -8,8 +8,8 @@ mod validator;
 
 use crate::{
     compare::Mode,
-    compile::Workshop,
     diagnostic::Diagnostic,
+    host::Host,
     problem::{Judging, Problem},
     suite::Suite,
 };
@@ -33,16 +33,16 @@ pub struct Exported {
 }
 
 /// `path` appears whole or not at all. It is a ZIP file if its name says so, and otherwise a folder.
-pub fn write(suite: &Suite, layout: Layout, path: &Path, workshop: &Workshop) -> Result<Exported> {
+pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<Exported> {
     if let Some(feature) = foreign_feature(&suite.problem) {
         let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
         return Err(Diagnostic::new(message).fix("hand on the package that it came in").into());
     }
-    let _stage = workshop.progress.stage(format!("Exporting {}", suite.problem.id), None);
-    let mut sink = Sink::create(path, &workshop.progress)?;
+    let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
+    let mut sink = Sink::create(path, &host.progress)?;
     let exported = match layout {
         Layout::Plain => plain::write(suite, &mut sink)?,
-        Layout::Icpc => icpc::write(suite, &mut sink, workshop)?,
+        Layout::Icpc => icpc::write(suite, &mut sink, host)?,
     };
     sink.finish().map(|()| exported)
 }

@@ -107,7 +107,7 @@ impl Checker {
 
     /// What a testlib interactor wrote to its output file.
     pub fn transcript(&self) -> Result<Bytes> {
-        Ok(self.sandbox.left_file("output", SCRATCH_BYTES)?.unwrap_or_default())
+        Ok(self.sandbox.written_file("output", SCRATCH_BYTES)?.unwrap_or_default())
     }
 
     pub fn fault(&self, what: impl std::fmt::Display) -> Diagnostic {
@@ -141,7 +141,7 @@ impl Checker {
 
     fn read_icpc(&mut self, execution: &Execution) -> Result<Ruling> {
         let written = |name: &str| -> Result<Option<String>> {
-            let bytes = self.sandbox.left_file(&format!("feedback/{name}.txt"), MAX_MESSAGE_BYTES)?;
+            let bytes = self.sandbox.written_file(&format!("feedback/{name}.txt"), MAX_MESSAGE_BYTES)?;
             Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
         };
         let (remark, stderr) = (written("judgemessage")?, execution.stderr.text());
@@ -165,7 +165,7 @@ impl Checker {
         };
         let mut reasons = [written("teammessage")?, remark.clone(), Some(stderr)].into_iter().flatten();
         let reason = reasons.find(|reason| !reason.trim().is_empty());
-        let next_input = self.sandbox.left_file(NEXT_INPUT, SCRATCH_BYTES)?;
+        let next_input = self.sandbox.written_file(NEXT_INPUT, SCRATCH_BYTES)?;
         if next_input.is_some() {
             if verdict != Verdict::Ac {
                 bail!(self.fault("rejected the output and also asked for another pass"));
@@ -177,8 +177,8 @@ impl Checker {
 
     fn keep_feedback(&mut self) -> Result<()> {
         self.feedback.clear();
-        for name in self.sandbox.left_names("feedback")?.into_iter().filter(|name| name != NEXT_INPUT) {
-            self.feedback.extend(self.sandbox.left_file(&name, SCRATCH_BYTES)?.map(|bytes| (name, bytes)));
+        for name in self.sandbox.written_names("feedback")?.into_iter().filter(|name| name != NEXT_INPUT) {
+            self.feedback.extend(self.sandbox.written_file(&name, SCRATCH_BYTES)?.map(|bytes| (name, bytes)));
         }
         Ok(())
     }

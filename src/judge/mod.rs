@@ -12,7 +12,7 @@ use crate::{
     compare::{self, Mode},
     compile::{Executable, lenient::Pardon},
     record::Verdict,
-    sandbox::{Cancelled, Denials, Execution, Isolation, Limits, NamedStreams, Request, Sandbox},
+    sandbox::{Cancelled, Execution, Isolation, Limits, NamedStreams, Request, Sandbox, ShortageCounts},
     source::SourceFile,
     suite::{Referee, Suite, Trial},
 };
@@ -73,7 +73,7 @@ pub struct Judge {
     checkers: Vec<Checker>,
     passes: usize,
     /// Slow to read for every case, so read anew only after a result that is to be tried again.
-    denials: Option<Denials>,
+    shortages: Option<ShortageCounts>,
 }
 
 impl Judge {
@@ -92,7 +92,7 @@ impl Judge {
             interactor: None,
             checkers: Vec::new(),
             passes: 1,
-            denials: None,
+            shortages: None,
         };
         match &suite.referee {
             Referee::Compare(mode) => judge.mode = Some(*mode),
@@ -108,12 +108,12 @@ impl Judge {
 
     /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
     pub fn run(&mut self, trial: &Trial, cancelled: Cancelled<'_>) -> Result<CaseResult> {
-        let before = self.denials.take().unwrap_or_else(Denials::now);
+        let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
         let result = self.run_passes(trial, cancelled).map_err(|fault| before.blame(fault))?;
         if result.verdict != Verdict::Ac {
             before.check_failed(&result.execution, &self.limits)?;
         }
-        self.denials = Some(before).filter(|_| result.verdict != Verdict::Tle);
+        self.shortages = Some(before).filter(|_| result.verdict != Verdict::Tle);
         Ok(result)
     }
 

@@ -35,7 +35,7 @@ pub struct Problem {
     pub scoring: Option<Scheme>,
     pub streams: NamedStreams,
     pub admission: Admission,
-    pub submissions: Vec<Labelled>,
+    pub submissions: Vec<LabelledSubmission>,
 }
 
 impl Problem {
@@ -139,7 +139,7 @@ pub enum Judging {
 
 /// A program whose verdict is known.
 #[derive(Clone, Debug)]
-pub struct Labelled {
+pub struct LabelledSubmission {
     pub source: Source,
     pub label: String,
     /// Any one of these satisfies the label. Empty leaves it to the expectations.
@@ -151,7 +151,7 @@ pub struct Labelled {
     pub timed: Vec<usize>,
 }
 
-impl Labelled {
+impl LabelledSubmission {
     pub fn new(source: Source, label: &str, verdicts: Vec<Verdict>) -> Self {
         let (label, expectations, timed) = (label.to_owned(), Vec::new(), Vec::new());
         Self { source, label, verdicts, expectations, thorough: false, timed }

@@ -6,7 +6,6 @@
 mod exception;
 mod execution;
 mod isolation;
-mod left;
 mod mapped;
 mod newline;
 #[cfg(not(target_os = "linux"))]
@@ -17,6 +16,7 @@ mod request;
 mod shortage;
 #[cfg(unix)]
 mod unix;
+mod written;
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -33,7 +33,6 @@ use windows as os;
 
 pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
-pub use left::NamedStreams;
 #[cfg(target_os = "linux")]
 pub use linux::{Relay, check_inherited_limits};
 pub use mapped::read_range;
@@ -44,7 +43,8 @@ pub use os::{
     shared_folders,
 };
 pub use request::{Limits, Program, Request, Streams, Wine};
-pub use shortage::{Denials, Shortage};
+pub use shortage::{Shortage, ShortageCounts};
+pub use written::NamedStreams;
 
 use crate::diagnostic::Diagnostic;
 use anyhow::Result;

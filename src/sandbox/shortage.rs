@@ -29,12 +29,12 @@ impl std::error::Error for Shortage {}
 
 /// The kernel's counts at one moment. They stay zero on a system that keeps none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Denials {
+pub struct ShortageCounts {
     killed_for_memory: u64,
     refused_tasks: u64,
 }
 
-impl Denials {
+impl ShortageCounts {
     pub fn now() -> Self {
         static TASK_EVENTS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
             let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();

@@ -1,19 +1,20 @@
 //! A problem made ready to grade: its cases with their answers, its limits and its way of judging.
 
 mod data;
+mod judging;
 mod oracle;
 mod pack;
-mod referee;
 mod saved;
 
 pub use data::Data;
+pub use judging::{Panel, Protocol, Referee};
 pub use oracle::Oracle;
-pub use referee::{Panel, Protocol, Referee};
 
 use crate::{
     compare::Mode,
-    compile::{Executable, Workshop},
+    compile::Executable,
     diagnostic::Diagnostic,
+    host::Host,
     input::Declaration,
     problem::{DerivedTime, Group, Particulars, Problem},
     record::{Axis, Points, ProblemFacts},
@@ -88,10 +89,10 @@ pub struct Section {
 
 impl Suite {
     /// `engine::prepare` finishes the work for the problems that need programs to be judged first.
-    pub fn prepare(mut problem: Problem, overrides: &Overrides, workshop: &Workshop) -> Result<Self> {
-        let _stage = workshop.progress.stage(format!("Making the answers of {}", problem.id), None);
-        problem.folder.as_deref().map_or(Ok(()), |folder| workshop.check_out_of_sight(folder))?;
-        let defaults = workshop.config.limits;
+    pub fn prepare(mut problem: Problem, overrides: &Overrides, host: &Host) -> Result<Self> {
+        let _stage = host.progress.stage(format!("Making the answers of {}", problem.id), None);
+        problem.folder.as_deref().map_or(Ok(()), |folder| host.check_out_of_sight(folder))?;
+        let defaults = host.config.limits;
         problem.derived_time = problem.derived_time.filter(|_| overrides.time.is_none());
         let measuring = problem.derived_time.map(|_| DerivedTime::MEASURING_LIMIT);
         let limits = Limits::new(
@@ -100,20 +101,20 @@ impl Suite {
             problem.limits.output.unwrap_or(defaults.output),
         );
         let mut version = Key::new("problem").with(format!("{limits:?} {}", problem.no_allowances));
-        let referee = Referee::new(&problem, overrides, workshop, &mut version)?;
+        let referee = Referee::new(&problem, overrides, host, &mut version)?;
         if overrides.compare.is_some() {
             let tests = problem.groups.iter_mut().flat_map(|group| &mut group.tests);
             tests.for_each(|test| Arc::make_mut(&mut test.particulars).compare = None);
         }
         problem.groups.iter_mut().for_each(|group| group.hidden &= !overrides.reveal);
-        referee::add_terms(&problem, &mut version);
+        judging::add_terms(&problem, &mut version);
         if let Some(input) = &overrides.input {
             narrow_to_input(&mut problem, input)?;
         }
 
         let (mut cases, mut sections) = (Vec::new(), Vec::new());
         for group in &problem.groups {
-            let made = pack::cases_of(&problem, group, limits, workshop)?;
+            let made = pack::cases_of(&problem, group, limits, host)?;
             version.add(format!("{} {} {} {}", group.name, group.points, group.hidden, made.digest));
             sections.push(Section { cases: cases.len()..cases.len() + made.cases.len(), exhaustive: made.exhaustive });
             cases.extend(made.cases);
@@ -124,7 +125,7 @@ impl Suite {
             return Err(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)).into());
         }
         let facts = facts(&problem, &sections, limits, version.hex());
-        let graders = referee::graders(&problem, workshop)?;
+        let graders = judging::graders(&problem, host)?;
         Ok(Self { problem, facts, limits, referee, graders, cases, sections })
     }
 

@@ -1,10 +1,11 @@
 //! Runs a problem's own programs, whose failures are the author's and never a verdict.
 
 use crate::{
-    compile::Workshop,
+    compile,
     diagnostic::Diagnostic,
+    host::Host,
     problem::Problem,
-    sandbox::{Denials, Kill, Limits, NamedStreams, Request, Sandbox},
+    sandbox::{Kill, Limits, NamedStreams, Request, Sandbox, ShortageCounts},
     source::Source,
     text,
     units::{MIB, Size},
@@ -19,32 +20,26 @@ pub struct Author<'a> {
     limits: Limits,
     sandbox: Sandbox,
     streams: NamedStreams,
-    before: Denials,
-    workshop: &'a Workshop,
+    before: ShortageCounts,
+    host: &'a Host,
 }
 
 impl<'a> Author<'a> {
     /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
-    pub fn new(
-        role: &str,
-        source: &Source,
-        limits: Limits,
-        streams: NamedStreams,
-        workshop: &'a Workshop,
-    ) -> Result<Self> {
-        let executable = workshop.build_own(role, source)?;
+    pub fn new(role: &str, source: &Source, limits: Limits, streams: NamedStreams, host: &'a Host) -> Result<Self> {
+        let executable = compile::build_own(role, source, host)?;
         let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
         let limits = executable.language.allow(Limits::new(cpu, (limits.memory * 2).max(1024 * MIB), limits.output));
         let mut program = executable.program(&limits);
         program.scratch_bytes += streams.room();
-        let sandbox = Sandbox::new(workshop.isolation, program);
+        let sandbox = Sandbox::new(host.isolation, program);
         let title = format!("the {role} {}", source.name);
-        Ok(Self { title, limits, sandbox, streams, before: Denials::now(), workshop })
+        Ok(Self { title, limits, sandbox, streams, before: ShortageCounts::now(), host })
     }
 
     /// `occasion` completes "fails ..." in the complaint.
     pub fn output(&mut self, arguments: &[String], input: &[u8], occasion: impl Fn() -> String) -> Result<Bytes> {
-        let progress = &self.workshop.progress;
+        let progress = &self.host.progress;
         let request = Request { arguments, ..Request::new(b"", self.limits) };
         let execution = self.streams.run(&mut self.sandbox, request, input, &|| progress.is_interrupted())?;
         progress.check()?;
@@ -73,26 +68,22 @@ impl<'a> Author<'a> {
 pub struct Oracle<'a> {
     problem: &'a Problem,
     limits: Limits,
-    workshop: &'a Workshop,
+    host: &'a Host,
     reference: Option<Author<'a>>,
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(problem: &'a Problem, limits: Limits, workshop: &'a Workshop) -> Self {
-        Self { problem, limits, workshop, reference: None }
+    pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
+        Self { problem, limits, host, reference: None }
     }
 
     pub fn answer(&mut self, input: &[u8]) -> Result<Bytes> {
         let reference = match (&mut self.reference, &self.problem.reference) {
             _ if self.problem.is_interactive() => return Ok(Bytes::new()),
             (Some(reference), _) => reference,
-            (unbuilt, Some(source)) => unbuilt.insert(Author::new(
-                "reference",
-                source,
-                self.limits,
-                self.problem.streams.clone(),
-                self.workshop,
-            )?),
+            (unbuilt, Some(source)) => {
+                unbuilt.insert(Author::new("reference", source, self.limits, self.problem.streams.clone(), self.host)?)
+            }
             (None, None) => bail!(Diagnostic::new(format!(
                 "problem {} has no reference solution to make an answer with",
                 self.problem.id

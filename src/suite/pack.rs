@@ -6,8 +6,8 @@ use super::{
     oracle::{Author, Oracle},
 };
 use crate::{
-    compile::Workshop,
     diagnostic::Diagnostic,
+    host::Host,
     problem::{Group, Problem, Stored, Test, TestInput},
     progress::lock,
     sandbox::{Limits, NamedStreams},
@@ -49,12 +49,12 @@ struct Located {
     answer: Range<u64>,
 }
 
-pub fn cases_of(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop) -> Result<Made> {
+pub fn cases_of(problem: &Problem, group: &Group, limits: Limits, host: &Host) -> Result<Made> {
     if let Some(stored) = already_stored(group)? {
         return Ok(stored);
     }
-    let key = recipe(problem, group, limits, workshop)?;
-    let entry = workshop.store.get_or_make(&key, |folder| make(problem, group, limits, workshop, folder))?;
+    let key = recipe(problem, group, limits, host)?;
+    let entry = host.store.get_or_make(&key, |folder| make(problem, group, limits, host, folder))?;
     let open = || -> Result<(Index, File)> {
         Ok((serde_json::from_slice(&fs::read(entry.folder.join("index"))?)?, File::open(entry.folder.join("cases"))?))
     };
@@ -91,7 +91,7 @@ fn already_stored(group: &Group) -> Result<Option<Made>> {
 }
 
 /// Everything that the cases are made from.
-fn recipe(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop) -> Result<Key> {
+fn recipe(problem: &Problem, group: &Group, limits: Limits, host: &Host) -> Result<Key> {
     let is_interactive = problem.is_interactive();
     let mut key = Key::new("cases").with(format!("{} {} {is_interactive}", env!("CARGO_PKG_VERSION"), limits.output));
     let programs = group.tests.iter().filter_map(|test| match &test.input {
@@ -100,11 +100,11 @@ fn recipe(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop)
     });
     for program in problem.reference.iter().chain(programs) {
         // Not the compiler itself: finding that can take longer than grading.
-        let languages = program.files.iter().filter_map(|file| workshop.config.language_of(&file.path));
+        let languages = program.files.iter().filter_map(|file| host.config.language_of(&file.path));
         key.add(format!("{} {:?}", program.digest(), languages.collect::<Vec<_>>()));
     }
     if let Some(declaration) = &group.declaration {
-        key.add(format!("{} {}", workshop.config.seed, declaration.fingerprint()));
+        key.add(format!("{} {}", host.config.seed, declaration.fingerprint()));
         problem.samples.iter().for_each(|sample| key.add(&sample.input));
     }
     for test in &group.tests {
@@ -153,16 +153,16 @@ impl Packer {
     }
 }
 
-fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, folder: &Path) -> Result<()> {
-    let (tests, exhaustive) = wanted(problem, group, workshop.config.seed)?;
+fn make(problem: &Problem, group: &Group, limits: Limits, host: &Host, folder: &Path) -> Result<()> {
+    let (tests, exhaustive) = wanted(problem, group, host.config.seed)?;
     let tests = Mutex::new(tests.enumerate());
     let file = BufWriter::new(File::create(folder.join("cases"))?);
     let packer = Mutex::new(Packer { file, length: 0, cases: Vec::new(), failure: None });
     let next = || if lock(&packer).failure.is_some() { None } else { lock(&tests).next() };
     let work = || {
-        let mut oracle = Oracle::new(problem, limits, workshop);
+        let mut oracle = Oracle::new(problem, limits, host);
         while let Some((place, test)) = next() {
-            let packed = input_of(&test, group, limits, workshop).and_then(|input| {
+            let packed = input_of(&test, group, limits, host).and_then(|input| {
                 let answer = test.answer.as_ref().map_or_else(|| oracle.answer(&input), read_stored)?;
                 let digest = Key::new("case").with(&input).with(&answer).hex();
                 let mut packer = lock(&packer);
@@ -171,14 +171,14 @@ fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, f
                 packer.cases.push((place, located, digest));
                 Ok(())
             });
-            workshop.progress.advance(1);
+            host.progress.advance(1);
             if let Err(error) = packed {
                 let failure = &mut lock(&packer).failure;
                 *failure = failure.take().filter(|(earlier, _)| *earlier < place).or(Some((place, error)));
             }
         }
     };
-    std::thread::scope(|scope| (0..workshop.config.jobs).for_each(|_| drop(scope.spawn(work))));
+    std::thread::scope(|scope| (0..host.config.jobs).for_each(|_| drop(scope.spawn(work))));
 
     let mut packer = lock(&packer);
     match packer.failure.take() {
@@ -198,7 +198,7 @@ fn make(problem: &Problem, group: &Group, limits: Limits, workshop: &Workshop, f
     Ok(fs::write(folder.join("index"), serde_json::to_vec(&Index { exhaustive, digest, cases })?)?)
 }
 
-fn input_of(test: &Test, group: &Group, limits: Limits, workshop: &Workshop) -> Result<Bytes> {
+fn input_of(test: &Test, group: &Group, limits: Limits, host: &Host) -> Result<Bytes> {
     let (generator, arguments, file) = match &test.input {
         TestInput::Stored(input) => return read_stored(input),
         TestInput::Generated { generator, arguments, file } => (generator, arguments, file),
@@ -206,7 +206,7 @@ fn input_of(test: &Test, group: &Group, limits: Limits, workshop: &Workshop) -> 
     let occasion = || format!("with the arguments `{}`", arguments.join(" "));
     let streams = NamedStreams { input: None, output: file.clone() };
     let limits = Limits { output: MAX_GENERATED_INPUT, ..limits };
-    let mut author = Author::new("generator", generator, limits, streams, workshop)?;
+    let mut author = Author::new("generator", generator, limits, streams, host)?;
     let input = author.output(arguments, b"", occasion)?;
     if let Some(file) = file.as_ref().filter(|_| input.is_empty()) {
         return Err(Diagnostic::new(format!(

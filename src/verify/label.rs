@@ -2,7 +2,7 @@
 
 use crate::{
     engine::Details,
-    problem::{Expectation, Labelled},
+    problem::{Expectation, LabelledSubmission},
     record::{Outcome, Points, Verdict},
     suite::Suite,
 };
@@ -17,7 +17,12 @@ pub struct Unmet {
     pub is_open: bool,
 }
 
-pub fn first_unmet(labelled: &Labelled, outcome: &Outcome, details: &Details, suite: &Suite) -> Option<Unmet> {
+pub fn first_unmet(
+    labelled: &LabelledSubmission,
+    outcome: &Outcome,
+    details: &Details,
+    suite: &Suite,
+) -> Option<Unmet> {
     let overall = details.scores.first().map_or(outcome.verdict, |(_, score)| score.verdict);
     let settled = |wanted: String| Some(Unmet { wanted, is_open: false });
     if !labelled.verdicts.is_empty() && !labelled.verdicts.contains(&overall) {

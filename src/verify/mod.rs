@@ -4,7 +4,7 @@ mod label;
 mod programs;
 mod written;
 
-use crate::{compile::Workshop, diagnostic::Diagnostic, engine::Passed, record::Outcome, suite::Suite};
+use crate::{diagnostic::Diagnostic, engine::Passed, host::Host, record::Outcome, suite::Suite};
 use anyhow::Result;
 use serde::Serialize;
 use std::sync::Arc;
@@ -59,10 +59,10 @@ impl Check {
 }
 
 /// A `Diagnostic` means that the problem is too broken to check any further.
-pub fn verify(suite: &Arc<Suite>, passed: Passed, workshop: &Workshop) -> Result<Vec<Check>> {
+pub fn verify(suite: &Arc<Suite>, passed: Passed, host: &Host) -> Result<Vec<Check>> {
     let mut checks = written::bounds(suite)?;
-    checks.extend(written::answers(suite, workshop)?);
-    checks.extend(programs::grade_all(suite, passed, workshop)?);
+    checks.extend(written::answers(suite, host)?);
+    checks.extend(programs::grade_all(suite, passed, host)?);
     Ok(checks)
 }
 

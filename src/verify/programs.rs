@@ -2,10 +2,11 @@
 
 use super::{Check, Kind, Status, label, short_name};
 use crate::{
-    compile::Workshop,
+    compile,
     diagnostic::Diagnostic,
     engine::{self, Details, Finished, Job, Options, Passed},
-    problem::Labelled,
+    host::Host,
+    problem::LabelledSubmission,
     record::{Outcome, Verdict},
     report::phrase,
     source::Source,
@@ -20,9 +21,9 @@ const HEADROOM: f64 = 0.5;
 /// This many cases, spread over all, are answered twice and compared byte for byte.
 const REPEATED: usize = 12;
 
-pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, workshop: &Workshop) -> Result<Vec<Check>> {
+pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, host: &Host) -> Result<Vec<Check>> {
     let problem = &suite.problem;
-    let has_label = |labelled: &&Labelled| !labelled.verdicts.is_empty() || !labelled.expectations.is_empty();
+    let has_label = |labelled: &&LabelledSubmission| !labelled.verdicts.is_empty() || !labelled.expectations.is_empty();
     let (labelled, unlabelled): (Vec<_>, Vec<_>) = problem.submissions.iter().partition(has_label);
     let own_reference =
         problem.reference.iter().find(|source| labelled.iter().all(|other| other.source.name != source.name));
@@ -30,7 +31,7 @@ pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, workshop: &Workshop) ->
 
     let all = labelled.iter().any(|labelled| labelled.thorough);
     let waiting: Vec<&Source> = sources.iter().copied().filter(|source| !passed.contains_key(&source.name)).collect();
-    let mut fresh = run(&waiting, Options { all, ..Options::default() }, suite, workshop)?.into_iter();
+    let mut fresh = run(&waiting, Options { all, ..Options::default() }, suite, host)?.into_iter();
     let mut results: Vec<Finished> =
         sources.iter().filter_map(|source| passed.remove(&source.name).or_else(|| fresh.next())).collect();
     let is_open = |index: &usize| {
@@ -41,22 +42,22 @@ pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, workshop: &Workshop) ->
     let open: Vec<usize> = (0..labelled.len()).filter(is_open).collect();
     let again: Vec<&Source> = open.iter().map(|index| sources[*index]).collect();
     let to_the_end = Options { all: true, to_the_end: true, ..Options::default() };
-    open.iter().zip(run(&again, to_the_end, suite, workshop)?).for_each(|(index, finished)| results[*index] = finished);
+    open.iter().zip(run(&again, to_the_end, suite, host)?).for_each(|(index, finished)| results[*index] = finished);
 
     let mut checks = Vec::new();
     // A warm runtime does not measure every case.
-    let measured = run(own_reference.as_slice(), Options { cold: true, ..Options::default() }, suite, workshop)?;
+    let measured = run(own_reference.as_slice(), Options { cold: true, ..Options::default() }, suite, host)?;
     for (source, finished) in own_reference.into_iter().zip(measured) {
-        checks.push(graded(Kind::Reference, source, finished, suite, workshop, |outcome, _| {
-            reference(source, outcome, suite, workshop)
+        checks.push(graded(Kind::Reference, source, finished, suite, host, |outcome, _| {
+            reference(source, outcome, suite, host)
         })?);
     }
     for (labelled, finished) in labelled.into_iter().zip(results) {
-        checks.push(graded(Kind::Submission, &labelled.source, finished, suite, workshop, |outcome, details| {
+        checks.push(graded(Kind::Submission, &labelled.source, finished, suite, host, |outcome, details| {
             Ok(against_label(labelled, outcome, details, suite))
         })?);
     }
-    for Labelled { source, label, .. } in unlabelled {
+    for LabelledSubmission { source, label, .. } in unlabelled {
         let message = format!("`{label}` does not say what to expect");
         checks.push(Check::new(Kind::Submission, Status::Skipped, short_name(suite, &source.name), message));
     }
@@ -64,11 +65,11 @@ pub fn grade_all(suite: &Arc<Suite>, mut passed: Passed, workshop: &Workshop) ->
 }
 
 /// The results are in the order of the sources.
-fn run(sources: &[&Source], options: Options, suite: &Arc<Suite>, workshop: &Workshop) -> Result<Vec<Finished>> {
+fn run(sources: &[&Source], options: Options, suite: &Arc<Suite>, host: &Host) -> Result<Vec<Finished>> {
     let cases = (sources.len() * suite.cases.len()) as u64;
-    let _stage = workshop.progress.stage(format!("Verifying {}", suite.problem.id), Some(cases));
+    let _stage = host.progress.stage(format!("Verifying {}", suite.problem.id), Some(cases));
     let jobs = sources.iter().map(|source| Job { source: (*source).clone(), suite: suite.clone() });
-    engine::grade_in_order(jobs, options, workshop)
+    engine::grade_in_order(jobs, options, host)
 }
 
 /// `assess` is asked only about a program that got a verdict, and need not name it.
@@ -77,11 +78,11 @@ fn graded(
     source: &Source,
     Finished { outcome, details, fault, .. }: Finished,
     suite: &Suite,
-    workshop: &Workshop,
+    host: &Host,
     assess: impl FnOnce(&Outcome, &Details) -> Result<Check>,
 ) -> Result<Check> {
     let check = match fault.map(|fault| fault.downcast::<Diagnostic>()).transpose()? {
-        Some(mistake) if workshop.build(source).is_err() => {
+        Some(mistake) if compile::build(source, host).is_err() => {
             Check::new(kind, Status::Skipped, "", mistake.message.replace(&source.name, "it"))
         }
         Some(mistake) => Check::of(Kind::Problem, Status::Failed, "", mistake),
@@ -95,7 +96,7 @@ fn told(outcome: &Outcome) -> String {
     format!("{}{score} {}", outcome.verdict, phrase::reason(outcome)).trim_end().to_owned()
 }
 
-fn against_label(labelled: &Labelled, outcome: &Outcome, details: &Details, suite: &Suite) -> Check {
+fn against_label(labelled: &LabelledSubmission, outcome: &Outcome, details: &Details, suite: &Suite) -> Check {
     let is_in_folder = labelled.source.name.rsplit(std::path::is_separator).nth(1) == Some(&labelled.label);
     let tag = if is_in_folder { String::new() } else { format!("({}) ", labelled.label) };
     let Some(unmet) = label::first_unmet(labelled, outcome, details, suite) else {
@@ -108,9 +109,9 @@ fn against_label(labelled: &Labelled, outcome: &Outcome, details: &Details, suit
     })
 }
 
-fn reference(source: &Source, outcome: &Outcome, suite: &Suite, workshop: &Workshop) -> Result<Check> {
+fn reference(source: &Source, outcome: &Outcome, suite: &Suite, host: &Host) -> Result<Check> {
     let check = |status, message: String| Check::new(Kind::Reference, status, "", message);
-    if let Some(case) = unsteady_case(suite, workshop)? {
+    if let Some(case) = unsteady_case(suite, host)? {
         return Ok(check(
             Status::Failed,
             format!("is not deterministic: two runs of case {case} print different answers"),
@@ -124,7 +125,7 @@ fn reference(source: &Source, outcome: &Outcome, suite: &Suite, workshop: &Works
         }));
     }
 
-    let limits = suite.limits_for(&workshop.build_own("reference", source)?);
+    let limits = suite.limits_for(&compile::build_own("reference", source, host)?);
     let (cpu_ms, memory_kib) = (outcome.cpu_ms.unwrap_or(0.0), outcome.memory_kib.unwrap_or(0));
     let time = format!("{} of {}", phrase::time(cpu_ms), Time(limits.cpu));
     let memory = outcome.memory_kib.map(|kib| format!(" and {} of {}", phrase::memory(kib), Size(limits.memory)));
@@ -139,8 +140,8 @@ fn reference(source: &Source, outcome: &Outcome, suite: &Suite, workshop: &Works
 }
 
 /// A lenient comparison or a checker would let the graded run differ unnoticed.
-fn unsteady_case(suite: &Suite, workshop: &Workshop) -> Result<Option<usize>> {
-    let mut oracle = Oracle::new(&suite.problem, suite.limits, workshop);
+fn unsteady_case(suite: &Suite, host: &Host) -> Result<Option<usize>> {
+    let mut oracle = Oracle::new(&suite.problem, suite.limits, host);
     for (index, case) in suite.cases.iter().enumerate().step_by(suite.cases.len().div_ceil(REPEATED)) {
         let input = case.input.read()?;
         match oracle.answer(&input).and_then(|first| Ok(first == oracle.answer(&input)?)) {

@@ -2,8 +2,9 @@
 
 use super::{Check, Kind, Status};
 use crate::{
-    compile::Workshop,
+    compile,
     diagnostic::Diagnostic,
+    host::Host,
     judge::{Judge, Ruling},
     problem::{Stored, TestInput},
     record::Verdict,
@@ -33,7 +34,7 @@ pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
 }
 
 /// Covers the answers that grading the reference does not.
-pub fn answers(suite: &Suite, workshop: &Workshop) -> Result<Vec<Check>> {
+pub fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     let problem = &suite.problem;
     let mut written: Vec<(String, &Bytes, &Bytes, bool)> = Vec::new();
     for (number, sample) in (1..).zip(&problem.samples) {
@@ -53,15 +54,15 @@ pub fn answers(suite: &Suite, workshop: &Workshop) -> Result<Vec<Check>> {
         return Ok(Vec::new());
     };
 
-    let mut oracle = Oracle::new(problem, suite.limits, workshop);
-    let mut judge = Judge::new(suite, &workshop.build_own("reference", reference)?, workshop.isolation);
+    let mut oracle = Oracle::new(problem, suite.limits, host);
+    let mut judge = Judge::new(suite, &compile::build_own("reference", reference, host)?, host.isolation);
     let shown = |answer: &[u8]| text::clip(&text::escape(&String::from_utf8_lossy(answer)), 60);
     let mut checks = Vec::new();
     for (subject, input, answer, hidden) in written {
         let made = oracle.answer(input)?;
         let trial = Trial::new(input.clone(), made.clone());
         let Ruling { verdict, reason, .. } =
-            match judge.judge_output(&trial, answer, &|| workshop.progress.is_interrupted()) {
+            match judge.judge_output(&trial, answer, &|| host.progress.is_interrupted()) {
                 Err(fault) if hidden && fault.is::<Diagnostic>() => Ruling::new(Verdict::Ng, None),
                 ruling => ruling?,
             };

@@ -5,6 +5,7 @@ mod common;
 
 mod cases;
 mod interface;
+mod layers;
 mod saved;
 
 use common::{Desk, repository};

@@ -4,8 +4,9 @@ mod java;
 mod session;
 
 use crate::{
-    compile::{Executable, Workshop},
+    compile::Executable,
     config::WarmRuntime,
+    host::Host,
     sandbox::{Execution, Limits, Program},
     units::MIB,
 };
@@ -37,11 +38,11 @@ pub struct Recipe {
 
 impl Recipe {
     /// The error says why the submission has to run cold.
-    pub fn new(executable: &Executable, limits: &Limits, workshop: &Workshop) -> Result<Self> {
+    pub fn new(executable: &Executable, limits: &Limits, host: &Host) -> Result<Self> {
         let mut program = executable.program(limits);
         match executable.language.warm {
             WarmRuntime::None => bail!("its language has no warm runtime"),
-            WarmRuntime::Jvm => java::recipe(program, limits, workshop),
+            WarmRuntime::Jvm => java::recipe(program, limits, host),
             WarmRuntime::Python => {
                 let script = program.command.len() - 1;
                 ensure!(script > 0, "its command names no script");
@@ -73,7 +74,7 @@ pub enum Attempt {
 /// One worker's driver for one submission.
 pub struct Runner<'a> {
     recipe: &'a Recipe,
-    workshop: &'a Workshop,
+    host: &'a Host,
     limits: Limits,
     headroom: Usage,
     session: Option<Session>,
@@ -83,10 +84,10 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     /// `cold` is a case that passed in a fresh process, which shows what starting costs.
-    pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, workshop: &'a Workshop) -> Self {
+    pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, host: &'a Host) -> Self {
         let headroom =
             Usage { cpu: limits.cpu.saturating_sub(cold.cpu), memory: limits.memory.saturating_sub(cold.memory) };
-        Self { recipe, workshop, limits, headroom, session: None, passes: 0, doubts: 0 }
+        Self { recipe, host, limits, headroom, session: None, passes: 0, doubts: 0 }
     }
 
     /// The error says why no warm run of this submission can be trusted.
@@ -94,7 +95,7 @@ impl<'a> Runner<'a> {
         if input.len() > MAX_INPUT || self.doubts > FREE_DOUBTS + self.passes / PASSES_PER_DOUBT {
             return Ok(Attempt::InDoubt);
         }
-        let Workshop { isolation, progress, .. } = self.workshop;
+        let Host { isolation, progress, .. } = self.host;
         let session = match &mut self.session {
             Some(session) => session,
             None => self.session.insert(Session::start(self.recipe, self.limits, *isolation, progress.clone())?),

@@ -3,7 +3,7 @@
 use super::Loader;
 use crate::{
     diagnostic::Diagnostic,
-    problem::{Expectation, Labelled, Scheme, Test, endings},
+    problem::{Expectation, LabelledSubmission, Scheme, Test, endings},
     record::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa},
     source::{Source, SourceFile},
     yaml::{Document, Step, Value},
@@ -25,7 +25,11 @@ struct Subject<'a> {
 }
 
 impl Loader<'_> {
-    pub(super) fn submissions(&self, tests: &[Test], scheme: Option<&Scheme>) -> Result<Vec<Labelled>, Diagnostic> {
+    pub(super) fn submissions(
+        &self,
+        tests: &[Test],
+        scheme: Option<&Scheme>,
+    ) -> Result<Vec<LabelledSubmission>, Diagnostic> {
         let text = if self.package.has(FILE) { self.package.text(FILE)? } else { String::new() };
         let document = Document::parse(&self.package.show(FILE), text.as_bytes())?;
         let patterns = self.patterns(&document)?;
@@ -34,7 +38,7 @@ impl Loader<'_> {
         for folder in self.package.list("submissions")?.iter().filter(|entry| entry.is_folder) {
             for entry in self.package.list(&folder.path)? {
                 let source = self.constants.fill_program(self.package.program(&entry.path)?);
-                let mut labelled = Labelled::new(source, folder.name(), Vec::new());
+                let mut labelled = LabelledSubmission::new(source, folder.name(), Vec::new());
                 if is_python_2(&labelled.source) {
                     endings::rename(&mut labelled.source, "python2");
                 }
@@ -85,7 +89,7 @@ impl Loader<'_> {
 }
 
 impl Subject<'_> {
-    fn apply(&self, rules: &Map<String, Value>, labelled: &mut Labelled) -> Result<(), String> {
+    fn apply(&self, rules: &Map<String, Value>, labelled: &mut LabelledSubmission) -> Result<(), String> {
         let text = |key: &str| rules.get(key).and_then(Value::as_str);
         if let Some(language) = text("language") {
             endings::rename(&mut labelled.source, language);
@@ -105,7 +109,7 @@ impl Subject<'_> {
         Ok(())
     }
 
-    fn expect(&self, scope: &str, rules: &Map<String, Value>, labelled: &mut Labelled) -> Result<(), String> {
+    fn expect(&self, scope: &str, rules: &Map<String, Value>, labelled: &mut LabelledSubmission) -> Result<(), String> {
         if !RULE_KEYS.iter().any(|key| rules.contains_key(*key)) {
             return Ok(());
         }
@@ -154,7 +158,7 @@ impl Subject<'_> {
     }
 
     /// The legacy tools stop at the first failure, time only `accepted`, and go by a scored failure's overall verdict.
-    fn apply_legacy(&self, labelled: &mut Labelled) {
+    fn apply_legacy(&self, labelled: &mut LabelledSubmission) {
         labelled.thorough = false;
         if labelled.label != "accepted" {
             labelled.timed.clear();

@@ -3,7 +3,7 @@
 mod cases;
 mod file;
 
-use super::{Files, Group, Judging, Labelled, Limits, Problem, Sample, Stored, Test, TestInput};
+use super::{Files, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput};
 use crate::{
     compare::Mode,
     diagnostic::{self, Diagnostic},
@@ -197,13 +197,13 @@ impl Loader<'_> {
         Ok(groups)
     }
 
-    fn submissions(&self) -> Result<Vec<Labelled>, Diagnostic> {
+    fn submissions(&self) -> Result<Vec<LabelledSubmission>, Diagnostic> {
         let mut submissions = Vec::new();
         for label in self.files.list("submissions") {
             let folder = format!("submissions/{label}");
             // A program outside the verdicts' folders is listed, so that nobody takes it for checked.
             if self.files.is_file(&folder) && !label.ends_with(".md") && !label.ends_with(".txt") {
-                submissions.push(Labelled::new(self.files.source(&folder)?, "submissions", Vec::new()));
+                submissions.push(LabelledSubmission::new(self.files.source(&folder)?, "submissions", Vec::new()));
             }
             for name in self.files.list(&folder) {
                 let verdicts = label.split('-').map(str::parse).collect::<Result<Vec<Verdict>, _>>().map_err(|_| {
@@ -211,7 +211,7 @@ impl Loader<'_> {
                         .fix("rename it to ac, pe, wa, tle, mle, ole, re or ce, or to several of them, as in wa-re")
                 })?;
                 let source = self.files.source(&format!("{folder}/{name}"))?;
-                submissions.push(Labelled::new(source, &label, verdicts));
+                submissions.push(LabelledSubmission::new(source, &label, verdicts));
             }
         }
         Ok(submissions)

@@ -3,7 +3,7 @@
 mod groups;
 
 use super::{
-    Admission, Expectation, Included, Judging, Labelled, Limits, Problem, Stored, Test, TestInput,
+    Admission, Expectation, Included, Judging, LabelledSubmission, Limits, Problem, Stored, Test, TestInput,
     endings::{self, endings_of},
     package::Package,
 };
@@ -212,7 +212,7 @@ impl<'a> Loader<'a> {
         Ok(files.chunk_by(|a, b| a.0 == b.0).map(gather).collect())
     }
 
-    fn submissions(&self, cases: usize) -> Result<Vec<Labelled>, Diagnostic> {
+    fn submissions(&self, cases: usize) -> Result<Vec<LabelledSubmission>, Diagnostic> {
         let mut submissions = Vec::new();
         for node in find(self.root, "assets/solutions/solution") {
             let tag = self.attribute(node, "tag")?;
@@ -231,7 +231,7 @@ impl<'a> Loader<'a> {
                 _ => (&[], &[Ac]),
             };
             let source = self.child(node, "source")?;
-            let mut labelled = Labelled::new(self.file(source)?, tag, Vec::new());
+            let mut labelled = LabelledSubmission::new(self.file(source)?, tag, Vec::new());
             if matches!(source.attribute("type"), Some("python.2" | "python.pypy2")) {
                 endings::rename(&mut labelled.source, "python2");
             }

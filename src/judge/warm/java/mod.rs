@@ -5,7 +5,8 @@ mod classfile;
 
 use super::{Recipe, session::push_block};
 use crate::{
-    compile::{Build, Workshop},
+    compile::{self, Build},
+    host::Host,
     sandbox::{Limits, Program},
     source::Source,
     units::{KIB, MIB},
@@ -36,14 +37,14 @@ const REDIRECTED: [(&str, &str); 2] =
 /// Frames differ in size with what has been compiled, so a case that needs more of the stack runs cold.
 const STACK_SHARE: u64 = 16;
 
-pub fn recipe(mut program: Program, limits: &Limits, workshop: &Workshop) -> Result<Recipe> {
+pub fn recipe(mut program: Program, limits: &Limits, host: &Host) -> Result<Recipe> {
     let [_, .., option, _, main] = &program.command[..] else { bail!("its command names no class") };
     ensure!(option == "-cp", "its command does not end in `-cp FOLDER CLASS`");
     let main = main.clone();
     let (greeting, shows_hashes) = vetted_classes(program.folder.as_deref().context("it has no classes")?)?;
 
     let source = Source::single(format!("{DRIVER}.java"), include_str!("GradeWarmDriver.java"));
-    let Build::Ready(driver) = workshop.build(&source)? else { bail!("the driver does not compile") };
+    let Build::Ready(driver) = compile::build(&source, host)? else { bail!("the driver does not compile") };
     let driver = driver.program(limits);
     (program.folder, program.temporary) = (driver.folder, driver.temporary);
     program.command.pop();

@@ -33,7 +33,7 @@ impl NamedStreams {
         let mut execution = sandbox.run(Request { files: &files, streams, ..request }, cancelled)?;
         if let Some(name) = self.output.as_ref().filter(|_| execution.killed.is_none()) {
             let most = request.limits.output * if sandbox.newlines.is_some() { 2 } else { 1 } + 1;
-            execution.stdout = sandbox.left_file(name, most)?.unwrap_or_default();
+            execution.stdout = sandbox.written_file(name, most)?.unwrap_or_default();
             sandbox.newlines.iter().for_each(|newlines| newlines.translate(&mut execution));
         }
         Ok(execution)
@@ -42,9 +42,9 @@ impl NamedStreams {
 
 impl Sandbox {
     /// The first `most` bytes of a regular file at the top of the folder, or in one of its folders.
-    pub fn left_file(&self, name: &str, most: u64) -> Result<Option<Bytes>> {
+    pub fn written_file(&self, name: &str, most: u64) -> Result<Option<Bytes>> {
         let path = self.scratch()?.join(name);
-        let is_plain = name.rsplit_once('/').map_or(Ok(true), |(folder, _)| self.left_folder(folder))?;
+        let is_plain = name.rsplit_once('/').map_or(Ok(true), |(folder, _)| self.written_folder(folder))?;
         if !is_plain || !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
             return Ok(None);
         }
@@ -54,15 +54,15 @@ impl Sandbox {
     }
 
     /// The names of what is in one of its folders, each with the folder's before it.
-    pub fn left_names(&self, folder: &str) -> Result<Vec<String>> {
-        if !self.left_folder(folder)? {
+    pub fn written_names(&self, folder: &str) -> Result<Vec<String>> {
+        if !self.written_folder(folder)? {
             return Ok(Vec::new());
         }
         let entries = fs::read_dir(self.scratch()?.join(folder))?;
         entries.map(|entry| Ok(format!("{folder}/{}", entry?.file_name().to_string_lossy()))).collect()
     }
 
-    fn left_folder(&self, folder: &str) -> Result<bool> {
+    fn written_folder(&self, folder: &str) -> Result<bool> {
         Ok(self.scratch()?.join(folder).symlink_metadata().is_ok_and(|found| found.is_dir()))
     }
 }

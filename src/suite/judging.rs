@@ -3,8 +3,9 @@
 use super::Overrides;
 use crate::{
     compare::Mode,
-    compile::{Executable, Workshop},
+    compile::{self, Executable},
     diagnostic::Diagnostic,
+    host::Host,
     problem::{Judging, Limits, Part, Problem, Rule},
     source::Source,
     store::Key,
@@ -38,12 +39,7 @@ pub enum Protocol {
 }
 
 impl Referee {
-    pub(super) fn new(
-        problem: &Problem,
-        overrides: &Overrides,
-        workshop: &Workshop,
-        version: &mut Key,
-    ) -> Result<Self> {
+    pub(super) fn new(problem: &Problem, overrides: &Overrides, host: &Host, version: &mut Key) -> Result<Self> {
         let (protocol, interactor, checkers, passes) = match &problem.judging {
             Some(Judging::Checker(checker)) => (Protocol::Testlib, None, slice::from_ref(checker), 1),
             Some(Judging::Interactor(interactor)) => (Protocol::Testlib, Some(interactor), &[][..], 1),
@@ -55,7 +51,7 @@ impl Referee {
             }
             Some(Judging::Validator(own)) => (Protocol::Icpc, None, &own.programs[..], own.passes),
             Some(Judging::Compare(mode)) => return Ok(Self::comparing(overrides.compare.unwrap_or(*mode), version)),
-            None => return Ok(Self::comparing(overrides.compare.unwrap_or(workshop.config.compare), version)),
+            None => return Ok(Self::comparing(overrides.compare.unwrap_or(host.config.compare), version)),
         };
         if overrides.compare.is_some() {
             let message =
@@ -65,7 +61,7 @@ impl Referee {
         version.add(format!("{protocol:?} {passes}"));
         let mut build = |role: &str, source: &Source| {
             version.add(format!("{role} {}", source.digest()));
-            workshop.build_own(if matches!(protocol, Protocol::Icpc) { "output validator" } else { role }, source)
+            compile::build_own(if matches!(protocol, Protocol::Icpc) { "output validator" } else { role }, source, host)
         };
         Ok(Self::Panel(Box::new(Panel {
             protocol,
@@ -83,13 +79,13 @@ impl Referee {
 }
 
 /// The programs that add up scores, by their sources' names.
-pub(super) fn graders(problem: &Problem, workshop: &Workshop) -> Result<BTreeMap<String, Executable>> {
+pub(super) fn graders(problem: &Problem, host: &Host) -> Result<BTreeMap<String, Executable>> {
     let mut built = BTreeMap::new();
     for scheme in problem.scoring.iter().flat_map(|whole| whole.all()) {
         if let Rule::Program { source, .. } = &scheme.rule
             && !built.contains_key(&source.name)
         {
-            built.insert(source.name.clone(), workshop.build_own("grader", source)?);
+            built.insert(source.name.clone(), compile::build_own("grader", source, host)?);
         }
     }
     Ok(built)

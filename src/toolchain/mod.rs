@@ -1,6 +1,11 @@
 //! A language's commands, tied to the tools found on this host.
 
-use super::tool::{self, Tool};
+mod known;
+mod tool;
+
+pub use known::Toolchains;
+pub use tool::Tool;
+
 use crate::{
     config::Language,
     diagnostic::Diagnostic,

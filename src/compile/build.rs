@@ -1,0 +1,136 @@
+//! Builds any source: a submission, or one of a problem's own programs.
+
+use super::{
+    compiler, embedded,
+    executable::{Build, CompileError, Executable},
+    lenient::{self, Pardon},
+    scripted,
+    self_test::{retest, working_toolchain},
+    stage::{self, Kind},
+    wine,
+};
+use crate::{
+    config::{Command, Language},
+    diagnostic::Diagnostic,
+    host::Host,
+    source::{Source, SourceFile},
+    text,
+    toolchain::{Template, Toolchain},
+};
+use anyhow::Result;
+
+/// A `Diagnostic` means that the source cannot be built on this host, through no fault in its code.
+pub fn build(source: &Source, host: &Host) -> Result<Build> {
+    let language = match stage::identify(source, &host.config)? {
+        Kind::Native(file) => return adopt(file, host).map(Build::Ready),
+        Kind::Source(language) => language,
+    };
+    if let Some(index) = embedded::find(source) {
+        return stand_in(index, &language).map(Build::Ready);
+    }
+    let toolchain = working_toolchain(&language, host)?;
+    let build = compiler::build(host, &toolchain, source, stage::stage(source, &language, &host.config)?)?;
+    if matches!(build, Build::Rejected(_)) {
+        retest(&toolchain, host)?;
+    }
+    Ok(build)
+}
+
+/// As `build`, with a second try for what compiles only on Windows, and a pardon for some endings.
+pub fn build_leniently(source: &Source, host: &Host) -> Result<Build> {
+    let mut built = match build(source, host)? {
+        Build::Rejected(error) => build_with_supplies(source, error, host)?,
+        ready => ready,
+    };
+    if let Build::Ready(executable) = &mut built {
+        executable.pardon = Pardon::of(executable.language.syntax, source);
+        executable.notes.extend(executable.pardon.map(|pardon| pardon.note().to_owned()));
+    }
+    Ok(built)
+}
+
+fn build_with_supplies(source: &Source, error: CompileError, host: &Host) -> Result<Build> {
+    let Some(supplies) = lenient::supplies(error.language.syntax, source) else {
+        return Ok(Build::Rejected(error));
+    };
+    let mut toolchain = Toolchain::clone(&*working_toolchain(&error.language, host)?);
+    toolchain.fingerprint += &supplies.flags.join(" ");
+    toolchain.compile.iter_mut().for_each(|compile| compile.command.extend(supplies.flags.clone()));
+    let mut staged = stage::stage(source, &error.language, &host.config)?;
+    staged.files.extend(supplies.headers);
+    staged.notes.push(supplies.note);
+    compiler::build(host, &toolchain, source, staged)
+}
+
+/// Builds one of a problem's own programs, in which a compile error is the author's.
+pub fn build_own(role: &str, source: &Source, host: &Host) -> Result<Executable> {
+    let build = match scripted::stage(source) {
+        Some((language, staged)) => compiler::build(host, &Toolchain::find(&language)?, source, staged)?,
+        None => build(source, host)?,
+    };
+    match build {
+        Build::Ready(executable) => Ok(executable),
+        Build::Rejected(error) => {
+            let mut diagnostic =
+                Diagnostic::new(format!("the {role} {} does not compile: {}", source.name, error.summary));
+            if let (Some(line), [only]) = (error.line, &source.files[..]) {
+                diagnostic =
+                    diagnostic.at(&source.name, &text::decode(&only.bytes).text, line, error.column.unwrap_or(1));
+            }
+            Err(diagnostic.into())
+        }
+    }
+}
+
+/// None for an executable.
+pub fn language_of(source: &Source, host: &Host) -> Result<Option<Language>, Diagnostic> {
+    Ok(match stage::identify(source, &host.config)? {
+        Kind::Source(language) => Some(language.into_owned()),
+        Kind::Native(_) => None,
+    })
+}
+
+/// Covers everything on this host that can change how a source is built and run.
+pub fn fingerprint(source: &Source, host: &Host) -> String {
+    match stage::identify(source, &host.config) {
+        Ok(Kind::Source(language)) => {
+            working_toolchain(&language, host).map(|found| found.fingerprint.clone()).unwrap_or_default()
+        }
+        _ => String::new(),
+    }
+}
+
+/// Copies a binary into the cache, where it has its run bit and cannot change.
+fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
+    let needs_wine = wine::is_needed_for(&file.bytes);
+    let name = if needs_wine || cfg!(windows) { "main.exe" } else { "main" }.to_owned();
+    let mut run = Template::bare(format!("{{program}}/{name}"));
+    let mut files = vec![SourceFile { path: name, bytes: file.bytes.clone() }];
+    if needs_wine {
+        run = wine::prepare(run, file, &mut files, host)?;
+    }
+    let files = compiler::keep_binary(host, &files)?;
+    let native = host.config.languages.iter().filter(|language| language.run.0[0].starts_with('{'));
+    let language = Language {
+        name: "binary".into(),
+        run: Command(run.command.clone()),
+        out_of_memory: native.flat_map(|language| language.out_of_memory.clone()).collect(),
+        ..Language::default()
+    };
+    Ok(Executable { language, notes: Vec::new(), compiler_log: String::new(), pardon: None, run, files: Some(files) })
+}
+
+fn stand_in(index: usize, language: &Language) -> Result<Executable> {
+    let own = std::env::current_exe()?;
+    let mut run = Template::bare(own.display().to_string());
+    run.environment.push((embedded::VARIABLE.into(), index.to_string()));
+    run.readable.push(own);
+    Ok(Executable {
+        language: language.clone(),
+        notes: Vec::new(),
+        compiler_log: String::new(),
+        pardon: None,
+        run,
+        files: None,
+    })
+}
