@@ -22,6 +22,7 @@ mod sandbox;
 mod source;
 mod store;
 mod suite;
+mod syntax;
 mod text;
 mod toolchain;
 mod units;

@@ -3,6 +3,7 @@
 use crate::{
     diagnostic::Diagnostic,
     sandbox::Limits,
+    syntax::Syntax,
     units::{Size, Time, deserialize_parsed},
     yaml::Document,
 };
@@ -13,26 +14,6 @@ use std::{collections::BTreeMap, str::FromStr, time::Duration};
 const PLACEHOLDERS: [&str; 8] =
     ["sources", "main", "program", "scratch", "memory_mb", "half_memory_mb", "heap_mb", "stack_kb"];
 const MAX_FACTOR: f64 = 100.0;
-
-/// How a language writes comments and literals, which decides the repairs and hints that its files get.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Syntax {
-    C,
-    Cpp,
-    Java,
-    Python,
-    JavaScript,
-    Rust,
-    #[default]
-    Other,
-}
-
-impl Syntax {
-    pub fn is_c_family(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
-    }
-}
 
 /// What runs a language's cases without a fresh start for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -115,7 +96,7 @@ impl<'de> Deserialize<'de> for Command {
 pub struct LanguageEntry {
     /// File suffixes, without the dot.
     extensions: Option<Vec<String>>,
-    /// Whose comments and literals it has, for repairs and hints.
+    /// The grammar that its files are read with, for entry points, rules, repairs and hints.
     syntax: Option<Syntax>,
     /// Run once in a folder that holds the sources. Failure is CE; an empty command skips the step.
     compile: Option<Command>,

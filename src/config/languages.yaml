@@ -37,6 +37,7 @@ rust:
 
 go:
   extensions: [go]
+  syntax: go
   compile: go build -p 2 -o main {sources}
   run: "{program}/main"
   environment: { CGO_ENABLED: "0", GOCACHE: "{scratch}/.cache", GOPATH: "{scratch}/.go", GOTOOLCHAIN: local, GOMAXPROCS: "2" }
@@ -65,6 +66,7 @@ java:
 
 kotlin:
   extensions: [kt]
+  syntax: kotlin
   compile: kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Djava.io.tmpdir={scratch} -include-runtime -d main.jar {sources}
   run: >-
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable

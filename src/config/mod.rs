@@ -4,8 +4,9 @@ mod file;
 mod language;
 mod solutions;
 
+pub use crate::syntax::Syntax;
 pub use file::{ConfigFile, IsolationChoice};
-pub use language::{Command, Language, Syntax, WarmRuntime};
+pub use language::{Command, Language, WarmRuntime};
 pub use solutions::SolutionRule;
 
 use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};
