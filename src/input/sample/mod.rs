@@ -1,10 +1,10 @@
 //! Draws one input by a recipe, bending the recipe where the conditions refuse what it gives.
 
-mod graph;
-mod random;
-mod recipe;
+pub mod graph;
+pub mod random;
+pub mod recipe;
 mod rounds;
-mod style;
+pub mod style;
 
 use super::{
     expr::{FieldId, Progress, RepeatId},
@@ -25,17 +25,21 @@ const TABLE_TRIES: usize = 8;
 const MAX_WORK: u64 = 8_000_000;
 
 /// Leaves the input in `walk`.
-pub fn draw(walk: &mut Walk, recipe: &Recipe, mut random: Random) -> Result<(), Stop> {
-    let salt = random.bits();
-    walk.run(&mut Sampler { recipe, draw: Draw { random, salt } })
+pub fn draw(walk: &mut Walk, recipe: &Recipe, random: Random) -> Result<(), Stop> {
+    walk.run(&mut Sampler::new(recipe, random))
 }
 
-struct Sampler<'a> {
+pub struct Sampler<'a> {
     recipe: &'a Recipe,
     draw: Draw,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    pub fn new(recipe: &'a Recipe, mut random: Random) -> Self {
+        let salt = random.bits();
+        Self { recipe, draw: Draw { random, salt } }
+    }
+
     fn style(&mut self, walk: &Walk, field: FieldId) -> Style {
         let style = self.recipe.styles[field];
         match (walk.retrying, walk.layout.fields[field].is_size) {
