@@ -75,11 +75,6 @@ fn void_main(habits: &Habits, evidence: &Evidence) -> Option<String> {
         .then(|| "Write `int main` in place of `void main`; `--lenient` accepts both.".into())
 }
 
-/// Whether a note is the hint of `bad_ending` on `void main`, or that of `data_file`. Saved results hold only its text.
-pub fn explains_exit_code(note: &str) -> bool {
-    note.contains("`void main` leaves") || note.contains("(stdin)")
-}
-
 fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<String> {
     if evidence.verdict != Verdict::Re || !evidence.output_was_right {
         return None;

@@ -1,12 +1,14 @@
 //! What grading produces. These types are the JSON contract: add fields, never change one.
 
 mod class;
+mod explanation;
 mod outcome;
 mod report;
 mod shard;
 mod verdict;
 
 pub use class::*;
+pub use explanation::*;
 pub use outcome::*;
 pub use report::*;
 pub use shard::{Part, Shard};

@@ -1,6 +1,6 @@
 //! The result of one submission on one problem.
 
-use super::{HandIn, Verdict};
+use super::{Explanation, HandIn, Hint, Verdict};
 use crate::{compare::Diff, sandbox::Isolation};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -28,6 +28,9 @@ pub struct Outcome {
     pub failure: Option<Failure>,
     /// Hints and repairs, as sentences.
     pub notes: Vec<String>,
+    /// The hints among `notes`, for a program to read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Hint>,
     /// Which cases failed, in case order. It holds only the first failure unless all cases ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<FailedCases>,
@@ -47,6 +50,10 @@ impl Outcome {
         self.verdict == self.expected.unwrap_or(Verdict::Ac)
     }
 
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.failure.as_ref()?.explanation.as_ref()
+    }
+
     /// An NG result, which the other kinds start from too.
     pub fn not_graded(submission: &str, problem: &super::ProblemFacts, reason: impl Into<String>) -> Self {
         Self {
@@ -63,6 +70,7 @@ impl Outcome {
             isolation: None,
             failure: Some(Failure { summary: reason.into(), ..Failure::default() }),
             notes: Vec::new(),
+            hints: Vec::new(),
             failed: Vec::new(),
             groups: Vec::new(),
             expected: None,
@@ -151,4 +159,6 @@ pub struct Failure {
     /// The end of the program's stderr, or for CE the start of the compiler's messages.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
 }

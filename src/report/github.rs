@@ -5,7 +5,7 @@ use super::{
     markdown,
 };
 use crate::{
-    record::{Report, Verdict},
+    record::{Outcome, Report, Verdict},
     text::{self, counted},
 };
 use std::{
@@ -47,11 +47,7 @@ pub fn append_step_summary(report: &Report, path: &Path) -> io::Result<()> {
 fn annotation(kind: &str, check: &Check) -> String {
     let mut properties = Vec::new();
     if let Some(outcome) = check.outcome.filter(|outcome| !outcome.submission.is_empty()) {
-        // Any other failure's line is a line of output.
-        let failure = outcome.failure.as_ref().filter(|_| outcome.verdict == Verdict::Ce);
-        properties.push(("file", text::escape(&in_workspace(&outcome.submission))));
-        properties.push(("line", failure.and_then(|failure| failure.line).unwrap_or(1).to_string()));
-        properties.extend(failure.and_then(|failure| failure.column).map(|column| ("col", column.to_string())));
+        properties.extend(place(outcome));
     }
     properties.push(match check.outcome {
         Some(outcome) => ("title", format!("{} on {}", outcome.verdict.meaning(), check.suite)),
@@ -67,6 +63,22 @@ fn annotation(kind: &str, check: &Check) -> String {
     };
     // The runner counts UTF-16 units, and a character may take two.
     format!("::{kind} {}::{}\n", properties.join(","), escape(&text::clip(&message, MAX_MESSAGE / 2)))
+}
+
+/// Where the compiler or the explanation points, or else the submission's first line.
+fn place(outcome: &Outcome) -> Vec<(&'static str, String)> {
+    // Any other failure's line is a line of output.
+    let rejection = outcome.failure.as_ref().filter(|_| outcome.verdict == Verdict::Ce);
+    let explanation = outcome.explanation();
+    let line = rejection.and_then(|failure| failure.line).or_else(|| explanation?.line);
+    // A submission of several files is named by its folder.
+    let blamed = explanation.and_then(|explanation| explanation.file.as_ref());
+    let in_folder = blamed.map(|file| Path::new(&outcome.submission).join(file)).filter(|path| path.is_file());
+    let file = in_folder.map_or(outcome.submission.clone(), |path| path.display().to_string());
+
+    let mut properties = vec![("file", text::escape(&in_workspace(&file))), ("line", line.unwrap_or(1).to_string())];
+    properties.extend(rejection.and_then(|failure| failure.column).map(|column| ("col", column.to_string())));
+    properties
 }
 
 fn escape(text: &str) -> String {

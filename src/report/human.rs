@@ -2,9 +2,9 @@
 //!
 //! No line starts with text from outside, because a CI runner would take `::` there for a command.
 
-use super::{diff, phrase};
+use super::{diff, explanation, phrase};
 use crate::{
-    record::{Failure, Outcome, ProblemFacts, Report, Verdict},
+    record::{Explanation, Failure, Outcome, ProblemFacts, Report, Verdict},
     text::{self, counted},
     units::Size,
 };
@@ -41,6 +41,10 @@ pub fn render(report: &Report) -> String {
     if !report.unmatched.is_empty() {
         let files = block(&report.unmatched.join("\n"));
         sections.push(format!("Not graded, because no problem matches:\n{files}"));
+    }
+    let common = explanation::common(&report.results);
+    if !common.is_empty() {
+        sections.push(format!("Common mistakes: {}.\n", common.join("; ")));
     }
     if report.results.len() > 1 {
         sections.push(format!("{BOLD}{}{BOLD:#}\n", phrase::tally(report)));
@@ -103,6 +107,7 @@ fn styled_outcome(outcome: &Outcome, problem: Option<&ProblemFacts>) -> String {
             let title = if is_start { "The compiler says" } else { "The end of stderr" };
             sections.push(format!("  {title}:\n{}", if is_start { block(log) } else { block(last_lines(log)) }));
         }
+        sections.extend(failure.explanation.as_ref().map(why));
     }
     sections.extend([groups(outcome), advice(outcome)]);
     sections.retain(|section| !section.is_empty());
@@ -173,6 +178,18 @@ fn cause(outcome: &Outcome, failure: &Failure) -> String {
     }
     let lead = if failure.line.is_some() { "" } else { "Reason: " };
     _ = writeln!(out, "  {BOLD}{lead}{}{BOLD:#}", phrase::located_summary(failure));
+    out
+}
+
+fn why(found: &Explanation) -> String {
+    let mut out = format!("  {BOLD}Why:{BOLD:#} {}\n", explanation::located(found));
+    if let (Some(line), Some(code)) = (found.line, &found.code) {
+        _ = writeln!(out, "    {DIM}{line} │{DIM:#} {}", text::escape(code));
+    }
+    let rows = found.growth.as_ref().map(explanation::table).unwrap_or_default();
+    for [size, program, reference] in rows {
+        _ = writeln!(out, "    {DIM}│{DIM:#} {size:>13}  {program:>14}  {reference:>13}");
+    }
     out
 }
 

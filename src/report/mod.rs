@@ -3,6 +3,7 @@
 mod checks;
 mod csv;
 mod diff;
+mod explanation;
 pub mod feedback;
 mod github;
 pub mod gradebook;

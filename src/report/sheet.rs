@@ -74,6 +74,8 @@ impl Sheet {
         let cells = |outcome: &Outcome| {
             let failure = outcome.failure.as_ref();
             let input = failure.and_then(|failure| failure.input.as_deref()).unwrap_or_default();
+            let mut notes = Vec::from_iter(outcome.explanation().map(super::explanation::located));
+            notes.extend_from_slice(&outcome.notes);
             vec![
                 Cell::optional(&outcome.student),
                 Cell::text(&outcome.submission),
@@ -88,7 +90,7 @@ impl Sheet {
                 Cell::number(outcome.memory_kib.map(|kib| kib as f64)),
                 Cell::text(&clip(input.trim_end_matches('\n'), 200)),
                 Cell::text(failure.map_or("", |failure| &failure.summary)),
-                Cell::text(&outcome.notes.join(" ")),
+                Cell::text(&notes.join(" ")),
             ]
         };
         let names = "student submission problem language verdict score max_score passed cases cpu_ms memory_kib \

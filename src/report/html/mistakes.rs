@@ -1,8 +1,7 @@
 //! Groups the submissions to one problem that fail on the same inputs, or else in the same way.
 
 use crate::{
-    compile::hints,
-    record::{FailedCases, Failure, Outcome, Verdict},
+    record::{FailedCases, Failure, Hint, Outcome, Verdict},
     report::gradebook::Entry,
 };
 use std::{cmp::Reverse, collections::HashMap};
@@ -15,6 +14,7 @@ pub struct Mistake<'a> {
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'a> {
     Inputs(&'a [FailedCases]),
+    Habit(&'a Hint),
     Way { verdict: Verdict, input: Option<&'a str>, summary: String },
 }
 
@@ -55,10 +55,11 @@ fn by_inputs(entry: Entry<'_>) -> Option<Likeness<'_>> {
 
 fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
     let (verdict, failure) = (entry.outcome.verdict, entry.outcome.failure.as_ref()?);
-    let habit = entry.outcome.notes.iter().find(|note| hints::explains_exit_code(note));
+    let habit = entry.outcome.hints.iter().find(|hint| hint.explains_exit_code());
+    if let (Verdict::Re, Some(habit)) = (verdict, habit) {
+        return Some(Likeness::Habit(habit));
+    }
     let (input, summary) = match verdict {
-        // The exit code says nothing here.
-        Verdict::Re if habit.is_some() => (None, habit.cloned().unwrap_or_default()),
         Verdict::Tle | Verdict::Mle | Verdict::Ole => (None, String::new()),
         Verdict::Ce | Verdict::Pe => (None, gist(&failure.summary)),
         // Nothing is known of a hidden case but its number.
@@ -106,7 +107,7 @@ mod tests {
 
     #[test]
     fn groups_by_cause_and_not_by_wording() {
-        let outcomes = [
+        let mut outcomes = [
             (Re, "exited with code 1", "Traceback\n    raise KeyError\nNameError: a"),
             (Re, "exited with code 1", "Exception in thread \"main\" java.lang.NullPointerException"),
             (Re, "exited with code 1", "NameError: b"),
@@ -132,6 +133,8 @@ mod tests {
                 ..Outcome::not_graded("", &Default::default(), "")
             }
         });
+        outcomes[12].hints.push(Hint::DataFile { name: "in.txt".into() });
+        outcomes[13..].iter_mut().for_each(|outcome| outcome.hints.push(Hint::VoidMainExitCode));
         let entries: Vec<_> = outcomes.iter().enumerate().map(|(index, outcome)| Entry { index, outcome }).collect();
         let indexes = |mistake: &Mistake| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
         assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7], [13, 14]]);
