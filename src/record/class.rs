@@ -1,9 +1,10 @@
 //! What a batch adds to its results: who is in the class, what each handed in, and what became of every file.
 
+use super::Points;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Student {
     /// Unique in the class, and what the student's results have as `student`.
     pub key: String,
@@ -11,6 +12,43 @@ pub struct Student {
     pub name: Option<String>,
     /// Null when no roster was given.
     pub on_roster: Option<bool>,
+    /// The total that the teacher set, in place of the sum of the scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total_override: Option<Points>,
+    /// The teacher's words on the whole assignment. The text is raw: escape it where it is shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+    /// Everything that the roster and the download call the student, by which a row of a sheet is found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<Alias>,
+    /// What the LMS wants before a file's name in a ZIP file of feedback, for each assignment in the download.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub upload_prefixes: Vec<String>,
+}
+
+/// What one source, such as a file's name or a roster's row, calls a student. Its parts may contradict each other.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Alias {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ids: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Another student of the download has the same name.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_namesake: bool,
+    /// Moodle's number, which is never a student number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub participant: Option<String>,
+    /// Canvas's number, which its own gradebook lists and which contradicts no student number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
+    /// What stands where the LMS puts a team's name, if the work is a team's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+    /// A freely typed name of a file or folder, with an id or a name somewhere in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
 }
 
 /// What one student handed in for one problem. Its texts are raw: escape them where they are shown.
@@ -19,12 +57,21 @@ pub struct HandIn {
     /// The source files that were graded; a binary has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
-    /// The download marks it as late. That does not change the score.
+    /// The download or the sheet marks it as late.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-    /// `YYYY-MM-DD HH:MM:SS`, where the download tells.
+    /// `YYYY-MM-DD HH:MM:SS`, where the download or the sheet tells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted_at: Option<String>,
+    /// How far that time's zone is ahead of UTC, where it is stated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub utc_offset_seconds: Option<i32>,
+    /// How late the LMS says that it is, by its own deadline; 0 when it says that it is on time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked_late_seconds: Option<u64>,
+    /// A deadline that the LMS has for this student alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extended_to: Option<String>,
     /// The attempts that this one replaced, the oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<Attempt>,

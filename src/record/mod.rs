@@ -1,5 +1,6 @@
 //! What grading produces. These types are the JSON contract: add fields, never change one.
 
+mod adjustment;
 mod class;
 mod explanation;
 mod outcome;
@@ -7,6 +8,7 @@ mod report;
 mod shard;
 mod verdict;
 
+pub use adjustment::*;
 pub use class::*;
 pub use explanation::*;
 pub use outcome::*;

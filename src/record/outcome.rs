@@ -14,7 +14,7 @@ pub struct Outcome {
     /// A language's name or `binary`; null when it could not be told.
     pub language: Option<String>,
     pub verdict: Verdict,
-    /// Null for NG and MISSING.
+    /// After any `adjustment`. Null for NG and MISSING, unless the teacher set one.
     pub score: Option<Points>,
     pub max_score: Points,
     pub cases: CaseCounts,
@@ -42,6 +42,12 @@ pub struct Outcome {
     /// In a batch, what was handed in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hand_in: Option<HandIn>,
+    /// In a batch, what the deadline and the teacher's sheet say about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<super::Adjustment>,
+    /// With `--reveal`, what `failure` leaves out of a hidden case. It is for the teacher alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revealed: Option<Failure>,
 }
 
 impl Outcome {
@@ -75,6 +81,8 @@ impl Outcome {
             groups: Vec::new(),
             expected: None,
             hand_in: None,
+            adjustment: None,
+            revealed: None,
         }
     }
 }
@@ -148,6 +156,9 @@ pub struct Failure {
     /// The input's size in bytes, present when `input` holds only its start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input_bytes: Option<usize>,
+    /// In a batch, the file that holds all of such an input, from the folder of `results.json`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_file: Option<String>,
     /// The size in bytes of the case that `input` was shrunk from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrunk_from: Option<usize>,

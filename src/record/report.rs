@@ -19,6 +19,9 @@ pub struct Report {
     /// In a batch, what became of every file. Every shard lists all of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileAccount>,
+    /// In a batch, the deadline that the scores follow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<super::DeadlineSettings>,
     /// In a repository of solutions, the programs that match no problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched: Vec<String>,
@@ -38,6 +41,7 @@ impl Default for Report {
             problems: Vec::new(),
             students: Vec::new(),
             files: Vec::new(),
+            deadline: None,
             unmatched: Vec::new(),
             shard: None,
             error: None,

@@ -1,7 +1,8 @@
 //! The text that is handed back to a student. It draws on that student's results and files alone.
 
 use super::{
-    gradebook::{Gradebook, Row, is_late},
+    adjustment,
+    gradebook::{Gradebook, Row},
     inputs, outcome_text,
 };
 use crate::{
@@ -62,9 +63,7 @@ fn result(outcome: &Outcome, problem: &ProblemFacts) -> String {
     if let Some(inputs) = inputs::failing(outcome, problem).filter(|_| !has_secrets) {
         remarks.push(format!("It fails when {inputs}, and is right otherwise."));
     }
-    if is_late(outcome) {
-        remarks.push("It is marked as late, which has not changed the score here.".to_owned());
-    }
+    remarks.extend(adjustment::lateness(outcome).map(|lateness| format!("Deadline: {lateness}.")));
     if let Some(hand_in) = outcome.hand_in.as_ref().filter(|hand_in| !hand_in.earlier.is_empty()) {
         remarks.push(format!(
             "It is the latest of {}, and the only one graded.",

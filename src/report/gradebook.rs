@@ -70,11 +70,17 @@ impl Row<'_> {
 
     /// Whether work of this student's may still earn points.
     pub fn is_incomplete(&self) -> bool {
-        self.entries.iter().any(|entry| entry.is_none_or(|entry| entry.outcome.verdict == Verdict::Ng))
+        let awaits_score = |outcome: &Outcome| outcome.verdict == Verdict::Ng && outcome.score.is_none();
+        let has_gap = self.entries.iter().any(|entry| entry.is_none_or(|entry| awaits_score(entry.outcome)));
+        has_gap && self.student.total_override.is_none()
     }
 
     /// None while the row is incomplete, lest a sum that is too low be imported, and when nothing was handed in.
     pub fn total(&self) -> Option<Points> {
+        self.student.total_override.or_else(|| self.sum())
+    }
+
+    fn sum(&self) -> Option<Points> {
         let sum = self.outcomes().filter_map(|outcome| outcome.score).map(|score| score.0).reduce(|a, b| a + b);
         sum.filter(|_| !self.is_incomplete()).map(Points)
     }
@@ -89,6 +95,10 @@ impl Row<'_> {
     }
 }
 
+/// By the student's own deadline where there is one, and otherwise by the LMS's mark.
 pub fn is_late(outcome: &Outcome) -> bool {
-    outcome.hand_in.as_ref().is_some_and(|hand_in| hand_in.late)
+    match outcome.adjustment.as_ref().and_then(|adjustment| adjustment.late_seconds) {
+        Some(seconds) => seconds > 0,
+        None => outcome.hand_in.as_ref().is_some_and(|hand_in| hand_in.late),
+    }
 }

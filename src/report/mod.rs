@@ -1,5 +1,6 @@
 //! One file per output format, each a function of a `Report`.
 
+pub mod adjustment;
 mod checks;
 mod csv;
 mod diff;

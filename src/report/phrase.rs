@@ -12,8 +12,13 @@ pub fn name(outcome: &Outcome) -> String {
     text::escape(outcome.student.as_ref().unwrap_or(&outcome.submission))
 }
 
+/// With the raw score beside it, where a penalty or an override changed that.
 pub fn score(outcome: &Outcome) -> String {
-    outcome.score.map_or("-".into(), |score| format!("{score}/{}", outcome.max_score))
+    let score = outcome.score.map_or("-".into(), |score| format!("{score}/{}", outcome.max_score));
+    match super::adjustment::beside_score(outcome) {
+        Some(change) => format!("{score} ({change})"),
+        None => score,
+    }
 }
 
 pub fn time(milliseconds: f64) -> String {

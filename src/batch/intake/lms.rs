@@ -1,6 +1,7 @@
 //! The bulk downloads of Moodle, Canvas, Blackboard and Gradescope.
 
 use super::{
+    lms_names::{BLACKBOARD, CANVAS, CANVAS_RENAME, GRADESCOPE, GRADESCOPE_RECORD, MOODLE, RECEIPT},
     paths::{self, Part},
     place::{Identity, Place, Stamp},
     scan::{Found, Kind, MAX_RECORD_BYTES},
@@ -14,37 +15,7 @@ use crate::{
 };
 use anyhow::Result;
 use regex_lite::{Captures, Regex};
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::LazyLock,
-};
-
-const GRADESCOPE_RECORD: &str = "submission_metadata.yml";
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is fixed")
-}
-
-static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?<name>.+?)_(?<number>\d+)_assignsubmission_[a-z]+_?(?<file>.*)$"));
-static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"^(?<name>[^A-Z ]+?)(?<late>_LATE|_late)?_(?<user>\d+)_(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$",
-    )
-});
-/// Canvas adds this to a name that the student has uploaded before.
-static CANVAS_RENAME: LazyLock<Regex> = LazyLock::new(|| regex(r"-(?:[1-7]|[0-9a-f]{8}-[0-9a-f-]{27})(\.[^.]+)$"));
-static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^(?<head>.+_.+)_attempt_(?<day>\d{4}-\d\d-\d\d)-(?<time>\d\d-\d\d-\d\d)(?:_(?<file>.+)|\.txt)$")
-});
-/// A receipt's first line, `Name: Jane Doe (jdoe)`.
-static RECEIPT: LazyLock<Regex> = LazyLock::new(|| regex(r"^[^:\n]+: *(?<name>[^\n]+?) *\((?<user>[^()\n]+)\) *\r?\n"));
-static GRADESCOPE: LazyLock<Regex> = LazyLock::new(|| regex(r"^submission_\d+$"));
-
-pub fn is_record(name: &str) -> bool {
-    name == GRADESCOPE_RECORD
-        || name.ends_with(".txt") && BLACKBOARD.captures(name).is_some_and(|parts| parts.name("file").is_none())
-}
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A file whose path has a part that an LMS named.
 struct Hit<'a> {

@@ -6,6 +6,7 @@
 mod choose;
 mod code;
 mod lms;
+mod lms_names;
 mod needs;
 mod paths;
 mod pattern;

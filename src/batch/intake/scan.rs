@@ -3,6 +3,7 @@
 use super::{
     Options,
     code::{self, Role},
+    lms_names,
     paths::{self, file_name},
     spool::{Spool, Stored},
 };
@@ -262,7 +263,7 @@ impl Scanner<'_> {
         let limit = match role {
             Some(Role::Executable) => MAX_EXECUTABLE_BYTES,
             Some(_) => MAX_SOURCE_BYTES,
-            None if super::lms::is_record(file_name(path)) && size <= MAX_RECORD_BYTES => MAX_RECORD_BYTES,
+            None if lms_names::is_record(file_name(path)) && size <= MAX_RECORD_BYTES => MAX_RECORD_BYTES,
             None => return Ok(Kind::Other("it is not a program in a known language")),
         };
         if let Some(role) = role.filter(|_| size > limit) {

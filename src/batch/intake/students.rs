@@ -23,7 +23,8 @@ pub struct Member {
 
 impl Member {
     fn new(key: &str, id: Option<&String>, name: Option<&String>, on_roster: Option<bool>) -> Self {
-        let student = Student { key: key.to_owned(), id: id.cloned(), name: name.cloned(), on_roster };
+        let student =
+            Student { key: key.to_owned(), id: id.cloned(), name: name.cloned(), on_roster, ..Student::default() };
         Self { student, claims: BTreeSet::new(), files: Vec::new(), doubtful: Vec::new() }
     }
 }
