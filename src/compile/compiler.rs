@@ -5,6 +5,7 @@ use super::{
     format::{self, Format},
     log,
     portable_executable::Image,
+    precompiled::{Precompiled, Purpose},
     stage::Staged,
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 use anyhow::{Context, Result, bail};
 use std::{fs, path::Path};
 
-const SCRATCH_BYTES: u64 = 512 * MIB;
+pub const SCRATCH_BYTES: u64 = 512 * MIB;
 const LOG_FILE: &str = ".compiler-log";
 
 /// What one run of a compiler gave.
@@ -44,7 +45,7 @@ pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
     let entry = match host.store.get(&key) {
         Some(entry) => entry,
-        None => match compile(host, toolchain, &staged)? {
+        None => match compile(host, toolchain, &staged, Purpose::Build)? {
             Compiled::Files(files) => keep(host, &key, &files)?,
             Compiled::Failed { reason, log } => return reject(reason, &log),
         },
@@ -80,12 +81,34 @@ pub fn keep_binary(host: &Host, files: &[SourceFile]) -> Result<Entry> {
     keep(host, &files.iter().fold(Key::new("binary"), |key, file| key.with(&file.bytes)), files)
 }
 
-pub fn compile(host: &Host, toolchain: &Toolchain, staged: &Staged) -> Result<Compiled> {
+pub fn compile(host: &Host, toolchain: &Toolchain, staged: &Staged, purpose: Purpose) -> Result<Compiled> {
+    let precompiled = Precompiled::find(toolchain, &staged.files, purpose, host);
+    let compiled = run_compiler(host, toolchain, staged, precompiled.as_ref())?;
+    let is_rejected = matches!(compiled, Compiled::Failed { reason: None, .. });
+    if is_rejected && precompiled.is_some_and(|used| used.recipe.recheck) {
+        return run_compiler(host, toolchain, staged, None);
+    }
+    Ok(compiled)
+}
+
+fn run_compiler(
+    host: &Host,
+    toolchain: &Toolchain,
+    staged: &Staged,
+    precompiled: Option<&Precompiled<'_>>,
+) -> Result<Compiled> {
     let Some(template) = &toolchain.compile else { return Ok(Compiled::Files(staged.files.clone())) };
     let limits = host.config.compile_limits;
     let command = template.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
-    let mut sandbox = Sandbox::new(host.isolation, command.program(None, limits.memory, SCRATCH_BYTES));
-    let files: Vec<(&str, &[u8])> = staged.files.iter().map(|file| (file.path.as_str(), &file.bytes[..])).collect();
+    let mut compiler = command.program(None, limits.memory, SCRATCH_BYTES);
+    let mut copies = Vec::new();
+    if let Some(precompiled) = precompiled {
+        precompiled.offer_to(&mut compiler);
+        copies = precompiled.copies().unwrap_or_default();
+    }
+    let mut sandbox = Sandbox::new(host.isolation, compiler);
+    let given = copies.iter().chain(&staged.files);
+    let files: Vec<(&str, &[u8])> = given.map(|file| (file.path.as_str(), &file.bytes[..])).collect();
     let before = ShortageCounts::now();
     let mut execution = sandbox
         .run(Request { files: &files, ..Request::new(b"", limits) }, &|| host.progress.is_interrupted())

@@ -12,6 +12,7 @@ pub mod lenient;
 pub mod lexer;
 mod log;
 mod portable_executable;
+mod precompiled;
 pub mod repair;
 mod scripted;
 mod self_test;

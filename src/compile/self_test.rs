@@ -2,6 +2,7 @@
 
 use super::{
     compiler::{self, Compiled},
+    precompiled::Purpose,
     stage,
 };
 use crate::{
@@ -68,7 +69,7 @@ fn self_test(toolchain: &Toolchain, host: &Host) -> Result<()> {
         )
     };
     let staged = stage::stage(&Source::single(format!("main.{suffix}"), text.clone()), language, &host.config)?;
-    let files = match compiler::compile(host, toolchain, &staged)? {
+    let files = match compiler::compile(host, toolchain, &staged, Purpose::SelfTest)? {
         Compiled::Files(files) => Source { name: String::new(), files },
         Compiled::Failed { reason, log } => return Err(broken(&reason.unwrap_or(log))),
     };

@@ -1,5 +1,6 @@
 //! Languages as data: the built-in ones in `languages.yaml`, with `grader.yaml` laid over them.
 
+use super::Precompile;
 use crate::{
     diagnostic::Diagnostic,
     sandbox::Limits,
@@ -32,6 +33,7 @@ pub struct Language {
     pub syntax: Syntax,
     pub compile: Option<Command>,
     pub optional_flags: Vec<String>,
+    pub precompile: Vec<Precompile>,
     pub run: Command,
     pub warm: WarmRuntime,
     pub needs: Vec<String>,
@@ -102,6 +104,8 @@ pub struct LanguageEntry {
     compile: Option<Command>,
     /// Added to `compile` where the self-test passes with them.
     optional_flags: Option<Command>,
+    /// What `compile` need do only once. The first entry that serves a source is used.
+    precompile: Option<Vec<Precompile>>,
     /// Run for each case. `{program}` is the folder as `compile` left it.
     run: Option<Command>,
     /// The warm runtime. Changing `run` turns it off, unless it is named again.
@@ -126,6 +130,7 @@ impl LanguageEntry {
         };
         // Flags that suit the built-in compiler may not suit another.
         let inherited_flags = if self.compile.is_some() { Vec::new() } else { base.optional_flags };
+        let inherited_precompile = if self.compile.is_some() { Vec::new() } else { base.precompile };
         let keeps_run = self.run.as_ref().is_none_or(|run| run.0 == base.run.0);
         Language {
             name: base.name,
@@ -133,6 +138,7 @@ impl LanguageEntry {
             syntax: self.syntax.unwrap_or(base.syntax),
             compile: self.compile.or(base.compile).filter(|command| !command.0.is_empty()),
             optional_flags: self.optional_flags.map_or(inherited_flags, |flags| flags.0),
+            precompile: self.precompile.unwrap_or(inherited_precompile),
             run: self.run.unwrap_or(base.run),
             warm: self.warm.or(keeps_run.then_some(base.warm)).unwrap_or_default(),
             needs: self.needs.unwrap_or(base.needs),

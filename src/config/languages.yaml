@@ -16,6 +16,22 @@ cpp:
   syntax: cpp
   compile: g++|c++|clang++ -O2 -std=gnu++17 -pipe -pthread -Wreturn-type -DONLINE_JUDGE -o main {sources}
   optional_flags: -static
+  # GCC takes NAME.gch for a source's first header where flags and macros allow, and else NAME, which leads to the real one.
+  precompile:
+    - when: <bits/stdc++.h>
+      after: 3
+      sample: { bits/stdc++.h: "#include_next <bits/stdc++.h>\n" }
+      sample_flags: -x c++-header
+      keep: { main: bits/stdc++.h.gch }
+      flags: -I{program}
+      recheck: true
+    - when: <iostream>
+      after: 3
+      sample: { iostream: "#include_next <iostream>\n" }
+      sample_flags: -x c++-header
+      keep: { main: iostream.gch }
+      flags: -I{program}
+      recheck: true
   run: "{program}/main"
   out_of_memory: ["std::bad_alloc"]
   # Threads are what static linking breaks with older C libraries.
@@ -39,6 +55,14 @@ go:
   extensions: [go]
   syntax: go
   compile: go build -p 2 -o main {sources}
+  # Go builds its standard library on first use.
+  precompile:
+    - sample:
+        main.go: |
+          package main
+          import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "io/ioutil"; _ "log"; _ "math/big"; _ "os")
+          func main() {}
+      keep: { .cache: .cache }
   run: "{program}/main"
   environment: { CGO_ENABLED: "0", GOCACHE: "{scratch}/.cache", GOPATH: "{scratch}/.go", GOTOOLCHAIN: local, GOMAXPROCS: "2" }
   out_of_memory: ["runtime: out of memory", "goroutine stack exceeds"]
@@ -51,6 +75,22 @@ java:
   extensions: [java]
   syntax: java
   compile: javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx{memory_mb}m -encoding UTF-8 -proc:none -d . {sources}
+  # An archive of the compiler's own classes, which JDK 13 and later can make, spares loading them one by one.
+  precompile:
+    - after: 5
+      sample:
+        Main.java: |
+          import java.util.*;
+          public class Main {
+            public static void main(String[] arguments) throws Exception {
+              List<Integer> numbers = new ArrayList<>();
+              for (int i = 0; i < 9; i++) switch (i % 2) { case 0: numbers.add(new Scanner(System.in).nextInt()); }
+              numbers.forEach(number -> System.out.println("n = " + number));
+            }
+          }
+      sample_flags: &make_archive -J-XX:ArchiveClassesAtExit=classes.jsa
+      keep: &archive { classes.jsa: classes.jsa }
+      flags: &use_archive -J-XX:SharedArchiveFile={program}/classes.jsa -J-Xlog:disable
   # With the heap capped below the limit, garbage is collected before it can count against it.
   run: >-
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
@@ -68,6 +108,17 @@ kotlin:
   extensions: [kt]
   syntax: kotlin
   compile: kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g -J-Djava.io.tmpdir={scratch} -include-runtime -d main.jar {sources}
+  precompile:
+    - after: 5
+      sample:
+        main.kt: |
+          fun main() {
+            val (n, m) = readln().split(" ").map { it.toInt() }
+            for (i in 1..n) println(when { i > m -> "$i"; else -> "*".repeat(i) })
+          }
+      sample_flags: *make_archive
+      keep: *archive
+      flags: *use_archive
   run: >-
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
     -Xms{half_memory_mb}m -Xmx{heap_mb}m -XX:NewRatio=3 -Xss{stack_kb}k

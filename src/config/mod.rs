@@ -2,11 +2,13 @@
 
 mod file;
 mod language;
+mod precompile;
 mod solutions;
 
 pub use crate::syntax::Syntax;
 pub use file::{ConfigFile, IsolationChoice};
 pub use language::{Command, Language, WarmRuntime};
+pub use precompile::Precompile;
 pub use solutions::SolutionRule;
 
 use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};

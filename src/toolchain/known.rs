@@ -1,7 +1,12 @@
 //! What this process has found out about each language's toolchain.
 
 use super::Toolchain;
-use crate::{config::Language, diagnostic::Diagnostic, progress::lock};
+use crate::{
+    config::Language,
+    diagnostic::Diagnostic,
+    progress::lock,
+    store::{Entry, Key},
+};
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
@@ -9,7 +14,13 @@ use std::{
 
 /// Each language has a lock of its own, so that testing one holds up no other.
 #[derive(Default)]
-pub struct Toolchains(Mutex<HashMap<String, Arc<Mutex<Known>>>>);
+pub struct Toolchains {
+    languages: Slots<Known>,
+    /// None until it has been found in the cache, or making it has been tried.
+    precompiled: Slots<Option<anyhow::Result<Entry>>>,
+}
+
+type Slots<T> = Mutex<HashMap<String, Arc<Mutex<T>>>>;
 
 #[derive(Default)]
 pub struct Known {
@@ -22,6 +33,10 @@ pub struct Known {
 impl Toolchains {
     pub fn of(&self, language: &Language) -> Arc<Mutex<Known>> {
         let name = format!("{} {}", language.name, language.run.0.join(" "));
-        lock(&self.0).entry(name).or_default().clone()
+        lock(&self.languages).entry(name).or_default().clone()
+    }
+
+    pub fn precompiled(&self, key: &Key) -> Arc<Mutex<Option<anyhow::Result<Entry>>>> {
+        lock(&self.precompiled).entry(key.hex()).or_default().clone()
     }
 }

@@ -6,6 +6,7 @@ mod common;
 mod differential;
 mod java;
 mod policy;
+mod precompiled;
 mod python;
 mod repository;
 
