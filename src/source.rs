@@ -16,6 +16,8 @@ pub struct Source {
     /// What reports and errors call it: usually the path as typed.
     pub name: String,
     pub files: Vec<SourceFile>,
+    /// The path of the file to start from, where that has been chosen already.
+    pub entry: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,11 +28,15 @@ pub struct SourceFile {
 }
 
 impl Source {
+    pub fn new(name: impl Into<String>, files: Vec<SourceFile>) -> Self {
+        Self { name: name.into(), files, entry: None }
+    }
+
     /// One file, named by the last part of `name`.
     pub fn single(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
         let name = name.into();
         let path = name.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned();
-        Self { name, files: vec![SourceFile { path, bytes: bytes.into() }] }
+        Self::new(name, vec![SourceFile { path, bytes: bytes.into() }])
     }
 
     /// Reads a file, or every file beneath a folder.
@@ -60,7 +66,7 @@ impl Source {
             let relative = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
             files.push(SourceFile { path: relative, bytes: read_file(entry.path(), &mut allowed)?.into() });
         }
-        Ok(Self { name, files })
+        Ok(Self::new(name, files))
     }
 
     /// Covers the files' names and contents, but not where they were found.
@@ -70,13 +76,24 @@ impl Source {
             hasher.update(blake3::hash(file.path.as_bytes()).as_bytes());
             hasher.update(blake3::hash(&file.bytes).as_bytes());
         }
+        hasher.update(self.entry.as_deref().unwrap_or_default().as_bytes());
         hasher.finalize()
     }
 }
 
-/// Whether a file's name, without its suffix, marks it as the one to start from.
-pub fn is_main(stem: &str) -> bool {
-    stem.trim_matches('_').eq_ignore_ascii_case("main")
+/// The path without its language's suffix, or a `.txt` after that.
+pub fn stem(path: &str) -> &str {
+    match path.trim_end().rsplit_once('.') {
+        Some((rest, suffix)) if suffix.eq_ignore_ascii_case("txt") => stem(rest),
+        Some((rest, suffix)) if !suffix.contains('/') => rest,
+        _ => path,
+    }
+}
+
+/// Whether it is a header of C or C++.
+pub fn is_header(path: &str) -> bool {
+    let suffix = path.rsplit_once('.').map_or("", |(_, suffix)| suffix);
+    ["h", "hh", "hpp", "hxx"].iter().any(|known| suffix.eq_ignore_ascii_case(known))
 }
 
 fn read_file(path: &Path, allowed: &mut u64) -> Result<Vec<u8>, Diagnostic> {

@@ -205,7 +205,7 @@ fn take_in(
     let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
     let options = batch::Options {
         topics: Topics::new(problems, known),
-        is_source: &|name| config.language_of(name).is_some(),
+        config,
         pattern: args.pattern.as_ref(),
         name_encoding: args.name_encoding,
         roster,

@@ -34,7 +34,7 @@ pub enum Compiled {
 }
 
 pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged) -> Result<Build> {
-    let files = Source { name: String::new(), files: staged.files.clone() };
+    let files = Source::new("", staged.files.clone());
     // A build made with less isolation could have read files that this one may not.
     let key = Key::new("build")
         .with(&toolchain.fingerprint)

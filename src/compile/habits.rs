@@ -1,15 +1,16 @@
 //! What beginners write that works on their own computer and not on a judge.
 
-use super::{
-    lexer::{self, Kind, Syntax, Token},
-    repair::repair,
+use super::repair::repair;
+use crate::{
+    source::Source,
+    syntax::{Kind, Node, Syntax, Tree},
 };
-use crate::source::Source;
 
 /// Visual Studio has these, and other compilers do not.
 const WINDOWS_FUNCTIONS: [&str; 10] =
     ["scanf_s", "fscanf_s", "sscanf_s", "printf_s", "sprintf_s", "gets_s", "strcpy_s", "strcat_s", "fopen_s", "gets"];
-const WINDOWS_HEADERS: [&str; 7] = ["conio", "stdafx", "pch", "windows", "tchar", "targetver", "sdkddkver"];
+const WINDOWS_HEADERS: [&str; 7] =
+    ["conio.h", "stdafx.h", "pch.h", "windows.h", "tchar.h", "targetver.h", "sdkddkver.h"];
 
 /// No beginner's program is larger, and a built one need not be read.
 const MAX_FILE_BYTES: usize = 1 << 20;
@@ -35,76 +36,69 @@ impl Habits {
         for file in &source.files {
             if file.bytes.len() > MAX_FILE_BYTES {
                 habits.has_code = true;
-            } else {
-                habits.read(&repair(&file.bytes, syntax).text, syntax);
+                continue;
+            }
+            let text = repair(&file.bytes, syntax).text;
+            match Tree::parse(&text, syntax) {
+                Some(tree) => habits.read(&tree),
+                None => habits.has_code |= !text.trim_ascii().is_empty(),
             }
         }
         habits
     }
 
-    fn read(&mut self, text: &[u8], syntax: Syntax) {
-        let code = lexer::code(text, syntax);
-        self.has_code |= !code.is_empty();
-        self.has_comments |= lexer::tokens(text, syntax).any(|token| token.kind == Kind::Comment);
-        self.data_file = self.data_file.take().or_else(|| unconditional(&code).find_map(data_file));
-        self.pauses_with_input |= syntax == Syntax::Python && ends_with_pause(text);
-        if !syntax.is_c_family() {
+    fn read(&mut self, tree: &Tree) {
+        self.has_code |= tree.tokens().next().is_some();
+        self.has_comments |= tree.nodes().any(|node| node.kind() == Kind::Comment);
+        self.data_file = self.data_file.take().or_else(|| tree.nodes().find_map(data_file));
+        self.pauses_with_input |= tree.syntax == Syntax::Python && ends_with_pause(tree);
+        if !tree.syntax.is_c_family() {
             return;
         }
-        for rest in (0..code.len()).map(|at| &code[at..]) {
-            let function = WINDOWS_FUNCTIONS.into_iter().find(|name| lexer::starts_with(rest, &[name, "("]));
+        for import in tree.imports() {
+            let is_for_windows = WINDOWS_HEADERS.iter().any(|name| import.path.eq_ignore_ascii_case(name));
+            if is_for_windows && !self.windows_headers.contains(&import.path) {
+                self.windows_headers.push(import.path);
+            }
+        }
+        self.read_calls(tree);
+        if let Some(macros) = Tree::parse(&tree.macros_as_functions(), tree.syntax) {
+            self.read_calls(&macros);
+        }
+    }
+
+    /// By tokens, as these programs often do not fit the grammar.
+    fn read_calls(&mut self, tree: &Tree) {
+        let tokens: Vec<Node> = tree.tokens().collect();
+        for window in tokens.windows(3) {
+            let [first, second, third] = [window[0], window[1], window[2]];
+            let function = WINDOWS_FUNCTIONS.into_iter().find(|name| first.is(name) && second.is("("));
             self.windows_functions.extend(function.filter(|name| !self.windows_functions.contains(name)));
-            self.windows_headers.extend(windows_header(rest).filter(|name| !self.windows_headers.contains(name)));
-            self.void_main |= lexer::starts_with(rest, &["void", "main", "("]);
-            self.pauses_with_system |= lexer::starts_with(rest, &["system", "("])
-                && rest.get(2).is_some_and(|command| command.text.to_ascii_lowercase().starts_with(b"\"pause"));
+            self.void_main |= first.is("void") && second.is("main") && third.is("(");
+            self.pauses_with_system |= first.is("system") && third.unquoted().to_lowercase().starts_with("pause");
         }
     }
 }
 
-/// The code outside every `#if`.
-fn unconditional<'a>(code: &'a [Token<'a>]) -> impl Iterator<Item = &'a Token<'a>> {
-    let mut depth = 0;
-    code.iter().enumerate().filter_map(move |(at, token)| {
-        let is_directive = |name: &str| lexer::starts_with(&code[at..], &["#", name]);
-        depth += i32::from(["if", "ifdef", "ifndef"].into_iter().any(is_directive)) - i32::from(is_directive("endif"));
-        (depth <= 0).then_some(token)
-    })
-}
-
-fn unquoted(token: &Token) -> Option<String> {
-    let text = String::from_utf8_lossy(token.text);
-    (token.kind == Kind::Literal).then(|| text.trim_matches(['"', '\'', '`']).to_owned())
-}
-
-fn data_file(token: &Token) -> Option<String> {
-    let path = unquoted(token)?;
+/// The name in a string such as `"input.txt"`, unless an `#if` guards it.
+fn data_file(node: Node) -> Option<String> {
+    let path = (node.kind() == Kind::String).then(|| node.unquoted())?;
     let name = path.rsplit(['/', '\\']).next()?;
     let (stem, extension) = name.rsplit_once('.')?;
     let is_data = ["txt", "in", "inp", "dat"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-    (is_data && !stem.is_empty() && !stem.to_lowercase().contains("out")).then(|| name.to_owned())
-}
-
-fn windows_header(code: &[Token]) -> Option<String> {
-    let name = match code {
-        _ if !lexer::starts_with(code, &["#", "include"]) => return None,
-        [_, _, open, stem, rest @ ..] if open.is("<") && lexer::starts_with(rest, &[".", "h", ">"]) => {
-            format!("{}.h", String::from_utf8_lossy(stem.text))
-        }
-        _ => unquoted(code.get(2)?)?,
-    };
-    WINDOWS_HEADERS.contains(&name.to_lowercase().strip_suffix(".h")?).then_some(name)
+    let is_input = is_data && !stem.is_empty() && !stem.to_lowercase().contains("out");
+    let is_guarded = || node.ancestors().any(|outer| outer.grammar_name().starts_with("preproc_if"));
+    (is_input && !is_guarded()).then(|| name.to_owned())
 }
 
 /// Whether the last `input()` throws its line away, or is the program's last statement.
-fn ends_with_pause(text: &[u8]) -> bool {
-    let kept = lexer::tokens(text, Syntax::Python).filter(|token| token.kind != Kind::Comment);
-    let code: Vec<u8> =
-        kept.flat_map(|token| if token.kind == Kind::Literal { b"''" } else { token.text }).copied().collect();
-    let code = String::from_utf8_lossy(&code);
-    let lines: Vec<&str> = code.trim_end().lines().collect();
-    lines.iter().rposition(|line| line.contains("input(")).is_some_and(|at| {
-        let call = lines[at].split_once('=').filter(|_| at + 1 == lines.len() && !lines[at].starts_with([' ', '\t']));
-        matches!(call.map_or(lines[at], |(_, value)| value).trim(), "input()" | "input('')")
-    })
+fn ends_with_pause(tree: &Tree) -> bool {
+    let is_input =
+        |node: &Node| node.kind() == Kind::Call && node.field("function").is_some_and(|name| name.is("input"));
+    let Some(holder) = tree.nodes().rfind(is_input).and_then(Node::parent) else { return false };
+    match holder.grammar_name() {
+        "expression_statement" => true,
+        "assignment" => holder.parent() == tree.root().named_children().last(),
+        _ => false,
+    }
 }

@@ -1,9 +1,10 @@
 //! Sentences that tell a beginner why a program that works at home fails here.
 
-use super::{habits::Habits, lexer::Syntax};
+use super::habits::Habits;
 use crate::{
     record::Verdict,
     source::Source,
+    syntax::Syntax,
     text::{clip, escape},
 };
 

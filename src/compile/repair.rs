@@ -1,8 +1,9 @@
 //! Undoes what editors and web pages do to a source file, so that it works like its clean UTF-8 twin.
 
-pub use super::lexer::Syntax;
-use super::lexer::{Kind, tokens};
-use crate::text::{self, counted};
+use crate::{
+    syntax::{Syntax, Tree, plain_spaces},
+    text::{self, counted},
+};
 use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::ops::Range;
 
@@ -46,21 +47,12 @@ impl Repaired {
     }
 
     fn replace_odd_spaces(&mut self, syntax: Syntax) {
-        // JavaScript takes them as spaces, and in an unknown syntax there is no telling what is a literal.
-        if self.text.is_ascii() || matches!(syntax, Syntax::JavaScript | Syntax::Other) {
+        // JavaScript takes them as spaces.
+        if self.text.is_ascii() || syntax == Syntax::JavaScript {
             return;
         }
-        let (mut text, mut count) = (Vec::with_capacity(self.text.len()), 0);
-        for token in tokens(&self.text, syntax) {
-            count += usize::from(matches!(token.kind, Kind::OddSpace | Kind::Invisible));
-            text.extend_from_slice(match token.kind {
-                Kind::OddSpace => b" ",
-                Kind::Invisible => b"",
-                _ => token.text,
-            });
-        }
-        if count > 0 {
-            self.text = text;
+        if let Some((text, count)) = plain_spaces(&String::from_utf8_lossy(&self.text), syntax) {
+            self.text = text.into_bytes();
             let spaces = counted(count, "no-break or invisible space");
             self.notes.push(format!("The code has {spaces}, as text from a web page does; a copy got plain ones."));
         }
@@ -102,16 +94,18 @@ fn keeps_its_encoding(bytes: &[u8], syntax: Syntax) -> bool {
         };
     }
     // In C, 'é' is one char in a single-byte encoding and two in UTF-8.
-    syntax.is_c_family() && tokens(bytes, syntax).any(|token| matches!(token.text, [b'\'', 0x80..=0xff, b'\'']))
+    let has_such_a_character =
+        |tree: Tree| tree.tokens().any(|token| matches!(token.bytes(), [b'\'', 0x80..=0xff, b'\'']));
+    syntax.is_c_family() && decoded.encoding != UTF_8 && Tree::parse(bytes, syntax).is_some_and(has_such_a_character)
 }
 
 /// Whether only comments keep the file from being UTF-8. Some CP949 pairs pass for two-byte UTF-8, so
 /// against CP949 it takes a longer character to be sure.
 fn code_is_utf8(bytes: &[u8], syntax: Syntax, could_be_cp949: bool) -> bool {
-    let code = || tokens(bytes, syntax).filter(|token| token.kind != Kind::Comment);
+    let Some(tree) = Tree::parse(bytes, syntax) else { return false };
     let lowest_proof = if could_be_cp949 { 0xe0 } else { 0x80 };
-    code().all(|token| std::str::from_utf8(token.text).is_ok())
-        && code().any(|token| token.text.iter().any(|byte| *byte >= lowest_proof))
+    tree.tokens().all(|token| std::str::from_utf8(token.bytes()).is_ok())
+        && tree.tokens().any(|token| token.bytes().iter().any(|byte| *byte >= lowest_proof))
 }
 
 /// Where the first or second line names an encoding, as Python and Ruby allow.

@@ -70,7 +70,7 @@ fn self_test(toolchain: &Toolchain, host: &Host) -> Result<()> {
     };
     let staged = stage::stage(&Source::single(format!("main.{suffix}"), text.clone()), language, &host.config)?;
     let files = match compiler::compile(host, toolchain, &staged, Purpose::SelfTest)? {
-        Compiled::Files(files) => Source { name: String::new(), files },
+        Compiled::Files(files) => Source::new("", files),
         Compiled::Failed { reason, log } => return Err(broken(&reason.unwrap_or(log))),
     };
     let entry = compiler::keep(host, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;

@@ -2,17 +2,18 @@
 
 use super::{
     format::{self, Format},
-    java, lexer,
     repair::repair,
     wine,
 };
 use crate::{
-    config::{Command, Config, Language, Syntax},
+    config::{Command, Config, Language},
     diagnostic::Diagnostic,
     source::{self, Source, SourceFile},
+    syntax::{self, Outline, Syntax, Tree, java, outline},
 };
-use memchr::memmem;
 use std::borrow::Cow;
+
+const NODE_SETTINGS: &str = "package.json";
 
 #[expect(clippy::large_enum_variant, reason = "one is made per source and taken apart at once")]
 pub enum Kind<'a> {
@@ -80,100 +81,101 @@ pub struct Staged {
 
 pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<Staged, Diagnostic> {
     let is_alone = source.files.len() == 1;
-    let (mut code, mut others, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut code = Vec::new();
+    let mut others = Vec::new();
+    let mut notes = Vec::new();
+    let mut entry = None;
     for file in source.files.iter().filter(|file| format::of(&file.bytes) == Format::Other) {
-        let suffix = config.language_of(&file.path).map(|(_, suffix)| suffix);
-        let is_code = is_alone || suffix.is_some();
-        let is_header = [".h", ".hpp", ".hh", ".hxx"].iter().any(|suffix| file.path.to_lowercase().ends_with(suffix));
-        let mut bytes = file.bytes.clone();
-        if is_code || is_header {
-            let repaired = repair(&bytes, language.syntax);
-            notes.extend(
-                repaired.notes.into_iter().map(|note| if is_alone { note } else { format!("{}: {note}", file.path) }),
-            );
-            bytes = repaired.text.into();
+        let is_code = is_alone || config.language_of(&file.path).is_some();
+        let mut copy = file.clone();
+        if is_code || source::is_header(&file.path) {
+            let repaired = repair(&file.bytes, language.syntax);
+            let name = if is_alone { String::new() } else { format!("{}: ", file.path) };
+            notes.extend(repaired.notes.iter().map(|note| format!("{name}{note}")));
+            copy.bytes = repaired.text.into();
         }
-        let path = match suffix.or(language.extensions.first().map(String::as_str)) {
-            Some("js") if is_alone && is_es_module(&bytes, language) => "main.mjs".to_owned(),
-            Some(suffix) if is_alone => format!("main.{suffix}"),
-            None if is_alone => "main".to_owned(),
-            Some(suffix) if is_code => format!("{}.{suffix}", stem(&file.path)),
-            _ => file.path.clone(),
-        };
-        if is_code { &mut code } else { &mut others }.push(SourceFile { path, bytes });
+        if source.entry.as_ref() == Some(&file.path) {
+            entry = Some(code.len());
+        }
+        if is_code { &mut code } else { &mut others }.push(copy);
     }
 
-    let main =
-        if language.syntax == Syntax::Java {
-            let layout = java::layout(&code);
-            code.iter_mut().zip(layout.file_names).for_each(|(file, name)| file.path = name);
-            let renamed = layout.main_class.as_ref().filter(|class| *class != "Main");
-            notes.extend(renamed.map(|class| {
-                format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package.")
-            }));
-            layout.main_class
-        } else if language
-            .compile
-            .iter()
-            .chain([&language.run])
-            .flat_map(|command| &command.0)
-            .any(|word| word.contains("{main}"))
-        {
-            Some(as_argument(&entry_point(source, &code)?.path))
+    let main = if language.syntax == Syntax::Java {
+        name_after_classes(&mut code, entry, &mut notes)
+    } else {
+        for file in &mut code {
+            file.path = compiled_name(file, is_alone, language, config);
+        }
+        if language.names_its_main() {
+            let entry = &code[entry.map_or_else(|| choose_entry(source, &code, language), Ok)?];
+            if !is_alone && is_es_module(entry, language) && others.iter().all(|file| file.path != NODE_SETTINGS) {
+                others.push(SourceFile { path: NODE_SETTINGS.into(), bytes: r#"{"type":"module"}"#.into() });
+            }
+            Some(as_argument(&entry.path))
         } else {
             Some(String::new())
-        };
-    let is_included = |file: &SourceFile| {
-        let directive = format!("#include \"{}\"", file.path);
-        code.iter().any(|other| other.path != file.path && memmem::find(&other.bytes, directive.as_bytes()).is_some())
+        }
     };
-    let sources = code.iter().filter(|file| !is_included(file)).map(|file| as_argument(&file.path)).collect();
+    let sources = compiled_apart(&code, language);
     code.extend(others);
     Ok(Staged { files: code, sources, main, notes })
 }
 
-/// Under the name `.js`, old versions of node refuse such a file, and newer ones do not check its syntax.
-fn is_es_module(text: &[u8], language: &Language) -> bool {
-    language.extensions.iter().any(|suffix| suffix == "mjs")
-        && matches!(&lexer::code(text, language.syntax)[..], [first, second, ..] if first.is("import") && !second.is("("))
+/// Gives Java's files the names that javac wants, and returns the class to start.
+fn name_after_classes(code: &mut [SourceFile], entry: Option<usize>, notes: &mut Vec<String>) -> Option<String> {
+    let layout = java::layout(code, entry);
+    for (file, name) in code.iter_mut().zip(layout.file_names) {
+        file.path = name;
+    }
+    let class = layout.main_class?;
+    if class != "Main" {
+        notes.push(format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package."));
+    }
+    Some(class)
 }
 
-/// The path without its language's suffix, or a `.txt` after that.
-fn stem(path: &str) -> &str {
-    match path.trim_end().rsplit_once('.') {
-        Some((rest, suffix)) if suffix.eq_ignore_ascii_case("txt") => stem(rest),
-        Some((rest, _)) => rest,
-        None => path,
+/// A single file gets a fixed name, and any other its language's spelling of the suffix.
+fn compiled_name(file: &SourceFile, is_alone: bool, language: &Language, config: &Config) -> String {
+    let own_suffix = config.language_of(&file.path).map(|(_, suffix)| suffix);
+    match own_suffix.or(language.extensions.first().map(String::as_str)) {
+        Some("js") if is_alone && is_es_module(file, language) => "main.mjs".to_owned(),
+        Some(suffix) if is_alone => format!("main.{suffix}"),
+        Some(suffix) => format!("{}.{suffix}", source::stem(&file.path)),
+        None => "main".to_owned(),
     }
+}
+
+/// Under the name `.js`, old versions of node refuse such a file, and newer ones do not check its syntax.
+fn is_es_module(file: &SourceFile, language: &Language) -> bool {
+    let has_import = |tree: Tree| tree.root().children().any(|node| node.kind() == syntax::Kind::Import);
+    language.extensions.iter().any(|suffix| suffix == "mjs")
+        && Tree::parse(&file.bytes, language.syntax).is_some_and(has_import)
+}
+
+fn outlines(code: &[SourceFile], language: &Language) -> Vec<Outline> {
+    code.iter().map(|file| language.outline(&file.path, &String::from_utf8_lossy(&file.bytes))).collect()
+}
+
+fn choose_entry(source: &Source, code: &[SourceFile], language: &Language) -> Result<usize, Diagnostic> {
+    if code.len() == 1 {
+        return Ok(0);
+    }
+    outline::entry(&outlines(code, language)).ok_or_else(|| {
+        let names: Vec<&str> = code.iter().map(|file| file.path.as_str()).take(10).collect();
+        Diagnostic::new(format!("{} could start in any of {}", source.name, names.join(", ")))
+            .fix("call that file `main`")
+    })
+}
+
+/// The files to name to the compiler: all but those that another brings in with `#include`.
+fn compiled_apart(code: &[SourceFile], language: &Language) -> Vec<String> {
+    let may_include = code.len() > 1 && language.syntax.is_c_family();
+    let outlines = if may_include { outlines(code, language) } else { Vec::new() };
+    let is_included = |file: &&SourceFile| outlines.iter().any(|outline| outline.includes(&file.path));
+    code.iter().filter(|file| !is_included(file)).map(|file| as_argument(&file.path)).collect()
 }
 
 /// Keeps a file's name from passing for a flag or a list of flags.
 fn as_argument(path: &str) -> String {
     if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() }
-}
-
-/// The only file, the one called `main`, or the only one that no other mentions.
-fn entry_point<'a>(source: &Source, code: &'a [SourceFile]) -> Result<&'a SourceFile, Diagnostic> {
-    let module = |file: &'a SourceFile| stem(&file.path).rsplit('/').next().unwrap_or_default();
-    let mut candidates: Vec<&SourceFile> = code.iter().filter(|file| source::is_main(module(file))).collect();
-    if candidates.iter().any(|file| module(file) == "__main__") {
-        candidates.retain(|file| module(file) == "__main__");
-    } else if candidates.is_empty() {
-        let mentions = |other: &SourceFile, name: &str| {
-            String::from_utf8_lossy(&other.bytes)
-                .split(|character: char| !character.is_alphanumeric() && character != '_')
-                .any(|word| word == name)
-        };
-        let is_used =
-            |file: &'a SourceFile| code.iter().any(|other| other.path != file.path && mentions(other, module(file)));
-        candidates = code.iter().filter(|file| module(file) != "__init__" && !is_used(file)).collect();
-    }
-    match candidates[..] {
-        [only] => Ok(only),
-        _ => {
-            let names: Vec<&str> = code.iter().map(|file| file.path.as_str()).take(10).collect();
-            Err(Diagnostic::new(format!("{} could start in any of {}", source.name, names.join(", ")))
-                .fix("call that file `main`"))
-        }
-    }
 }

@@ -4,10 +4,11 @@ use super::Precompile;
 use crate::{
     diagnostic::Diagnostic,
     sandbox::Limits,
-    syntax::Syntax,
+    syntax::{Outline, Syntax},
     units::{Size, Time, deserialize_parsed},
     yaml::Document,
 };
+use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use std::{collections::BTreeMap, str::FromStr, time::Duration};
@@ -31,9 +32,11 @@ pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
     pub syntax: Syntax,
+    pub entry: Option<String>,
     pub compile: Option<Command>,
     pub optional_flags: Vec<String>,
     pub precompile: Vec<Precompile>,
+    pub retry_flags: Vec<Command>,
     pub run: Command,
     pub warm: WarmRuntime,
     pub needs: Vec<String>,
@@ -46,6 +49,26 @@ pub struct Language {
 }
 
 impl Language {
+    /// Whether files of both can be parts of one program.
+    pub fn links_with(&self, other: &Self) -> bool {
+        let is_same_syntax = self.syntax == other.syntax && self.syntax != Syntax::Other;
+        self.name == other.name || is_same_syntax || self.syntax.is_c_family() && other.syntax.is_c_family()
+    }
+
+    /// Whether its commands are told where a program starts.
+    pub fn names_its_main(&self) -> bool {
+        let mut words = self.compile.iter().chain([&self.run]).flat_map(|command| &command.0);
+        words.any(|word| word.contains("{main}"))
+    }
+
+    pub fn outline(&self, path: &str, text: &str) -> Outline {
+        let mut outline = Outline::of(path, text, self.syntax);
+        if let Some(Ok(entry)) = self.entry.as_deref().map(Regex::new) {
+            outline.has_main = Some(entry.is_match(text));
+        }
+        outline
+    }
+
     /// A problem's limits with this language's allowances.
     pub fn allow(&self, limits: Limits) -> Limits {
         let cpu = limits.cpu.mul_f64(self.time.factor) + self.time.extra.map_or(Duration::ZERO, |extra| extra.0);
@@ -100,10 +123,14 @@ pub struct LanguageEntry {
     extensions: Option<Vec<String>>,
     /// The grammar that its files are read with, for entry points, rules, repairs and hints.
     syntax: Option<Syntax>,
+    /// A regular expression that is found in the file where a program starts, and in no other.
+    entry: Option<String>,
     /// Run once in a folder that holds the sources. Failure is CE; an empty command skips the step.
     compile: Option<Command>,
     /// Added to `compile` where the self-test passes with them.
     optional_flags: Option<Command>,
+    /// A source that does not compile is tried again with each of these added to `compile`, in turn.
+    retry_flags: Option<Vec<Command>>,
     /// What `compile` need do only once. The first entry that serves a source is used.
     precompile: Option<Vec<Precompile>>,
     /// Run for each case. `{program}` is the folder as `compile` left it.
@@ -131,14 +158,17 @@ impl LanguageEntry {
         // Flags that suit the built-in compiler may not suit another.
         let inherited_flags = if self.compile.is_some() { Vec::new() } else { base.optional_flags };
         let inherited_precompile = if self.compile.is_some() { Vec::new() } else { base.precompile };
+        let inherited_retries = if self.compile.is_some() { Vec::new() } else { base.retry_flags };
         let keeps_run = self.run.as_ref().is_none_or(|run| run.0 == base.run.0);
         Language {
             name: base.name,
             extensions: self.extensions.map_or(base.extensions, fold),
             syntax: self.syntax.unwrap_or(base.syntax),
+            entry: self.entry.or(base.entry).filter(|pattern| !pattern.is_empty()),
             compile: self.compile.or(base.compile).filter(|command| !command.0.is_empty()),
             optional_flags: self.optional_flags.map_or(inherited_flags, |flags| flags.0),
             precompile: self.precompile.unwrap_or(inherited_precompile),
+            retry_flags: self.retry_flags.unwrap_or(inherited_retries),
             run: self.run.unwrap_or(base.run),
             warm: self.warm.or(keeps_run.then_some(base.warm)).unwrap_or_default(),
             needs: self.needs.unwrap_or(base.needs),
@@ -174,6 +204,9 @@ fn check(language: &Language) -> Result<(), Diagnostic> {
         |what: &str, fix: &str| Err(Diagnostic::new(format!("the language `{}` {what}", language.name)).fix(fix));
     if language.run.0.is_empty() {
         return fault("has no `run` command", "add one, such as `run: ruby {program}/{main}`");
+    }
+    if let Some(Err(error)) = language.entry.as_deref().map(Regex::new) {
+        return fault(&format!("has an unusable `entry`: {error}"), "write a regular expression");
     }
     if ![language.time.factor, language.memory.factor].iter().all(|factor| *factor > 0.0 && *factor <= MAX_FACTOR) {
         return fault("has an unusable factor", "write one above 0 and at most 100");

@@ -5,7 +5,6 @@ mod language;
 mod precompile;
 mod solutions;
 
-pub use crate::syntax::Syntax;
 pub use file::{ConfigFile, IsolationChoice};
 pub use language::{Command, Language, WarmRuntime};
 pub use precompile::Precompile;
@@ -47,6 +46,11 @@ impl Config {
         let path = depth.map(|depth| std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect::<PathBuf>());
         let document = path.as_deref().map_or_else(|| Document::parse(FILE_NAME, b""), Document::read)?;
         Self::from_document(&document, path)
+    }
+
+    #[cfg(test)]
+    pub fn built_in() -> Self {
+        Self::from_document(&Document::parse(FILE_NAME, b"").unwrap(), None).unwrap()
     }
 
     fn from_document(document: &Document, path: Option<PathBuf>) -> Result<Self, Diagnostic> {

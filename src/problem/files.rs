@@ -76,7 +76,7 @@ impl Files {
                 if files.is_empty() {
                     return Ok(Source::single(path, self.read(path)?));
                 }
-                Ok(Source { name: path.to_owned(), files })
+                Ok(Source::new(path, files))
             }
         }
     }

@@ -24,6 +24,11 @@ impl Syntax {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    /// Otherwise a program starts at the top of a file.
+    pub fn starts_at_main(self) -> bool {
+        !matches!(self, Self::Python | Self::JavaScript | Self::Other)
+    }
+
     pub(super) fn grammar(self) -> Option<&'static Grammar> {
         match self {
             Self::C => Some(&C),

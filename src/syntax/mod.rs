@@ -2,7 +2,13 @@
 #![allow(dead_code, unused_imports)]
 
 mod grammar;
+pub mod java;
+mod names;
+pub mod outline;
+mod spaces;
 mod tree;
 
 pub use grammar::{Kind, Syntax};
+pub use outline::Outline;
+pub use spaces::plain_spaces;
 pub use tree::{Node, Tree};

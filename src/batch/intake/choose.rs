@@ -3,14 +3,16 @@
 use super::{
     Program, Submission, Work,
     code::{self, Role},
-    needs, paths,
+    paths,
     place::Place,
     scan::{Found, Kind},
     spool::{Spool, Stored},
     topics::{Topic, is_mere_word},
 };
 use crate::{
+    config::Config,
     record::{Attempt, Fate, FileAccount, HandIn},
+    syntax::outline,
     text,
     units::{MIB, Size},
 };
@@ -88,6 +90,7 @@ impl<'a> File<'a> {
 pub struct Chooser<'a> {
     pub files: Vec<File<'a>>,
     pub problems: &'a [String],
+    pub config: &'a Config,
 }
 
 impl Chooser<'_> {
@@ -127,12 +130,12 @@ impl Chooser<'_> {
                 let (path, bytes) = (place.own_path.as_str(), spool.get(stored)?);
                 if code::is_unit_test(path, &bytes) { &mut tests } else { &mut code }.push((*index, (path, bytes)));
             }
-            let (indices, files): (Vec<usize>, Vec<_>) = code.into_iter().unzip();
-            indices
-                .iter()
-                .zip(code::entry_points(&files))
-                .for_each(|(index, starts)| self.files[*index].starts = starts);
-            for (index, _) in tests.into_iter().filter(|_| !files.is_empty()) {
+            let outlines: Vec<_> =
+                code.iter().map(|(_, (path, bytes))| code::outline(path, bytes, self.config)).collect();
+            for ((index, _), starts) in code.iter().zip(outline::entry_points(&outlines)) {
+                self.files[*index].starts = starts;
+            }
+            for (index, _) in tests.into_iter().filter(|_| !code.is_empty()) {
                 let test = &mut self.files[index];
                 (test.starts, test.is_test) = (false, true);
                 test.settle(Fate::Skipped, None, Some("it is a unit test"), &[]);
@@ -276,9 +279,11 @@ impl Chooser<'_> {
         let mut parts = self.parts(problem, entry);
         if parts.len() > 1 {
             let stored = |index: &usize| Some((self.files[*index].place, self.files[*index].stored()?));
-            let read =
-                parts.iter().filter_map(stored).map(|(place, stored)| Ok((&*place.own_path, spool.get(stored)?)));
-            let mut needed = needs::needed(&read.collect::<Result<Vec<_>>>()?).into_iter();
+            let mut outlines = Vec::new();
+            for (place, stored) in parts.iter().filter_map(stored) {
+                outlines.push(code::outline(&place.own_path, &spool.get(stored)?, self.config));
+            }
+            let mut needed = outline::needed(&outlines).into_iter();
             parts.retain(|_| needed.next() == Some(true));
         }
         let own_paths = || parts.iter().map(|index| self.files[*index].place.own_path.as_str());
@@ -286,7 +291,14 @@ impl Chooser<'_> {
         let files = own_paths()
             .zip(&parts)
             .filter_map(|(path, index)| Some((path[shared..].to_owned(), self.files[*index].stored()?)));
-        let program = Program { files: files.collect(), is_source: self.files[entry].is(Role::Source) };
+        let files: Vec<(String, Stored)> = files.collect();
+        let is_source = self.files[entry].is(Role::Source);
+        let neutral_name = match &files[..] {
+            [(path, stored)] if is_source => Some(code::neutral_name(path, &spool.get(*stored)?, self.config)),
+            [_] => Some("main".to_owned()),
+            _ => None,
+        };
+        let program = Program { files, neutral_name, is_source };
         let id = &self.problems[problem];
         parts.iter().for_each(|index| self.files[*index].settle(Fate::Graded, Some(id), None, &[]));
         Ok(Submission { work: Work::Program(program), ..self.blocked(&[entry], String::new()) })
@@ -298,13 +310,12 @@ impl Chooser<'_> {
         if !main.is(Role::Source) {
             return vec![entry];
         }
-        let family = code::family(&main.place.own_path);
         let akin = |file: &File| {
             let is_text = file.stored().is_some() && !file.is(Role::Executable);
             is_text
                 && file.may_be_part_of(problem)
                 && file.place.stamp.attempt == main.place.stamp.attempt
-                && code::family(&file.place.own_path) == family
+                && code::are_akin(&file.place.own_path, &main.place.own_path, self.config)
         };
         let nearness =
             |a: &File, b: &File| paths::shared_start([a.found.path.as_str(), b.found.path.as_str()], '/').len();

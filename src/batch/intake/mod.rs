@@ -7,7 +7,6 @@ mod choose;
 mod code;
 mod lms;
 mod lms_names;
-mod needs;
 mod paths;
 mod pattern;
 mod place;
@@ -19,9 +18,10 @@ mod topics;
 
 use super::roster::Roster;
 use crate::{
+    config::Config,
     problem::Problem,
     record::{Fate, FileAccount, HandIn, SourceText},
-    source::{self, Source, SourceFile},
+    source::{Source, SourceFile},
     text,
     units::KIB,
 };
@@ -42,8 +42,7 @@ const LINK_OUTSIDE: &str = "it is a link that points outside the submission";
 
 pub struct Options<'a> {
     pub topics: Topics,
-    /// Whether a file of this name is source in a known language.
-    pub is_source: &'a dyn Fn(&str) -> bool,
+    pub config: &'a Config,
     pub pattern: Option<&'a Pattern>,
     pub name_encoding: Option<&'static Encoding>,
     pub roster: Option<&'a Roster>,
@@ -76,6 +75,8 @@ pub enum Work {
 pub struct Program {
     /// The main file is the first.
     files: Vec<(String, Stored)>,
+    /// What a lone file is graded as. Identical ones then share a result, which names neither student.
+    neutral_name: Option<String>,
     is_source: bool,
 }
 
@@ -86,20 +87,8 @@ impl Submission {
 }
 
 impl Program {
-    /// A lone file goes by a fixed name. Identical ones then share a result, which names neither student.
-    /// Among several, the name tells the build which one to start.
     fn staged(&self) -> Vec<(String, Stored)> {
-        let mut files = self.files.clone();
-        let is_main = |path: &str| source::is_main(paths::stem(paths::file_name(path)));
-        let is_evident = files.iter().enumerate().all(|(place, (path, _))| is_main(path) == (place == 0));
-        let path = &mut files[0].0;
-        match (self.files.len(), self.is_source) {
-            (1, true) => *path = format!("main{}", code::ending(path)),
-            (1, false) => *path = "main".to_owned(),
-            _ if is_evident || !code::starts_from_a_file(path) => {}
-            _ => *path = format!("{}__main__{}", paths::folder(path), code::ending(path)),
-        }
-        files
+        self.neutral_name.as_ref().map_or_else(|| self.files.clone(), |name| vec![(name.clone(), self.files[0].1)])
     }
 
     pub fn file_count(&self) -> usize {
@@ -136,7 +125,8 @@ impl Class {
                 .iter()
                 .filter_map(placed)
                 .map(|(found, place)| File::new(found, place, &member.student.key));
-            let mut chooser = Chooser { files: files.collect(), problems: options.topics.graded() };
+            let mut chooser =
+                Chooser { files: files.collect(), problems: options.topics.graded(), config: options.config };
             let mut own = chooser.submissions(&spool)?;
             for (problem, submission) in own.iter_mut().enumerate().filter(|(_, own)| matches!(own.work, Work::Missing))
             {
@@ -186,10 +176,12 @@ impl Class {
 
     /// A problem that adds files of its own needs the names as they were, since its files replace or import by name.
     pub fn source(&self, program: &Program, problem: &Problem) -> Result<Source> {
-        let named = if problem.admission.included.is_empty() { program.staged() } else { program.files.clone() };
+        let stands_alone = problem.admission.included.is_empty();
+        let named = if stands_alone { program.staged() } else { program.files.clone() };
         let file = |(path, stored)| anyhow::Ok(SourceFile { path, bytes: self.spool.get(stored)? });
         let files: Vec<SourceFile> = named.into_iter().map(file).collect::<Result<_>>()?;
-        Ok(Source { name: "the submission".into(), files })
+        let entry = (stands_alone && files.len() > 1).then(|| files[0].path.clone());
+        Ok(Source { entry, ..Source::new("the submission", files) })
     }
 
     pub fn source_texts(&self, program: &Program) -> Result<Vec<SourceText>> {

@@ -259,7 +259,7 @@ impl Scanner<'_> {
     fn plain(&mut self, path: &str, size: u64, reader: &mut dyn Read) -> Result<Kind, Stop> {
         let mut bytes = Vec::new();
         reader.take(HEAD_BYTES).read_to_end(&mut bytes).map_err(Stop::Unreadable)?;
-        let role = code::role(self.options.is_source, file_name(path), &bytes);
+        let role = code::role(self.options.config, file_name(path), &bytes);
         let limit = match role {
             Some(Role::Executable) => MAX_EXECUTABLE_BYTES,
             Some(_) => MAX_SOURCE_BYTES,

@@ -48,7 +48,7 @@ fn take_in_with(files: &[&str], problems: &[(&str, &str)], given: Given) -> Clas
         |(id, title): &(&str, &str)| Problem { id: (*id).into(), title: (*title).into(), ..Problem::default() };
     let options = Options {
         topics: Topics::new(&problems.iter().map(problem).collect::<Vec<_>>(), ["1337", "pyramid", "2444"]),
-        is_source: &|name| ["c", "java", "py"].contains(&code::family(name).as_str()),
+        config: &Config::built_in(),
         pattern: pattern.as_ref(),
         name_encoding: None,
         roster: roster.as_ref(),

@@ -1,9 +1,10 @@
 //! What `--lenient` supplies to the compiler, and which endings it forgives.
 
-use super::{habits::Habits, lexer::Syntax};
+use super::habits::Habits;
 use crate::{
     sandbox::{Ending, Execution},
     source::{Source, SourceFile},
+    syntax::Syntax,
 };
 
 const FOLDER: &str = "grade-lenient";

@@ -1,0 +1,61 @@
+//! Spaces that come with code copied from a web page, and that compilers refuse.
+
+use super::{Kind, Node, Syntax, Tree};
+
+/// The text with each such space outside its literals and comments made plain, and their number. None if it has none.
+pub fn plain_spaces(text: &str, syntax: Syntax) -> Option<(String, usize)> {
+    // The grammars refuse them too, so all are replaced, and then those in literals are put back.
+    let mut plain = String::with_capacity(text.len());
+    let mut replaced = Vec::new();
+    for character in text.chars() {
+        match replacement(character) {
+            Some(replacement) if !plain.ends_with('\'') || !replacement.is_empty() => {
+                replaced.push((plain.len(), character, replacement.len()));
+                plain.push_str(replacement);
+            }
+            _ => plain.push(character),
+        }
+    }
+    if replaced.is_empty() {
+        return None;
+    }
+    let tree = Tree::parse(plain.as_bytes(), syntax)?;
+    let mut is_text = vec![false; plain.len() + 1];
+    for node in tree.nodes() {
+        mark_text(node, &mut is_text);
+    }
+    let count = replaced.iter().filter(|(at, ..)| !is_text[*at]).count();
+    let mut restored = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (at, character, length) in replaced.into_iter().filter(|(at, ..)| is_text[*at]) {
+        restored.push_str(&plain[copied..at]);
+        restored.push(character);
+        copied = at + length;
+    }
+    restored.push_str(&plain[copied..]);
+    (count > 0).then_some((restored, count))
+}
+
+fn replacement(character: char) -> Option<&'static str> {
+    match character {
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => Some(" "),
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => Some(""),
+        _ => None,
+    }
+}
+
+/// Marks the offsets that lie inside the node, if it is a literal or a comment, or inside the literals of a macro.
+fn mark_text(node: Node, is_text: &mut [bool]) {
+    let range = node.range();
+    match node.kind() {
+        Kind::String | Kind::Character if !range.is_empty() => is_text[range.start + 1..range.end].fill(true),
+        Kind::Comment if !range.is_empty() => {
+            let ends_its_line = !node.bytes().ends_with(b"*/");
+            is_text[range.start + 1..range.end + usize::from(ends_its_line)].fill(true);
+        }
+        _ if node.grammar_name() == "preproc_arg" && node.bytes().iter().any(|byte| b"\"'".contains(byte)) => {
+            is_text[range].fill(true);
+        }
+        _ => {}
+    }
+}
