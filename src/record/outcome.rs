@@ -34,6 +34,9 @@ pub struct Outcome {
     /// Which cases failed, in case order. It holds only the first failure unless all cases ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<FailedCases>,
+    /// The cases that were left out, in case order, when others ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<CaseRange>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
     /// The verdict that `grader.yaml` declares for this solution, where that is not AC.
@@ -78,6 +81,7 @@ impl Outcome {
             notes: Vec::new(),
             hints: Vec::new(),
             failed: Vec::new(),
+            not_run: Vec::new(),
             groups: Vec::new(),
             expected: None,
             hand_in: None,
@@ -91,6 +95,14 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
 pub struct Points(pub f64);
 
+impl Points {
+    /// To the hundredth, as it is shown.
+    pub fn rounded(self) -> Self {
+        // Adding zero turns -0, the sum of no scores, into 0.
+        Self((self.0 * 100.0).round() / 100.0 + 0.0)
+    }
+}
+
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i64;
@@ -100,8 +112,7 @@ impl Serialize for Points {
 
 impl std::fmt::Display for Points {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        // Adding zero turns -0, the sum of no scores, into 0.
-        ((self.0 * 100.0).round() / 100.0 + 0.0).fmt(out)
+        self.rounded().0.fmt(out)
     }
 }
 
@@ -115,6 +126,13 @@ pub struct CaseCounts {
     /// Cases left out because of repeated time-outs.
     #[serde(default)]
     pub skipped: usize,
+}
+
+/// Cases count from 1, and both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseRange {
+    pub first: usize,
+    pub last: usize,
 }
 
 /// Neighbouring cases with one verdict. Cases count from 1, and both ends are included.
@@ -140,6 +158,9 @@ pub struct GroupScore {
 pub struct Failure {
     /// Null when no case ran, or the case is hidden.
     pub input: Option<String>,
+    /// For CE in a submission of several files, the one that the compiler points into.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// Where the output first differs, or for CE where the compiler points. Counts from 1.
     pub line: Option<usize>,
     pub column: Option<usize>,

@@ -48,7 +48,7 @@ impl<'a> Gradebook<'a> {
     }
 
     pub fn max_total(&self) -> Points {
-        Points(self.problems.iter().map(|problem| problem.max_score.0).sum())
+        Points(self.problems.iter().map(|problem| problem.max_score.rounded().0).sum()).rounded()
     }
 }
 
@@ -80,9 +80,11 @@ impl Row<'_> {
         self.student.total_override.or_else(|| self.sum())
     }
 
+    /// Of the scores as they are shown, so that a row adds up.
     fn sum(&self) -> Option<Points> {
-        let sum = self.outcomes().filter_map(|outcome| outcome.score).map(|score| score.0).reduce(|a, b| a + b);
-        sum.filter(|_| !self.is_incomplete()).map(Points)
+        let scores = self.outcomes().filter_map(|outcome| outcome.score);
+        let sum = scores.map(|score| score.rounded().0).reduce(|a, b| a + b)?;
+        (!self.is_incomplete()).then(|| Points(sum).rounded())
     }
 
     pub fn name(&self) -> &str {

@@ -101,3 +101,93 @@ pub fn class(size: usize) -> Value {
     ]);
     report
 }
+
+const TERM_NAMES: [&str; 4] = ["José Sample", "Twin Sample", "Twin Sample", "Sample Ng"];
+
+/// Seventy students, enough for several sheets of paper, with the ids 2026001 and on.
+///
+/// On 1337 the first twelve overflow an integer. 13 and 14 share a bug that passes only n = 1, and 15 has another.
+/// 16 stopped after n = 10, and 17 ran a second group from n = 51 to 60. The other problems give thirds of a point.
+pub fn term(problem_count: usize) -> Value {
+    let others: Vec<String> = (2..=problem_count).map(|number| format!("assignment-{number}")).collect();
+    let (mut students, mut results) = (Vec::new(), Vec::new());
+    for number in 1..=70_usize {
+        let id = (2_026_000 + number).to_string();
+        let name = number.checked_sub(67).map_or(format!("Sample Student {number:02}"), |at| TERM_NAMES[at].to_owned());
+        students.push(json!({ "key": id, "id": id, "name": name, "on_roster": true }));
+        let own = others.iter().map(|problem| other_result(problem, number));
+        for mut result in [snail_result(number)].into_iter().chain(own) {
+            result["student"] = id.clone().into();
+            result["submission"] =
+                format!("student_{}_{}.c", 880_100 + number, result["problem"].as_str().unwrap()).into();
+            let text = format!("int main(void) {{\n{}}} // the last line\n", "    int area = n * n;\n".repeat(120));
+            let sources = [("main.c", text.as_str()), ("shape.h", "#pragma once\nint area(int n)\n")];
+            result["hand_in"] = json!({ "sources": sources.map(|(path, text)| json!({ "path": path, "text": text })) });
+            results.push(result);
+        }
+    }
+    let mut problems = vec![problem("1337", "Snail triangle", 100, vec![axis("n", 1..=100)])];
+    problems.extend(others.iter().map(|id| problem(id, "A sample problem", 520, Vec::new())));
+    let file =
+        |path, fate| json!({ "path": path, "fate": fate, "student": "2026001", "reason": format!("it is {fate}") });
+    let files = [file("a.c", "graded"), file("b.zip", "refused"), file("c.txt", "skipped"), file("d.txt", "skipped")];
+    json!({ "format": 1, "problems": problems, "results": results, "students": students, "files": files })
+}
+
+fn snail_result(number: usize) -> Value {
+    let wrong = |fails: &dyn Fn(usize) -> bool| outcome("1337", "WA", "expected \"2\", got \"0\"", fails);
+    match number {
+        1..=12 => {
+            let mut result = wrong(&|n| n > 80 + number);
+            result["failure"]["input"] = "3\n1 2 3\n".into();
+            result["failure"]["explanation"] =
+                json!({ "kind": "overflow", "message": "`n * n` does not fit an `int`.", "file": "main.c", "line": 3 });
+            result["notes"] = json!(["Write `long long`.\nIt holds more."]);
+            result
+        }
+        13..=15 => {
+            let mut result = wrong(&|n| n > 1);
+            let expected = line(1, &"1 ".repeat(150), "2");
+            let actual = line(1, "1 1 ", if number == 15 { "0 9" } else { "0 0" });
+            result["failure"]["diff"]["rows"] = json!([{ "expected": expected, "actual": actual }]);
+            result
+        }
+        16 => {
+            let mut result = outcome("1337", "TLE", "it ran too long", |n| (8..=10).contains(&n));
+            result["cases"] = json!({ "total": 100, "run": 10, "passed": 7, "exhaustive": true });
+            result
+        }
+        17 => {
+            let mut result = outcome("1337", "RE", "it crashed", |n| n == 5 || n == 60);
+            let group = |name| json!({ "name": name, "verdict": "RE", "score": 0, "max_score": 50, "hidden": false });
+            result["groups"] = json!([group("small"), group("large")]);
+            result["cases"] = json!({ "total": 100, "run": 15, "passed": 13, "exhaustive": true });
+            result["not_run"] = json!([{ "first": 6, "last": 50 }, { "first": 61, "last": 100 }]);
+            result
+        }
+        18 => {
+            let mut result = outcome("1337", "CE", "expected ';'", |_| false);
+            result["failure"]["file"] = "shape.h".into();
+            result["failure"]["line"] = 2.into();
+            result
+        }
+        19 => {
+            let mut result = outcome("1337", "AC", "", |_| false);
+            result["score"] = 80.into();
+            result["adjustment"] =
+                json!({ "raw_score": 100, "penalty": 20, "late_seconds": 90_000, "comment": "See me." });
+            result
+        }
+        _ => outcome("1337", "AC", "", |_| false),
+    }
+}
+
+/// Every other student fails, on case 300 alone.
+fn other_result(problem: &str, number: usize) -> Value {
+    if number % 2 == 1 {
+        return outcome(problem, "AC", "", |_| false);
+    }
+    let mut result = outcome(problem, "WA", "expected \"2\", got \"0\"", |case| case == 300);
+    result["score"] = (100.0 / 3.0).into();
+    result
+}

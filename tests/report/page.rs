@@ -2,7 +2,7 @@
 
 use crate::{
     common::{Desk, Ran, available, has, repository},
-    fixture::{class, outcome, without_students},
+    fixture::{class, outcome, term, without_students},
     render,
 };
 use serde_json::json;
@@ -11,7 +11,11 @@ use std::process::Command;
 #[test]
 fn works_in_a_real_browser() {
     let folder = repository("tests/report/browser");
-    if !(has("chromium") && has("node") && available(folder.join("node_modules").exists(), "`npm ci` in its folder")) {
+    if !(has("chromium")
+        && has("node")
+        && has("pdftotext")
+        && available(folder.join("node_modules").exists(), "`npm ci` in its folder"))
+    {
         return;
     }
     let mut single = without_students(vec![outcome("1337", "WA", "expected \"0\"", |case| case == 2)]);
@@ -25,6 +29,8 @@ fn works_in_a_real_browser() {
     let desk = Desk::new();
     render(&desk, &class(12), "class.html");
     render(&desk, &class(1000), "large.html");
+    render(&desk, &term(3), "term.html");
+    render(&desk, &term(12), "wide.html");
     render(&desk, &single, "single.html");
     render(&desk, &without_students(solutions.into()), "repository.html");
     render(&desk, &empty, "empty.html");

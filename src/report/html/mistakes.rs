@@ -1,19 +1,22 @@
-//! Groups the submissions to one problem that fail on the same inputs, or else in the same way.
+//! Groups the submissions to one problem that have the same explanation, or else fail on the same inputs or in the same
+//! way.
 
 use crate::{
-    record::{FailedCases, Failure, Hint, Outcome, Verdict},
+    record::{FailedCases, Failure, Hint, Mistake, Outcome, Verdict},
     report::gradebook::Entry,
 };
 use std::{cmp::Reverse, collections::HashMap};
 
-pub struct Mistake<'a> {
+/// Submissions that share a mistake.
+pub struct Group<'a> {
     /// Two or more.
     pub entries: Vec<Entry<'a>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'a> {
-    Inputs(&'a [FailedCases]),
+    Explained { message: Option<&'a str>, symptom: Option<String> },
+    Inputs { failed: &'a [FailedCases], symptom: Option<String> },
     Habit(&'a Hint),
     Way { verdict: Verdict, input: Option<&'a str>, summary: String },
 }
@@ -24,25 +27,39 @@ pub fn is_failure(outcome: &Outcome) -> bool {
 }
 
 /// The commonest first.
-pub fn common<'a>(entries: &[Entry<'a>]) -> Vec<Mistake<'a>> {
+pub fn common<'a>(entries: &[Entry<'a>]) -> Vec<Group<'a>> {
     let failures = entries.iter().filter(|entry| is_failure(entry.outcome));
     let mut alone: Vec<Entry> = failures.copied().collect();
     let mut mistakes = Vec::new();
-    for likeness in [by_inputs, by_way] {
-        let mut groups: HashMap<Likeness, Vec<Entry>> = HashMap::new();
+    for likeness in [by_explanation, by_inputs, by_way] {
+        let mut groups: HashMap<(Option<Mistake>, Likeness), Vec<Entry>> = HashMap::new();
         for entry in std::mem::take(&mut alone) {
+            // Different explanations are different mistakes, however alike they look from outside.
+            let kind = entry.outcome.explanation().map(|explanation| explanation.kind);
             match likeness(entry) {
-                Some(likeness) => groups.entry(likeness).or_default().push(entry),
+                Some(likeness) => groups.entry((kind, likeness)).or_default().push(entry),
                 None => alone.push(entry),
             }
         }
         for mut entries in groups.into_values() {
             entries.sort_by_key(|entry| entry.index);
-            if entries.len() > 1 { mistakes.push(Mistake { entries }) } else { alone.extend(entries) }
+            if entries.len() > 1 { mistakes.push(Group { entries }) } else { alone.extend(entries) }
         }
     }
     mistakes.sort_by_key(|mistake| (Reverse(mistake.entries.len()), mistake.entries[0].index));
     mistakes
+}
+
+fn by_explanation(entry: Entry<'_>) -> Option<Likeness<'_>> {
+    let explanation = entry.outcome.explanation()?;
+    let message = is_vague(explanation.kind).then_some(explanation.message.as_str());
+    let symptom = symptom_if_fails_most(entry.outcome).filter(|_| explanation.kind == Mistake::InputRule);
+    Some(Likeness::Explained { message, symptom })
+}
+
+/// Such a kind covers many mistakes, which only its message tells apart.
+pub fn is_vague(kind: Mistake) -> bool {
+    matches!(kind, Mistake::Crash | Mistake::InputRule)
 }
 
 /// Failing everything says nothing about the cause, and where a slow program gives up depends on the machine.
@@ -50,7 +67,22 @@ fn by_inputs(entry: Entry<'_>) -> Option<Likeness<'_>> {
     let (outcome, cases) = (entry.outcome, entry.outcome.cases);
     let is_telling =
         matches!(outcome.verdict, Verdict::Wa | Verdict::Re) && cases.run == cases.total && cases.passed > 0;
-    (is_telling && !outcome.failed.is_empty()).then_some(Likeness::Inputs(&outcome.failed))
+    let likeness = || Likeness::Inputs { failed: &outcome.failed, symptom: symptom_if_fails_most(outcome) };
+    (is_telling && !outcome.failed.is_empty()).then(likeness)
+}
+
+/// Almost any bug passes the few trivial inputs and fails the rest, so those inputs alone do not identify one.
+fn symptom_if_fails_most(outcome: &Outcome) -> Option<String> {
+    let fails_most = outcome.cases.passed * 2 < outcome.cases.run;
+    outcome.failure.as_ref().filter(|_| fails_most).map(symptom)
+}
+
+/// What went wrong on the input shown, with as much of the wrong output as is kept.
+fn symptom(failure: &Failure) -> String {
+    let rows = failure.diff.iter().flat_map(|diff| &diff.rows);
+    let spans = rows.flat_map(|row| &row.actual).flat_map(|line| &line.spans);
+    let output: String = spans.map(|span| span.text.as_str()).collect();
+    format!("{}\n{output}", cause(failure))
 }
 
 fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
@@ -66,7 +98,7 @@ fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
         _ if failure.hidden => (None, format!("{:?}", failure.case)),
         // Every student words a prompt differently.
         _ if failure.summary.contains("the prompt \"") => (None, "prompt".to_owned()),
-        _ => (failure.input.as_deref(), cause(failure)),
+        _ => (failure.input.as_deref(), symptom(failure)),
     };
     Some(Likeness::Way { verdict, input, summary })
 }
@@ -87,7 +119,7 @@ fn gist(summary: &str) -> String {
     message.replace(|character: char| character.is_ascii_digit(), "")
 }
 
-impl Mistake<'_> {
+impl Group<'_> {
     pub fn has_same_inputs(&self) -> bool {
         let first = self.entries[0].outcome;
         let is_like_first = |entry: &Entry| entry.outcome.failed == first.failed && entry.outcome.cases == first.cases;
@@ -136,7 +168,7 @@ mod tests {
         outcomes[12].hints.push(Hint::DataFile { name: "in.txt".into() });
         outcomes[13..].iter_mut().for_each(|outcome| outcome.hints.push(Hint::VoidMainExitCode));
         let entries: Vec<_> = outcomes.iter().enumerate().map(|(index, outcome)| Entry { index, outcome }).collect();
-        let indexes = |mistake: &Mistake| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
+        let indexes = |mistake: &Group| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
         assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7], [13, 14]]);
     }
 }

@@ -1,29 +1,49 @@
 //! One page that needs no other file. The charts, mistakes and tables are in its markup; its script adds
 //! sorting, searching, the maps and each submission's details, which it reads from the embedded results.
 
+mod card;
+mod data;
 mod mistakes;
+mod names;
 mod view;
 
 use super::{
+    adjustment,
     gradebook::{Gradebook, is_late},
     phrase,
 };
 use crate::{
-    record::{Fate, FileAccount, Outcome, ProblemFacts, Report, Student, Verdict},
+    record::{Fate, FileAccount, Report, Verdict},
     text::{counted, escape},
 };
 use anyhow::Result;
 use askama::Template;
-use std::collections::BTreeMap;
+use names::Names;
 use view::{Figures, Problem};
 
-const STYLE: &str =
-    concat!(include_str!("style/base.css"), include_str!("style/overview.css"), include_str!("style/detail.css"));
+/// Of the students who share a mistake, before the reader asks for the rest.
+const NAMES_SHOWN: usize = 8;
+/// With more, a printed row runs over several lines.
+const PROBLEMS_ACROSS_PAPER: usize = 6;
+
+const STYLE: &str = concat!(
+    include_str!("style/base.css"),
+    include_str!("style/table.css"),
+    include_str!("style/overview.css"),
+    include_str!("style/detail.css"),
+    include_str!("style/print.css"),
+);
 const SCRIPT: &str = concat!(
     include_str!("script/dom.js"),
+    include_str!("script/view.js"),
+    include_str!("script/cells.js"),
     include_str!("script/map.js"),
     include_str!("script/source.js"),
+    include_str!("script/diff.js"),
+    include_str!("script/failure.js"),
     include_str!("script/detail.js"),
+    include_str!("script/dialog.js"),
+    include_str!("script/search.js"),
     include_str!("script/grid.js"),
     include_str!("script/main.js"),
 );
@@ -36,47 +56,30 @@ struct Page<'a> {
     is_class: bool,
     figures: Figures,
     problems: Vec<Problem<'a>>,
-    /// The files that were not graded, those that need a decision first.
-    left_out: Vec<&'a FileAccount>,
+    names: &'a Names<'a>,
+    /// The files that may be submissions, and need the teacher's decision.
+    undecided: Vec<&'a FileAccount>,
+    skipped: Vec<&'a FileAccount>,
     data: String,
 }
 
 pub fn render(report: &Report) -> Result<Vec<u8>> {
     let book = Gradebook::of(report);
-    let mut left_out: Vec<_> = report.files.iter().filter(|file| file.fate != Fate::Graded).collect();
-    left_out.sort_by_key(|file| file.fate == Fate::Skipped);
+    let names = Names::new(&book);
+    let left_out = report.files.iter().filter(|file| file.fate != Fate::Graded);
+    let (skipped, undecided) = left_out.partition(|file| file.fate == Fate::Skipped);
     let page = Page {
         report,
         book: &book,
         is_class: !book.rows.is_empty(),
         figures: Figures::of(report, &book),
-        problems: Problem::all(report, &book),
-        left_out,
-        data: data(report, &book)?,
+        problems: Problem::all(report, &book, &names),
+        names: &names,
+        undecided,
+        skipped,
+        data: data::json(report, &book, &names)?,
     };
     Ok(page.render()?.into_bytes())
-}
-
-/// The script's `Data`, in a form that cannot end the element that holds it.
-fn data(report: &Report, book: &Gradebook) -> Result<String> {
-    #[derive(serde::Serialize)]
-    struct Data<'a> {
-        results: &'a [Outcome],
-        problems: &'a [ProblemFacts],
-        students: Vec<&'a Student>,
-        /// For each result, what to call its failing input.
-        input_labels: Vec<Option<String>>,
-        meanings: BTreeMap<Verdict, &'static str>,
-    }
-    let input_label = |outcome: &Outcome| Some(phrase::input_label(outcome, outcome.failure.as_ref()?));
-    let data = Data {
-        results: &report.results,
-        problems: &book.problems,
-        students: book.rows.iter().map(|row| &row.student).collect(),
-        input_labels: report.results.iter().map(input_label).collect(),
-        meanings: Verdict::ALL.into_iter().map(|verdict| (verdict, verdict.meaning())).collect(),
-    };
-    Ok(serde_json::to_string(&data)?.replace('<', "\\u003c"))
 }
 
 impl Page<'_> {
@@ -101,7 +104,7 @@ impl Page<'_> {
         self.problems.iter().any(|problem| problem.failing > 0)
     }
 
-    fn undecided_files(&self) -> usize {
-        self.left_out.iter().filter(|file| file.fate != Fate::Skipped).count()
+    fn is_wider_than_paper(&self) -> bool {
+        self.is_class && self.problems.len() > PROBLEMS_ACROSS_PAPER
     }
 }

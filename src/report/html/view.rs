@@ -1,18 +1,14 @@
 //! The figures and sentences that the page shows.
 
-use super::mistakes::{self, Mistake};
+use super::{card::Card, mistakes, names::Names};
 use crate::{
     record::{Outcome, Points, ProblemFacts, Report, Verdict},
-    report::{
-        gradebook::{Entry, Gradebook},
-        inputs,
-    },
-    text::{clip, counted, escape},
+    report::gradebook::{Entry, Gradebook},
+    text::counted,
 };
 use std::collections::HashMap;
 
 const SCORE_BANDS: usize = 10;
-const NAMES_SHOWN: usize = 8;
 
 /// Rounded, but never to 0 or 100 unless it is that.
 pub fn percent(part: usize, whole: usize) -> usize {
@@ -99,8 +95,7 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn all(report: &Report, book: &'a Gradebook) -> Vec<Self> {
-        let names: HashMap<&str, &str> = book.rows.iter().map(|row| (&*row.student.key, row.name())).collect();
+    pub fn all(report: &Report, book: &'a Gradebook, names: &Names) -> Vec<Self> {
         let mut entries: HashMap<&str, Vec<Entry>> = HashMap::new();
         for (index, outcome) in report.results.iter().enumerate() {
             entries.entry(&outcome.problem).or_default().push(Entry { index, outcome });
@@ -113,7 +108,7 @@ impl<'a> Problem<'a> {
                 failing: entries.iter().filter(|entry| mistakes::is_failure(entry.outcome)).count(),
                 tally,
                 has_map: entries.iter().any(|entry| !entry.outcome.failed.is_empty()),
-                mistakes: mistakes::common(&entries).iter().map(|mistake| Card::of(mistake, facts, &names)).collect(),
+                mistakes: mistakes::common(&entries).iter().map(|mistake| Card::of(mistake, facts, names)).collect(),
             }
         };
         book.problems.iter().map(problem).collect()
@@ -129,54 +124,5 @@ impl<'a> Problem<'a> {
     /// How many fail in a way that nobody else does.
     pub fn alone(&self) -> usize {
         self.failing - self.mistakes.iter().map(|card| card.results.len()).sum::<usize>()
-    }
-}
-
-/// A common mistake.
-pub struct Card {
-    pub verdict: Verdict,
-    pub title: String,
-    /// The first one's smallest failing input, and what went wrong there.
-    pub input: Option<String>,
-    pub example: Option<String>,
-    pub notes: Vec<String>,
-    pub has_map: bool,
-    /// Places in `Report::results`.
-    pub results: Vec<usize>,
-    /// Of the first few results.
-    pub names: Vec<String>,
-}
-
-impl Card {
-    fn of(mistake: &Mistake, problem: &ProblemFacts, names: &HashMap<&str, &str>) -> Self {
-        let first = mistake.entries[0].outcome;
-        let failure = first.failure.clone().unwrap_or_default();
-        let summary = escape(&clip(&mistakes::cause(&failure), 160));
-        let has_map = mistake.has_same_inputs();
-        let failed = first.cases.run.saturating_sub(first.cases.passed);
-        let title = match first.verdict {
-            Verdict::Wa | Verdict::Re if has_map && first.cases.passed > 0 => {
-                Some(match inputs::failing(first, problem) {
-                    Some(inputs) => format!("Fails when {inputs}"),
-                    None => format!("Fails on the same {failed} of {}", counted(first.cases.total, "input")),
-                })
-            }
-            Verdict::Tle | Verdict::Mle | Verdict::Ole => Some(first.verdict.meaning().to_owned()),
-            _ => None,
-        };
-        let name = |entry: &Entry| {
-            let name = entry.outcome.student.as_deref().and_then(|key| names.get(key).copied());
-            escape(name.unwrap_or(&entry.outcome.submission))
-        };
-        Self {
-            verdict: first.verdict,
-            input: failure.input.map(|input| clip(&escape(input.trim_end_matches('\n')), 40)),
-            example: title.is_some().then(|| summary.clone()),
-            title: title.unwrap_or(summary),
-            notes: mistake.shared_notes().into_iter().map(escape).collect(),
-            has_map,
-            results: mistake.entries.iter().map(|entry| entry.index).collect(),
-            names: mistake.entries.iter().take(NAMES_SHOWN).map(name).collect(),
-        }
     }
 }

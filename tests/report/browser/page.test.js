@@ -1,6 +1,7 @@
 // Uses the pages that tests/report/page.rs makes, as a teacher would. PAGES is their folder, CHROMIUM the browser.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { env } from "node:process";
 import { after, test } from "node:test";
@@ -152,4 +153,161 @@ onPage("repository", "without students, each result has a row", async (page) => 
 
 onPage("empty", "an empty report says why", async (page) => {
   assert.match(await text(page, "main"), /it was interrupted\s+Nothing was graded/);
+});
+
+const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+const termIds = (...numbers) => numbers.map((number) => String(2026000 + number));
+const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
+const openResult = (page, name) => page.locator(`#grid tr:has(th:text("${name}")) .cell`).first().click();
+
+/** The text of each sheet of A4, as it is laid out. */
+async function printed(page) {
+  const input = await page.pdf({ format: "A4" });
+  return execFileSync("pdftotext", ["-layout", "-", "-"], { input, encoding: "utf8" }).split("\f");
+}
+
+onPage("term", "paper has every total, heading, name and file", async (page) => {
+  const sheets = await printed(page);
+  const rowOf = (id) => new RegExp(`${id} .*(AC|WA|TLE|RE|CE) .* (\\S+)\\n`);
+  const totals = await texts(page, "#grid td:last-child");
+  termIds(...upTo(70)).forEach((id, row) => assert.equal(sheets.join("").match(rowOf(id))?.[2], totals[row], id));
+  const withRows = sheets.filter((sheet) => rowOf("2026\\d+").test(sheet));
+  assert.ok(withRows.length > 1);
+  for (const sheet of withRows) assert.match(sheet, /Student +Id +1337 +assignment-2 +assignment-3 +Total\n/);
+  const mistakes = sheets.join("").split("assignment-2 A sample problem")[1] ?? "";
+  assert.match(mistakes, /Sample Student 12/);
+  assert.doesNotMatch(sheets.join(""), /and \d+ more|Filtered/);
+  assert.match(sheets.join(""), /d\.txt +skipped +Sample Student 01 \(2026001\)/);
+  assert.equal(await page.locator("details[open]").count(), 1);
+});
+
+onPage("wide", "paper has every total of twelve problems, and says that a grid is filtered", async (page) => {
+  await page.selectOption("#verdict", "WA");
+  const totals = await texts(page, "#grid tr:not([hidden]) td:last-child");
+  const paper = (await printed(page)).join("");
+  assert.match(paper, /Filtered to 43 of 70 students: verdict WA/);
+  assert.deepEqual(
+    [...paper.matchAll(/Total (\S+)/g)].map((match) => match[1]),
+    totals,
+  );
+  assert.equal(paper.match(/assignment-12 +\S? *(AC|WA)/g).length, 43);
+});
+
+onPage("term", "an open result is printed once, whole and alone", async (page) => {
+  await openResult(page, "Sample Student 13");
+  const paper = (await printed(page)).join("");
+  assert.equal(paper.match(/Sample Student \d+/g).join(), "Sample Student 13");
+  assert.equal(paper.match(/int area = n \* n;/g).length, 120);
+  assert.match(paper, /the last line/);
+});
+
+onPage("term", "Reload and Back keep the sort, the filters, the search and the open result", async (page) => {
+  const state = async () => [await ids(page), await page.locator("#detail-title:visible").allInnerTexts()];
+  await page.click("th:has-text('Id') button");
+  await page.click("th:has-text('Id') button");
+  await page.selectOption("#problem", "1337");
+  await page.selectOption("#verdict", "not-accepted");
+  await page.fill("#search", "Student 1");
+  await page.click("nav a[href='#files']");
+  await openResult(page, "Sample Student 17");
+  await press(page, "ArrowRight");
+  const chosen = [termIds(18, 17, 16, 15, 14, 13, 12, 11, 10), ["Sample Student 16"]];
+  assert.deepEqual(await state(), chosen);
+  await page.reload();
+  assert.deepEqual(await state(), chosen);
+  assert.equal(await page.inputValue("#search"), "Student 1");
+  await page.goBack();
+  assert.deepEqual(await state(), [chosen[0], []]);
+  await page.locator("[data-only]").first().click();
+  await page.reload();
+  assert.deepEqual(await ids(page), termIds(...upTo(12).reverse()));
+  await page.goBack();
+  assert.deepEqual(await ids(page), chosen[0]);
+  await page.evaluate("location.hash = 'sort=x&verdict=x&problem=x&only=input-9-9&open=x'");
+  await page.waitForSelector("#shown:text-is('70 students')");
+});
+
+onPage("term", "a search finds who it names, and no more", async (page) => {
+  for (const [search, numbers] of [
+    ["Sample Student 01", [1]],
+    ["01 student", [1]],
+    ["1337 WA", upTo(15)],
+    ["wa 1337 student 03", [3]],
+    ["jose", [67]],
+    ["ng", [70]],
+    ["2026042", [42]],
+    ["880142", [42]],
+    ["late", [19]],
+    ["1337 MLE", []],
+  ]) {
+    await page.fill("#search", search);
+    assert.deepEqual(await ids(page), termIds(...numbers), search);
+  }
+});
+
+onPage(
+  "term",
+  "on a phone a first tap lists students, names stay in sight, and a diff scrolls as one",
+  async (page) => {
+    const plot = page.locator("[data-problem-map='1'] .plot");
+    const { width } = await plot.boundingBox();
+    await plot.tap({ position: { x: (width * 300) / 520 + 8, y: 10 } });
+    assert.equal((await ids(page)).length, 35);
+    await page.tap("#only");
+
+    await page.locator("#scroller").evaluate((scroller) => (scroller.scrollLeft = scroller.scrollWidth));
+    const left = async (selector) => (await page.locator(selector).first().boundingBox()).x;
+    assert.equal(await left("#grid tbody th"), await left("#scroller"));
+    assert.ok((await left("#grid tbody td")) < 0);
+
+    await openResult(page, "Sample Student 13");
+    await page.waitForFunction(() => globalThis.document.querySelector(".expected").scrollLeft > 1000);
+    await page.locator(".actual").evaluate((side) => (side.scrollLeft = 500));
+    await page.waitForFunction(() => globalThis.document.querySelector(".expected").scrollLeft === 500);
+    assert.equal(await page.locator(".actual").evaluate((side) => side.scrollLeft), 500);
+    assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+  },
+  PHONE,
+);
+
+onPage("term", "a map counts a run only on the inputs that it reached", async (page) => {
+  const read = async (map, steps) => {
+    await page.locator(`${map} .plot`).press("Home");
+    await press(page, ...Array(steps - 1).fill("ArrowRight"));
+    return text(page, `${map} output`);
+  };
+  assert.equal(await read("[data-problem-map='0']", 2), "n = 2: 3 of 69 fail");
+  assert.equal(await read("[data-problem-map='0']", 11), "n = 11: 3 of 67 fail; 2 did not reach it");
+  await openResult(page, "Sample Student 17");
+  assert.equal(await read("#detail", 6), "n = 6: not run");
+  assert.equal(await read("#detail", 51), "n = 51: passes");
+});
+
+onPage("term", "mistakes are grouped by their explanation, and not by a trivial input", async (page) => {
+  const [overflow, trivial, ...others] = await page.locator(".problem").first().locator(".mistakes > li").all();
+  assert.equal(others.length, 0);
+  assert.equal(await text(overflow, "h4"), "12 overflow an integer");
+  assert.deepEqual(await texts(overflow, "code"), ["3↵1 2 3", "long long"]);
+  assert.equal(await text(overflow, ".note"), "Write long long.\nIt holds more.");
+  assert.deepEqual(await texts(trivial, ".names button"), ["Sample Student 13", "Sample Student 14"]);
+  await overflow.getByText("and 4 more").click();
+  await overflow.getByText("Sample Student 12").click();
+  assert.equal(await text(page, ".explanation"), "main.c, line 3: n * n does not fit an int.");
+  assert.equal(await page.locator(".source > :nth-child(3).blamed").count(), 1);
+});
+
+onPage("term", "the page says whose, where and how many", async (page) => {
+  assert.deepEqual(await texts(page, "#grid th:has-text('Twin')"), ["Twin Sample (2026068)", "Twin Sample (2026069)"]);
+  assert.equal(await text(page, ".notice strong"), "1 file could not be graded.");
+  assert.deepEqual(await texts(page, "summary"), ["1 file could not be graded", "2 files needed no grading"]);
+  assert.match(await text(page, "#grid tr:has-text('2026020')"), /100\s+WA 33\.33\s+WA 33\.33\s+166\.66$/);
+  assert.match(await text(page, "#grid tr:has-text('2026019')"), /AC 80\s+100 less 20 for lateness/);
+  await openResult(page, "Sample Student 18");
+  assert.equal(await text(page, ".summary"), "shape.h, line 2: expected ';'");
+  assert.equal(await text(page, ".blamed"), "int area(int n)");
+  await press(page, "ArrowRight", "ArrowRight", "ArrowRight");
+  assert.match(await text(page, "#detail"), /1 day 1 hour late[^]*See me\./);
+  await press(page, "Escape");
+  await openResult(page, "Sample Student 13");
+  assert.deepEqual(await texts(page, ".gutter"), ["≠ 1", "≠ 1"]);
 });

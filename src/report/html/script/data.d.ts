@@ -5,9 +5,17 @@ type Verdict = "AC" | "PE" | "WA" | "TLE" | "MLE" | "OLE" | "RE" | "CE" | "NG" |
 interface Data {
   results: Outcome[];
   problems: Problem[];
-  students: { key: string; id: string | null; name: string | null }[];
-  input_labels: (string | null)[];
+  students: { key: string; id: string | null; name: string | null; label: string; comment?: string }[];
+  wording: Wording[];
   meanings: Record<Verdict, string>;
+}
+
+interface Wording {
+  input_label: string | null;
+  beside_score: string | null;
+  lateness: string | null;
+  is_late: boolean;
+  growth: string[][] | null;
 }
 
 interface Problem {
@@ -34,8 +42,11 @@ interface Outcome {
   cpu_ms: number | null;
   memory_kib: number | null;
   failure: Failure | null;
+  revealed?: Failure;
+  adjustment?: { comment?: string };
   notes: string[];
   failed?: { first: number; last: number; verdict: Verdict }[];
+  not_run?: { first: number; last: number }[];
   groups?: { name: string; verdict: Verdict | null; score: number; max_score: number }[];
   hand_in?: Attempt & { sources?: SourceText[]; earlier?: (Attempt & { submission: string })[] };
 }
@@ -53,6 +64,7 @@ interface SourceText {
 
 interface Failure {
   input: string | null;
+  file?: string;
   line: number | null;
   column: number | null;
   summary: string;
@@ -61,6 +73,15 @@ interface Failure {
   diff?: Diff;
   accepted_by?: string;
   log?: string;
+  input_file?: string;
+  explanation?: Explanation;
+}
+
+interface Explanation {
+  message: string;
+  file: string | null;
+  line: number | null;
+  code?: string;
 }
 
 interface Diff {

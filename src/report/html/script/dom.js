@@ -49,6 +49,23 @@ function printable(text) {
   return text.replace(/[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069\ufeff]/gu, codePoint);
 }
 
+/**
+ * One of our sentences, with what it has between backticks set as code.
+ * @param {string} text
+ */
+function prose(text) {
+  const pieces = printable(text).split(/`([^`\n]+)`/);
+  return make("span", "sentence", ...pieces.map((piece, index) => (index % 2 ? make("code", "", piece) : piece)));
+}
+
+/**
+ * A score as every other output rounds it.
+ * @param {number} score
+ */
+function points(score) {
+  return Math.round(score * 100) / 100;
+}
+
 /** @param {string} character */
 function codePoint(character) {
   const code = character.codePointAt(0) ?? 0;
@@ -61,6 +78,15 @@ function codePoint(character) {
  */
 function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * The nearest place among `count`, which count from 0.
+ * @param {number} place
+ * @param {number} count
+ */
+function within(place, count) {
+  return Math.max(0, Math.min(count - 1, place));
 }
 
 /** @param {Verdict} verdict */

@@ -1,66 +1,101 @@
 // Joins the parts to the page.
 
-/**
- * Makes the dialog work, and returns what opens it on one of several results.
- * @returns {(results: number[], result: number) => void}
- */
-function setUpDialog() {
-  const dialog = byId("dialog", HTMLDialogElement);
-  /** @type {number[]} */
-  let results = [];
-  let place = 0;
-  const show = (/** @type {number} */ wanted) => {
-    place = (wanted + results.length) % results.length;
-    byId("position", HTMLElement).textContent = `${place + 1} of ${results.length}`;
-    showDetail(byId("detail", HTMLElement), results[place]);
-    dialog.scrollTop = 0;
-  };
-  byId("previous", HTMLElement).onclick = () => show(place - 1);
-  byId("next", HTMLElement).onclick = () => show(place + 1);
-  byId("close", HTMLElement).onclick = () => dialog.close();
-  dialog.onpointerdown = ({ clientX, clientY }) => {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    if (clientX < left || clientX > right || clientY < top || clientY > bottom) dialog.close();
-  };
-  dialog.onkeydown = (event) => {
-    // Inside a map or a box of text, the arrows belong to it.
-    const isTaken = event.target instanceof Element && event.target.matches("pre, .plot");
-    const step = ARROWS[event.key]?.[0];
-    if (step && !isTaken && !event.altKey) show(place + step);
-  };
-  return (among, result) => {
-    results = among.includes(result) ? among : [result];
-    dialog.showModal();
-    show(results.indexOf(result));
-  };
+/** A name for each result that still holds when a regrade adds students. */
+function nameResults() {
+  /** @type {Set<string>} */
+  const names = new Set();
+  data.results.forEach(({ student, submission, problem }, result) => {
+    const name = `${problem} ${student ?? submission}`;
+    names.add(names.has(name) ? `${name} ${result}` : name);
+  });
+  return [...names];
 }
 
-/** @param {Grid} grid */
-function setUpPage(grid) {
-  const open = setUpDialog();
-  const members = (/** @type {Element} */ card) =>
-    all(card, "[data-only]")[0].dataset.only?.split(",").map(Number) ?? [];
-  byId("results", HTMLElement)
-    .closest("main")
-    ?.addEventListener("click", ({ target }) => {
-      const button = target instanceof Element ? target.closest("button") : null;
-      const card = button?.closest(".mistakes > li");
-      if (button?.dataset.result) open(card ? members(card) : grid.results(), resultOf(button));
-      else if (button && card) grid.listOnly(members(card), all(card, "h4")[0].textContent ?? "");
-    });
+/** @param {HTMLElement} card */
+function membersOf(card) {
+  return all(card, "[data-result]").map(resultOf);
+}
+
+/** @param {HTMLTableElement} table */
+function setUpPage(table) {
+  const cards = all(document, ".mistakes > li");
+  /** @type {Map<number, ProblemMap>} */
+  const maps = new Map();
+  for (const host of all(document, "[data-problem-map]")) {
+    const place = Number(host.dataset.problemMap);
+    if (data.problems[place].cases === 0) continue;
+    const map = problemMap(data.problems[place], (cell) => grid.listOnly(`input-${place}-${cell}`));
+    maps.set(place, map);
+    host.append(map.element);
+  }
+  for (const host of all(document, "[data-result-map]")) {
+    host.append(resultMap(Number(host.dataset.resultMap), "small") ?? "");
+  }
+
+  const grid = new Grid(table, (name) => {
+    const [kind, place, cell] = name.split("-");
+    if (kind === "input") return maps.get(Number(place))?.failingAt(Number(cell));
+    const card = kind === "mistake" ? cards[Number(place)] : undefined;
+    return card && { results: membersOf(card), label: all(card, "h4")[0].textContent ?? "" };
+  });
+
+  const resultNames = nameResults();
+  const nameOf = (/** @type {number} */ result) => resultNames[result];
+  const open = setUpDialog((name) => {
+    const result = resultNames.indexOf(name);
+    if (result < 0) return undefined;
+    return { show: (host) => showDetail(host, result), among: () => grid.results().map(nameOf) };
+  });
+
+  all(document, "main")[0].addEventListener("click", ({ target }) => {
+    const button = target instanceof Element ? target.closest("button") : null;
+    const card = cards.find((each) => each.contains(button));
+    if (button?.dataset.result) open(nameOf(resultOf(button)), card && membersOf(card).map(nameOf));
+    else if (card && button?.matches("[data-only]")) grid.listOnly(`mistake-${cards.indexOf(card)}`);
+    else if (card && button) showEveryName(card);
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === grid.search) return;
     event.preventDefault();
     grid.search.focus();
   });
-  for (const host of all(document, "[data-problem-map]")) {
-    const problem = data.problems[Number(host.dataset.problemMap)];
-    if (problem.cases > 0) host.append(problemMap(problem, (results, label) => grid.listOnly(results, label)));
-  }
-  for (const host of all(document, "[data-result-map]")) {
-    host.append(resultMap(Number(host.dataset.resultMap), "small") ?? "");
+}
+
+/** @param {HTMLElement} card */
+function showEveryName(card) {
+  card.classList.add("expanded");
+  all(card, ".extra")[0].focus();
+}
+
+/** Following a link to a section would put its name in place of the view. */
+function setUpSectionLinks() {
+  for (const link of document.querySelectorAll('a[href^="#"]')) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      changeView({});
+      const section = byId(link.getAttribute("href")?.slice(1) ?? "", HTMLElement);
+      section.tabIndex = -1;
+      section.focus({ preventScroll: true });
+      section.scrollIntoView();
+    });
   }
 }
 
+/** Paper cannot be clicked open. */
+function setUpPrinting() {
+  /** @type {HTMLElement[]} */
+  let opened = [];
+  addEventListener("beforeprint", () => {
+    opened = all(document, "details:not([open])");
+    for (const details of opened) details.toggleAttribute("open", true);
+  });
+  addEventListener("afterprint", () => {
+    for (const details of opened) details.toggleAttribute("open", false);
+  });
+}
+
+for (const element of all(document, ".prose")) element.replaceChildren(prose(element.textContent ?? ""));
 if (document.getElementById("single")) showDetail(byId("single", HTMLElement), 0);
-if (document.getElementById("grid")) setUpPage(new Grid(byId("grid", HTMLTableElement)));
+if (document.getElementById("grid")) setUpPage(byId("grid", HTMLTableElement));
+setUpSectionLinks();
+setUpPrinting();
