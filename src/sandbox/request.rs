@@ -23,6 +23,8 @@ pub struct Program {
     pub toolchain: Vec<PathBuf>,
     /// The capacity of the scratch folder, where it starts.
     pub scratch_bytes: u64,
+    /// It was built with a sanitizer, whose leak check has to trace the program's own threads.
+    pub checks_leaks: bool,
     /// For a Windows program on Linux.
     pub wine: Option<Wine>,
 }

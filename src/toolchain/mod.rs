@@ -35,6 +35,7 @@ pub struct Template {
     pub command: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub readable: Vec<PathBuf>,
+    pub checks_leaks: bool,
     pub wine: Option<sandbox::Wine>,
 }
 
@@ -66,14 +67,17 @@ impl Toolchain {
             let mut environment = environment_for(visible);
             environment.retain(|(name, _)| !language.environment.contains_key(name));
             environment.extend(language.environment.clone());
-            Template { command, environment, readable, wine: None }
+            Template { command, environment, readable, ..Template::default() }
         };
         let all: Vec<&Tool> = tools.iter().map(|(_, tool)| tool).collect();
         let is_native = language.run.0[0].starts_with('{');
         let fingerprints: Vec<String> = all.iter().map(|tool| tool.fingerprint()).collect();
+        let mut compile_words = language.compile.iter().flat_map(|command| &command.0);
+        let checks_leaks = compile_words.any(|word| word.contains("-fsanitize="));
+        let run = template(&language.run.0, if is_native { &[] } else { &all });
         Ok(Self {
             compile: language.compile.as_ref().map(|command| template(&command.0, &all)),
-            run: template(&language.run.0, if is_native { &[] } else { &all }),
+            run: Template { checks_leaks, ..run },
             fingerprint: format!("{language:?} {fingerprints:?}"),
             language: language.clone(),
         })
@@ -128,6 +132,7 @@ impl Template {
             temporary: files.and_then(|entry| entry.temporary.clone()),
             toolchain: self.readable.clone(),
             scratch_bytes,
+            checks_leaks: self.checks_leaks,
             wine: self.wine.clone(),
         }
     }

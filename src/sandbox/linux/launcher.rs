@@ -70,7 +70,8 @@ fn set_up<'a>(socket: &'a UnixStream, setup: &Setup, scratch: Option<&Path>) -> 
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     let mut tmpfile_requests = None;
     if *level != Isolation::Limits {
-        (confinement.group_password, tmpfile_requests) = seccomp::install(*level).context("cannot use seccomp")?;
+        (confinement.group_password, tmpfile_requests) =
+            seccomp::install(*level, program.checks_leaks).context("cannot use seccomp")?;
     }
 
     let (folder, scratch_name) = (folder.to_string_lossy(), scratch_path.to_string_lossy());

@@ -52,6 +52,9 @@ const OTHER_PROCESSES: &[c_long] = &[
     SYS_sched_setparam,
     SYS_sched_setscheduler,
 ];
+/// What LeakSanitizer asks of `ptrace`, to stop its own threads and read their registers: CONT, GETREGS, ATTACH,
+/// DETACH and GETREGSET. The kernel keeps it from all other processes, as it does for `/proc/ID/mem`.
+const LEAK_CHECK_REQUESTS: [u32; 5] = [7, 12, 16, 17, 0x4204];
 /// Places to keep data that outlive a case, or that no limit would count.
 const STORAGE: &[c_long] = &[
     SYS_add_key,
@@ -89,7 +92,7 @@ const F_SETOWN_EX: c_int = 15;
 
 /// Returns the password that lets the launcher, and no program, start a process group, and at
 /// `restricted` the descriptor on which requests for nameless temporary files arrive.
-pub fn install(level: Isolation) -> io::Result<(u32, Option<OwnedFd>)> {
+pub fn install(level: Isolation, checks_leaks: bool) -> io::Result<(u32, Option<OwnedFd>)> {
     let mut password = [0; 4];
     // SAFETY: the buffer is as long as is claimed.
     checked(unsafe { syscall(SYS_getrandom, password.as_mut_ptr(), password.len(), 0) })?;
@@ -100,6 +103,9 @@ pub fn install(level: Isolation) -> io::Result<(u32, Option<OwnedFd>)> {
         close_what_landlock_leaves(&mut filter, password);
     } else {
         filter.by_arguments(SYS_socket, &[(equals(0, AF_UNIX as u32), ALLOW)], fail(EACCES));
+    }
+    if checks_leaks {
+        filter.by_arguments(SYS_ptrace, &LEAK_CHECK_REQUESTS.map(|request| (equals(0, request), ALLOW)), REFUSE);
     }
     close_common_routes(&mut filter);
     let filter = filter.finish();
