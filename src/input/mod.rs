@@ -8,6 +8,7 @@ mod enumerate;
 mod expr;
 mod interval;
 mod layout;
+pub mod learn;
 mod plan;
 mod reach;
 mod read;
