@@ -44,6 +44,17 @@ impl Bench {
         command
     }
 
+    /// The same for the release that `GRADE_BENCH_OLD` names, with a cache of its own.
+    pub fn old_grade(&self) -> Option<Command> {
+        let Some(binary) = std::env::var_os("GRADE_BENCH_OLD") else {
+            eprintln!("skipped the comparison with an older release: GRADE_BENCH_OLD names no binary");
+            return None;
+        };
+        let mut command = Command::new(std::path::absolute(binary).unwrap());
+        command.current_dir(self.folder.path()).env("GRADE_CACHE_DIR", self.path("old-cache")).stdout(Stdio::null());
+        Some(command)
+    }
+
     /// Writes a problem's cases as `ID/N.in` and `ID/N.out`, and returns the inputs' paths.
     pub fn case_files(&self, problem: &str) -> Vec<PathBuf> {
         let listing =

@@ -1,4 +1,4 @@
-//! Source files on the 900 cases of `pyramid`, against loops that start the program once per case.
+//! Java, Python and JavaScript on the 900 cases of `pyramid`, against loops that start the program once per case.
 
 use crate::harness::{Bench, Target, medians, repository, run};
 use std::{
@@ -7,9 +7,6 @@ use std::{
     process::Command,
     time::Duration,
 };
-
-const NATIVE: [(&str, &str, &[&str]); 3] =
-    [("C", "right.c", &["gcc", "-O2"]), ("C++", "right.cpp", &["g++", "-O2"]), ("Rust", "right.rs", &["rustc", "-O"])];
 
 pub fn measure(bench: &mut Bench) {
     let inputs = bench.case_files("pyramid");
@@ -25,14 +22,6 @@ pub fn measure(bench: &mut Bench) {
     let python = real_program("python3", &["-c", "import sys; print(sys.executable)"]);
     let [bare, graded] = against_slow_loop(bench, "right.py", &[&python, &solution("right.py")], &inputs, 5);
     bench.ratio("Python: `python3` per case / `grade`", bare, graded, Target::AtLeast(6.0));
-
-    for (language, file, compile) in NATIVE {
-        let program = bench.path("dynamic.exe");
-        run(Command::new(compile[0]).args(&compile[1..]).arg(solution(file)).arg("-o").arg(&program));
-        grade(bench, file);
-        let [bare, graded] = medians(11, [&|| bench.bare_loop(&[&program], &inputs), &|| grade(bench, file)]);
-        bench.ratio(&format!("{language}: `grade` / bare loop"), graded, bare, Target::AtMost(0.8));
-    }
 
     let node = real_program("node", &["-p", "process.execPath"]);
     let [bare, graded] = against_slow_loop(bench, "right.js", &[&node, &solution("right.js")], &inputs, 3);
@@ -68,7 +57,7 @@ fn against_slow_loop(bench: &Bench, file: &str, command: &[&Path], inputs: &[Pat
 
 impl Bench {
     /// Writes the problem `short-pyramid`, which has one case for each height.
-    pub fn pyramid_of_height(&self, most: usize) {
+    fn pyramid_of_height(&self, most: usize) {
         let folder = self.path("problems/short-pyramid");
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::copy(repository("problems/pyramid/reference.rs"), folder.join("reference.rs")).unwrap();

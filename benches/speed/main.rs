@@ -3,13 +3,14 @@
 //! Hosts differ and drift, so each figure is a ratio between commands that take turns in one run.
 
 mod class;
+mod course;
 mod generation;
 mod harness;
 mod languages;
-mod mixed;
 mod packages;
 mod peers;
 mod spawn;
+mod untidy;
 
 use harness::Bench;
 use std::process::ExitCode;
@@ -20,7 +21,8 @@ const TOPICS: &[Topic] = &[
     ("spawn", spawn::measure),
     ("languages", languages::measure),
     ("peers", peers::measure),
-    ("mixed", mixed::measure),
+    ("untidy", untidy::measure),
+    ("course", course::measure),
     ("class", class::measure),
     ("packages", packages::measure),
     ("generation", generation::measure),
