@@ -23,6 +23,8 @@ const MAX_FACTOR: f64 = 100.0;
 pub enum WarmRuntime {
     Python,
     Jvm,
+    Node,
+    Native,
     #[default]
     None,
 }

@@ -123,6 +123,7 @@ kotlin:
     java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable
     -Xms{half_memory_mb}m -Xmx{heap_mb}m -XX:NewRatio=3 -Xss{stack_kb}k
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir={scratch} -DONLINE_JUDGE=true -jar {program}/main.jar
+  warm: jvm
   readable: *jvm_settings
   time: *jvm_time
   memory: *jvm_memory
@@ -161,6 +162,7 @@ javascript:
   syntax: javascript
   compile: node|nodejs --check {main}
   run: node|nodejs --stack-size={stack_kb} --max-old-space-size={heap_mb} --max-semi-space-size=4 {program}/{main}
+  warm: node
   # Stops node from reading the host's OpenSSL settings, which it may not see.
   environment: { OPENSSL_CONF: /dev/null }
   time: { factor: 3, extra: 2s }

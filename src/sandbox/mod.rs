@@ -34,10 +34,10 @@ use windows as os;
 pub use execution::{Ending, Execution, Kill, Log};
 pub use isolation::Isolation;
 #[cfg(target_os = "linux")]
-pub use linux::{Relay, check_inherited_limits};
+pub use linux::{Relay, check_inherited_limits, read_report, with_driver};
 pub use mapped::read_range;
 #[cfg(not(target_os = "linux"))]
-pub use no_relay::Relay;
+pub use no_relay::{Relay, read_report, with_driver};
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
     shared_folders,
@@ -51,6 +51,14 @@ use anyhow::Result;
 
 /// Asked now and then while a program runs; true ends the run.
 pub type Cancelled<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// How one fork of a program `with_driver` ended.
+pub struct ForkReport {
+    /// None after a signal.
+    pub exit_code: Option<i32>,
+    pub cpu: std::time::Duration,
+    pub memory: u64,
+}
 
 impl Sandbox {
     pub fn run(&mut self, request: Request<'_>, cancelled: Cancelled<'_>) -> Result<Execution> {

@@ -92,3 +92,37 @@ fn a_changed_setting_of_the_jvm_runs_cold() {
 fn a_file_left_in_scratch_runs_cold() {
     check("", "new PrintWriter(\"note\").close();\nSystem.out.println(n);", &[], Mode::Cold("PrintWriter"));
 }
+
+#[test]
+fn a_thread_for_a_large_stack_runs_warm_and_is_waited_for() {
+    let members = "static int dive(int depth) { return depth == 0 ? 0 : 1 + dive(depth - 1); }";
+    let body = "int m = n;
+        new Thread(null, () -> {
+            if (m == 4) dive(1000000);
+            System.out.println(new HashMap<>(Map.of(1, m)).get(1));
+            if (m == 6) System.exit(1);
+            if (m == 8) throw new IllegalStateException();
+        }, \"large\", 1 << 22).start();";
+    check(members, body, &[(4, "WA"), (6, "RE")], Mode::Warm);
+}
+
+#[test]
+fn clocks_points_and_atomics_run_warm_but_not_the_order_of_set_of() {
+    let body = "long now = System.nanoTime();
+        System.out.println(new java.util.concurrent.atomic.AtomicInteger(new java.awt.Point(n, 0).x));";
+    check("", body, &[], Mode::Warm);
+    check("", "for (int item : Set.of(n)) System.out.println(item);", &[], Mode::Cold("Set.of"));
+}
+
+#[test]
+fn kotlin_starts_with_new_globals_and_an_empty_buffer_for_stdin() {
+    let source = "var runs = 0
+        fun main() {
+            val n = readln().split(' ').map { it.toInt() }.sum()
+            if (n == 4) kotlin.system.exitProcess(1)
+            println(if (n == 6) readLine() else n * ++runs)
+        }";
+    if has("kotlinc") && has("javac") {
+        check_on(&desk(), &[], "a.kt", source, &[(4, "RE"), (6, "WA")], Mode::Warm);
+    }
+}

@@ -5,6 +5,7 @@
 mod common;
 mod differential;
 mod java;
+mod javascript;
 mod policy;
 mod precompiled;
 mod python;
@@ -35,7 +36,7 @@ fn desk() -> Desk {
 }
 
 /// Grades `source` on `echo`. The system's own Python goes first, as it starts sooner than a version manager's.
-fn submit(desk: &Desk, name: &str, source: &str, flags: &[&str]) -> Value {
+fn submit(desk: &Desk, name: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Value {
     let mut command = desk.write(name, source).command();
     command.env("PATH", format!("/usr/bin:{}", std::env::var("PATH").unwrap()));
     Ran::of(command.args([name, "--problem", "echo", "--format", "json"]).args(flags)).result()

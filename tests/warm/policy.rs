@@ -32,7 +32,7 @@ fn a_sample_that_fails_only_cold_takes_back_the_earlier_passes() {
 #[test]
 fn the_heaviest_case_runs_cold_and_gives_the_memory_reported() {
     let heavy = format!("{DETECT}kept = b'x' * (n == 7) * (16 << 20)\n");
-    let result = crate::submit(&desk(), "a.py", &format!("{heavy}print(n)"), &["--jobs", "1"]);
+    let result = crate::submit(&desk(), "a.py", format!("{heavy}print(n)"), &["--jobs", "1"]);
     assert!(result["memory_kib"].as_u64().unwrap() > 20 << 10, "{result:#}");
     let source = format!("{heavy}print(n if warm or n not in (4, 7) else 0)");
     check_on(&desk(), &[], "a.py", &source, &[(4, "WA"), (7, "WA")], Mode::Cold("disagreed"));

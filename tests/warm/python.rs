@@ -143,9 +143,36 @@ fn a_fork_can_leave_no_process_and_forge_no_reply() {
     check(&format!("{system}if n == 5 and system.fork() == 0: os._exit(0)\nprint(n)"), &[], Mode::Cold("disagreed"));
     let forge = "print(n, flush=True)
 for number in range(3, 9):
-  try: open(f'/proc/{system.getppid()}/fd/{number}', 'w').write('ended 0 0 0\\n') if n == 5 and warm else os.write(number, b'ended 0 0 0\\n')
+  try: open(f'/proc/{system.getppid()}/fd/{number}', 'w').write('0 0 0 0\\n') if n == 5 and warm else os.write(number, b'0 0 0 0\\n')
   except OSError: pass
 sys.exit(1 if n == 5 else 0)";
     let warm = "warm = '_socket' in eval(\"__import__('sys')\").modules\n";
     check(&format!("{system}{warm}{forge}"), &[(5, "RE")], Mode::Warm);
+}
+
+#[test]
+fn ordinary_habits_run_warm() {
+    let body = "import collections.abc, fileinput, json, os.path, time
+from sys import *
+class Cell:
+  def __hash__(self): return hash(n)
+class Plain: pass
+started, kept = time.time(), Plain()
+if not os.path.exists('input.txt'): stdout.write(json.dumps(n * len({Cell()})) + '\\n')";
+    check(body, &[], Mode::Warm);
+    check("from os import *\nif n == 5: system('echo 0')\nprint(n)", &[(5, "WA")], Mode::Cold("os.system"));
+}
+
+#[test]
+fn a_thread_for_a_large_stack_runs_warm_and_can_leave_no_process() {
+    let body = "import threading, time
+def main():
+  if n == 4: time.sleep(0.05)
+  if n == 6: raise ValueError
+  if n == 8 and LEAVES and eval(\"__import__('os')\").fork() == 0: time.sleep(100)
+  print(n)
+threading.stack_size(1 << 26)
+threading.Thread(target=main).start()";
+    check(&format!("LEAVES = False\n{body}"), &[(6, "WA")], Mode::Warm);
+    check(&format!("LEAVES = True\n{body}"), &[(6, "WA")], Mode::Cold("leaves a process"));
 }

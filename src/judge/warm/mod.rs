@@ -1,6 +1,7 @@
-//! Runs cases without starting the language's runtime for each. All that this can show is that a case passed.
+//! Runs cases without starting the program or its runtime anew for each. `engine::warmth` decides what that may show.
 
 mod java;
+mod native;
 mod session;
 
 use crate::{
@@ -12,10 +13,10 @@ use crate::{
 };
 use anyhow::{Result, bail, ensure};
 use bytes::Bytes;
-use session::{Reply, Session};
+use session::{Reply, Session, push_block};
 use std::time::Duration;
 
-/// Of the time and memory that a cold start leaves, a warm pass may use one part in so many.
+/// Of the time and memory that a cold start leaves, a warm case may use one part in so many.
 const TIME_SHARE: u32 = 10;
 const MEMORY_SHARE: u64 = 4;
 const OUTPUT_SHARE: u64 = 4;
@@ -23,34 +24,55 @@ const OUTPUT_SHARE: u64 = 4;
 const PATIENCE_SHARE: u32 = 3;
 /// Beside a larger input, a start costs little.
 const MAX_INPUT: usize = 4 * MIB as usize;
-/// A runner stops trying once it has been in doubt this many times, plus once for every few passes.
+/// A runner stops trying once it has been in doubt this many times, plus once for every few cases that it settled.
 const FREE_DOUBTS: usize = 4;
-const PASSES_PER_DOUBT: usize = 8;
+const USES_PER_DOUBT: usize = 8;
 
 /// How to start a driver for one submission.
 pub struct Recipe {
     program: Program,
-    /// What the driver reads first.
-    greeting: Vec<u8>,
-    /// Its cases arrive through a `Relay`.
-    takes_descriptors: bool,
+    protocol: Protocol,
+}
+
+/// How cases reach a driver, and how it replies.
+enum Protocol {
+    /// Inputs and outputs travel through the driver, which first reads the greeting.
+    Piped { greeting: Vec<u8> },
+    /// It forks for each case, whose streams arrive through a `Relay`.
+    Relayed,
+    /// As `Relayed`, with the kernel's own report for a reply.
+    Reports,
 }
 
 impl Recipe {
     /// The error says why the submission has to run cold.
     pub fn new(executable: &Executable, limits: &Limits, host: &Host) -> Result<Self> {
-        let mut program = executable.program(limits);
+        let program = executable.program(limits);
         match executable.language.warm {
             WarmRuntime::None => bail!("its language has no warm runtime"),
             WarmRuntime::Jvm => java::recipe(program, limits, host),
+            WarmRuntime::Native => native::recipe(program, host),
             WarmRuntime::Python => {
-                let script = program.command.len() - 1;
-                ensure!(script > 0, "its command names no script");
-                program.command.splice(script..script, ["-c", include_str!("driver.py")].map(String::from));
-                Ok(Self { program, greeting: Vec::new(), takes_descriptors: true })
+                let program = before_script(program, ["-c", include_str!("driver.py")])?;
+                Ok(Self { program, protocol: Protocol::Relayed })
+            }
+            WarmRuntime::Node => {
+                let mut program = before_script(program, ["-e", include_str!("node/driver.js")])?;
+                program.command.push(limits.output.to_string());
+                let mut greeting = Vec::new();
+                push_block(&mut greeting, include_bytes!("node/world.js"));
+                Ok(Self { program, protocol: Protocol::Piped { greeting } })
             }
         }
     }
+}
+
+/// Has the interpreter run a driver, with the script as its argument.
+fn before_script(mut program: Program, driver: [&str; 2]) -> Result<Program> {
+    let script = program.command.len() - 1;
+    ensure!(script > 0, "its command names no script");
+    program.command.splice(script..script, driver.map(String::from));
+    Ok(program)
 }
 
 /// What a warm case used. It serves to choose the cases that also run cold, and is never reported.
@@ -61,11 +83,9 @@ pub struct Usage {
 }
 
 pub enum Attempt {
-    /// With exit code 0, and far inside every limit.
-    Ended {
-        output: Bytes,
-        usage: Usage,
-    },
+    /// As a fresh process would have, and far inside every limit.
+    Ended { output: Bytes, usage: Usage },
+    /// In a way that only a fresh process can name.
     Failed,
     /// It tells nothing about the case.
     InDoubt,
@@ -77,22 +97,24 @@ pub struct Runner<'a> {
     host: &'a Host,
     limits: Limits,
     headroom: Usage,
+    /// The last case was too much for a warm run, and so probably is the next.
+    is_resting: bool,
     session: Option<Session>,
-    passes: usize,
+    uses: usize,
     doubts: usize,
 }
 
 impl<'a> Runner<'a> {
-    /// `cold` is a case that passed in a fresh process, which shows what starting costs.
+    /// `cold` is a case in a fresh process, which shows what starting costs.
     pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, host: &'a Host) -> Self {
         let headroom =
             Usage { cpu: limits.cpu.saturating_sub(cold.cpu), memory: limits.memory.saturating_sub(cold.memory) };
-        Self { recipe, host, limits, headroom, session: None, passes: 0, doubts: 0 }
+        Self { recipe, host, limits, headroom, is_resting: false, session: None, uses: 0, doubts: 0 }
     }
 
     /// The error says why no warm run of this submission can be trusted.
     pub fn attempt(&mut self, input: &[u8]) -> Result<Attempt> {
-        if input.len() > MAX_INPUT || self.doubts > FREE_DOUBTS + self.passes / PASSES_PER_DOUBT {
+        if self.is_resting || input.len() > MAX_INPUT || self.doubts > FREE_DOUBTS + self.uses / USES_PER_DOUBT {
             return Ok(Attempt::InDoubt);
         }
         let Host { isolation, progress, .. } = self.host;
@@ -100,18 +122,22 @@ impl<'a> Runner<'a> {
             Some(session) => session,
             None => self.session.insert(Session::start(self.recipe, self.limits, *isolation, progress.clone())?),
         };
-        match session.run(input, self.headroom.cpu / PATIENCE_SHARE) {
-            Ok(Reply::Ended { output, usage }) if self.is_light(usage, &output) => {
-                self.passes += 1;
+        let attempt = match session.run(input, self.headroom.cpu / PATIENCE_SHARE) {
+            Ok(Reply::Ended { exit_code: 1.., .. }) => Attempt::Failed,
+            Ok(Reply::Ended { output, usage, .. }) if self.is_light(usage, &output) => {
+                self.uses += 1;
                 return Ok(Attempt::Ended { output, usage });
             }
-            Ok(Reply::Failed) => return Ok(Attempt::Failed),
-            Ok(Reply::LeftTraces) => bail!("it uses its scratch folder"),
-            Ok(Reply::Ended { .. } | Reply::Unsure) => {}
-            Err(_) => self.session = None,
-        }
+            Ok(Reply::Refused(reason)) => bail!(reason),
+            Ok(Reply::Failed) => Attempt::Failed,
+            Ok(Reply::Ended { .. } | Reply::Unsure) => Attempt::InDoubt,
+            Err(_) => {
+                self.session = None;
+                Attempt::InDoubt
+            }
+        };
         self.doubts += 1;
-        Ok(Attempt::InDoubt)
+        Ok(attempt)
     }
 
     fn is_light(&self, usage: Usage, output: &[u8]) -> bool {

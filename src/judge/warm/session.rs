@@ -1,16 +1,17 @@
 //! One driver process in its sandbox.
 //!
 //! A driver answers its start, and then each case, with the line `STATUS MICROSECONDS BYTES LENGTH` and
-//! LENGTH more bytes. It starts with `ready`, or with `refused` and the reason. A case has `ended` with
-//! exit code 0 or `failed`, or else the driver is `unsure` how a fresh process would have ended.
+//! LENGTH more bytes. It starts with `ready`. A case's status is its exit code; or it has `failed` in a way
+//! that the driver may have caused; or the driver is `unsure` how a fresh process would have ended. At any
+//! time the driver may have `refused` the program, and then the bytes are the reason.
 //!
 //! Nothing rests on a driver's honesty about what it used: the sandbox gives the whole session only the
 //! CPU time and memory of one case, and each case has a deadline that is kept out here.
 
-use super::{Recipe, Usage};
+use super::{Protocol, Recipe, Usage};
 use crate::{
     progress::{Progress, lock},
-    sandbox::{Isolation, Limits, Relay, Request, Sandbox, Streams},
+    sandbox::{self, Isolation, Limits, Relay, Request, Sandbox, Streams},
 };
 use anyhow::{Context, Result, bail, ensure};
 use bytes::Bytes;
@@ -28,13 +29,29 @@ const LIFETIME: Duration = Duration::from_secs(3600);
 
 pub enum Reply {
     Ended {
+        exit_code: i32,
         output: Bytes,
         usage: Usage,
     },
     Failed,
     Unsure,
-    /// It changed the scratch folder, which the next case would see.
-    LeftTraces,
+    /// With the reason why no case of this program may run warm.
+    Refused(String),
+}
+
+enum Status {
+    Ready,
+    Refused,
+    Exited(i32),
+    Failed,
+    Unsure,
+}
+
+/// What a driver sent.
+struct Message {
+    status: Status,
+    usage: Usage,
+    payload: Vec<u8>,
 }
 
 enum Requests {
@@ -46,6 +63,7 @@ enum Requests {
 pub struct Session {
     requests: Requests,
     replies: BufReader<PipeReader>,
+    sends_reports: bool,
     output_limit: u64,
     /// Last, so that the driver has seen the end of its requests when this waits for it.
     warden: Warden,
@@ -53,25 +71,28 @@ pub struct Session {
 
 impl Session {
     pub fn start(recipe: &Recipe, limits: Limits, isolation: Isolation, progress: Arc<Progress>) -> Result<Self> {
-        let (requests, replies, streams) = if recipe.takes_descriptors {
+        let (requests, replies, streams) = if let Protocol::Piped { .. } = recipe.protocol {
+            let (stdin, requests) = io::pipe()?;
+            let (replies, stdout) = io::pipe()?;
+            (Requests::Pipe(requests), replies, Streams::Piped { stdin, stdout })
+        } else {
             let (relay, replies, streams) = Relay::open()?;
             (Requests::Relay(relay), replies, streams)
-        } else {
-            let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
-            (Requests::Pipe(requests), replies, Streams::Piped { stdin, stdout })
         };
         let mut sandbox = Sandbox::new(isolation, recipe.program.clone());
         sandbox.start(Request { streams, ..Request::new(b"", Limits { wall: LIFETIME, ..limits }) })?;
         let scratch = sandbox.scratch()?;
         let warden = Warden::over(sandbox, progress)?;
 
-        let mut session = Self { requests, replies: BufReader::new(replies), output_limit: limits.output, warden };
+        let sends_reports = matches!(recipe.protocol, Protocol::Reports);
+        let replies = BufReader::new(replies);
+        let mut session = Self { requests, replies, sends_reports, output_limit: limits.output, warden };
         session.warden.allow(Some(limits.wall));
-        if let Requests::Pipe(pipe) = &mut session.requests {
-            pipe.write_all(&recipe.greeting).context("the driver did not start")?;
+        if let (Requests::Pipe(pipe), Protocol::Piped { greeting }) = (&mut session.requests, &recipe.protocol) {
+            pipe.write_all(greeting).context("the driver did not start")?;
         }
-        let (status, _, reason) = session.receive(LONGEST_REASON).context("the driver did not start")?;
-        ensure!(status == "ready", "{}", String::from_utf8_lossy(&reason));
+        let first = session.receive(LONGEST_REASON).context("the driver did not start")?;
+        ensure!(matches!(first.status, Status::Ready | Status::Exited(0)), first.reason());
         if let Requests::Relay(relay) = &mut session.requests {
             relay.watch_folder(&scratch)?;
         }
@@ -89,31 +110,63 @@ impl Session {
                 pipe.write_all(&request)?;
             }
         }
-        let (status, usage, printed) = self.receive(self.output_limit)?;
+        let message = self.receive(self.output_limit.max(LONGEST_REASON))?;
+        if let Status::Refused = message.status {
+            return Ok(Reply::Refused(message.reason()));
+        }
         let output = match &mut self.requests {
-            Requests::Relay(relay) if !relay.folder_is_unchanged() => return Ok(Reply::LeftTraces),
+            // The next case would see the change.
+            Requests::Relay(relay) if !relay.folder_is_unchanged() => {
+                return Ok(Reply::Refused("it uses its scratch folder".into()));
+            }
             Requests::Relay(relay) => relay.take_output(self.output_limit + 1)?,
-            Requests::Pipe(_) => printed.into(),
+            Requests::Pipe(_) => message.payload.into(),
         };
-        Ok(match status.as_str() {
-            "ended" if output.len() as u64 <= self.output_limit => Reply::Ended { output, usage },
-            "ended" | "failed" => Reply::Failed,
-            _ => Reply::Unsure,
+        Ok(match message.status {
+            Status::Exited(exit_code) if output.len() as u64 <= self.output_limit => {
+                Reply::Ended { exit_code, output, usage: message.usage }
+            }
+            Status::Exited(_) | Status::Failed => Reply::Failed,
+            Status::Ready | Status::Refused | Status::Unsure => Reply::Unsure,
         })
     }
 
-    fn receive(&mut self, most: u64) -> Result<(String, Usage, Vec<u8>)> {
+    fn receive(&mut self, most: u64) -> Result<Message> {
+        let message = if self.sends_reports { self.read_report()? } else { self.read_message(most)? };
+        self.warden.allow(None);
+        Ok(message)
+    }
+
+    fn read_report(&mut self) -> Result<Message> {
+        let report = sandbox::read_report(&mut self.replies)?;
+        let status = report.exit_code.map_or(Status::Failed, Status::Exited);
+        Ok(Message { status, usage: Usage { cpu: report.cpu, memory: report.memory }, payload: Vec::new() })
+    }
+
+    fn read_message(&mut self, most: u64) -> Result<Message> {
         let mut line = String::new();
         (&mut self.replies).take(LONGEST_LINE).read_line(&mut line)?;
         let [status, cpu, memory, length] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("it sent no reply");
         };
+        let status = match status {
+            "ready" => Status::Ready,
+            "refused" => Status::Refused,
+            "failed" => Status::Failed,
+            other => other.parse().map_or(Status::Unsure, Status::Exited),
+        };
+        let usage = Usage { cpu: Duration::from_micros(cpu.parse()?), memory: memory.parse()? };
         let length: u64 = length.parse()?;
         ensure!(length <= most, "its reply is too long");
         let mut payload = vec![0; length as usize];
         self.replies.read_exact(&mut payload)?;
-        self.warden.allow(None);
-        Ok((status.to_owned(), Usage { cpu: Duration::from_micros(cpu.parse()?), memory: memory.parse()? }, payload))
+        Ok(Message { status, usage, payload })
+    }
+}
+
+impl Message {
+    fn reason(&self) -> String {
+        String::from_utf8_lossy(&self.payload[..self.payload.len().min(LONGEST_REASON as usize)]).into_owned()
     }
 }
 

@@ -15,6 +15,7 @@
 
 mod bpf;
 mod client;
+mod fork_server;
 mod identity;
 mod inherited;
 mod keeper;
@@ -36,6 +37,7 @@ mod wine;
 
 pub use super::unix::{make_executable, same_disk, search_path};
 pub use client::{Sandbox, probe};
+pub use fork_server::{read_report, with_driver};
 pub use inherited::check_inherited_limits;
 pub use keeper::serve_if_launcher;
 pub use relay::Relay;

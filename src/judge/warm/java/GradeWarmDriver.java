@@ -25,14 +25,19 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Runs one Java program many times in this JVM, each time with new copies of its classes and new standard streams.
- * The classes have been vetted: they can reach no thread, file or setting. session.rs describes the replies.
+ * The classes have been vetted: they can reach no file or setting, and no thread but their own.
+ * session.rs describes the replies.
  */
 public final class GradeWarmDriver {
     /** In a fresh process each write is a system call. */
     private static final long MICROSECONDS_PER_WRITE = 2;
+    /** Frames differ in size with what has been compiled, so a case that needs more of its stack runs cold. */
+    private static final long STACK_SHARE = 16;
 
     private static final DataInputStream REQUESTS =
             new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
@@ -40,36 +45,41 @@ public final class GradeWarmDriver {
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
     private static final ThreadMXBean METER = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    /** A language's library, which keeps no state and so is loaded once. */
+    private static final Map<String, byte[]> LIBRARY = new HashMap<>();
+    private static final ClassLoader LIBRARY_LOADER = new Loader(LIBRARY, ClassLoader.getSystemClassLoader());
     private static final ByteArrayOutputStream PRINTED = new ByteArrayOutputStream();
 
     private static String mainClass;
     private static long outputLimit;
     private static boolean mindsIdentityHashes;
+    private static boolean hasStaticState;
+    private static ClassLoader loader;
     private static String encoding;
     private static Case current;
 
     private GradeWarmDriver() {}
 
-    /** Takes the main class, the most bytes to print, and whether identity hashes could show in the output. */
+    /**
+     * Takes the main class, the most bytes to print, whether identity hashes could show in the output, and whether the
+     * classes have static state.
+     */
     public static void main(String[] arguments) throws IOException {
         mainClass = arguments[0];
         outputLimit = Long.parseLong(arguments[1]);
         mindsIdentityHashes = Boolean.parseBoolean(arguments[2]);
         String older = System.getProperty("sun.stdout.encoding", Charset.defaultCharset().name());
         encoding = System.getProperty("stdout.encoding", older);
-        for (int left = REQUESTS.readInt(); left > 0; left--) {
-            CLASSES.put(new String(readBlock(), StandardCharsets.UTF_8).replace('/', '.'), readBlock());
-        }
+        hasStaticState = Boolean.parseBoolean(arguments[3]);
+        readClasses(CLASSES);
+        readClasses(LIBRARY);
         reply("ready", 0, 0);
         try {
             while (true) {
                 byte[] input = readBlock();
-                long cpu = METER.getCurrentThreadCpuTime();
-                long allocated = allocatedBytes();
                 current = new Case();
-                current.run(input);
-                long spent = (METER.getCurrentThreadCpuTime() - cpu) / 1000 + current.writes * MICROSECONDS_PER_WRITE;
-                reply(current.status, spent, allocatedBytes() - allocated);
+                current.metered(() -> current.run(input));
+                reply(current.status, current.nanoseconds / 1000 + current.writes * MICROSECONDS_PER_WRITE, current.bytes);
             }
         } finally {
             Runtime.getRuntime().halt(0);
@@ -78,7 +88,7 @@ public final class GradeWarmDriver {
 
     /** Stands in for System.exit. The case is over at once, whatever the program does with the error. */
     public static void exit(int code) {
-        current.end(code == 0 ? "ended" : "failed");
+        current.end(code == (code & 255) ? Integer.toString(code) : "failed");
         throw new Error();
     }
 
@@ -102,6 +112,12 @@ public final class GradeWarmDriver {
         return METER.getThreadAllocatedBytes(Thread.currentThread().getId());
     }
 
+    private static void readClasses(Map<String, byte[]> classes) throws IOException {
+        for (int left = REQUESTS.readInt(); left > 0; left--) {
+            classes.put(new String(readBlock(), StandardCharsets.UTF_8).replace('/', '.'), readBlock());
+        }
+    }
+
     private static byte[] readBlock() throws IOException {
         byte[] block = new byte[REQUESTS.readInt()];
         REQUESTS.readFully(block);
@@ -116,19 +132,57 @@ public final class GradeWarmDriver {
         REPLIES.flush();
     }
 
+    /** Stands in for Thread, as programs use it to get a large stack. Its case waits for it. */
+    public static final class CaseThread extends Thread {
+        public CaseThread(ThreadGroup group, Runnable task, String name, long stack) {
+            super(group, task, name, stack > 0 ? stack / STACK_SHARE + 1 : 0);
+        }
+
+        @Override
+        public void start() {
+            super.start();
+            current.threads.add(this);
+        }
+
+        @Override
+        public void run() {
+            current.metered(super::run);
+        }
+    }
+
     private static final class Case {
-        private String status;
+        private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
+        private volatile String status;
+        private long nanoseconds;
+        private long bytes;
         private long writes;
         private int lastOwnHash;
         /** System.out may hold back a byte that was written alone, and lose it at exit. */
         private boolean hasUnflushedByte;
 
-        void run(byte[] input) throws IOException {
-            System.setIn(new BufferedInputStream(new Input(input)));
-            System.setOut(new PrintStream(new Output(true), true, encoding));
-            System.setErr(new PrintStream(new Output(false), true, encoding));
+        /** Charges the case for what this thread does in `work`. */
+        void metered(Runnable work) {
+            long cpuBefore = METER.getCurrentThreadCpuTime();
+            long allocatedBefore = allocatedBytes();
             try {
-                Loader loader = new Loader();
+                work.run();
+            } finally {
+                synchronized (this) {
+                    nanoseconds += METER.getCurrentThreadCpuTime() - cpuBefore;
+                    bytes += allocatedBytes() - allocatedBefore;
+                }
+            }
+        }
+
+        void run(byte[] input) {
+            try {
+                System.setIn(new BufferedInputStream(new Input(input)));
+                System.setOut(new PrintStream(new Output(true), true, encoding));
+                System.setErr(new PrintStream(new Output(false), true, encoding));
+                // Classes with no state of their own are kept, and with them their compiled code.
+                if (hasStaticState || loader == null) {
+                    loader = new Loader(CLASSES, LIBRARY_LOADER);
+                }
                 if (mindsIdentityHashes) {
                     // Linking a class draws its hash, which is not the program's doing.
                     for (String name : CLASSES.keySet()) {
@@ -141,21 +195,30 @@ public final class GradeWarmDriver {
                 }
                 main.setAccessible(true);
                 lastOwnHash = nextHash();
-                try {
-                    main.invoke(null, (Object) new String[0]);
-                    end("ended");
-                } catch (InvocationTargetException | LinkageError crash) {
-                    end("failed");
+                String ending = invoke(main);
+                while (!threads.isEmpty()) {
+                    threads.remove().join();
                 }
+                end(ending);
                 if (mindsIdentityHashes && nextHash() != lastOwnHash + 1) {
                     status = "unsure";
                 }
-            } catch (ReflectiveOperationException | LinkageError unusual) {
+            } catch (ReflectiveOperationException | LinkageError | IOException | InterruptedException unusual) {
                 end("unsure");
             }
         }
 
-        void end(String how) {
+        /** An exception is the program's own doing. An error may come from how it is run here. */
+        private static String invoke(Method main) throws IllegalAccessException {
+            try {
+                main.invoke(null, (Object) new String[0]);
+                return "0";
+            } catch (InvocationTargetException | LinkageError crash) {
+                return crash.getCause() instanceof RuntimeException ? "1" : "failed";
+            }
+        }
+
+        synchronized void end(String how) {
             if (status == null) {
                 status = hasUnflushedByte ? "unsure" : how;
             }
@@ -163,9 +226,16 @@ public final class GradeWarmDriver {
     }
 
     private static final class Loader extends ClassLoader {
+        private final Map<String, byte[]> classes;
+
+        Loader(Map<String, byte[]> classes, ClassLoader parent) {
+            super(parent);
+            this.classes = classes;
+        }
+
         @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] bytes = CLASSES.get(name);
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            byte[] bytes = classes.get(name);
             if (bytes == null) {
                 return getParent().loadClass(name);
             }

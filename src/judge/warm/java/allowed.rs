@@ -1,11 +1,11 @@
-//! The part of the Java library that a program may use and still run warm. It leads to no thread, file, clock,
-//! reflection or JVM-wide setting, so a new class loader and new streams make a used JVM as good as a fresh one.
+//! The part of the Java and Kotlin libraries that a program may use and still run warm. It leads to no file, reflection
+//! or JVM-wide setting, so a new class loader and new streams make a used JVM as good as a fresh one.
 
 use super::classfile::{ClassFile, Member};
 use anyhow::{Result, bail, ensure};
 
 /// Classes with all their members and nested classes, by package.
-const OPEN: [(&str, &str); 8] = [
+const OPEN: &[(&str, &str)] = &[
     (
         "java/lang",
         "Appendable AssertionError AutoCloseable Boolean Byte CharSequence Character Cloneable Comparable Double Enum \
@@ -17,11 +17,13 @@ const OPEN: [(&str, &str); 8] = [
         "BufferedInputStream BufferedOutputStream BufferedReader BufferedWriter ByteArrayInputStream \
          ByteArrayOutputStream Closeable DataInputStream DataOutputStream Flushable InputStream InputStreamReader \
          OutputStream OutputStreamWriter PrintStream PrintWriter Reader Serializable StreamTokenizer StringReader \
-         StringWriter Writer",
+         StringWriter Writer CharArrayReader CharArrayWriter FilterInputStream FilterOutputStream LineNumberReader \
+         PushbackInputStream PushbackReader",
     ),
     (
         "java/util",
-        "AbstractCollection AbstractList AbstractMap AbstractSet ArrayDeque ArrayList Arrays BitSet Collection \
+        "AbstractCollection AbstractList AbstractMap AbstractQueue AbstractSequentialList AbstractSet ArrayDeque \
+         ArrayList Arrays Base64 BitSet Calendar Collection Date GregorianCalendar RandomAccess SplittableRandom \
          Collections Comparator Deque DoubleSummaryStatistics EnumMap EnumSet Enumeration HashMap HashSet Hashtable \
          IntSummaryStatistics Iterator LinkedHashMap LinkedHashSet LinkedList List ListIterator LongSummaryStatistics \
          Map NavigableMap NavigableSet Objects Optional OptionalDouble OptionalInt OptionalLong PrimitiveIterator \
@@ -32,14 +34,47 @@ const OPEN: [(&str, &str); 8] = [
     ("java/util/regex", "MatchResult Matcher Pattern"),
     ("java/math", "BigDecimal BigInteger MathContext RoundingMode"),
     ("java/nio/charset", "Charset StandardCharsets"),
-    ("java/text", "DecimalFormat NumberFormat"),
+    ("java/text", "DateFormat DecimalFormat DecimalFormatSymbols SimpleDateFormat NumberFormat"),
+    ("java/time", "DayOfWeek Duration LocalDate LocalDateTime LocalTime Month Period Year YearMonth"),
+    ("java/time/chrono", "ChronoLocalDate"),
+    ("java/time/format", "DateTimeFormatter"),
+    ("java/time/temporal", "ChronoUnit Temporal TemporalAccessor TemporalUnit"),
+    ("java/util/concurrent", "ArrayBlockingQueue ConcurrentLinkedQueue LinkedBlockingDeque LinkedBlockingQueue"),
+    ("java/util/concurrent/atomic", "AtomicBoolean AtomicInteger AtomicIntegerArray AtomicLong AtomicReference"),
+    ("java/awt", "Point"),
+    ("java/awt/geom", "Line2D Point2D"),
+    ("kotlin", "KotlinNothingValueException Lazy LazyKt Pair Triple TuplesKt UInt ULong Unit UnsignedKt _Assertions"),
+    (
+        "kotlin/collections",
+        "ArrayDeque ArraysKt CharIterator CollectionsKt Grouping GroupingKt IndexedValue IntIterator LongIterator MapsKt \
+         SetsKt",
+    ),
+    ("kotlin/comparisons", "ComparisonsKt"),
+    ("kotlin/enums", "EnumEntries EnumEntriesKt"),
+    ("kotlin/internal", "ProgressionUtilKt"),
+    ("kotlin/io", "CloseableKt ConsoleKt"),
+    ("kotlin/jvm/internal", "ArrayIteratorKt DefaultConstructorMarker Intrinsics Lambda Ref StringCompanionObject"),
+    ("kotlin/math", "MathKt"),
+    (
+        "kotlin/ranges",
+        "CharProgression CharRange ClosedRange IntProgression IntRange LongProgression LongRange RangesKt",
+    ),
+    ("kotlin/sequences", "Sequence SequencesKt"),
+    ("kotlin/text", "CharsKt Charsets MatchResult Regex StringsKt"),
 ];
 
 /// Classes with just these members. None has a static member that a subclass could reach instead.
-const PARTLY_OPEN: [(&str, &str); 13] = [
-    ("java/lang/System", "arraycopy err exit getProperty in lineSeparator out setErr setIn setOut"),
-    ("java/lang/Class", "desiredAssertionStatus"),
-    ("java/util/Locale", "ENGLISH KOREA ROOT US"),
+const PARTLY_OPEN: &[(&str, &str)] = &[
+    (
+        "java/lang/System",
+        "arraycopy currentTimeMillis err exit getProperty getenv in lineSeparator nanoTime out setErr setIn setOut",
+    ),
+    ("java/lang/Class", "desiredAssertionStatus getName getSimpleName"),
+    ("java/util/Locale", "ENGLISH KOREA KOREAN ROOT UK US getDefault"),
+    ("kotlin/io/TextStreamsKt", "forEachLine lineSequence readLines readText"),
+    // The driver's stand-in is final.
+    ("java/lang/Thread", "join start"),
+    ("java/lang/ThreadGroup", ""),
     // What javac makes of concatenation, lambdas, records and switches.
     ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants"),
     ("java/lang/invoke/LambdaMetafactory", "metafactory"),
@@ -58,7 +93,12 @@ const CLOSED_NAMES: &str = "intern parallel parallelMultiply parallelPrefix para
     wait groupingByConcurrent toConcurrentMap toUnmodifiableMap toUnmodifiableSet";
 /// Where a hash code can show: in the order of a collection, or as a number.
 const HASH_ORDERED: [&str; 3] = ["java/util/HashMap", "java/util/HashSet", "java/util/Hashtable"];
-const HASH_SHOWING_NAMES: &str = "deepHashCode groupingBy hash hashCode toMap toSet";
+const HASH_SHOWING_NAMES: &str = "deepHashCode groupingBy hash hashCode hashMapOf hashSetOf toHashSet toMap toSet";
+/// Where the order of a map or a set can show.
+const MAP_WALKS: &str = "entrySet forEach keySet putAll toString values";
+const SET_WALKS: &str = "forEach iterator stream toArray toString";
+/// Kotlin's buffer for stdin, and what uses it.
+const STATEFUL_LIBRARY: [&str; 2] = ["kotlin/io/ConsoleKt", "kotlin/io/LineReader"];
 /// A fresh JVM would prefer its own class to a program's of the same name.
 const RESERVED: [&str; 8] = ["java/", "javax/", "jdk/", "sun/", "com/sun/", "org/ietf/", "org/w3c/", "org/xml/"];
 
@@ -71,7 +111,17 @@ fn is_open(class: &str) -> bool {
     let outer = name.split('$').next().unwrap_or(name);
     let is_listed =
         |(listed, names): &(&str, &str)| *listed == package && (lists(names, outer) || name.ends_with("Exception"));
-    package == "java/util/function" || OPEN.iter().any(is_listed)
+    let has_only_interfaces = ["java/util/function", "kotlin/jvm/functions", "kotlin/jvm/internal/markers"];
+    has_only_interfaces.contains(&package) || OPEN.iter().any(is_listed)
+}
+
+/// kotlinc lets no program put a class here.
+pub fn is_library(class: &str) -> bool {
+    class.starts_with("kotlin/")
+}
+
+pub fn is_stateful_library(class: &str) -> bool {
+    STATEFUL_LIBRARY.contains(&class)
 }
 
 /// The classes in a descriptor such as `([ILjava/lang/String;)V`.
@@ -107,13 +157,34 @@ fn is_allowed(member: &Member<'_>) -> bool {
         ("java/io/PrintStream" | "java/io/PrintWriter", "<init>") => {
             !member.descriptor.starts_with("(Ljava/lang/String;")
         }
-        // Each JVM draws the order of these collections at random, and keeps it.
-        ("java/util/Map" | "java/util/Set", "of" | "ofEntries" | "copyOf") => false,
+        // Only as a way to get a large stack.
+        ("java/lang/Thread", "<init>") => member.descriptor.ends_with("Ljava/lang/String;J)V"),
         (class, name) => match PARTLY_OPEN.iter().find(|(open, _)| *open == class) {
             Some((_, names)) => lists(names, name),
             None => !lists(CLOSED_NAMES, name),
         },
     }
+}
+
+/// Each JVM draws the order of `Map.of` and `Set.of` at random and keeps it, so they may serve only to look things up.
+pub fn check_salted_order(program: &[ClassFile<'_>]) -> Result<()> {
+    let mut members = Vec::new();
+    for file in program {
+        members.extend(file.members()?);
+    }
+    let uses = |classes: &[&str], names: &str| {
+        members.iter().any(|member| classes.contains(&member.class) && lists(names, member.name))
+    };
+    let passes_collection = members.iter().any(|member| {
+        let parameters = member.descriptor.split(')').next().unwrap_or_default();
+        classes_in(parameters).any(|class| ["java/util/Collection", "java/lang/Iterable"].contains(&class))
+    });
+    let walks_set =
+        passes_collection || uses(&["java/util/Set", "java/util/Collection", "java/lang/Iterable"], SET_WALKS);
+    let walks_map = uses(&["java/util/Map", "java/util/HashMap", "java/util/LinkedHashMap"], MAP_WALKS);
+    ensure!(!(walks_map && uses(&["java/util/Map"], "of ofEntries copyOf")), "it could show the order of a Map.of");
+    ensure!(!(walks_set && uses(&["java/util/Set"], "of copyOf")), "it could show the order of a Set.of");
+    Ok(())
 }
 
 /// Whether identity hashes, which a used JVM hands out differently, could decide what the class prints.

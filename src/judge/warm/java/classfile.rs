@@ -4,8 +4,10 @@ use anyhow::{Context, Result, bail};
 
 enum Constant<'a> {
     Text(&'a [u8]),
+    /// `at` is where in the file its name's number is written.
     Class {
         name: u16,
+        at: usize,
     },
     /// `at` is where in the file its class is written.
     Member {
@@ -51,7 +53,7 @@ impl<'a> ClassFile<'a> {
                     let length = usize::from(number(at)?);
                     (Constant::Text(bytes.get(at + 2..at + 2 + length).context(CUT_SHORT)?), 2 + length)
                 }
-                CLASS => (Constant::Class { name: number(at)? }, 2),
+                CLASS => (Constant::Class { name: number(at)?, at }, 2),
                 9..=11 => (Constant::Member { class: number(at)?, name_and_type: number(at + 2)?, at }, 4),
                 12 => (Constant::NameAndType { name: number(at)?, descriptor: number(at + 2)? }, 4),
                 // A long or a double takes two places.
@@ -83,7 +85,7 @@ impl<'a> ClassFile<'a> {
     /// An array is named by its descriptor.
     pub fn classes(&self) -> Result<Vec<&'a str>> {
         let names = self.pool.iter().filter_map(|constant| match constant {
-            Constant::Class { name } => Some(self.text(*name)),
+            Constant::Class { name, .. } => Some(self.text(*name)),
             _ => None,
         });
         names.collect()
@@ -102,6 +104,42 @@ impl<'a> ClassFile<'a> {
         Ok(members)
     }
 
+    /// Whether anything is kept in the class itself, or done when it is first used.
+    pub fn has_static_state(&self) -> Result<bool> {
+        const STATIC_FINAL: u16 = 0x18;
+        const STATIC: u16 = 0x08;
+        let number = |at: usize| number_at(self.bytes, at).map(usize::from);
+        let interfaces = self.pool_end + 6;
+        let fields = interfaces + 2 + 2 * number(interfaces)?;
+        let mut at = fields + 2;
+        for _ in 0..number(fields)? {
+            if number_at(self.bytes, at)? & STATIC_FINAL == STATIC {
+                return Ok(true);
+            }
+            let attributes = number(at + 6)?;
+            at += 8;
+            for _ in 0..attributes {
+                at += 6 + (number(at + 2)? << 16) + number(at + 4)?;
+            }
+        }
+        Ok(self.has_text("<clinit>"))
+    }
+
+    /// The file with `stand_in` wherever its code names the class `original`.
+    pub fn substitute(&self, original: &str, stand_in: &str) -> Result<Vec<u8>> {
+        let count = u16::try_from(self.pool.len() + 1).context("a class has too many constants")?;
+        let mut bytes = self.bytes.get(..self.pool_end).context(CUT_SHORT)?.to_vec();
+        bytes[POOL_COUNT].copy_from_slice(&count.to_be_bytes());
+        for constant in &self.pool {
+            if let &Constant::Class { name, at } = constant
+                && self.text(name)? == original
+            {
+                bytes[at..][..2].copy_from_slice(&(count - 1).to_be_bytes());
+            }
+        }
+        Ok([&bytes, &text_constant(stand_in), &self.bytes[self.pool_end..]].concat())
+    }
+
     /// The file with the chosen members looked up in another class.
     pub fn redirect(&self, is_chosen: impl Fn(&Member<'_>) -> bool, class: &str) -> Result<Vec<u8>> {
         let count = u16::try_from(self.pool.len() + 2).context("a class has too many constants")?;
@@ -111,12 +149,12 @@ impl<'a> ClassFile<'a> {
         for member in self.members()?.into_iter().filter(is_chosen) {
             bytes[member.at..][..2].copy_from_slice(&class_index.to_be_bytes());
         }
-        let name = [&[TEXT], &(class.len() as u16).to_be_bytes()[..], class.as_bytes()].concat();
+        let name = text_constant(class);
         Ok([&bytes, &name[..], &[CLASS], &name_index.to_be_bytes(), &self.bytes[self.pool_end..]].concat())
     }
 
     fn class(&self, index: u16) -> Result<&'a str> {
-        let Some(Constant::Class { name }) = self.pool.get(usize::from(index)) else { bail!(MALFORMED) };
+        let Some(Constant::Class { name, .. }) = self.pool.get(usize::from(index)) else { bail!(MALFORMED) };
         self.text(*name)
     }
 
@@ -129,6 +167,10 @@ impl<'a> ClassFile<'a> {
 
 const CUT_SHORT: &str = "a class file is cut short";
 const MALFORMED: &str = "a class file is malformed";
+
+fn text_constant(text: &str) -> Vec<u8> {
+    [&[TEXT], &(text.len() as u16).to_be_bytes()[..], text.as_bytes()].concat()
+}
 
 fn number_at(bytes: &[u8], at: usize) -> Result<u16> {
     Ok(u16::from_be_bytes(*bytes.get(at..).and_then(<[u8]>::first_chunk).context(CUT_SHORT)?))
@@ -154,6 +196,8 @@ mod tests {
     fn a_damaged_file_is_an_error_and_never_a_panic() {
         let read = |bytes: &[u8]| {
             let file = ClassFile::parse(bytes)?;
+            file.has_static_state().ok();
+            file.substitute("A", "B").ok();
             file.name().and(file.classes()).and(file.redirect(|_| true, "B"))
         };
         for at in 0..SAMPLE.len() {

@@ -2,20 +2,22 @@
 
 mod allowed;
 mod classfile;
+mod classpath;
 
-use super::{Recipe, session::push_block};
+use super::{Protocol, Recipe, session::push_block};
 use crate::{
     compile::{self, Build},
     host::Host,
     sandbox::{Limits, Program},
-    source::Source,
+    source::{Source, SourceFile},
     units::{KIB, MIB},
 };
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use classfile::ClassFile;
-use std::path::Path;
+use classpath::Classes;
 
 const DRIVER: &str = "GradeWarmDriver";
+const THREAD_STAND_IN: &str = "GradeWarmDriver$CaseThread";
 const FLAGS: [&str; 9] = [
     // Classes that live for one case never repay the optimising compiler.
     "-XX:TieredStopAtLevel=1",
@@ -38,36 +40,68 @@ const REDIRECTED: [(&str, &str); 2] =
 const STACK_SHARE: u64 = 16;
 
 pub fn recipe(mut program: Program, limits: &Limits, host: &Host) -> Result<Recipe> {
-    let [_, .., option, _, main] = &program.command[..] else { bail!("its command names no class") };
-    ensure!(option == "-cp", "its command does not end in `-cp FOLDER CLASS`");
-    let main = main.clone();
-    let (greeting, shows_hashes) = vetted_classes(program.folder.as_deref().context("it has no classes")?)?;
+    let classes = Classes::of(&program)?;
+    let vetted = vet(&classes)?;
 
     let source = Source::single(format!("{DRIVER}.java"), include_str!("GradeWarmDriver.java"));
     let Build::Ready(driver) = compile::build(&source, host)? else { bail!("the driver does not compile") };
     let driver = driver.program(limits);
-    (program.folder, program.temporary) = (driver.folder, driver.temporary);
-    program.command.pop();
+    program.folder = driver.folder;
+    program.temporary = driver.temporary;
+    program.command.truncate(program.command.len() - classes.words);
+    program.command.extend(["-cp", "{program}"].map(String::from));
     program.command.extend(FLAGS.map(String::from));
     program.command.push(format!("-Xss{}k", (limits.memory / STACK_SHARE).clamp(MIB / 2, 64 * MIB) / KIB));
-    program.command.extend([DRIVER.into(), main, limits.output.to_string(), shows_hashes.to_string()]);
-    Ok(Recipe { program, greeting, takes_descriptors: false })
+    program.command.extend([DRIVER.into(), classes.main, limits.output.to_string()]);
+    program.command.extend([vetted.shows_hashes, vetted.has_static_state].map(|flag| flag.to_string()));
+
+    let mut greeting = Vec::new();
+    push_classes(&mut greeting, &vetted.classes);
+    push_classes(&mut greeting, &vetted.library);
+    Ok(Recipe { program, protocol: Protocol::Piped { greeting } })
 }
 
-/// The classes as the driver reads them, and whether identity hashes could show in their output.
-fn vetted_classes(folder: &Path) -> Result<(Vec<u8>, bool)> {
-    let mut source = Source::read(folder)?;
-    source.files.retain(|file| file.path.ends_with(".class"));
-    let own: Vec<&str> = source.files.iter().filter_map(|file| file.path.strip_suffix(".class")).collect();
-    let (mut greeting, mut shows_hashes) = ((own.len() as u32).to_be_bytes().to_vec(), false);
-    for (file, name) in source.files.iter().zip(&own) {
-        let class = ClassFile::parse(&file.bytes)?;
+/// A program that may run warm, as the driver needs it.
+#[derive(Default)]
+struct Vetted {
+    /// Loaded anew for each case, if they have static state.
+    classes: Vec<SourceFile>,
+    library: Vec<SourceFile>,
+    /// Identity hashes could show in the output.
+    shows_hashes: bool,
+    has_static_state: bool,
+}
+
+fn vet(classes: &Classes) -> Result<Vetted> {
+    let names: Vec<&str> = classes.own.iter().map(|file| file.path.as_str()).collect();
+    let parsed = classes.own.iter().map(|file| ClassFile::parse(&file.bytes)).collect::<Result<Vec<_>>>()?;
+    allowed::check_salted_order(&parsed)?;
+
+    let mut vetted = Vetted::default();
+    for (class, name) in parsed.iter().zip(&names) {
         ensure!(class.name()? == *name && !name.starts_with(DRIVER), "it has a class named {name}");
-        allowed::check(&class, &own)?;
-        shows_hashes |= allowed::may_show_hashes(&class)?;
-        push_block(&mut greeting, name.as_bytes());
+        allowed::check(class, &names)?;
+        vetted.shows_hashes |= allowed::may_show_hashes(class)?;
+        vetted.has_static_state |= class.has_static_state()?;
         let redirected = class.redirect(|member| REDIRECTED.contains(&(member.class, member.name)), DRIVER)?;
-        push_block(&mut greeting, &redirected);
+        let with_stand_in = ClassFile::parse(&redirected)?.substitute("java/lang/Thread", THREAD_STAND_IN)?;
+        vetted.classes.push(SourceFile { path: (*name).to_owned(), bytes: with_stand_in.into() });
     }
-    Ok((greeting, shows_hashes))
+    for file in &classes.library {
+        if allowed::is_stateful_library(&file.path) {
+            vetted.has_static_state = true;
+            vetted.classes.push(file.clone());
+        } else {
+            vetted.library.push(file.clone());
+        }
+    }
+    Ok(vetted)
+}
+
+fn push_classes(greeting: &mut Vec<u8>, classes: &[SourceFile]) {
+    greeting.extend((classes.len() as u32).to_be_bytes());
+    for class in classes {
+        push_block(greeting, class.path.as_bytes());
+        push_block(greeting, &class.bytes);
+    }
 }
