@@ -3,6 +3,7 @@
 
 mod archive;
 mod batch;
+mod case;
 mod cli;
 mod compare;
 mod compile;

@@ -39,6 +39,11 @@ impl Key {
         self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
     }
 
+    /// For plain values and tuples of them. A struct would bring its fields' names into the digest.
+    pub fn add_json(&mut self, part: impl serde::Serialize) {
+        self.add(serde_json::to_vec(&part).unwrap_or_default());
+    }
+
     pub fn hex(&self) -> String {
         self.0.finalize().to_hex()[..32].to_owned()
     }

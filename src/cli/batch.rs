@@ -59,9 +59,6 @@ pub struct Args {
     /// Scale the filled totals so that full marks are N
     #[arg(long, value_name = "N", requires = "fill", value_parser = full_marks)]
     out_of: Option<f64>,
-    /// What earns points
-    #[arg(long, value_name = "RULE", default_value = "all")]
-    scoring: Scoring,
     /// Exit with 1 unless everything is accepted
     #[arg(long)]
     strict: bool,
@@ -80,14 +77,6 @@ impl Args {
     fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.roster.iter().chain(&self.fill).chain([&self.download])
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Scoring {
-    /// Passing every case of a problem, or of one of its groups
-    All,
-    /// Each case passed
-    Share,
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, String> {
@@ -152,7 +141,7 @@ fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mu
     let prepare = |name: &String| flags::load_suite(name, &args.judge.overrides(), &host);
     let suites = args.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     // Every case runs, so that the report can map the failing inputs.
-    let options = engine::Options { all: true, by_share: args.scoring == Scoring::Share, ..args.judge.options() };
+    let options = engine::Options { all: true, ..args.judge.options() };
     let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, host: &host };
     let graded = batch.grade(out).inspect_err(|error| {
         if Exit::for_error(error) == Exit::Interrupted {

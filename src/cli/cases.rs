@@ -5,7 +5,7 @@ use super::{
     flags::{self, HostFlags},
     output::{self, Listing},
 };
-use crate::{diagnostic::Diagnostic, problem::Catalog, progress::Progress, suite::Overrides, text};
+use crate::{diagnostic::Diagnostic, problem::Catalog, progress::Progress, report, suite::Overrides, text};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -37,32 +37,18 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     if is_json {
         output::print_raw(format!("{{\"problem\": {},\n\"cases\": [", serde_json::to_string(&suite.facts)?))?;
     }
-    let mut shown = 0;
-    for (index, case) in suite.cases.iter().enumerate() {
+    let mut open: Vec<usize> = (0..suite.cases.len()).filter(|case| !suite.is_hidden(*case)).collect();
+    open.sort_by_key(|case| suite.cases[*case].number);
+    for (place, index) in open.iter().copied().enumerate() {
         host.progress.check()?;
-        let group = &suite.problem.groups[suite.group_of(index)];
-        if group.hidden {
-            continue;
-        }
-        let (number, input, answer) = (index + 1, case.input.read()?, case.answer.read()?);
-        let (input, answer) = (String::from_utf8_lossy(&input), String::from_utf8_lossy(&answer));
-        let group = Some(&group.name).filter(|name| !name.is_empty());
-        if is_json {
-            let case = serde_json::json!({ "case": number, "name": case.name, "group": group, "input": input, "answer": answer });
-            output::print_raw(format!("{}\n{case}", if shown == 0 { "" } else { "," }))?;
-        } else {
-            let labels: String =
-                case.name.iter().chain(group).map(|label| format!(", {}", text::escape(label))).collect();
-            let safe =
-                |lines: &str| lines.split_terminator('\n').map(|line| text::escape(line) + "\n").collect::<String>();
-            output::print_raw(format!(
-                "--- case {number}{labels}: input\n{}--- answer\n{}",
-                safe(&input),
-                safe(&answer)
-            ))?;
-        }
-        shown += 1;
+        let (number, case) = (suite.cases[index].number, suite.cases[index].load()?);
+        let group = Some(suite.group_of(index).name.as_str()).filter(|name| !name.is_empty());
+        output::print_raw(match is_json {
+            true => format!("{}\n{}", if place == 0 { "" } else { "," }, report::case::json(number, group, &case)),
+            false => report::case::text(number, group, &case),
+        })?;
     }
+    let shown = open.len();
     if is_json {
         output::print_raw("\n]}\n")?;
     }

@@ -6,7 +6,7 @@ use crate::{
     config::{Config, IsolationChoice},
     engine,
     host::Host,
-    problem::Catalog,
+    problem::{Catalog, Scoring},
     progress::Progress,
     sandbox::Isolation,
     suite::{Overrides, Suite},
@@ -71,6 +71,9 @@ pub struct JudgeFlags {
     /// Memory for one case, such as 256MB, in place of the problem's
     #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
     memory_limit: Option<Size>,
+    /// What earns points [default: the problem's `scoring`, or all]
+    #[arg(long, value_name = "RULE")]
+    scoring: Option<Scoring>,
     /// Keep going after the first failure
     #[arg(long)]
     all: bool,
@@ -88,7 +91,7 @@ pub struct JudgeFlags {
 impl JudgeFlags {
     pub fn overrides(&self) -> Overrides {
         let (time, memory) = (self.time_limit.map(|time| time.0), self.memory_limit.map(|size| size.0));
-        Overrides { compare: self.compare, time, memory, ..Overrides::default() }
+        Overrides { compare: self.compare, scoring: self.scoring, time, memory, ..Overrides::default() }
     }
 
     pub fn options(&self) -> engine::Options {

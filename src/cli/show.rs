@@ -42,8 +42,9 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let mut oracle = Oracle::new(&suite.problem, suite.limits, &host);
     let mut samples = Vec::new();
     for sample in &suite.problem.samples {
-        let answer = sample.answer.clone().map_or_else(|| oracle.answer(&sample.input), Ok)?;
-        let [input, answer] = [&sample.input, &answer].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let case = oracle.sample(sample)?;
+        let [input, answer] =
+            [&case.invocation.stdin, &case.expected.stdout].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
         samples.push(Sample { input, answer });
     }
     let input = suite.problem.declaration.as_ref().map(|declaration| declaration.describe()).unwrap_or_default();

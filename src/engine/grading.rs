@@ -2,18 +2,21 @@
 
 use super::{
     Context, Job, Options,
-    tally::Tally,
+    tally::{Stop, Tally},
     warmth::{self, Pass, Turn, WarmPasses, WarmResult},
 };
 use crate::{
+    case::Observed,
     compile::Executable,
     judge::{
-        CaseResult, Judge,
+        CaseResult, Judge, Probe,
         warm::{Attempt, Recipe, Runner},
     },
+    problem::Scoring,
     progress::lock,
     record::Verdict,
-    sandbox::{Limits, Shortage},
+    sandbox::{Execution, Limits, Shortage},
+    suite::Suite,
 };
 use anyhow::Result;
 use std::{
@@ -23,6 +26,23 @@ use std::{
 
 /// With fewer, starting a driver and the cases that run cold anyway leave nothing to gain.
 const FEWEST_WARM_CASES: usize = 10;
+
+/// Where each case earns points, a group runs on until its time-outs add up to this, within these counts.
+const TIME_OUT_BUDGET: Duration = Duration::from_secs(20);
+const TIME_OUTS_ALLOWED: (usize, usize) = (8, 100);
+
+fn stop_rule(suite: &Suite, limits: Limits, options: Options) -> Stop {
+    if options.to_the_end {
+        Stop::Never
+    } else if suite.scoring == Some(Scoring::Share) {
+        let affordable = TIME_OUT_BUDGET.div_duration_f64(limits.cpu) as usize;
+        Stop::AtLastAfter(affordable.clamp(TIME_OUTS_ALLOWED.0, TIME_OUTS_ALLOWED.1))
+    } else if options.all {
+        Stop::AfterTimeOuts
+    } else {
+        Stop::AtFailure
+    }
+}
 
 pub struct Grading {
     pub index: usize,
@@ -36,9 +56,9 @@ pub struct Grading {
 
 impl Grading {
     pub fn new(index: usize, job: Job, executable: Executable, options: Options) -> Self {
-        let groups = job.suite.sections.iter().map(|section| section.cases.clone()).collect();
-        let mut tally = Tally::new(groups, options.all || options.by_share);
-        (tally.scheme, tally.to_the_end) = (job.suite.problem.scoring.clone(), options.to_the_end);
+        let groups = job.suite.groups.iter().map(|group| group.cases.clone()).collect();
+        let stop = stop_rule(&job.suite, job.suite.limits_for(&executable), options);
+        let tally = Tally::new(groups, job.suite.scheme.clone(), stop);
         let mut warm_passes = WarmPasses::default();
         if options.cold {
             warm_passes.distrust("that was asked for");
@@ -58,9 +78,9 @@ impl Grading {
     /// Returns when no case is left to start, with its sandboxes for further use.
     pub fn run_cases(&self, context: &Context<'_>) -> Judge {
         let progress = &context.host.progress;
-        let judge = Judge::new(&self.job.suite, &self.executable, context.host.isolation);
+        let probe = Probe::new(&self.job.suite, &self.executable, context.host);
         let limits = self.job.suite.limits_for(&self.executable);
-        let mut worker = Worker { grading: self, context, limits, judge, runner: None };
+        let mut worker = Worker { grading: self, context, limits, probe, runner: None };
         while !progress.is_interrupted() {
             let turn = lock(&self.warm_passes).claim(&mut lock(&self.tally));
             match turn {
@@ -72,7 +92,7 @@ impl Grading {
                 None => break,
             }
         }
-        worker.judge
+        worker.probe.judge
     }
 
     fn is_cancelled(&self, case: usize, context: &Context<'_>) -> bool {
@@ -89,7 +109,7 @@ struct Worker<'a> {
     grading: &'a Grading,
     context: &'a Context<'a>,
     limits: Limits,
-    judge: Judge,
+    probe: Probe<'a>,
     /// None until this worker has seen a case pass cold.
     runner: Option<Runner<'a>>,
 }
@@ -121,7 +141,7 @@ impl Worker<'_> {
     fn is_sample(&self, case: usize) -> bool {
         let suite = &self.grading.job.suite;
         let is_shown = |input| suite.problem.samples.iter().any(|sample| sample.input == input);
-        suite.cases[case].input.read().map_or(true, is_shown)
+        suite.cases[case].stdin.read().map_or(true, is_shown)
     }
 
     fn may_run_warm(&self, case: usize) -> bool {
@@ -132,12 +152,15 @@ impl Worker<'_> {
     fn warm_up(&mut self, case: usize, cold: &CaseResult) -> Option<WarmResult> {
         let (grading, host) = (self.grading, self.context.host);
         let has_more = || lock(&grading.tally).has_unclaimed();
-        if cold.verdict != Verdict::Ac || !warmth::is_comfortable(&cold.execution, &self.limits) || !has_more() {
+        if cold.verdict() != Verdict::Ac
+            || !warmth::is_comfortable(&cold.observed.execution, &self.limits)
+            || !has_more()
+        {
             return None;
         }
         let make = || grading.or_go_cold(self.context, || Recipe::new(&grading.executable, &self.limits, host));
         let recipe = grading.recipe.get_or_init(make).as_ref()?;
-        self.runner = Some(Runner::new(recipe, self.limits, &cold.execution, host));
+        self.runner = Some(Runner::new(recipe, self.limits, &cold.observed.execution, host));
         Some(self.run_warm(case))
     }
 
@@ -145,14 +168,17 @@ impl Worker<'_> {
         let (grading, may_run) = (self.grading, self.runner.is_some() && self.may_run_warm(case));
         let Some(runner) = self.runner.as_mut().filter(|_| may_run) else { return WarmResult::Unknown };
         let run = || {
-            let trial = grading.job.suite.cases[case].load()?;
-            let (output, usage) = match runner.attempt(&trial.input)? {
+            let loaded = grading.job.suite.cases[case].load()?;
+            let (output, usage) = match runner.attempt(&loaded.invocation.stdin)? {
                 Attempt::Ended { output, usage } => (output, usage),
                 Attempt::Failed => return Ok(WarmResult::Failed),
                 Attempt::InDoubt => return Ok(WarmResult::Unknown),
             };
-            Ok(match self.judge.judge_output(&trial, &output, &|| grading.is_cancelled(case, self.context)) {
-                Ok(ruling) if ruling.verdict != Verdict::Ac => WarmResult::Failed,
+            let observed = Observed::of(Execution::printing(output));
+            Ok(match self.probe.judge.check(&loaded, &observed, &|| grading.is_cancelled(case, self.context)) {
+                // Another reading of its files may yet pass.
+                Ok(ruling) if ruling.cause.is_some() && loaded.saved.is_some() => WarmResult::Unknown,
+                Ok(ruling) if ruling.cause.is_some() => WarmResult::Failed,
                 Ok(ruling) if ruling.remark.is_none() => WarmResult::Passed(Pass { award: ruling.award, usage }),
                 // A checker's remarks and faults are reported from cold runs.
                 _ => WarmResult::Unknown,
@@ -166,10 +192,10 @@ impl Worker<'_> {
         let cancelled = || grading.is_cancelled(case, context);
         let mut attempt = || {
             anyhow::ensure!(!cancelled(), "the run was cancelled");
-            self.judge.run(&grading.job.suite.cases[case].load()?, &cancelled)
+            Ok(self.probe.on_case(case, &cancelled)?.result)
         };
         let result = context.in_company(&mut attempt);
-        if !result.as_ref().map_or_else(|fault| fault.is::<Shortage>(), |result| result.verdict == Verdict::Tle) {
+        if !result.as_ref().map_or_else(|fault| fault.is::<Shortage>(), |result| result.verdict() == Verdict::Tle) {
             return result;
         }
         // Neighbours can double a program's CPU time or use up the host's memory, so that counts

@@ -6,9 +6,11 @@
 mod admit;
 mod conclude;
 mod grading;
+mod mark;
 mod prepare;
 mod scheme;
 mod score;
+mod shown;
 mod tally;
 mod warmth;
 
@@ -16,8 +18,10 @@ pub use prepare::{Passed, prepare};
 pub use score::Details;
 
 use crate::{
+    case::Invocation,
     compile::{self, Build},
     host::Host,
+    judge::Probe,
     progress::lock,
     record::Outcome,
     sandbox::Shortage,
@@ -44,30 +48,27 @@ pub struct Options {
     pub all: bool,
     /// Skip no case, however many have timed out.
     pub to_the_end: bool,
-    /// Score by the share of cases passed, which runs them all.
-    pub by_share: bool,
     /// One fresh process per case.
     pub cold: bool,
     /// Note how many cases ran only warm, or why none did.
     pub explain_warm: bool,
     /// Accept beginners' habits from Windows.
     pub lenient: bool,
+    /// Keep a hidden case's failure in full beside the redacted one, for the teacher.
+    pub reveal: bool,
 }
 
 impl Job {
     /// Equal for two jobs that must get the same result, whatever their sources are called.
     pub fn key(&self, options: Options, host: &Host) -> String {
-        let settings = format!(
-            "{} {:?} {options:?} {} {:?}",
-            env!("CARGO_PKG_VERSION"),
-            self.suite.limits,
-            host.isolation,
-            host.config.compile_limits
-        );
-        let key = Key::new("job")
-            .with(settings)
-            .with(&self.suite.facts.version)
-            .with(compile::fingerprint(&self.source, host));
+        let Options { all, to_the_end, cold, explain_warm, lenient, reveal } = options;
+        let mut key = Key::new("job").with(env!("CARGO_PKG_VERSION")).with(host.isolation.to_string());
+        key.add_json([all, to_the_end, cold, explain_warm, lenient, reveal]);
+        for limits in [self.suite.limits, host.config.compile_limits] {
+            key.add_json((limits.cpu.as_nanos(), limits.memory, limits.output));
+        }
+        key.add(&self.suite.facts.version);
+        key.add(compile::fingerprint(&self.source, host));
         key.with(self.source.digest().as_bytes()).hex()
     }
 }
@@ -77,6 +78,9 @@ pub struct Finished {
     pub index: usize,
     pub outcome: Outcome,
     pub details: Details,
+    /// All of what the failure shown was given. None for a hidden case.
+    #[expect(dead_code)]
+    pub failing: Option<Invocation>,
     /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
     pub fault: Option<anyhow::Error>,
 }
@@ -197,7 +201,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
         let built = match build {
             Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
             Ok(Build::Rejected(error)) => {
-                Err((contain_panic(|| Ok(conclude::compile_error(&job, error, context))), job))
+                Err((contain_panic(|| Ok(conclude::compile_error(index, &job, error, context))), job))
             }
             Err(fault) => Err((Err(fault), job)),
         };
@@ -208,9 +212,9 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
         self.changed.notify_all();
         match built {
             Ok(grading) => self.take_part(grading),
-            Err((outcome, job)) => {
+            Err((finished, job)) => {
                 context.host.progress.advance(job.suite.cases.len());
-                Some(finished(index, &job, outcome.map(|outcome| (outcome, Details::default()))))
+                Some(finished.unwrap_or_else(|fault| not_graded(index, &job, fault)))
             }
         }
     }
@@ -227,26 +231,21 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     /// The last worker to leave a submission concludes it.
     fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
-        let mut judge = grading.run_cases(&self.context);
+        let judge = grading.run_cases(&self.context);
         lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
         let Grading { index, job, executable, tally, warm_passes, .. } = Arc::into_inner(grading)?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.context.host.progress.advance(job.suite.cases.len() - tally.settled());
-        let outcome =
-            self.context.in_company(|| conclude::outcome(&job, &executable, tally, &mut judge, &self.context));
-        let mut finished = finished(index, &job, outcome);
+        let mut probe = Probe::with_judge(&job.suite, judge, self.context.host);
+        let conclude = || conclude::graded(index, &job, &executable, tally, &mut probe, &self.context);
+        let mut finished = self.context.in_company(conclude).unwrap_or_else(|fault| not_graded(index, &job, fault));
         finished.outcome.language = Some(executable.language.name);
         finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&warm_passes).explanation()));
         Some(finished)
     }
 }
 
-fn finished(index: usize, job: &Job, outcome: Result<(Outcome, Details)>) -> Finished {
-    match outcome {
-        Ok((outcome, details)) => Finished { index, outcome, details, fault: None },
-        Err(fault) => {
-            let outcome = Outcome::not_graded(&job.source.name, &job.suite.facts, format!("{fault:#}"));
-            Finished { index, outcome, details: Details::default(), fault: Some(fault) }
-        }
-    }
+fn not_graded(index: usize, job: &Job, fault: anyhow::Error) -> Finished {
+    let outcome = Outcome::not_graded(&job.source.name, &job.suite.facts, format!("{fault:#}"));
+    Finished { index, outcome, details: Details::default(), failing: None, fault: Some(fault) }
 }

@@ -8,9 +8,10 @@ use crate::{
     judge::Judge,
     problem::{DerivedTime, Judging, LabelledSubmission, Problem, Stored},
     record::Verdict,
+    report,
     sandbox::Limits,
     store::Key,
-    suite::{Data, Overrides, Suite},
+    suite::{Data, Overrides, StoredCase, Suite},
 };
 use anyhow::{Result, bail};
 use std::{collections::HashMap, fs, sync::Arc, time::Duration};
@@ -21,14 +22,13 @@ pub type Passed = HashMap<String, Finished>;
 pub fn prepare(problem: Problem, overrides: &Overrides, host: &Host) -> Result<(Suite, Passed)> {
     let mut passed = Passed::new();
     let mut suite = Suite::prepare(problem, overrides, host)?;
-    if let Some(rule) = suite.problem.derived_time {
+    if let Some(rule) = suite.problem.derived_time.filter(|_| suite.derives_time) {
         let cpu = rule.limit(slowest(&suite, host, &mut passed)?);
         passed.retain(|_, finished| finished.outcome.cpu_ms.is_some_and(|ms| ms / 1000.0 < cpu.as_secs_f64()));
-        suite.limits = Limits::new(cpu, suite.limits.memory, suite.limits.output);
-        suite.facts.time_ms = cpu.as_millis() as u64;
+        suite = suite.with_time_limit(cpu);
     }
     if matches!(suite.problem.judging, Some(Judging::CheckedInteractor { .. })) {
-        record_transcripts(&mut suite, host)?;
+        suite = Suite { cases: with_transcripts(&suite, host)?, ..suite };
     }
     Ok((suite, passed))
 }
@@ -80,22 +80,24 @@ fn measure(jobs: Vec<Job>, suite: &Suite, host: &Host, passed: &mut Passed) -> R
 }
 
 /// The answer to a case that has none stored is what the interactor writes when the reference plays.
-fn record_transcripts(suite: &mut Suite, host: &Host) -> Result<()> {
+fn with_transcripts(suite: &Suite, host: &Host) -> Result<Vec<StoredCase>> {
+    let mut cases = suite.cases.clone();
     let tests = suite.problem.groups.iter().flat_map(|group| &group.tests);
-    let unanswered: Vec<usize> =
-        tests.enumerate().filter(|(_, test)| test.answer.is_none()).map(|(case, _)| case).collect();
-    let Some(source) = suite.problem.reference.as_ref().filter(|_| !unanswered.is_empty()) else { return Ok(()) };
+    let unanswered = cases.iter_mut().zip(tests).filter(|(_, test)| test.answer.is_none());
+    let unanswered: Vec<&mut StoredCase> = unanswered.map(|(case, _)| case).collect();
+    let Some(source) = suite.problem.reference.as_ref().filter(|_| !unanswered.is_empty()) else { return Ok(cases) };
     let reference = compile::build_own("reference", source, host)?;
     let limits = Limits::new(suite.limits.cpu * 5, suite.limits.memory * 2, suite.limits.output);
     let mut judge = Judge::new(&Suite { limits, ..suite.clone() }, &reference, host.isolation);
     for case in unanswered {
-        let ran = judge.execute(&suite.cases[case].load()?, &|| host.progress.is_interrupted());
+        let ran = judge.observe(&case.load()?, &|| host.progress.is_interrupted());
         host.progress.check()?;
-        let (ruling, execution) = ran?;
-        if let Some(reason) = ruling.and_then(|ruling| ruling.reason) {
-            bail!(Diagnostic::new(format!("the reference {} fails on case {}: {reason}", source.name, case + 1)));
+        let (ruling, observed) = ran?;
+        if let Some(cause) = ruling.and_then(|ruling| ruling.cause) {
+            let reason = report::cause::sentence(&cause);
+            bail!(Diagnostic::new(format!("the reference {} fails on case {}: {reason}", source.name, case.number)));
         }
-        suite.cases[case].answer = Data::Stored(Stored::Bytes(execution.stdout));
+        case.stdout = Data::Stored(Stored::Bytes(observed.execution.stdout));
     }
-    Ok(())
+    Ok(cases)
 }

@@ -1,6 +1,6 @@
 //! Adds the results of cases up to a score, by a problem's `Scheme`.
 
-use super::tally::Mark;
+use super::mark::Mark;
 use crate::{
     diagnostic::Diagnostic,
     judge::Award,
@@ -66,7 +66,11 @@ impl Adding<'_, '_> {
                 read_grade(&(self.run)(source, arguments, &lines.collect::<String>())?)?
             }
         };
-        score.points = if score.verdict == Verdict::Ac { (score.points * 1e9).round() / 1e9 } else { 0.0 };
+        score.points = match score.verdict {
+            Verdict::Ac if scheme.unrounded => score.points,
+            Verdict::Ac => (score.points * 1e9).round() / 1e9,
+            _ => 0.0,
+        };
         if let Some(max) = scheme.max_score {
             let name = if scheme.name.is_empty() { "the problem" } else { &scheme.name };
             if score.points > max + ROUNDING {
@@ -91,7 +95,7 @@ impl Adding<'_, '_> {
             (None, _, Some(full)) => full,
             (None, _, None) => return fault(format!("the validator gave case {number} no score")),
             (Some(_), Awards::Refused, _) => {
-                return fault(format!("the checker gave case {number} a score, which it does not take"));
+                return fault(format!("the problem's checker gives points to case {number}, which takes none"));
             }
             (Some(Award::Points(points)), Awards::Unbounded, _) | (Some(Award::Points(points)), _, None) => points,
             (Some(Award::Share(_)), _, None) => {

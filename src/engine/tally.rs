@@ -3,36 +3,31 @@
 //! Workers finish cases in any order. Each group has a cut-off that only failures move, and only
 //! the cases before it count, so the result is the one that a single worker would reach.
 
-use super::scheme;
-use crate::{
-    judge::{Award, CaseResult},
-    problem::Scheme,
-    record::Verdict,
-};
-use std::{collections::BTreeSet, ops::Range, time::Duration};
+use super::{mark::Mark, scheme};
+use crate::{judge::CaseResult, problem::Scheme, record::Verdict};
+use std::{collections::BTreeSet, ops::Range, sync::Arc};
 
-/// After this many time-outs in a group, the rest of it is skipped even with `--all`.
+/// How many time-outs end a group when cases go on after a failure only to be listed.
 pub const MAX_TIME_OUTS: usize = 3;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Mark {
-    pub verdict: Verdict,
-    pub award: Option<Award>,
-    /// CPU time and peak memory, where they were measured.
-    pub usage: Option<(Duration, u64)>,
+/// When the cases that can no longer change the score are left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    AtFailure,
+    AfterTimeOuts,
+    /// Every case could earn points, and still a group is given up after this many time-outs.
+    AtLastAfter(usize),
+    Never,
 }
 
 pub struct Tally {
-    runs_all: bool,
-    /// Not even time-outs cut a group short.
-    pub to_the_end: bool,
-    /// Where there is one, a case is left out only if it cannot change the score.
-    pub scheme: Option<Scheme>,
+    stop: Stop,
+    scheme: Arc<Scheme>,
     /// What a validator said, by case.
     pub remarks: Vec<(usize, String)>,
     /// Each group's cases that still count.
-    pub counted: Vec<Range<usize>>,
-    pub marks: Vec<Option<Mark>>,
+    counted: Vec<Range<usize>>,
+    marks: Vec<Option<Mark>>,
     /// The cases in which a Windows program wrote CRLF.
     pub with_crlf: Vec<usize>,
     next: usize,
@@ -42,12 +37,11 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(groups: Vec<Range<usize>>, runs_all: bool) -> Self {
+    pub fn new(groups: Vec<Range<usize>>, scheme: Arc<Scheme>, stop: Stop) -> Self {
         let marks = vec![None; groups.last().map_or(0, |group| group.end)];
         Self {
-            runs_all,
-            to_the_end: false,
-            scheme: None,
+            stop,
+            scheme,
             remarks: Vec::new(),
             counted: groups,
             marks,
@@ -91,16 +85,26 @@ impl Tally {
         self.running.first().is_some_and(|earliest| *earliest < case)
     }
 
+    pub fn max_time_outs(&self) -> usize {
+        if let Stop::AtLastAfter(count) = self.stop { count } else { MAX_TIME_OUTS }
+    }
+
+    /// By case; none for a case that did not run or does not count.
+    pub fn counted_marks(&self) -> Vec<Option<Mark>> {
+        self.marks.iter().enumerate().map(|(case, mark)| mark.filter(|_| self.counts(case))).collect()
+    }
+
     pub fn settled(&self) -> usize {
         self.marks.iter().flatten().count()
     }
 
     pub fn record(&mut self, case: usize, result: anyhow::Result<CaseResult>) {
-        self.with_crlf.extend(result.as_ref().is_ok_and(|result| result.execution.crlf).then_some(case));
+        self.with_crlf.extend(result.as_ref().is_ok_and(|result| result.observed.execution.crlf).then_some(case));
         let mark = match &result {
-            Ok(CaseResult { verdict, execution, award, remark, .. }) => {
-                self.remarks.extend(remark.clone().map(|remark| (case, remark)));
-                Mark { verdict: *verdict, award: *award, usage: Some((execution.cpu, execution.memory)) }
+            Ok(CaseResult { ruling, observed }) => {
+                self.remarks.extend(ruling.remark.clone().map(|remark| (case, remark)));
+                let usage = Some((observed.execution.cpu, observed.execution.memory));
+                Mark { verdict: ruling.verdict(), award: ruling.award, usage }
             }
             Err(_) => Mark { verdict: Verdict::Ng, award: None, usage: None },
         };
@@ -108,7 +112,7 @@ impl Tally {
         match result {
             Err(fault) => self.faults.push((case, fault)),
             Ok(result)
-                if result.verdict != Verdict::Ac
+                if result.verdict() != Verdict::Ac
                     && self.first_failure.as_ref().is_none_or(|(first, _)| case < *first) =>
             {
                 self.first_failure = Some((case, result));
@@ -125,16 +129,15 @@ impl Tally {
         let last = match mark.verdict {
             Verdict::Ac => None,
             Verdict::Ng => Some(case),
-            _ if self.to_the_end => None,
-            _ if !self.runs_all => Some(case),
-            Verdict::Tle => group.clone().filter(timed_out).nth(MAX_TIME_OUTS - 1),
+            _ if self.stop == Stop::Never => None,
+            _ if self.stop == Stop::AtFailure => Some(case),
+            Verdict::Tle => group.clone().filter(timed_out).nth(self.max_time_outs() - 1),
             _ => None,
         };
         let Some(last) = last else { return };
-        let lost = match &self.scheme {
-            Some(scheme) if mark.verdict != Verdict::Ng => scheme::forfeited(scheme, last),
-            _ => std::iter::once(last + 1..group.end).collect(),
-        };
+        let gives_up = mark.verdict == Verdict::Ng || matches!(self.stop, Stop::AtLastAfter(_));
+        let rest = last + 1..group.end;
+        let lost = if gives_up { vec![rest] } else { scheme::forfeited(&self.scheme, last) };
         for lost in lost {
             for group in self.counted.iter_mut().filter(|group| lost.start < group.end && group.end <= lost.end) {
                 group.end = lost.start.max(group.start);
@@ -150,13 +153,22 @@ impl Tally {
 }
 
 #[cfg(test)]
+impl Tally {
+    pub fn of_groups(groups: Vec<Range<usize>>, stop: Stop) -> Self {
+        let unnamed = groups.iter().map(|cases| (String::new(), cases.clone(), 1.0)).collect();
+        Self::new(groups, Arc::new(Scheme::of_groups(unnamed, Default::default())), stop)
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
     use proptest::{prelude::*, test_runner::RngSeed};
 
     /// Runs the cases with `workers` at once, finishing them in the order that `picks` gives.
     fn counted(verdicts: &[Verdict], runs_all: bool, workers: usize, picks: &[usize]) -> Vec<Range<usize>> {
-        let mut tally = Tally::new(vec![0..12, 12..verdicts.len()], runs_all);
+        let stop = if runs_all { Stop::AfterTimeOuts } else { Stop::AtFailure };
+        let mut tally = Tally::of_groups(vec![0..12, 12..verdicts.len()], stop);
         let mut running = Vec::new();
         for pick in picks.iter().cycle() {
             while running.len() < workers {

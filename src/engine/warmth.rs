@@ -1,6 +1,6 @@
 //! Which of a submission's cases may count as passed on the strength of a warm run.
 
-use super::tally::{Mark, Tally};
+use super::{mark::Mark, tally::Tally};
 use crate::{
     judge::{Award, CaseResult, warm::Usage},
     record::Verdict,
@@ -58,13 +58,13 @@ impl WarmPasses {
     /// Holds a warm result against the cold one of the same case.
     pub fn compare(&mut self, warm: &WarmResult, cold: &CaseResult, limits: &Limits) {
         let agree = match warm {
-            WarmResult::Passed(pass) => cold.verdict == Verdict::Ac && cold.award == pass.award,
-            WarmResult::Failed => cold.verdict != Verdict::Ac,
+            WarmResult::Passed(pass) => cold.verdict() == Verdict::Ac && cold.ruling.award == pass.award,
+            WarmResult::Failed => cold.verdict() != Verdict::Ac,
             WarmResult::Unknown => true,
         };
         if !agree {
             self.distrust("a warm and a cold run disagreed");
-        } else if matches!(warm, WarmResult::Passed(_)) && !is_comfortable(&cold.execution, limits) {
+        } else if matches!(warm, WarmResult::Passed(_)) && !is_comfortable(&cold.observed.execution, limits) {
             self.distrust("a case that was light when warm came near a limit when cold");
         }
     }
@@ -108,6 +108,7 @@ pub fn is_comfortable(cold: &Execution, limits: &Limits) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::tally::Stop;
     use std::time::Duration;
 
     fn pass(microseconds: u64, memory: u64) -> Pass {
@@ -115,7 +116,7 @@ mod tests {
     }
 
     fn after(passes: &[Pass]) -> (WarmPasses, Tally) {
-        let mut tally = Tally::new(std::iter::once(0..passes.len()).collect(), false);
+        let mut tally = Tally::of_groups(std::iter::once(0..passes.len()).collect(), Stop::AtFailure);
         let mut warm_passes = WarmPasses::default();
         for pass in passes {
             let Some(Turn::First(case)) = warm_passes.claim(&mut tally) else { panic!("a case is missing") };

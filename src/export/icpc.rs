@@ -6,6 +6,7 @@ use crate::{
     host::Host,
     problem::LabelledSubmission,
     record::{Outcome, Verdict},
+    sandbox::Limits,
     suite::{Oracle, Suite},
     units::{MIB, Size},
 };
@@ -41,10 +42,8 @@ pub fn write(suite: &Suite, sink: &mut Sink<'_>, host: &Host) -> Result<Exported
 /// Judges have time factors of their own but none for memory, so every language gets the most that any does here.
 fn with_one_limit(suite: &Suite, host: &Host) -> Suite {
     let allowed = host.config.languages.iter().map(|language| language.allow(suite.limits).memory);
-    let mut uniform = suite.clone();
-    uniform.limits.memory = allowed.fold(suite.limits.memory, u64::max).next_multiple_of(MIB);
-    uniform.problem.no_allowances = true;
-    uniform
+    let memory = allowed.fold(suite.limits.memory, u64::max).next_multiple_of(MIB);
+    Suite { limits: Limits { memory, ..suite.limits }, no_allowances: true, ..suite.clone() }
 }
 
 /// A version 8 UUID, whose bits are ours to choose, from 32 hexadecimal digits.
@@ -62,12 +61,12 @@ fn write_data(suite: &Suite, is_scored: bool, sink: &mut Sink<'_>, host: &Host) 
     for (number, sample) in problem.samples.iter().enumerate().filter(|_| !problem.is_interactive()) {
         let name = format!("data/sample/{}", numbered(number, problem.samples.len()));
         sink.add(&format!("{name}.in"), &sample.input)?;
-        sink.add(&format!("{name}.ans"), sample.answer.clone().map_or_else(|| oracle.answer(&sample.input), Ok)?)?;
+        sink.add(&format!("{name}.ans"), oracle.sample(sample)?.expected.stdout)?;
         digests.insert(digest(&sample.input));
     }
     let has_samples = !digests.is_empty();
     for case in &suite.cases {
-        digests.insert(digest(&case.input.read()?));
+        digests.insert(digest(&case.stdin.read()?));
     }
     sink.add("input_validators/known/main.py", include_str!("known_inputs.py"))?;
     sink.add("input_validators/known/digests.txt", digests.into_iter().collect::<String>())?;

@@ -51,8 +51,8 @@ fn foreign_feature(problem: &Problem) -> Option<&'static str> {
     Some(match &problem.judging {
         Some(Judging::Validator(_) | Judging::Compare(Mode::Icpc(_))) => "an ICPC output validator",
         Some(Judging::CheckedInteractor { .. }) => "both an interactor and a checker",
-        _ if problem.scoring.is_some() => "another judge's rules of scoring",
-        _ if problem.streams.room() > 0 => "named input and output files",
+        _ if problem.scheme.is_some() => "another judge's rules of scoring",
+        _ if problem.interface.streams.room() > 0 => "named input and output files",
         _ if !problem.admission.included.is_empty() => "files that are compiled with a submission",
         _ => return None,
     })
@@ -71,14 +71,15 @@ fn plain_name(name: &str) -> String {
 
 /// Writes a group's cases into `folder`, or into a folder of its own there if the group has a name. Returns which.
 fn write_group(suite: &Suite, index: usize, folder: &str, sink: &mut Sink<'_>) -> Result<String> {
-    let folder = match suite.problem.groups[index].name.as_str() {
+    let group = &suite.groups[index];
+    let folder = match group.name.as_str() {
         "" => folder.to_owned(),
-        name => format!("{folder}{}-{}/", numbered(index, suite.sections.len()), plain_name(name)),
+        name => format!("{folder}{}-{}/", numbered(index, suite.groups.len()), plain_name(name)),
     };
-    for case in suite.sections[index].cases.clone() {
-        let (name, trial) = (numbered(case, suite.cases.len()), suite.cases[case].load()?);
-        sink.add(&format!("{folder}{name}.in"), &trial.input)?;
-        sink.add(&format!("{folder}{name}.ans"), &trial.answer)?;
+    for case in &suite.cases[group.cases.clone()] {
+        let name = numbered(case.number - 1, suite.cases.len());
+        sink.add(&format!("{folder}{name}.in"), case.stdin.read()?)?;
+        sink.add(&format!("{folder}{name}.ans"), case.stdout.read()?)?;
     }
     Ok(folder)
 }

@@ -5,21 +5,21 @@ use crate::{
     compare::Mode,
     config,
     diagnostic::Diagnostic,
-    suite::{Referee, Suite},
+    suite::{Checking, Suite},
     text::counted,
 };
 use anyhow::{Result, bail};
 
 pub fn write(suite: &Suite, sink: &mut Sink<'_>) -> Result<Exported> {
     let problem = &suite.problem;
-    let Referee::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Tokens)) = suite.referee else {
+    let Checking::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Tokens)) = suite.checking else {
         let message = format!("problem {} has more than one right output, which plain files cannot say", problem.id);
         bail!(Diagnostic::new(message).fix("export it with `--as icpc`"));
     };
     let mut exported = Exported::default();
-    for (index, _) in problem.groups.iter().enumerate().filter(|(_, group)| !group.hidden) {
+    for (index, group) in suite.groups.iter().enumerate().filter(|(_, group)| !group.hidden) {
         write_group(suite, index, "", sink)?;
-        exported.cases += suite.sections[index].cases.len();
+        exported.cases += group.cases.len();
     }
     if exported.cases < suite.cases.len() {
         let left_out = counted(suite.cases.len() - exported.cases, "hidden case");

@@ -6,7 +6,7 @@ use crate::{
     diagnostic::Diagnostic,
     problem::Judging,
     source::Source,
-    suite::{Referee, Suite},
+    suite::{Checking, Suite},
     text,
 };
 use anyhow::Result;
@@ -16,7 +16,7 @@ const FOLDER: &str = "output_validators/validator";
 /// Returns the lines that `problem.yaml` needs.
 pub fn write(suite: &Suite, sink: &mut Sink<'_>, warnings: &mut Vec<String>) -> Result<String> {
     let by_tokens = IcpcFlags { case_sensitive: true, ..IcpcFlags::default() };
-    let flags = match (&suite.referee, &suite.problem.judging) {
+    let flags = match (&suite.checking, &suite.problem.judging) {
         (_, Some(Judging::Checker(source))) => {
             return wrap(source, sink, warnings).map(|()| "validation: custom\n".into());
         }
@@ -24,12 +24,12 @@ pub fn write(suite: &Suite, sink: &mut Sink<'_>, warnings: &mut Vec<String>) -> 
             sink.add(&format!("{FOLDER}/interactive"), "This file tells `run` that the program is an interactor.\n")?;
             return wrap(source, sink, warnings).map(|()| "validation: custom interactive\n".into());
         }
-        (Referee::Compare(Mode::Lines), _) => {
+        (Checking::Compare(Mode::Lines), _) => {
             sink.add(&format!("{FOLDER}/lines.py"), include_str!("lines.py"))?;
             return Ok("validation: custom\n".into());
         }
-        (Referee::Compare(Mode::Exact), _) => IcpcFlags { space_change_sensitive: true, ..by_tokens },
-        (Referee::Compare(Mode::Float(error)), _) => {
+        (Checking::Compare(Mode::Exact), _) => IcpcFlags { space_change_sensitive: true, ..by_tokens },
+        (Checking::Compare(Mode::Float(error)), _) => {
             IcpcFlags { absolute_tolerance: Some(*error), relative_tolerance: Some(*error), ..by_tokens }
         }
         _ => by_tokens,

@@ -2,11 +2,12 @@
 
 use super::{Award, Ruling};
 use crate::{
+    case::{Case, Cause},
     compile::Executable,
     diagnostic::Diagnostic,
     record::Verdict,
-    sandbox::{Cancelled, Ending, Execution, Isolation, Kill, Limits, Program, Request, Sandbox, Streams},
-    suite::{Panel, Protocol, Trial},
+    sandbox::{Cancelled, Ending, Execution, Isolation, Limits, Program, Request, Sandbox, Streams},
+    suite::{Checkers, Protocol},
     text,
     units::MIB,
 };
@@ -20,9 +21,6 @@ const MAX_MESSAGE_BYTES: u64 = 64 << 10;
 const MAX_SAID: usize = 300;
 const MAX_LINES_SAID: usize = 3;
 const NEXT_INPUT: &str = "feedback/nextpass.in";
-/// Python, Java, Node and Go exit with 1 or 2 on an uncaught error, after a line that starts like this.
-const UNCAUGHT: [&str; 4] =
-    ["Traceback (most recent call last):", "Exception in thread \"", "Node.js v", "goroutine 1 ["];
 
 pub struct Checker {
     role: &'static str,
@@ -38,22 +36,29 @@ impl Checker {
     pub fn new(
         role: &'static str,
         program: &Executable,
-        panel: &Panel,
+        checkers: &Checkers,
         candidate: Limits,
         isolation: Isolation,
     ) -> Self {
-        let (role, paths) = match panel.protocol {
+        let (role, paths) = match checkers.protocol {
             Protocol::Testlib => (role, ["input", "output", "answer"]),
             Protocol::Icpc => ("output validator", ["input", "answer", "feedback/"]),
         };
-        let cpu = panel.limits.time.unwrap_or_default().max(Duration::from_secs(30));
+        let cpu = checkers.limits.time.unwrap_or_default().max(Duration::from_secs(30));
         let at_least = |stated: Option<u64>, usual: u64| stated.unwrap_or_default().max(usual);
-        let (memory, output) = (at_least(panel.limits.memory, 2048 * MIB), at_least(panel.limits.output, 64 * MIB));
+        let (memory, output) =
+            (at_least(checkers.limits.memory, 2048 * MIB), at_least(checkers.limits.output, 64 * MIB));
         let mut limits = Limits::new(cpu + candidate.cpu, memory, output);
         limits.wall += candidate.wall * 20;
         let mut program = Program { scratch_bytes: SCRATCH_BYTES, ..program.program(&limits) };
         program.command.extend(paths.map(|path| format!("{{scratch}}/{path}")));
-        Self { role, protocol: panel.protocol, sandbox: Sandbox::new(isolation, program), limits, feedback: Vec::new() }
+        Self {
+            role,
+            protocol: checkers.protocol,
+            sandbox: Sandbox::new(isolation, program),
+            limits,
+            feedback: Vec::new(),
+        }
     }
 
     pub fn forget_passes(&mut self) {
@@ -61,8 +66,8 @@ impl Checker {
     }
 
     /// Captured streams hold the submission's output.
-    pub fn start(&mut self, trial: &Trial, streams: Streams<'_>) -> Result<()> {
-        let mut files: Vec<(&str, &[u8])> = vec![("input", &trial.input), ("answer", &trial.answer)];
+    pub fn start(&mut self, case: &Case, streams: Streams<'_>) -> Result<()> {
+        let mut files: Vec<(&str, &[u8])> = vec![("input", &case.invocation.stdin), ("answer", &case.expected.stdout)];
         let streams = match (self.protocol, streams) {
             (Protocol::Testlib, Streams::Captured(output)) => {
                 files.push(("output", output));
@@ -79,30 +84,30 @@ impl Checker {
                 streams
             }
         };
-        let arguments = &trial.particulars.validator_arguments;
+        let arguments = &case.expected.check.checker_args;
         self.sandbox.start(Request { arguments, files: &files, streams, limits: self.limits })
     }
 
-    pub fn check(&mut self, trial: &Trial, output: &[u8], cancelled: Cancelled<'_>) -> Result<Ruling> {
-        self.start(trial, Streams::Captured(output))?;
+    pub fn check(&mut self, case: &Case, output: &[u8], cancelled: Cancelled<'_>) -> Result<Ruling> {
+        self.start(case, Streams::Captured(output))?;
         self.finish(cancelled)
     }
 
     /// Any ending that its protocol gives no meaning is the author's fault.
     pub fn finish(&mut self, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let execution = self.sandbox.wait(cancelled)?;
-        let mut ruling = match (execution.killed, self.protocol) {
-            (Some(Kill::Cancelled | Kill::Starved), _) => bail!("the host was too busy to run the {}", self.role),
-            (Some(_), _) => bail!(self.fault("passed its limits")),
-            (None, Protocol::Testlib) => self.read_testlib(&execution)?,
-            (None, Protocol::Icpc) => self.read_icpc(&execution)?,
-        };
-        ruling.reason = match ruling.reason.as_deref().map(str::trim).unwrap_or_default() {
-            _ if ruling.verdict == Verdict::Ac => None,
-            "" => Some(format!("the {} rejected the output", self.role)),
-            said => Some(one_line(said)),
-        };
-        Ok(ruling)
+        if execution.overrun(&self.limits, &format!("the {}", self.role))?.is_some() {
+            bail!(self.fault("passed its limits"));
+        }
+        match self.protocol {
+            Protocol::Testlib => self.read_testlib(&execution),
+            Protocol::Icpc => self.read_icpc(&execution),
+        }
+    }
+
+    fn cause(&self, verdict: Verdict, said: &str) -> Option<Cause> {
+        let said = Some(one_line(said)).filter(|said| !said.is_empty());
+        (verdict != Verdict::Ac).then_some(Cause::Rejected { verdict, role: self.role, said })
     }
 
     /// What a testlib interactor wrote to its output file.
@@ -129,14 +134,14 @@ impl Checker {
         let points = last_after("points ").and_then(|rest| number(rest.split_whitespace().next()?));
         let (verdict, award) = match (&execution.ending, points) {
             (Ending::Exited(0), _) => (Verdict::Ac, None),
-            _ if UNCAUGHT.into_iter().any(|start| last_after(start).is_some()) => bail!(self.failed(execution, &said)),
+            _ if execution.stderr.shows_uncaught_error() => bail!(self.failed(execution, &said)),
             (Ending::Exited(1), _) => (Verdict::Wa, None),
             (Ending::Exited(2), _) => (Verdict::Pe, None),
             (Ending::Exited(8), _) if last_after("unexpected eof").is_some() => (Verdict::Wa, None),
             (Ending::Exited(7), Some(points)) => (Verdict::Ac, Some(Award::Points(points))),
             _ => bail!(self.failed(execution, &said)),
         };
-        Ok(Ruling { award, ..Ruling::new(verdict, Some(said)) })
+        Ok(Ruling { award, ..Ruling::of(self.cause(verdict, &said)) })
     }
 
     fn read_icpc(&mut self, execution: &Execution) -> Result<Ruling> {
@@ -172,7 +177,7 @@ impl Checker {
             }
             self.keep_feedback()?;
         }
-        Ok(Ruling { verdict, reason, award, remark, next_input })
+        Ok(Ruling { cause: self.cause(verdict, &reason.unwrap_or_default()), award, remark, next_input })
     }
 
     fn keep_feedback(&mut self) -> Result<()> {

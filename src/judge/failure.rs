@@ -1,10 +1,12 @@
 //! Turns the one failing case that is shown into a `Failure`.
 
-use super::CaseResult;
+use super::{Attempt, Judge};
 use crate::{
+    case::Cause,
     compare,
-    record::{Failure, Verdict},
-    suite::{Referee, Trial},
+    record::{Failure, GivenFile, Verdict},
+    report,
+    source::SourceFile,
 };
 
 const MAX_INPUT_SHOWN: usize = 4096;
@@ -12,26 +14,44 @@ const MAX_LOG_LINES: usize = 16;
 /// A Java stack trace has its cause at the start.
 const LOG_LINES_FROM_START: usize = 4;
 
-pub fn describe(result: &CaseResult, referee: &Referee, trial: &Trial) -> Failure {
-    let Trial { input, answer, particulars } = trial;
-    let mut failure = Failure {
-        input: Some(String::from_utf8_lossy(&input[..input.len().min(MAX_INPUT_SHOWN)]).into_owned()),
-        input_bytes: Some(input.len()).filter(|length| *length > MAX_INPUT_SHOWN),
-        summary: result.reason.clone().unwrap_or_default(),
-        log: matches!(result.verdict, Verdict::Re | Verdict::Mle).then(|| excerpt(&result.execution.stderr.text())),
+pub fn describe(Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
+    let (input, input_bytes) = start_of(&case.invocation.stdin);
+    let has_log = matches!(result.verdict(), Verdict::Re | Verdict::Mle);
+    let log = has_log.then(|| excerpt(&result.observed.execution.stderr.text()));
+    let failure = Failure {
+        input: Some(input),
+        input_bytes,
+        args: case.invocation.args.clone(),
+        files: case.invocation.files.iter().map(given_file).collect(),
+        case_name: case.name.clone(),
+        summary: result.ruling.cause.as_ref().map(report::cause::sentence).unwrap_or_default(),
+        log: log.filter(|log| !log.trim().is_empty()),
         ..Failure::default()
     };
-    failure.log = failure.log.filter(|log| !log.trim().is_empty());
-    if let (Verdict::Wa | Verdict::Pe, Referee::Compare(mode)) = (result.verdict, referee) {
-        let (mode, output) = (particulars.compare.unwrap_or(*mode), &result.execution.stdout);
-        let mismatch = compare::explain(mode, answer, output);
-        failure.line = Some(mismatch.line);
-        failure.column = Some(mismatch.column);
-        failure.summary = mismatch.summary;
-        failure.diff = Some(mismatch.diff);
-        failure.accepted_by = compare::whitespace_only(mode, answer, output).map(|mode| mode.to_string());
+    let Some(Cause::Differs { file, .. }) = &result.ruling.cause else { return failure };
+    let (expected, actual) = judge.compared(case, &result.observed, file.as_deref());
+    let mode = judge.mode(&case.expected).unwrap_or_default();
+    let mismatch = compare::explain(mode, &expected, &actual);
+    let place = file.as_ref().map(|name| format!("in {name}, ")).unwrap_or_default();
+    Failure {
+        line: Some(mismatch.line),
+        column: Some(mismatch.column),
+        summary: place + &mismatch.summary,
+        diff: Some(mismatch.diff),
+        accepted_by: compare::whitespace_only(mode, &expected, &actual).map(|mode| mode.to_string()),
+        ..failure
     }
-    failure
+}
+
+fn given_file(file: &SourceFile) -> GivenFile {
+    let (text, bytes) = start_of(&file.bytes);
+    GivenFile { name: file.path.clone(), text, bytes }
+}
+
+/// With the size of the whole, if that is more.
+fn start_of(bytes: &[u8]) -> (String, Option<usize>) {
+    let start = &bytes[..bytes.len().min(MAX_INPUT_SHOWN)];
+    (String::from_utf8_lossy(start).into_owned(), (start.len() < bytes.len()).then_some(bytes.len()))
 }
 
 /// For a hidden case. Even an exit code could be made to carry some of the input.

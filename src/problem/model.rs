@@ -1,10 +1,11 @@
 //! A problem, whatever format it came from.
 
-use super::{Admission, DerivedTime, Expectation, Particulars, Scheme, Validator};
-use crate::{compare::Mode, input::Declaration, record::Verdict, sandbox::NamedStreams, source::Source, store::Entry};
+use super::{Admission, DerivedTime, Expectation, Interface, Scheme, Scoring, Test, Validator};
+use crate::{compare::Mode, input::Declaration, record::Verdict, source::Source, store::Entry};
 use bytes::Bytes;
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
+/// A problem as its author wrote it, whatever the format. It has been checked, and nothing in it has run.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
@@ -31,9 +32,11 @@ pub struct Problem {
     pub groups: Vec<Group>,
     /// None leaves it to the settings.
     pub judging: Option<Judging>,
-    /// None gives each group its points when all its cases pass.
-    pub scoring: Option<Scheme>,
-    pub streams: NamedStreams,
+    /// A package's own way to add up the score.
+    pub scheme: Option<Scheme>,
+    /// How its groups earn their points, where it has no scheme.
+    pub scoring: Scoring,
+    pub interface: Interface,
     pub admission: Admission,
     pub submissions: Vec<LabelledSubmission>,
 }
@@ -48,7 +51,7 @@ impl Problem {
     }
 
     pub fn max_score(&self) -> f64 {
-        let by_scheme = self.scoring.as_ref().and_then(Scheme::full_score);
+        let by_scheme = self.scheme.as_ref().and_then(Scheme::full_score);
         by_scheme.unwrap_or_else(|| self.groups.iter().map(|group| group.points).sum())
     }
 }
@@ -85,41 +88,6 @@ impl Group {
     pub fn whole(tests: Vec<Test>) -> Self {
         Self { points: 100.0, tests, ..Self::default() }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Test {
-    pub name: Option<String>,
-    pub input: TestInput,
-    /// None has the reference make it.
-    pub answer: Option<Stored>,
-    pub particulars: Arc<Particulars>,
-}
-
-impl Test {
-    pub fn new(name: Option<String>, input: TestInput, answer: Option<Stored>) -> Self {
-        Self { name, input, answer, particulars: Arc::default() }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum TestInput {
-    Stored(Stored),
-    /// What a program prints when given these arguments.
-    Generated {
-        generator: Source,
-        arguments: Vec<String>,
-        /// It writes the input to this file instead.
-        file: Option<String>,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Stored {
-    Bytes(Bytes),
-    File(PathBuf),
-    /// A text file as an editor saved it: a byte order mark and CRLF are not part of the data.
-    Saved(PathBuf),
 }
 
 #[derive(Clone, Debug)]

@@ -1,20 +1,13 @@
 //! A folder of inputs and answers, under any of the usual namings.
 
-use super::{
-    Group, Judging, Limits, Particulars, Problem, Stored, Test, TestInput, native::LimitsEntry, package::Package,
-};
+use super::{Group, Judging, Limits, Problem, Stored, Test, TestInput, native::LimitsEntry, package::Package};
 use crate::{
     config::{self, ConfigFile},
     diagnostic::Diagnostic,
     yaml::Document,
 };
 use serde::Deserialize;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs::File,
-    io::{Read, Seek, SeekFrom},
-    path::Path,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
@@ -33,9 +26,7 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
     let mut tests = Vec::new();
     for (input, answer) in pair(&paths).map_err(|(path, complaint)| package.complain(path, complaint))? {
         let (name, input, answer) = (input.to_owned(), package.file(input)?, package.file(answer)?);
-        let particulars = Particulars { final_newline_optional: !is_ended(&answer), ..Particulars::default() };
-        let test = Test::new(Some(name), TestInput::Stored(Stored::Saved(input)), Some(Stored::Saved(answer)));
-        tests.push(Test { particulars: particulars.into(), ..test });
+        tests.push(Test::new(Some(name), TestInput::Stored(Stored::File(input)), Some(Stored::File(answer))));
     }
     if tests.is_empty() {
         let fix = "a problem has a problem.yaml, a problem.xml, or pairs of files such as 1.in and 1.ans";
@@ -70,14 +61,6 @@ pub fn has_cases(package: &Package) -> bool {
     package.walk("").is_ok_and(|paths| {
         paths.iter().any(|path| path.ends_with(".a") || classify(path).is_some_and(|(_, role)| role == Role::Input))
     })
-}
-
-/// Whether a file ends in a newline, which in UTF-16 is two bytes.
-fn is_ended(path: &Path) -> bool {
-    let mut end = [0; 2];
-    let read =
-        File::open(path).and_then(|mut file| file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut end)));
-    read.is_ok() && matches!(end, [_, b'\n' | b'\r'] | [b'\n', 0])
 }
 
 /// Comparing with the answers would give wrong verdicts where something else was meant to judge.

@@ -16,6 +16,19 @@ pub struct Scheme {
     pub rule: Rule,
     /// A higher score is the problem's fault.
     pub max_score: Option<f64>,
+    /// Its score keeps every digit. A package's is rounded, as its sums of shares would miss by a little.
+    pub unrounded: bool,
+}
+
+/// How a group earns its points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    /// Passing every case of a problem, or of one of its groups
+    #[default]
+    All,
+    /// Each case passed
+    Share,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +94,8 @@ pub enum Total {
     Min,
     Max,
     Fixed(f64),
+    /// These points times the average.
+    Share(f64),
 }
 
 /// Which rejected part gives the whole its verdict.
@@ -102,6 +117,7 @@ impl Total {
             Self::Min => values.reduce(f64::min).unwrap_or(0.0),
             Self::Max => values.reduce(f64::max).unwrap_or(0.0),
             Self::Fixed(points) => points,
+            Self::Share(points) => points * Self::Average.of(scores),
         }
     }
 }
@@ -123,6 +139,26 @@ impl Combination {
 }
 
 impl Scheme {
+    /// The simplest kind: groups, each a name with its cases and its points, that earn apart from each other.
+    pub fn of_groups(groups: Vec<(String, Range<usize>, f64)>, scoring: Scoring) -> Self {
+        let has_points = groups.iter().any(|(.., points)| *points > 0.0);
+        let awards = if has_points { Awards::Refused } else { Awards::Ignored };
+        let worth = Worth { accepted: Some(1.0), rejected: 0.0, awards };
+        let cases = 0..groups.last().map_or(0, |(_, cases, _)| cases.end);
+        let group = |(name, cases, points): (String, Range<usize>, f64)| {
+            let rule = Rule::Combine(match scoring {
+                Scoring::All => Combination::strict(Total::Fixed(points)),
+                Scoring::Share => Combination::lenient(Total::Share(points)),
+            });
+            let parts = cases.clone().map(|case| Part::Case(case, worth)).collect();
+            let stops = scoring == Scoring::All;
+            Part::Scheme(Self { name, cases, parts, stops, rule, unrounded: true, ..Self::default() })
+        };
+        let parts = groups.into_iter().map(group).collect();
+        let rule = Rule::Combine(Combination::lenient(Total::Sum));
+        Self { cases, parts, rule, unrounded: true, ..Self::default() }
+    }
+
     /// The best score that can be had, if that has a bound.
     pub fn full_score(&self) -> Option<f64> {
         let best = |part: &Part| match part {

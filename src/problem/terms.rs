@@ -1,25 +1,10 @@
 //! The finer terms on which a problem is judged. Most problems leave all of them at their defaults.
 
 use crate::{
-    compare::Mode,
     record::Verdict,
     source::{Source, SourceFile},
 };
 use std::{ops::RangeInclusive, time::Duration};
-
-/// What sets one case apart from the others.
-#[derive(Clone, Debug, Default)]
-pub struct Particulars {
-    /// Replaces the problem's way of comparing.
-    pub compare: Option<Mode>,
-    /// Its answer was saved without a final newline, so the output may lack one too.
-    pub final_newline_optional: bool,
-    pub validator_arguments: Vec<String>,
-    /// For the submission.
-    pub arguments: Vec<String>,
-    /// Put in the submission's working folder.
-    pub files: Vec<SourceFile>,
-}
 
 /// `validator input answer feedback/ [arguments] < output`: exit 42 accepts and 43 is WA.
 #[derive(Clone, Debug)]

@@ -63,21 +63,26 @@ impl Outcome {
         self.failure.as_ref()?.explanation.as_ref()
     }
 
-    /// An NG result, which the other kinds start from too.
     pub fn not_graded(submission: &str, problem: &super::ProblemFacts, reason: impl Into<String>) -> Self {
+        let failure = Some(Failure { summary: reason.into(), ..Failure::default() });
+        Self { failure, ..Self::new(submission, problem, Verdict::Ng) }
+    }
+
+    /// With no score, and no case run.
+    pub fn new(submission: &str, problem: &super::ProblemFacts, verdict: Verdict) -> Self {
         Self {
             student: None,
             submission: submission.to_owned(),
             problem: problem.id.clone(),
             language: None,
-            verdict: Verdict::Ng,
+            verdict,
             score: None,
             max_score: problem.max_score,
             cases: CaseCounts { total: problem.cases, exhaustive: problem.exhaustive, ..CaseCounts::default() },
             cpu_ms: None,
             memory_kib: None,
             isolation: None,
-            failure: Some(Failure { summary: reason.into(), ..Failure::default() }),
+            failure: None,
             notes: Vec::new(),
             hints: Vec::new(),
             failed: Vec::new(),
@@ -153,11 +158,29 @@ pub struct GroupScore {
     pub hidden: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct GivenFile {
+    pub name: String,
+    pub text: String,
+    /// Its size, present when `text` holds only its start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<usize>,
+}
+
 /// The first failing case, or the compile error. Its texts are raw: escape them where they are shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
     /// Null when no case ran, or the case is hidden.
     pub input: Option<String>,
+    /// The program's command-line arguments.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
+    /// The files in its working folder when it started.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<GivenFile>,
+    /// With `prompts: ignore`, what a terminal would have shown: the output, with the input typed in between.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<String>,
     /// For CE in a submission of several files, the one that the compiler points into.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

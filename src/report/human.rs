@@ -176,6 +176,16 @@ fn cause(outcome: &Outcome, failure: &Failure) -> String {
             _ = write!(out, "  {label}{}:\n{}", start.unwrap_or_default(), block(input));
         }
     }
+    if !failure.args.is_empty() {
+        _ = writeln!(out, "  Arguments: {BOLD}{}{BOLD:#}", text::clip(&phrase::arguments(&failure.args), 1000));
+    }
+    for file in failure.files.iter().take(MAX_LISTED) {
+        let start = file.bytes.map(|bytes| format!(" (the start of {})", Size(bytes as u64))).unwrap_or_default();
+        _ = write!(out, "  The file {}{start}:\n{}", text::escape(&file.name), block(&file.text));
+    }
+    if let Some(dialogue) = &failure.dialogue {
+        _ = write!(out, "  In a terminal:\n{}", block(dialogue));
+    }
     let lead = if failure.line.is_some() { "" } else { "Reason: " };
     _ = writeln!(out, "  {BOLD}{lead}{}{BOLD:#}", phrase::located_summary(failure));
     out

@@ -1,6 +1,8 @@
 //! One file per output format, each a function of a `Report`.
 
 pub mod adjustment;
+pub mod case;
+pub mod cause;
 mod checks;
 mod csv;
 mod diff;

@@ -74,11 +74,24 @@ pub fn located_summary(failure: &Failure) -> String {
     }
 }
 
+/// As they would be typed at a shell.
+pub fn arguments(args: &[String]) -> String {
+    let quoted =
+        args.iter().map(|word| shlex::try_quote(word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned()));
+    text::escape(&quoted.collect::<Vec<_>>().join(" "))
+}
+
 /// Why it failed, in one line. Empty for a plain AC.
 pub fn reason(outcome: &Outcome) -> String {
     let Some(failure) = &outcome.failure else { return expectation(outcome).unwrap_or_default() };
     let input = failure.input.as_deref().map(|input| text::clip(&text::escape(input.trim_end()), 24));
-    let on = input.filter(|input| !input.is_empty()).map(|input| format!("on input {input}: ")).unwrap_or_default();
+    let mut given = Vec::from_iter(input.filter(|input| !input.is_empty()).map(|input| format!("input {input}")));
+    if !failure.args.is_empty() {
+        given.push(format!("arguments {}", text::clip(&arguments(&failure.args), 40)));
+    }
+    given
+        .extend(failure.files.iter().take(2).map(|file| format!("file {}", text::clip(&text::escape(&file.name), 24))));
+    let on = if given.is_empty() { String::new() } else { format!("on {}: ", given.join(", ")) };
     let declared = expectation(outcome).map(|phrase| format!("{phrase}; ")).unwrap_or_default();
     format!("{declared}{on}{}", text::escape(&failure.summary))
 }

@@ -1,9 +1,10 @@
 //! The facts of one run. What they mean for a verdict is the judge's business.
 
-use super::Limits;
+use super::{Ending, Limits};
+use anyhow::{Result, bail};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Execution {
@@ -23,6 +24,26 @@ pub struct Execution {
 }
 
 impl Execution {
+    /// A run that ended well, for checking an output that no sandbox has just given.
+    pub fn printing(stdout: Bytes) -> Self {
+        let stderr = Log::default();
+        Self { ending: Ending::Exited(0), killed: None, cpu: Duration::ZERO, memory: 0, stdout, crlf: false, stderr }
+    }
+
+    /// For every program but a submission. It fails if the host, and not the program that `title` names, is at fault.
+    pub fn overrun(&self, limits: &Limits, title: &str) -> Result<Option<Overrun>> {
+        Ok(Some(match self.killed {
+            _ if self.printed_too_much(limits) => Overrun::Output,
+            None => return Ok(None),
+            Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run {title}"),
+            Some(Kill::Cpu | Kill::Wall) => Overrun::Time,
+            Some(Kill::Memory) => Overrun::Memory,
+            Some(Kill::Output) => Overrun::Output,
+            Some(Kill::Scratch) => Overrun::Files,
+            Some(Kill::Tasks) => Overrun::Tasks,
+        }))
+    }
+
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0) && self.killed.is_none()
     }
@@ -33,20 +54,14 @@ impl Execution {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
-    Exited(i32),
-    /// By a signal or an exception, named as in `SIGSEGV (invalid memory access)`.
-    Crashed(String),
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exited(code) => write!(out, "exited with code {code}"),
-            Self::Crashed(cause) => write!(out, "crashed with {cause}"),
-        }
-    }
+/// The kind of limit that one of our own or a problem's programs passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overrun {
+    Time,
+    Memory,
+    Output,
+    Files,
+    Tasks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +96,19 @@ impl Log {
         let excess = self.tail.len().saturating_sub(Self::TAIL);
         self.tail.drain(..excess);
         self.omitted += excess as u64;
+    }
+
+    /// Runtimes exit with an ordinary code on an uncaught error, so only what they print tells it from `exit(1)`.
+    pub fn shows_uncaught_error(&self) -> bool {
+        let starts = ["Traceback (most recent call last):", "Node.js v", "goroutine 1 ["];
+        let has_sign = self.text().lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
+        has_sign || self.shows_failed_thread()
+    }
+
+    /// As Python, Java and Rust say it.
+    pub fn shows_failed_thread(&self) -> bool {
+        let is_panic = |line: &str| line.starts_with("thread '") && line.contains(" panicked at ");
+        self.text().lines().any(|line| line.starts_with("Exception in thread ") || is_panic(line))
     }
 
     pub fn text(&self) -> String {

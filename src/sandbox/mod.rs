@@ -2,6 +2,7 @@
 //! platform code: each system has a folder with the same few items, imported here as `os`.
 #![allow(unsafe_code)]
 
+mod ending;
 #[cfg(not(target_os = "macos"))]
 mod exception;
 mod execution;
@@ -31,7 +32,8 @@ mod windows;
 #[cfg(windows)]
 use windows as os;
 
-pub use execution::{Ending, Execution, Kill, Log};
+pub use ending::{Ending, Signal};
+pub use execution::{Execution, Kill, Log, Overrun};
 pub use isolation::Isolation;
 #[cfg(target_os = "linux")]
 pub use linux::{Relay, check_inherited_limits, read_report, with_driver};

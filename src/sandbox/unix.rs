@@ -1,6 +1,6 @@
 //! What Linux and macOS have in common.
 
-use super::Ending;
+use super::{Ending, Signal};
 use std::{
     env, fs, io,
     os::unix::fs::{MetadataExt, PermissionsExt},
@@ -36,23 +36,23 @@ pub fn ending(wait_status: libc::c_int) -> Ending {
     if libc::WIFEXITED(wait_status) {
         return Ending::Exited(libc::WEXITSTATUS(wait_status));
     }
-    Ending::Crashed(String::from(match libc::WTERMSIG(wait_status) {
-        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
-        libc::SIGBUS => "SIGBUS (invalid memory access)",
-        libc::SIGFPE => "SIGFPE (division by zero or a similar arithmetic fault)",
-        libc::SIGABRT => "SIGABRT (a failed assertion, an uncaught exception or a damaged heap)",
-        libc::SIGILL => "SIGILL (illegal instruction)",
-        libc::SIGTRAP => "SIGTRAP (breakpoint)",
-        libc::SIGSYS => "SIGSYS (forbidden system call)",
-        libc::SIGPIPE => "SIGPIPE (write to a closed pipe)",
-        libc::SIGXFSZ => "SIGXFSZ (file too large)",
-        libc::SIGXCPU => "SIGXCPU (out of CPU time)",
-        libc::SIGALRM => "SIGALRM (alarm)",
-        libc::SIGHUP => "SIGHUP",
-        libc::SIGINT => "SIGINT",
-        libc::SIGQUIT => "SIGQUIT",
-        libc::SIGTERM => "SIGTERM",
-        libc::SIGKILL => "SIGKILL",
-        other => return Ending::Crashed(format!("signal {other}")),
-    }))
+    Ending::Signalled(match libc::WTERMSIG(wait_status) {
+        libc::SIGSEGV => Signal::Segv,
+        libc::SIGBUS => Signal::Bus,
+        libc::SIGFPE => Signal::Fpe,
+        libc::SIGABRT => Signal::Abrt,
+        libc::SIGILL => Signal::Ill,
+        libc::SIGTRAP => Signal::Trap,
+        libc::SIGSYS => Signal::Sys,
+        libc::SIGPIPE => Signal::Pipe,
+        libc::SIGXFSZ => Signal::Xfsz,
+        libc::SIGXCPU => Signal::Xcpu,
+        libc::SIGALRM => Signal::Alrm,
+        libc::SIGHUP => Signal::Hup,
+        libc::SIGINT => Signal::Int,
+        libc::SIGQUIT => Signal::Quit,
+        libc::SIGTERM => Signal::Term,
+        libc::SIGKILL => Signal::Kill,
+        other => Signal::Other(other),
+    })
 }

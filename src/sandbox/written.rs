@@ -32,8 +32,8 @@ impl NamedStreams {
         let streams = Streams::Captured(if named.is_some() { b"" } else { input });
         let mut execution = sandbox.run(Request { files: &files, streams, ..request }, cancelled)?;
         if let Some(name) = self.output.as_ref().filter(|_| execution.killed.is_none()) {
-            let most = request.limits.output * if sandbox.newlines.is_some() { 2 } else { 1 } + 1;
-            execution.stdout = sandbox.written_file(name, most)?.unwrap_or_default();
+            execution.stdout =
+                sandbox.written_file(name, sandbox.most_written(request.limits.output))?.unwrap_or_default();
             sandbox.newlines.iter().for_each(|newlines| newlines.translate(&mut execution));
         }
         Ok(execution)
@@ -41,6 +41,20 @@ impl NamedStreams {
 }
 
 impl Sandbox {
+    /// A file of output, with a Windows program's line ends made LF. It has at most one byte more than `limit`.
+    pub fn written_text(&self, name: &str, limit: u64) -> Result<Option<Bytes>> {
+        let Some(bytes) = self.written_file(name, self.most_written(limit))? else { return Ok(None) };
+        let mut written = Execution::printing(bytes);
+        if let Some(newlines) = self.newlines.as_ref().filter(|_| !written.stdout.contains(&0)) {
+            newlines.translate(&mut written);
+        }
+        Ok(Some(written.stdout))
+    }
+
+    fn most_written(&self, limit: u64) -> u64 {
+        limit * if self.newlines.is_some() { 2 } else { 1 } + 1
+    }
+
     /// The first `most` bytes of a regular file at the top of the folder, or in one of its folders.
     pub fn written_file(&self, name: &str, most: u64) -> Result<Option<Bytes>> {
         let path = self.scratch()?.join(name);

@@ -1,11 +1,12 @@
 //! Runs a problem's own programs, whose failures are the author's and never a verdict.
 
 use crate::{
+    case::{Case, Expected, Invocation, Observed, Runner, Setting},
     compile,
     diagnostic::Diagnostic,
     host::Host,
-    problem::Problem,
-    sandbox::{Kill, Limits, NamedStreams, Request, Sandbox, ShortageCounts},
+    problem::{Problem, Sample},
+    sandbox::{Ending, Limits, Overrun, ShortageCounts},
     source::Source,
     text,
     units::{MIB, Size},
@@ -15,61 +16,76 @@ use bytes::Bytes;
 use std::time::Duration;
 
 /// A reference solution or a generator, ready to run.
-pub struct Author<'a> {
+pub struct Helper<'a> {
     title: String,
-    limits: Limits,
-    sandbox: Sandbox,
-    streams: NamedStreams,
+    runner: Runner,
+    /// An exit code other than 0 is an answer, not a failure.
+    pub may_refuse: bool,
     before: ShortageCounts,
     host: &'a Host,
 }
 
-impl<'a> Author<'a> {
-    /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
-    pub fn new(role: &str, source: &Source, limits: Limits, streams: NamedStreams, host: &'a Host) -> Result<Self> {
-        let executable = compile::build_own(role, source, host)?;
-        let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
-        let limits = executable.language.allow(Limits::new(cpu, (limits.memory * 2).max(1024 * MIB), limits.output));
-        let mut program = executable.program(&limits);
-        program.scratch_bytes += streams.room();
-        let sandbox = Sandbox::new(host.isolation, program);
-        let title = format!("the {role} {}", source.name);
-        Ok(Self { title, limits, sandbox, streams, before: ShortageCounts::now(), host })
-    }
+/// Travels with the `Diagnostic` of a helper that passed its widened time limit.
+#[derive(Debug)]
+pub struct TooSlow;
 
-    /// `occasion` completes "fails ..." in the complaint.
-    pub fn output(&mut self, arguments: &[String], input: &[u8], occasion: impl Fn() -> String) -> Result<Bytes> {
-        let progress = &self.host.progress;
-        let request = Request { arguments, ..Request::new(b"", self.limits) };
-        let execution = self.streams.run(&mut self.sandbox, request, input, &|| progress.is_interrupted())?;
-        progress.check()?;
-        let how = match execution.killed {
-            _ if execution.printed_too_much(&self.limits) => {
-                format!("prints more than the output limit of {}", Size(self.limits.output))
-            }
-            None if execution.succeeded() => return Ok(execution.stdout),
-            None => execution.ending.to_string(),
-            Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run {}", self.title),
-            Some(Kill::Cpu | Kill::Wall) => "takes far longer than the time limit".into(),
-            Some(Kill::Memory) => "needs far more than the memory limit".into(),
-            Some(Kill::Output | Kill::Scratch | Kill::Tasks) => "makes too many files or processes".into(),
-        };
-        self.before.check_failed(&execution, &self.limits).with_context(|| format!("cannot run {}", self.title))?;
-        let stderr = execution.stderr.text();
-        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        let said = if said.is_empty() { said } else { format!(" ({})", text::clip(&said, 300)) };
-        Err(Diagnostic::new(format!("{} fails {}: it {how}{said}", self.title, occasion()))
-            .fix("mend it, or change the problem")
-            .into())
+impl std::fmt::Display for TooSlow {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("it is too slow")
     }
 }
 
-/// Gives the answer to any legal input. The reference is built when it is first needed.
+impl std::error::Error for TooSlow {}
+
+impl<'a> Helper<'a> {
+    /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
+    pub fn new(role: &str, source: &Source, limits: Limits, setting: Setting, host: &'a Host) -> Result<Self> {
+        let executable = compile::build_own(role, source, host)?;
+        let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
+        let memory = (limits.memory * 2).max(1024 * MIB);
+        let limits = executable.language.allow(Limits::new(cpu, memory, limits.output));
+        let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
+        let title = format!("the {role} {}", source.name);
+        Ok(Self { title, runner, may_refuse: false, before: ShortageCounts::now(), host })
+    }
+
+    /// `occasion` completes "fails ..." in the complaint.
+    pub fn run(&mut self, given: &Invocation, writes: &[String], occasion: impl Fn() -> String) -> Result<Observed> {
+        let (progress, limits) = (&self.host.progress, self.runner.limits);
+        let observed = self.runner.run(given, writes, &|| progress.is_interrupted())?;
+        progress.check()?;
+        let execution = &observed.execution;
+        let overrun = execution.overrun(&limits, &self.title)?;
+        let how = match (overrun, &execution.ending) {
+            (None, Ending::Exited(0)) => return Ok(observed),
+            (None, Ending::Exited(_)) if self.may_refuse && !execution.stderr.shows_uncaught_error() => {
+                return Ok(observed);
+            }
+            (None, ending) => ending.to_string(),
+            (Some(Overrun::Output), _) => format!("prints more than the output limit of {}", Size(limits.output)),
+            (Some(Overrun::Time), _) => "takes far longer than the time limit".into(),
+            (Some(Overrun::Memory), _) => "needs far more than the memory limit".into(),
+            (Some(Overrun::Files | Overrun::Tasks), _) => "makes too many files or processes".into(),
+        };
+        self.before.check_failed(execution, &limits).with_context(|| format!("cannot run {}", self.title))?;
+        let stderr = execution.stderr.text();
+        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        let said = if said.is_empty() { said } else { format!(" ({})", text::clip(&said, 300)) };
+        let complaint = format!("{} fails {}: it {how}{said}", self.title, occasion());
+        let complaint = Diagnostic::new(complaint).fix("mend it, or change the problem");
+        match overrun {
+            Some(Overrun::Time) => Err(anyhow::Error::new(TooSlow).context(complaint)),
+            _ => Err(complaint.into()),
+        }
+    }
+}
+
+/// Says what a right program does with any legal invocation. The reference is built when it is first needed.
 pub struct Oracle<'a> {
     problem: &'a Problem,
     limits: Limits,
     host: &'a Host,
-    reference: Option<Author<'a>>,
+    reference: Option<Helper<'a>>,
 }
 
 impl<'a> Oracle<'a> {
@@ -77,19 +93,64 @@ impl<'a> Oracle<'a> {
         Self { problem, limits, host, reference: None }
     }
 
-    pub fn answer(&mut self, input: &[u8]) -> Result<Bytes> {
-        let reference = match (&mut self.reference, &self.problem.reference) {
-            _ if self.problem.is_interactive() => return Ok(Bytes::new()),
-            (Some(reference), _) => reference,
-            (unbuilt, Some(source)) => {
-                unbuilt.insert(Author::new("reference", source, self.limits, self.problem.streams.clone(), self.host)?)
+    /// The whole case for a legal input of a group.
+    pub fn case(&mut self, declared: Bytes, group: usize) -> Result<Case> {
+        let invocation = self.problem.interface.invocation(&declared)?;
+        let expected = self.expected(&invocation)?;
+        Ok(Case { invocation, expected, group, declared: Some(declared), ..Case::default() })
+    }
+
+    /// With its written answer, if it has one.
+    pub fn sample(&mut self, sample: &Sample) -> Result<Case> {
+        let Some(answer) = sample.answer.clone() else { return self.case(sample.input.clone(), 0) };
+        let invocation = self.problem.interface.invocation(&sample.input)?;
+        Ok(Case { invocation, expected: Expected::of_stdout(answer), ..Case::default() })
+    }
+
+    pub fn expected(&mut self, invocation: &Invocation) -> Result<Expected> {
+        self.expected_with(invocation, &self.problem.interface.writes)
+    }
+
+    /// With the files of these names, where the reference writes them.
+    pub fn expected_with(&mut self, invocation: &Invocation, writes: &[String]) -> Result<Expected> {
+        if self.problem.is_interactive() {
+            return Ok(Expected::default());
+        }
+        let Observed { execution, files } = self.reference()?.run(invocation, writes, || occasion(invocation))?;
+        let exit = execution.ending.exit_code().unwrap_or_default();
+        let unwritten = writes.iter().find(|name| files.iter().all(|file| file.path != **name));
+        if let Some(name) = unwritten.filter(|_| exit == 0) {
+            let message = format!("the reference writes no file `{name}` {}", occasion(invocation));
+            bail!(Diagnostic::new(message).fix("mend it, or take the name out of `writes`"));
+        }
+        Ok(Expected { stdout: execution.stdout, files, exit, ..Expected::default() })
+    }
+
+    fn reference(&mut self) -> Result<&mut Helper<'a>> {
+        let problem = self.problem;
+        let reference = match (self.reference.take(), &problem.reference) {
+            (Some(built), _) => built,
+            (None, Some(source)) => {
+                let setting = Setting { streams: problem.interface.streams.clone(), ..Setting::default() };
+                let helper = Helper::new("reference", source, self.limits, setting, self.host)?;
+                Helper { may_refuse: problem.interface.exit_codes, ..helper }
             }
-            (None, None) => bail!(Diagnostic::new(format!(
-                "problem {} has no reference solution to make an answer with",
-                self.problem.id
-            ))),
+            (None, None) => {
+                bail!(Diagnostic::new(format!(
+                    "problem {} has no reference solution to make an answer with",
+                    problem.id
+                )))
+            }
         };
-        let shown = || text::clip(String::from_utf8_lossy(&input[..input.len().min(400)]).trim_end(), 80);
-        reference.output(&[], input, || format!("on the input `{}`", shown()))
+        Ok(self.reference.insert(reference))
+    }
+}
+
+fn occasion(invocation: &Invocation) -> String {
+    let start = &invocation.stdin[..invocation.stdin.len().min(400)];
+    let input = text::clip(String::from_utf8_lossy(start).trim_end(), 80);
+    match &invocation.args[..] {
+        [] => format!("on the input `{input}`"),
+        args => format!("with the arguments `{}` and the input `{input}`", text::clip(&args.join(" "), 80)),
     }
 }

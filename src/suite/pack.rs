@@ -1,21 +1,14 @@
-//! Makes a group's cases on all cores, and keeps them in the cache as one file and an index.
+//! Makes cases on all cores, and keeps them in the cache as one file and an index.
 
-use super::{
-    Case,
-    data::{Data, read_stored},
-    oracle::{Author, Oracle},
-};
+use super::data::{Data, StoredCase};
 use crate::{
-    diagnostic::Diagnostic,
+    case::{self, Case},
     host::Host,
-    problem::{Group, Problem, Stored, Test, TestInput},
     progress::lock,
-    sandbox::{Limits, NamedStreams},
+    source::SourceFile,
     store::Key,
-    units::MIB,
 };
 use anyhow::{Context, Result};
-use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use std::{
     fs::{self, File},
@@ -25,12 +18,13 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-const MAX_GENERATED_INPUT: u64 = 1024 * MIB;
-
-pub struct Made {
-    pub cases: Vec<Case>,
+/// Cases in order. Their numbers are for the suite to give.
+#[derive(Default)]
+pub struct Pack {
+    pub cases: Vec<StoredCase>,
+    /// They include every input of their group, in ascending order.
     pub exhaustive: bool,
-    /// Of the inputs and answers, in order.
+    /// Of the invocations and what is expected of them, in order.
     pub digest: String,
 }
 
@@ -41,184 +35,154 @@ struct Index {
     cases: Vec<Located>,
 }
 
+/// Where a case's parts lie in the file.
 #[derive(Serialize, Deserialize)]
-struct Located {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
-    input: Range<u64>,
-    answer: Range<u64>,
+struct Located(Option<String>, Option<Range<u64>>, Range<u64>, Range<u64>, Option<Box<Extras>>);
+
+/// What a plain run from stdin to stdout lacks.
+#[derive(Default, Serialize, Deserialize)]
+struct Extras {
+    args: Vec<String>,
+    given_files: Vec<(String, Range<u64>)>,
+    written_files: Vec<(String, Range<u64>)>,
+    exit: i32,
 }
 
-pub fn cases_of(problem: &Problem, group: &Group, limits: Limits, host: &Host) -> Result<Made> {
-    if let Some(stored) = already_stored(group)? {
-        return Ok(stored);
+impl Pack {
+    /// The pack under `key`. If the cache lacks it, `write` is to call `Pack::write` on the folder.
+    pub fn open(key: &Key, group: usize, host: &Host, write: impl FnMut(&Path) -> Result<()>) -> Result<Self> {
+        let entry = host.store.get_or_make(&key.clone().with("pack 2"), write)?;
+        let read = || -> Result<(Index, File)> {
+            let index = serde_json::from_slice(&fs::read(entry.folder.join("index"))?)?;
+            Ok((index, File::open(entry.folder.join("cases"))?))
+        };
+        let (index, file) = read().context("cannot read the cached cases")?;
+        let file = Arc::new(file);
+        let cases = index.cases.into_iter().map(|located| located.stored_in(&file, group)).collect();
+        Ok(Self { cases, exhaustive: index.exhaustive, digest: index.digest })
     }
-    let key = recipe(problem, group, limits, host)?;
-    let entry = host.store.get_or_make(&key, |folder| make(problem, group, limits, host, folder))?;
-    let open = || -> Result<(Index, File)> {
-        Ok((serde_json::from_slice(&fs::read(entry.folder.join("index"))?)?, File::open(entry.folder.join("cases"))?))
-    };
-    let (index, file) = open().context("cannot read the cached cases")?;
-    let file = Arc::new(file);
-    let cases = index.cases.into_iter().map(|case| Case {
-        name: case.name,
-        input: Data::Packed(file.clone(), case.input),
-        answer: Data::Packed(file.clone(), case.answer),
-        particulars: Arc::default(),
-    });
-    Ok(Made { cases: cases.collect(), exhaustive: index.exhaustive, digest: index.digest })
-}
 
-/// A group whose every input and answer is given needs nothing made or copied.
-fn already_stored(group: &Group) -> Result<Option<Made>> {
-    let case = |test: &Test| match (&test.input, &test.answer) {
-        (TestInput::Stored(input), Some(answer)) => Some(Case {
-            name: test.name.clone(),
-            input: Data::Stored(input.clone()),
-            answer: Data::Stored(answer.clone()),
-            particulars: test.particulars.clone(),
-        }),
-        _ => None,
-    };
-    let cases = group.tests.iter().map(case).collect::<Option<Vec<Case>>>();
-    let Some(cases) = cases.filter(|_| group.declaration.is_none()) else { return Ok(None) };
-    let mut digest = Key::new("cases");
-    for case in &cases {
-        digest.add(case.input.read()?);
-        digest.add(case.answer.read()?);
-    }
-    Ok(Some(Made { cases, exhaustive: false, digest: digest.hex() }))
-}
-
-/// Everything that the cases are made from.
-fn recipe(problem: &Problem, group: &Group, limits: Limits, host: &Host) -> Result<Key> {
-    let is_interactive = problem.is_interactive();
-    let mut key = Key::new("cases").with(format!("{} {} {is_interactive}", env!("CARGO_PKG_VERSION"), limits.output));
-    let programs = group.tests.iter().filter_map(|test| match &test.input {
-        TestInput::Generated { generator, .. } => Some(generator),
-        TestInput::Stored(_) => None,
-    });
-    for program in problem.reference.iter().chain(programs) {
-        // Not the compiler itself: finding that can take longer than grading.
-        let languages = program.files.iter().filter_map(|file| host.config.language_of(&file.path));
-        key.add(format!("{} {:?}", program.digest(), languages.collect::<Vec<_>>()));
-    }
-    if let Some(declaration) = &group.declaration {
-        key.add(format!("{} {}", host.config.seed, declaration.fingerprint()));
-        problem.samples.iter().for_each(|sample| key.add(&sample.input));
-    }
-    for test in &group.tests {
-        key.add(format!("{:?} {}", test.name, test.answer.is_some()));
-        match &test.input {
-            TestInput::Stored(input) => key.add(read_stored(input)?),
-            TestInput::Generated { arguments, file, .. } => {
-                key.add(format!("{arguments:?} {file:?} {:?}", problem.streams))
+    /// Each worker calls `maker` once, and what that returns turns the items into cases. Of several failures the
+    /// earliest is reported, so that it does not depend on the number of workers.
+    pub fn write<Item, Make: FnMut(Item) -> Result<Case>>(
+        folder: &Path,
+        items: impl Iterator<Item = Item> + Send,
+        exhaustive: bool,
+        host: &Host,
+        maker: impl Fn() -> Make + Sync,
+    ) -> Result<()> {
+        let items = Mutex::new(items.enumerate());
+        let file = BufWriter::new(File::create(folder.join("cases"))?);
+        let packer = Mutex::new(Packer { file, length: 0, cases: Vec::new(), failure: None });
+        let next = || if lock(&packer).failure.is_some() { None } else { lock(&items).next() };
+        let work = || {
+            let mut make = maker();
+            while let Some((place, item)) = next() {
+                let packed = make(item).and_then(|case| {
+                    let digest = digest_of(&case);
+                    lock(&packer).add(place, &case, digest)
+                });
+                host.progress.advance(1);
+                if let Err(error) = packed {
+                    lock(&packer).fail(place, error);
+                }
             }
-        }
-        key.add(test.answer.as_ref().map(read_stored).transpose()?.unwrap_or_default());
+        };
+        std::thread::scope(|scope| (0..host.config.jobs).for_each(|_| drop(scope.spawn(work))));
+        let index = lock(&packer).finish(exhaustive)?;
+        Ok(fs::write(folder.join("index"), serde_json::to_vec(&index)?)?)
     }
-    Ok(key)
 }
 
-type Tests<'a> = Box<dyn Iterator<Item = Test> + Send + 'a>;
-
-/// The group's cases in order, and whether they are every input that it allows.
-fn wanted<'a>(problem: &'a Problem, group: &'a Group, seed: u64) -> Result<(Tests<'a>, bool)> {
-    let written = group.tests.iter().cloned();
-    let Some(declaration) = &group.declaration else { return Ok((Box::new(written), false)) };
-    let unanswered = |input: Bytes| Test::new(None, TestInput::Stored(Stored::Bytes(input)), None);
-    let plan = declaration.plan(seed)?;
-    let exhaustive = plan.exhaustive();
-    let planned = plan.into_inputs().map(move |input| unanswered(input.into()));
-    if exhaustive {
-        return Ok((Box::new(planned), true));
+pub fn digest_of(case: &Case) -> String {
+    let Case { invocation, expected, .. } = case;
+    let mut key = Key::new("case").with(&invocation.stdin).with(&expected.stdout);
+    key.add_json((&invocation.args, expected.exit));
+    for files in [&invocation.files, &expected.files] {
+        key.add(case::digest_of(files));
     }
-    let samples = problem.samples.iter().filter(|sample| declaration.validate(&sample.input).is_ok());
-    Ok((Box::new(samples.map(move |sample| unanswered(sample.input.clone())).chain(written).chain(planned)), false))
+    key.hex()
+}
+
+impl Located {
+    fn stored_in(self, file: &Arc<File>, group: usize) -> StoredCase {
+        let Self(name, declared, stdin, stdout, extras) = self;
+        let extras = extras.unwrap_or_default();
+        let data = |range| Data::Packed(file.clone(), range);
+        let files = |files: Vec<(String, Range<u64>)>| files.into_iter().map(|(name, at)| (name, data(at))).collect();
+        StoredCase {
+            number: 0,
+            name,
+            group,
+            is_sample: false,
+            declared: declared.map(data),
+            args: extras.args,
+            stdin: data(stdin),
+            given_files: files(extras.given_files),
+            stdout: data(stdout),
+            written_files: files(extras.written_files),
+            exit: extras.exit,
+            check: Arc::default(),
+            saved: None,
+        }
+    }
 }
 
 struct Packer {
     file: BufWriter<File>,
     length: u64,
+    /// Each with its place and its digest.
     cases: Vec<(usize, Located, String)>,
-    /// The earliest, so that the same one is reported whatever the number of workers.
     failure: Option<(usize, anyhow::Error)>,
 }
 
 impl Packer {
+    fn add(&mut self, place: usize, case: &Case, digest: String) -> Result<()> {
+        let Case { invocation, expected, .. } = case;
+        let stdin = self.append(&invocation.stdin)?;
+        let stdout = self.append(&expected.stdout)?;
+        let declared = match &case.declared {
+            Some(declared) if *declared == invocation.stdin => Some(stdin.clone()),
+            Some(declared) => Some(self.append(declared)?),
+            None => None,
+        };
+        let extras = Extras {
+            args: invocation.args.clone(),
+            given_files: self.append_files(&invocation.files)?,
+            written_files: self.append_files(&expected.files)?,
+            exit: expected.exit,
+        };
+        let has_files = !extras.given_files.is_empty() || !extras.written_files.is_empty();
+        let extras = (has_files || !extras.args.is_empty() || extras.exit != 0).then(|| Box::new(extras));
+        self.cases.push((place, Located(case.name.clone(), declared, stdin, stdout, extras), digest));
+        Ok(())
+    }
+
     fn append(&mut self, bytes: &[u8]) -> Result<Range<u64>> {
         self.file.write_all(bytes)?;
+        let start = self.length;
         self.length += bytes.len() as u64;
-        Ok(self.length - bytes.len() as u64..self.length)
+        Ok(start..self.length)
     }
-}
 
-fn make(problem: &Problem, group: &Group, limits: Limits, host: &Host, folder: &Path) -> Result<()> {
-    let (tests, exhaustive) = wanted(problem, group, host.config.seed)?;
-    let tests = Mutex::new(tests.enumerate());
-    let file = BufWriter::new(File::create(folder.join("cases"))?);
-    let packer = Mutex::new(Packer { file, length: 0, cases: Vec::new(), failure: None });
-    let next = || if lock(&packer).failure.is_some() { None } else { lock(&tests).next() };
-    let work = || {
-        let mut oracle = Oracle::new(problem, limits, host);
-        while let Some((place, test)) = next() {
-            let packed = input_of(&test, group, limits, host).and_then(|input| {
-                let answer = test.answer.as_ref().map_or_else(|| oracle.answer(&input), read_stored)?;
-                let digest = Key::new("case").with(&input).with(&answer).hex();
-                let mut packer = lock(&packer);
-                let located =
-                    Located { name: test.name, input: packer.append(&input)?, answer: packer.append(&answer)? };
-                packer.cases.push((place, located, digest));
-                Ok(())
-            });
-            host.progress.advance(1);
-            if let Err(error) = packed {
-                let failure = &mut lock(&packer).failure;
-                *failure = failure.take().filter(|(earlier, _)| *earlier < place).or(Some((place, error)));
-            }
+    fn append_files(&mut self, files: &[SourceFile]) -> Result<Vec<(String, Range<u64>)>> {
+        files.iter().map(|file| Ok((file.path.clone(), self.append(&file.bytes)?))).collect()
+    }
+
+    fn fail(&mut self, place: usize, error: anyhow::Error) {
+        if self.failure.as_ref().is_none_or(|(earlier, _)| place < *earlier) {
+            self.failure = Some((place, error));
         }
-    };
-    std::thread::scope(|scope| (0..host.config.jobs).for_each(|_| drop(scope.spawn(work))));
+    }
 
-    let mut packer = lock(&packer);
-    match packer.failure.take() {
-        // The complaint quotes the case, and students may read it.
-        Some((_, error)) if group.hidden && error.is::<Diagnostic>() => {
-            let message =
-                format!("the cases of the hidden group `{}` of problem {} cannot be made", group.name, problem.id);
-            return Err(Diagnostic::new(message).fix("`grade verify --hidden` shows its author why").into());
+    fn finish(&mut self, exhaustive: bool) -> Result<Index> {
+        if let Some((_, error)) = self.failure.take() {
+            return Err(error);
         }
-        Some((_, error)) => return Err(error),
-        None => {}
+        self.file.flush()?;
+        self.cases.sort_by_key(|(place, ..)| *place);
+        let digest = self.cases.iter().fold(Key::new("cases"), |all, (.., digest)| all.with(digest)).hex();
+        let cases = self.cases.drain(..).map(|(_, located, _)| located).collect();
+        Ok(Index { exhaustive, digest, cases })
     }
-    packer.file.flush()?;
-    packer.cases.sort_by_key(|(place, ..)| *place);
-    let digest = packer.cases.iter().fold(Key::new("cases"), |all, (.., digest)| all.with(digest)).hex();
-    let cases = packer.cases.drain(..).map(|(_, located, _)| located).collect();
-    Ok(fs::write(folder.join("index"), serde_json::to_vec(&Index { exhaustive, digest, cases })?)?)
-}
-
-fn input_of(test: &Test, group: &Group, limits: Limits, host: &Host) -> Result<Bytes> {
-    let (generator, arguments, file) = match &test.input {
-        TestInput::Stored(input) => return read_stored(input),
-        TestInput::Generated { generator, arguments, file } => (generator, arguments, file),
-    };
-    let occasion = || format!("with the arguments `{}`", arguments.join(" "));
-    let streams = NamedStreams { input: None, output: file.clone() };
-    let limits = Limits { output: MAX_GENERATED_INPUT, ..limits };
-    let mut author = Author::new("generator", generator, limits, streams, host)?;
-    let input = author.output(arguments, b"", occasion)?;
-    if let Some(file) = file.as_ref().filter(|_| input.is_empty()) {
-        return Err(Diagnostic::new(format!(
-            "the generator {} writes no file `{file}` {}",
-            generator.name,
-            occasion()
-        ))
-        .into());
-    }
-    let Some(declaration) = &group.declaration else { return Ok(input) };
-    Ok(declaration.tidy(&input).map(Bytes::from).map_err(|reason| {
-        let message = format!("the generator {} prints an illegal input {}: {reason}", generator.name, occasion());
-        Diagnostic::new(message).fix("mend it, or widen the declaration")
-    })?)
 }

@@ -1,6 +1,9 @@
-//! Test data as an editor saved it, made like clean data.
+//! The one rule for test files, in every format: they are bytes, less what an editor adds.
+//!
+//! Whether a byte is the editor's or the author's cannot always be told, so a program that fails on the
+//! cleaned files is also tried on their other readings.
 
-use crate::{sandbox::read_range, text};
+use crate::{case::Saved, sandbox::read_range, text};
 use bytes::Bytes;
 use encoding_rs::Encoding;
 use memchr::memmem;
@@ -18,7 +21,7 @@ pub fn clean(mut bytes: Bytes) -> io::Result<Bytes> {
     }
     let line_end: &[u8] = if memchr::memchr(b'\n', &bytes).is_some() { b"\r\n" } else { b"\r" };
     let is_ended = bytes.is_empty() || bytes.ends_with(b"\n") || bytes.ends_with(line_end);
-    if is_ended && memmem::find(&bytes, line_end).is_none() || bytes[..bytes.len().min(4096)].contains(&0) {
+    if is_ended && memmem::find(&bytes, line_end).is_none() || is_binary(&bytes) {
         return Ok(bytes);
     }
     let copy = |out: &mut dyn Write| {
@@ -39,6 +42,36 @@ pub fn clean(mut bytes: Bytes) -> io::Result<Bytes> {
     copy(&mut out)?;
     let file = out.into_inner()?;
     read_range(&file, 0, file.metadata()?.len() as usize)
+}
+
+/// Each other pair of an input and an answer that the files may stand for.
+pub fn other_readings(files: &Saved, input: &Bytes, answer: &Bytes) -> io::Result<Vec<(Bytes, Bytes)>> {
+    let answers = readings(&files.answer, answer)?;
+    let inputs = readings(&files.input, input)?;
+    let pairs = inputs.iter().flat_map(|input| answers.iter().map(move |answer| (input.clone(), answer.clone())));
+    Ok(pairs.skip(1).collect())
+}
+
+/// The cleaned form first, and none twice.
+fn readings(saved: &Bytes, cleaned: &Bytes) -> io::Result<Vec<Bytes>> {
+    let mut readings = vec![cleaned.clone()];
+    if std::str::from_utf8(cleaned).is_err() && !is_binary(cleaned) {
+        readings.push(clean(text::decode(saved).text.into())?);
+    }
+    let is_ended = matches!(saved[..], [.., b'\n' | b'\r'] | [.., b'\n', 0]);
+    if !is_ended {
+        let unended =
+            readings.iter().filter(|bytes| bytes.ends_with(b"\n")).map(|bytes| bytes.slice(..bytes.len() - 1));
+        readings.extend(unended.collect::<Vec<_>>());
+    }
+    if !readings.contains(saved) {
+        readings.push(saved.clone());
+    }
+    Ok(readings)
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(4096)].contains(&0)
 }
 
 #[cfg(test)]

@@ -23,11 +23,12 @@ pub fn first_unmet(
     details: &Details,
     suite: &Suite,
 ) -> Option<Unmet> {
-    let overall = details.scores.first().map_or(outcome.verdict, |(_, score)| score.verdict);
+    let by_scheme = details.scores.first().filter(|_| suite.scoring.is_none()).map(|(_, score)| score.verdict);
+    let overall = by_scheme.unwrap_or(outcome.verdict);
     let settled = |wanted: String| Some(Unmet { wanted, is_open: false });
     if !labelled.verdicts.is_empty() && !labelled.verdicts.contains(&overall) {
         let verb = match labelled.verdicts[..] {
-            _ if details.scores.is_empty() => "get",
+            _ if by_scheme.is_none() => "get",
             [Verdict::Ac] => return settled("pass at least one group".into()),
             _ => "pass no group, and get",
         };
@@ -47,7 +48,7 @@ fn check(expectation: &Expectation, details: &Details, suite: &Suite) -> Option<
     let within = if scope.is_empty() { String::new() } else { format!(" in {scope}") };
 
     if let Some((case, verdict)) = ran().find(|(_, verdict)| !permitted.is_empty() && !permitted.contains(verdict)) {
-        let name = suite.cases[case].name.clone().unwrap_or_else(|| format!("case {}", case + 1));
+        let name = suite.cases[case].name.clone().unwrap_or_else(|| format!("case {}", suite.cases[case].number));
         return Some(Unmet {
             wanted: format!("get only {}{within}, not {verdict} on {name}", either(permitted)),
             is_open: false,

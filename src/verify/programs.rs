@@ -143,12 +143,13 @@ fn reference(source: &Source, outcome: &Outcome, suite: &Suite, host: &Host) -> 
 fn unsteady_case(suite: &Suite, host: &Host) -> Result<Option<usize>> {
     let mut oracle = Oracle::new(&suite.problem, suite.limits, host);
     for (index, case) in suite.cases.iter().enumerate().step_by(suite.cases.len().div_ceil(REPEATED)) {
-        let input = case.input.read()?;
-        match oracle.answer(&input).and_then(|first| Ok(first == oracle.answer(&input)?)) {
+        let invocation = case.load()?.invocation;
+        let mut answer = || oracle.expected_with(&invocation, &[]).map(|expected| expected.stdout);
+        match answer().and_then(|first| Ok(first == answer()?)) {
             Ok(true) => {}
-            Ok(false) => return Ok(Some(index + 1)),
+            Ok(false) => return Ok(Some(case.number)),
             // The complaint quotes the case, and grading the reference shows the failure too.
-            Err(error) if error.is::<Diagnostic>() && suite.problem.groups[suite.group_of(index)].hidden => {}
+            Err(error) if error.is::<Diagnostic>() && suite.is_hidden(index) => {}
             Err(error) => return Err(error),
         }
     }

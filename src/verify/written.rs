@@ -2,29 +2,31 @@
 
 use super::{Check, Kind, Status};
 use crate::{
+    case::{Cause, Observed},
     compile,
     diagnostic::Diagnostic,
     host::Host,
-    judge::{Judge, Ruling},
-    problem::{Stored, TestInput},
+    judge::Judge,
+    problem::TestInput,
     record::Verdict,
-    suite::{Case, Oracle, Suite, Trial},
+    report,
+    sandbox::Execution,
+    suite::{Data, Oracle, Suite, read_stored},
     text,
 };
 use anyhow::Result;
 use bytes::Bytes;
-use std::iter::repeat;
 
 pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
     let Some(whole) = &suite.problem.declaration else { return Ok(Vec::new()) };
-    let groups = suite.problem.groups.iter().zip(&suite.sections).filter(|(group, _)| !group.name.is_empty());
-    let narrowed = groups.filter_map(|(group, section)| {
-        Some((format!("group {}", group.name), group.declaration.as_ref()?, &suite.cases[section.cases.clone()]))
+    let named = suite.groups.iter().filter(|group| !group.name.is_empty());
+    let narrowed = named.filter_map(|group| {
+        Some((format!("group {}", group.name), group.declaration.as_ref()?, &suite.cases[group.cases.clone()]))
     });
 
     let mut checks = Vec::new();
     for (subject, declaration, cases) in [("input".into(), whole, &suite.cases[..])].into_iter().chain(narrowed) {
-        let warnings = declaration.unreached(cases.iter().map(|case: &Case| case.input.read()))?;
+        let warnings = declaration.unreached(cases.iter().filter_map(|case| case.declared.as_ref()).map(Data::read))?;
         checks.extend(warnings.into_iter().map(|warning| Check::of(Kind::Bound, Status::Warning, &subject, warning)));
     }
     if checks.is_empty() {
@@ -36,17 +38,20 @@ pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
 /// Covers the answers that grading the reference does not.
 pub fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     let problem = &suite.problem;
-    let mut written: Vec<(String, &Bytes, &Bytes, bool)> = Vec::new();
+    let mut written: Vec<(String, Bytes, Bytes, bool)> = Vec::new();
     for (number, sample) in (1..).zip(&problem.samples) {
-        written.extend(sample.answer.as_ref().map(|answer| (format!("sample {number}"), &sample.input, answer, false)));
+        written.extend(
+            sample.answer.clone().map(|answer| (format!("sample {number}"), sample.input.clone(), answer, false)),
+        );
     }
     // A group that runs every input does so with the reference's answers.
-    let whole_groups = problem.groups.iter().zip(&suite.sections).filter(|(_, section)| section.exhaustive);
-    for (group, (number, test)) in whole_groups.flat_map(|(group, _)| repeat(group).zip((1..).zip(&group.tests))) {
-        if let (TestInput::Stored(Stored::Bytes(input)), Some(Stored::Bytes(answer))) = (&test.input, &test.answer) {
+    for (source, group) in problem.groups.iter().zip(&suite.groups).filter(|(_, group)| group.exhaustive) {
+        for (number, test) in (1..).zip(&source.tests).filter(|(_, test)| !test.has_own_terms()) {
+            let (TestInput::Stored(input), Some(answer)) = (&test.input, &test.answer) else { continue };
             let owner = if group.name.is_empty() { String::new() } else { format!(" of {}", group.name) };
             let name = test.name.clone().filter(|_| !group.hidden);
-            written.push((name.unwrap_or_else(|| format!("test {number}{owner}")), input, answer, group.hidden));
+            let name = name.unwrap_or_else(|| format!("test {number}{owner}"));
+            written.push((name, read_stored(input)?, read_stored(answer)?, group.hidden));
         }
     }
     let Some(reference) = problem.reference.as_ref().filter(|_| !written.is_empty() && !problem.is_interactive())
@@ -59,22 +64,27 @@ pub fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     let shown = |answer: &[u8]| text::clip(&text::escape(&String::from_utf8_lossy(answer)), 60);
     let mut checks = Vec::new();
     for (subject, input, answer, hidden) in written {
-        let made = oracle.answer(input)?;
-        let trial = Trial::new(input.clone(), made.clone());
-        let Ruling { verdict, reason, .. } =
-            match judge.judge_output(&trial, answer, &|| host.progress.is_interrupted()) {
-                Err(fault) if hidden && fault.is::<Diagnostic>() => Ruling::new(Verdict::Ng, None),
-                ruling => ruling?,
-            };
+        let case = oracle.case(input, 0)?;
+        let observed = Observed { execution: Execution::printing(answer.clone()), files: case.expected.files.clone() };
+        let (verdict, cause) = match judge.check(&case, &observed, &|| host.progress.is_interrupted()) {
+            Ok(ruling) => (ruling.verdict(), ruling.cause),
+            Err(fault) if hidden && fault.is::<Diagnostic>() => (Verdict::Ng, None),
+            Err(fault) => return Err(fault),
+        };
         checks.push(if verdict == Verdict::Ac {
             Check::new(Kind::Answer, Status::Passed, subject, "its written answer is right")
         } else if hidden {
             Check::new(Kind::Answer, Status::Failed, subject, format!("its written answer gets {verdict}"))
                 .fix("`--hidden` shows why")
         } else {
-            let reason = reason.unwrap_or_else(|| {
-                format!("it is \"{}\", and the reference prints \"{}\"", shown(answer), shown(&made))
-            });
+            let reason = match &cause {
+                Some(cause @ Cause::Rejected { .. }) => report::cause::sentence(cause),
+                _ => format!(
+                    "it is \"{}\", and the reference prints \"{}\"",
+                    shown(&answer),
+                    shown(&case.expected.stdout)
+                ),
+            };
             Check::new(Kind::Answer, Status::Failed, subject, format!("its written answer gets {verdict}: {reason}"))
                 .fix("mend the answer or the reference")
         });

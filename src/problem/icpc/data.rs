@@ -5,9 +5,10 @@ use super::{
     metadata::{self, Settings},
 };
 use crate::{
+    case::Check,
     compare::{IcpcFlags, Mode},
     diagnostic::Diagnostic,
-    problem::{Particulars, Stored, Test, TestInput},
+    problem::{Stored, Test, TestInput},
 };
 use std::{ops::Range, sync::Arc};
 
@@ -100,23 +101,21 @@ impl Loader<'_> {
         let file = present("yaml");
         let settings = self.settings(file.as_deref(), group)?;
         let flags = [self.metadata.validator_flags.0.clone(), settings.output_validator_args.unwrap_or_default().0];
-        let mut particulars = Particulars { arguments: settings.args.unwrap_or_default().0, ..Particulars::default() };
-        if self.validators.is_empty() {
+        let check = if self.validators.is_empty() {
             let place = file.as_deref().or(group_file).filter(|_| !flags[1].is_empty()).unwrap_or(super::FILE_NAME);
             let flags = IcpcFlags::parse(&flags.concat()).map_err(|error| self.package.complain(place, error))?;
-            particulars.compare = Some(Mode::Icpc(flags));
+            Check { compare: Some(Mode::Icpc(flags)), ..Check::default() }
         } else {
-            particulars.validator_arguments = flags.concat();
-        }
-        if let Some(folder) = present("files") {
-            particulars.files = self.package.program(&folder)?.files;
-        }
+            Check { checker_args: flags.concat(), ..Check::default() }
+        };
+        let given = present("files").map(|folder| self.package.program(&folder)).transpose()?;
         let stored = |ending: &str| self.package.file(&format!("{path}.{ending}")).map(Stored::File);
+        let name = path.strip_prefix("data/").map(String::from);
         Ok(Test {
-            name: path.strip_prefix("data/").map(String::from),
-            input: TestInput::Stored(stored("in")?),
-            answer: Some(stored("ans")?),
-            particulars: Arc::new(particulars),
+            args: settings.args.map(|args| args.0),
+            files: given.map(|given| given.files).unwrap_or_default(),
+            check: Arc::new(check),
+            ..Test::new(name, TestInput::Stored(stored("in")?), Some(stored("ans")?))
         })
     }
 }

@@ -73,7 +73,7 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
             Some(scheme) => scoring::groups(scheme, &tests),
             None => vec![Group::whole(tests)],
         },
-        scoring,
+        scheme: scoring,
         judging: Some(loader.judging(written.validation_passes)),
         ..Problem::default()
     })

@@ -46,7 +46,9 @@ impl Loader<'_> {
             };
             let answer = entry.answer.as_deref().map(whole_lines);
             let mut found = match (&entry.input, &entry.file, &entry.generator, &entry.arguments) {
-                (Some(input), None, None, None) => vec![stored(self.legal("this test", input, &path, declaration)?)],
+                (Some(input), None, None, None) => {
+                    vec![Test::of_input(self.legal("this test", input, &path, declaration)?)]
+                }
                 (None, Some(pattern), None, None) => self.test_files(pattern, &path, declaration)?,
                 (None, None, Some(generator), runs) => self.generated(generator, runs.as_deref(), &path)?,
                 _ => {
@@ -82,7 +84,7 @@ impl Loader<'_> {
             let beside = ANSWER_SUFFIXES.map(|suffix| format!("{stem}.{suffix}"));
             let answer = beside.iter().find(|file| **file != name && self.files.is_file(file)).map(|file| read(file));
             let answer = answer.transpose()?.map(|answer| Stored::Bytes(whole_lines(&answer)));
-            tests.push(Test { name: Some(name), answer, ..stored(input) });
+            tests.push(Test { name: Some(name), answer, ..Test::of_input(input) });
         }
         Ok(tests)
     }
@@ -105,16 +107,9 @@ impl Loader<'_> {
         let generator = self.program(name, path)?;
         let test = |line: &String| {
             let unclosed = || self.mistake(path, format!("a quote is left open in `{line}`"), "close it");
-            Ok(Test {
-                particulars: Default::default(),
-                name: Some(format!("{name} {line}").trim_end().to_owned()),
-                input: TestInput::Generated {
-                    file: None,
-                    generator: generator.clone(),
-                    arguments: shlex::split(line).ok_or_else(unclosed)?,
-                },
-                answer: None,
-            })
+            let arguments = shlex::split(line).ok_or_else(unclosed)?;
+            let input = TestInput::Generated { generator: generator.clone(), arguments, file: None };
+            Ok(Test::new(Some(format!("{name} {line}").trim_end().to_owned()), input, None))
         };
         runs.filter(|runs| !runs.is_empty()).unwrap_or(&[String::new()]).iter().map(test).collect()
     }
@@ -130,10 +125,6 @@ impl Loader<'_> {
             self.mistake(path, format!("{what} is not a legal input: {reason}"), fix)
         })
     }
-}
-
-fn stored(input: Bytes) -> Test {
-    Test { name: None, input: TestInput::Stored(Stored::Bytes(input)), answer: None, particulars: Default::default() }
 }
 
 fn whole_lines(text: &str) -> Bytes {

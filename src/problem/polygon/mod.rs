@@ -3,18 +3,19 @@
 mod groups;
 
 use super::{
-    Admission, Expectation, Included, Judging, LabelledSubmission, Limits, Problem, Stored, Test, TestInput,
+    Admission, Expectation, Included, Interface, Judging, LabelledSubmission, Limits, Problem, Stored, Test, TestInput,
     endings::{self, endings_of},
     package::Package,
 };
 use crate::{
+    case::Check,
     diagnostic::Diagnostic,
     record::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa},
     sandbox::NamedStreams,
     source::{Source, SourceFile},
 };
 use roxmltree::{Document, Node};
-use std::{str::FromStr, time::Duration};
+use std::{str::FromStr, sync::Arc, time::Duration};
 
 pub const FILE_NAME: &str = "problem.xml";
 
@@ -45,6 +46,8 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
     }
     let (groups, scoring) = loader.groups(judging, testset, tests)?;
     let milliseconds = loader.limit(testset, "time-limit", 3_600_000)?;
+    let streams =
+        NamedStreams { input: loader.stream(judging, "input-file")?, output: loader.stream(judging, "output-file")? };
     Ok(Problem {
         title: loader.title(),
         statement: loader.statement()?,
@@ -54,15 +57,12 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
             output: None,
         },
         no_allowances: true,
-        streams: NamedStreams {
-            input: loader.stream(judging, "input-file")?,
-            output: loader.stream(judging, "output-file")?,
-        },
+        interface: Interface { streams, ..Interface::default() },
         judging: Some(loader.judging()?),
         admission: Admission { included: loader.included()?, ..Admission::default() },
         reference,
         groups,
-        scoring,
+        scheme: scoring,
         submissions,
         ..Problem::default()
     })
@@ -120,7 +120,7 @@ impl<'a> Loader<'a> {
             let path = fill_pattern(node.text().unwrap_or_default().trim(), number);
             path.ok_or_else(|| self.mistake(node, "a pattern needs a place for the number, such as %02d"))
         };
-        let stored = |path: &str| self.package.file(path).map(Stored::Saved);
+        let stored = |path: &str| self.package.file(path).map(Stored::File);
         let mut generators = Vec::new();
         let mut tests = Vec::new();
         for (node, number) in find(testset, "tests/test").zip(1..) {
@@ -130,7 +130,8 @@ impl<'a> Loader<'a> {
                 _ => TestInput::Stored(stored(&name)?),
             };
             let answer = self.package.has(&answer).then(|| stored(&answer)).transpose()?;
-            tests.push((node, Test::new(Some(name), input, answer)));
+            let check = Arc::new(Check { checker_args: checker_args(node), ..Check::default() });
+            tests.push((node, Test { check, ..Test::new(Some(name), input, answer) }));
         }
         let count = self.child(testset, "test-count")?;
         if tests.is_empty() || count.text().unwrap_or_default().trim() != tests.len().to_string() {
@@ -267,6 +268,12 @@ impl<'a> Loader<'a> {
         }
         Ok(sections.join("\n"))
     }
+}
+
+/// What testlib's `checker.testset()` and `checker.group()` return.
+fn checker_args(test: Node) -> Vec<String> {
+    let group = test.attribute("group").filter(|group| !group.is_empty()).map(|group| ["--group", group]);
+    ["--testset", "tests"].into_iter().chain(group.into_iter().flatten()).map(String::from).collect()
 }
 
 /// Puts the number in a pattern such as `tests/%02d.a`.

@@ -2,7 +2,7 @@
 
 use crate::{
     diagnostic::Diagnostic,
-    sandbox::{Ending, Execution, Limits},
+    sandbox::{Ending, Execution, Limits, Signal},
     units::MIB,
 };
 use rustix::process::{Resource, getrlimit};
@@ -12,15 +12,15 @@ const RESERVED: u64 = 2048 * MIB;
 
 /// Fails for a crash that a setting tighter than the program's limits could explain.
 pub fn check_inherited_limits(crash: &Execution, limits: &Limits) -> Result<(), Diagnostic> {
-    let died_of = |signal: &str| matches!(&crash.ending, Ending::Crashed(cause) if cause.starts_with(signal));
+    let died_of = |signal: Signal| crash.ending == Ending::Signalled(signal);
     let (soft, hard) = (|resource| getrlimit(resource).current, |resource| getrlimit(resource).maximum);
     let addresses = limits.memory.saturating_mul(2).saturating_add(RESERVED);
     // The sandbox sets the last four itself, as far as their hard limits allow.
     let settings = [
         ("-v", soft(Resource::As), addresses, true),
         ("-d", soft(Resource::Data), addresses, true),
-        ("-s", hard(Resource::Stack), limits.memory, died_of("SIGSEGV")),
-        ("-t", hard(Resource::Cpu), limits.cpu.as_secs() + 1, died_of("SIGKILL") || died_of("SIGXCPU")),
+        ("-s", hard(Resource::Stack), limits.memory, died_of(Signal::Segv)),
+        ("-t", hard(Resource::Cpu), limits.cpu.as_secs() + 1, died_of(Signal::Kill) || died_of(Signal::Xcpu)),
         ("-f", hard(Resource::Fsize), limits.output, true),
         ("-u", hard(Resource::Nproc), Limits::TASKS as u64, true),
     ];

@@ -1,0 +1,82 @@
+//! Asks whether one program fails on an input, and how. Grading, shrinking, searching and explaining all ask here.
+
+use super::{CaseResult, Judge};
+use crate::{
+    case::Case,
+    compile::Executable,
+    host::Host,
+    record::Verdict,
+    sandbox::Cancelled,
+    suite::{Oracle, Suite},
+};
+use anyhow::Result;
+use bytes::Bytes;
+use std::time::{Duration, Instant};
+
+const SHRINK_BUDGET: Duration = Duration::from_secs(5);
+
+/// One program, and the reference to hold it against. Each worker has its own.
+pub struct Probe<'a> {
+    pub suite: &'a Suite,
+    pub judge: Judge,
+    pub oracle: Oracle<'a>,
+    host: &'a Host,
+}
+
+/// A case, and what became of it.
+#[derive(Clone)]
+pub struct Attempt {
+    pub case: Case,
+    pub result: CaseResult,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(suite: &'a Suite, executable: &Executable, host: &'a Host) -> Self {
+        Self::with_judge(suite, Judge::new(suite, executable, host.isolation), host)
+    }
+
+    /// Goes on in sandboxes that are already set up.
+    pub fn with_judge(suite: &'a Suite, judge: Judge, host: &'a Host) -> Self {
+        Self { suite, judge, oracle: Oracle::new(&suite.problem, suite.limits, host), host }
+    }
+
+    /// On one of the suite's cases.
+    pub fn on_case(&mut self, case: usize, cancelled: Cancelled<'_>) -> Result<Attempt> {
+        self.attempt(self.suite.cases[case].load()?, cancelled)
+    }
+
+    /// On any legal input of a group, as its declaration spells it.
+    pub fn on_input(&mut self, declared: &[u8], group: usize, cancelled: Cancelled<'_>) -> Result<Attempt> {
+        let case = self.oracle.case(Bytes::copy_from_slice(declared), group)?;
+        self.attempt(case, cancelled)
+    }
+
+    fn attempt(&mut self, case: Case, cancelled: Cancelled<'_>) -> Result<Attempt> {
+        let result = self.judge.run(&case, cancelled)?;
+        Ok(Attempt { case, result })
+    }
+
+    /// A smaller legal input that fails in the same way. Passing a limit takes a large input, so only
+    /// wrong answers and crashes are tried.
+    pub fn shrink(&mut self, found: &Attempt) -> Option<Attempt> {
+        let group = &self.suite.groups[found.case.group];
+        let is_worthwhile = matches!(found.result.verdict(), Verdict::Wa | Verdict::Pe | Verdict::Re);
+        let declaration = group.declaration.as_ref().filter(|_| is_worthwhile && !group.exhaustive)?;
+        let original = found.case.declared.as_ref()?;
+
+        let (progress, deadline) = (&self.host.progress, Instant::now() + SHRINK_BUDGET);
+        let cancelled = || progress.is_interrupted() || Instant::now() > deadline;
+        let mut fails_alike = |input: &[u8]| {
+            let attempt = if cancelled() { None } else { self.on_input(input, found.case.group, &cancelled).ok() }?;
+            attempt.result.fails_like(&found.result).then_some(attempt)
+        };
+        let mut latest = None;
+        let mut still_fails = |input: &[u8]| fails_alike(input).map(|attempt| latest = Some(attempt)).is_some();
+        let smallest = declaration.shrink(original, deadline, &mut still_fails);
+        if smallest == *original {
+            return None;
+        }
+        let latest = latest.filter(|attempt| attempt.case.declared.as_deref() == Some(&smallest[..]));
+        latest.or_else(|| fails_alike(&smallest))
+    }
+}

@@ -1,0 +1,201 @@
+//! Runs a submission on a case, and rules on what it did.
+
+use super::{CaseResult, Ruling, check, checker::Checker, classify::Classifier, interactive};
+use crate::{
+    case::{Case, Cause, Expected, Invocation, Observed, Runner, Setting},
+    compare::Mode,
+    compile::Executable,
+    diagnostic::Diagnostic,
+    record::Verdict,
+    sandbox::{Cancelled, Isolation, ShortageCounts},
+    suite::{Checking, Suite, saved},
+    text::counted,
+};
+use anyhow::{Result, bail};
+use bytes::Bytes;
+
+/// Holds the sandboxes that one worker needs for one submission.
+pub struct Judge {
+    runner: Runner,
+    classifier: Classifier,
+    method: Method,
+    /// Slow to read for every case, so read anew only after a result that is to be tried again.
+    shortages: Option<ShortageCounts>,
+}
+
+enum Method {
+    Compare(Mode),
+    /// All must accept. After an interactor, they read what it wrote.
+    Programs {
+        interactor: Option<Box<Checker>>,
+        checkers: Vec<Checker>,
+        passes: usize,
+    },
+}
+
+impl Judge {
+    pub fn new(suite: &Suite, executable: &Executable, isolation: Isolation) -> Self {
+        let limits = suite.limits_for(executable);
+        let setting = Setting {
+            streams: suite.problem.interface.streams.clone(),
+            files: suite.problem.admission.included_for(&executable.language.extensions).to_vec(),
+        };
+        let method = match &suite.checking {
+            Checking::Compare(mode) => Method::Compare(*mode),
+            Checking::Programs(own) => {
+                let start = |role, program| Checker::new(role, program, own, limits, isolation);
+                Method::Programs {
+                    interactor: own.interactor.as_ref().map(|program| Box::new(start("interactor", program))),
+                    checkers: own.checkers.iter().map(|program| start("checker", program)).collect(),
+                    passes: own.passes,
+                }
+            }
+        };
+        Self {
+            runner: Runner::new(executable.program(&limits), limits, setting, isolation),
+            classifier: Classifier::new(executable, limits),
+            method,
+            shortages: None,
+        }
+    }
+
+    /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
+    pub fn run(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
+        let result = self.run_any_reading(case, cancelled).map_err(|fault| before.blame(fault))?;
+        if result.verdict() != Verdict::Ac {
+            before.check_failed(&result.observed.execution, &self.runner.limits)?;
+        }
+        self.shortages = Some(before).filter(|_| result.verdict() != Verdict::Tle);
+        Ok(result)
+    }
+
+    /// Cleaning a test's files never costs a student: to be right on any reading of them is to pass.
+    fn run_any_reading(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        let cleaned = self.run_passes(case, cancelled);
+        let may_be_the_cleaning = match &cleaned {
+            Ok(result) => result.verdict() != Verdict::Ac,
+            Err(fault) => fault.is::<Diagnostic>(),
+        };
+        let Some(files) = case.saved.as_ref().filter(|_| may_be_the_cleaning) else { return cleaned };
+        for (stdin, stdout) in saved::other_readings(files, &case.invocation.stdin, &case.expected.stdout)? {
+            let is_same_run = stdin == case.invocation.stdin;
+            let invocation = Invocation { stdin, ..case.invocation.clone() };
+            let expected = Expected { stdout, ..case.expected.clone() };
+            let reading = Case { invocation, expected, ..case.clone() };
+            if let (true, Ok(first), Method::Compare(_)) = (is_same_run, &cleaned, &self.method)
+                && (first.observed.execution.killed.is_some()
+                    || self.check(&reading, &first.observed, cancelled)?.cause.is_some())
+            {
+                continue;
+            }
+            match self.run_passes(&reading, cancelled) {
+                Ok(result) if result.verdict() == Verdict::Ac => return Ok(result),
+                Err(fault) if !fault.is::<Diagnostic>() => return Err(fault),
+                _ => {}
+            }
+        }
+        cleaned
+    }
+
+    fn run_passes(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        if let Method::Programs { interactor, checkers, .. } = &mut self.method {
+            interactor.as_deref_mut().into_iter().chain(checkers).for_each(Checker::forget_passes);
+        }
+        let mut result = self.run_once(case, cancelled)?;
+        let mut pass = 1;
+        while let Some(stdin) = result.ruling.next_input.take() {
+            if let Method::Programs { interactor, checkers, passes } = &self.method
+                && let Some(validator) = interactor.as_deref().or(checkers.first()).filter(|_| pass >= *passes)
+            {
+                bail!(validator.fault(format!("asks for more than {}", counted(pass, "run"))));
+            }
+            pass += 1;
+            let earlier = result.observed.execution;
+            let invocation = Invocation { stdin, ..case.invocation.clone() };
+            result = self.run_once(&Case { invocation, ..case.clone() }, cancelled)?;
+            let execution = &mut result.observed.execution;
+            execution.cpu = execution.cpu.max(earlier.cpu);
+            execution.memory = execution.memory.max(earlier.memory);
+            result.ruling.cause = result.ruling.cause.map(|cause| Cause::InPass(pass, Box::new(cause)));
+        }
+        Ok(result)
+    }
+
+    fn run_once(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        let (ruling, observed) = self.observe(case, cancelled)?;
+        let mut ruling = match ruling {
+            Some(ruling) => ruling,
+            None => self.check(case, &observed, cancelled)?,
+        };
+        if matches!(ruling.verdict(), Verdict::Wa | Verdict::Pe) {
+            ruling.cause = self.classifier.failed_thread(&observed.execution).or(ruling.cause);
+        }
+        Ok(CaseResult { ruling, observed })
+    }
+
+    /// Runs the program once. With no ruling, its output is still to be checked.
+    pub fn observe(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<(Option<Ruling>, Observed)> {
+        let Method::Programs { interactor: Some(interactor), checkers, .. } = &mut self.method else {
+            let observed = self.runner.run(&case.invocation, &case.expected.file_names(), cancelled)?;
+            let cause = self.classifier.classify(&observed.execution, case.expected.exit)?;
+            return Ok((cause.map(|cause| Ruling::of(Some(cause))), observed));
+        };
+        let (ruling, mut execution) =
+            interactive::converse(&mut self.runner, interactor, case, &self.classifier, cancelled)?;
+        let is_settled = checkers.is_empty() || ruling.cause.is_some() || ruling.award.is_some();
+        if !is_settled {
+            execution.stdout = interactor.transcript()?;
+        }
+        Ok((is_settled.then_some(ruling), Observed::of(execution)))
+    }
+
+    /// None where programs judge.
+    pub(super) fn mode(&self, expected: &Expected) -> Option<Mode> {
+        let Method::Compare(mode) = self.method else { return None };
+        Some(expected.check.compare.unwrap_or(mode))
+    }
+
+    /// The two sides of a comparison: in the named file, or else on stdout.
+    pub(super) fn compared(&self, case: &Case, observed: &Observed, file: Option<&str>) -> (Bytes, Bytes) {
+        let Some(name) = file else { return (case.expected.stdout.clone(), observed.execution.stdout.clone()) };
+        let wanted = case.expected.files.iter().find(|wanted| wanted.path == name).map(|wanted| &wanted.bytes);
+        (wanted.cloned().unwrap_or_default(), observed.file(name).cloned().unwrap_or_default())
+    }
+
+    /// Rules on the output and the files of a run, however it ended.
+    pub fn check(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
+        let expected = &case.expected;
+        let mut ruling = match (&expected.check.matches, &mut self.method) {
+            (Some(pattern), _) => Ruling::of(check::pattern(pattern, expected, observed)),
+            (None, Method::Compare(mode)) => {
+                let mode = expected.check.compare.unwrap_or(*mode);
+                Ruling::of(check::output(mode, &expected.stdout, &observed.execution.stdout, None))
+            }
+            (None, Method::Programs { checkers, .. }) => ask_checkers(checkers, case, observed, cancelled)?,
+        };
+        if ruling.cause.is_none() {
+            let mode = self.mode(expected).unwrap_or_default();
+            ruling.cause = check::files(mode, expected, observed);
+        }
+        Ok(ruling)
+    }
+}
+
+fn ask_checkers(
+    checkers: &mut [Checker],
+    case: &Case,
+    observed: &Observed,
+    cancelled: Cancelled<'_>,
+) -> Result<Ruling> {
+    let mut ruling = Ruling::of(Some(Cause::Differs { file: None, only_whitespace: false }));
+    for checker in checkers {
+        let earlier = ruling.award;
+        ruling = checker.check(case, &observed.execution.stdout, cancelled)?;
+        ruling.award = ruling.award.or(earlier);
+        if ruling.cause.is_some() {
+            break;
+        }
+    }
+    Ok(ruling)
+}

@@ -1,0 +1,161 @@
+//! From a problem and the flags to a suite.
+
+use super::{CaseGroup, Checking, StoredCase, Suite, group::Maker, judging, plain_scheme, version};
+use crate::{
+    case::Check,
+    compare::Mode,
+    diagnostic::Diagnostic,
+    host::Host,
+    input::Declaration,
+    problem::{DerivedTime, Group, Problem, Scoring, Test},
+    record::{Axis, Points, ProblemFacts},
+    sandbox::Limits,
+    units::KIB,
+};
+use anyhow::{Result, bail};
+use bytes::Bytes;
+use serde_json::json;
+use std::{sync::Arc, time::Duration};
+
+/// What flags may say instead of the problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub compare: Option<Mode>,
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub scoring: Option<Scoring>,
+    /// Run this input alone.
+    pub input: Option<Bytes>,
+    /// Treat hidden groups like the others, for the problem's author.
+    pub reveal: bool,
+}
+
+impl Suite {
+    /// `engine::prepare` goes on from here for the problems that need programs to be judged first.
+    pub fn prepare(problem: Problem, overrides: &Overrides, host: &Host) -> Result<Self> {
+        let _stage = host.progress.stage(format!("Making the answers of {}", problem.id), None);
+        if let Some(folder) = &problem.folder {
+            host.check_out_of_sight(folder)?;
+        }
+        let derives_time = problem.derived_time.is_some() && overrides.time.is_none();
+        let limits = limits(&problem, overrides, host);
+        let checking = Checking::new(&problem, overrides.compare, host)?;
+
+        let (mut cases, mut groups, mut digests) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, group) in groups_to_run(&problem, overrides)?.iter().enumerate() {
+            let pack = Maker { problem: &problem, group, index, limits, host }.cases()?;
+            if pack.cases.is_empty() {
+                let which =
+                    if group.name.is_empty() { String::new() } else { format!(" in its group `{}`", group.name) };
+                bail!(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)));
+            }
+            digests.push(json!([group.name, group.points, group.hidden, pack.digest]));
+            let first = cases.len();
+            for case in pack.cases {
+                let is_sample = group.hidden && is_sample(&case, &problem)?;
+                let check = checked_as_asked(&case.check, overrides);
+                cases.push(StoredCase { number: cases.len() + 1, is_sample, check, ..case });
+            }
+            groups.push(CaseGroup {
+                name: group.name.clone(),
+                points: group.points,
+                hidden: group.hidden,
+                declaration: group.declaration.clone(),
+                cases: first..cases.len(),
+                exhaustive: pack.exhaustive,
+            });
+        }
+
+        let (scheme, scoring) = match problem.scheme.clone().filter(|_| overrides.input.is_none()) {
+            Some(own) => (own, None),
+            None => {
+                let scoring = overrides.scoring.unwrap_or(problem.scoring);
+                (plain_scheme(&groups, scoring), Some(scoring))
+            }
+        };
+        let version = version::of(&problem, limits, checking.mode(), &scheme, &digests);
+        Ok(Self {
+            facts: facts(&problem, &groups, limits, version),
+            graders: judging::graders(&scheme, host)?,
+            no_allowances: problem.no_allowances,
+            problem: Arc::new(problem),
+            scheme: Arc::new(scheme),
+            limits,
+            derives_time,
+            checking,
+            cases,
+            groups,
+            scoring,
+        })
+    }
+}
+
+fn limits(problem: &Problem, overrides: &Overrides, host: &Host) -> Limits {
+    let defaults = host.config.limits;
+    let measuring = problem.derived_time.map(|_| DerivedTime::MEASURING_LIMIT);
+    Limits::new(
+        overrides.time.or(problem.limits.time).or(measuring).unwrap_or(defaults.cpu),
+        overrides.memory.or(problem.limits.memory).unwrap_or(defaults.memory),
+        problem.limits.output.unwrap_or(defaults.output),
+    )
+}
+
+fn groups_to_run(problem: &Problem, overrides: &Overrides) -> Result<Vec<Group>> {
+    let Some(input) = &overrides.input else {
+        let revealed = |group: &Group| Group { hidden: group.hidden && !overrides.reveal, ..group.clone() };
+        return Ok(problem.groups.iter().map(revealed).collect());
+    };
+    let test = match &problem.declaration {
+        Some(declaration) => problem.interface.test(&legal_input(problem, declaration, input)?)?,
+        None => Test::of_input(input.clone()),
+    };
+    Ok(vec![Group { points: problem.max_score(), tests: vec![test], ..Group::default() }])
+}
+
+fn legal_input(problem: &Problem, declaration: &Declaration, input: &[u8]) -> Result<Bytes, Diagnostic> {
+    // A command line is one line, so `\n` may stand for a line break.
+    let unescaped = || String::from_utf8_lossy(input).replace("\\n", "\n");
+    let tidy = declaration.tidy(input).or_else(|_| declaration.tidy(unescaped().as_bytes()));
+    tidy.map(Bytes::from).map_err(|reason| {
+        let message = format!("that is not an input of problem {}: {reason}", problem.id);
+        Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
+    })
+}
+
+fn is_sample(case: &StoredCase, problem: &Problem) -> Result<bool> {
+    if problem.samples.is_empty() || case.declared.is_none() && !(case.args.is_empty() && case.given_files.is_empty()) {
+        return Ok(false);
+    }
+    let input = case.declared.as_ref().unwrap_or(&case.stdin).read()?;
+    Ok(problem.samples.iter().any(|sample| sample.input == input))
+}
+
+/// `--compare` also replaces a case's own way of comparing.
+fn checked_as_asked(check: &Arc<Check>, overrides: &Overrides) -> Arc<Check> {
+    match (check.compare, overrides.compare) {
+        (Some(_), Some(_)) => Arc::new(Check { compare: None, ..Check::clone(check) }),
+        _ => check.clone(),
+    }
+}
+
+fn facts(problem: &Problem, groups: &[CaseGroup], limits: Limits, version: String) -> ProblemFacts {
+    let is_whole = |group: &CaseGroup| group.declaration.as_ref().is_some_and(|ranges| !ranges.is_narrowed());
+    let exhaustive = groups.iter().any(|group| group.exhaustive && is_whole(group));
+    let cases = groups.last().map_or(0, |group| group.cases.end);
+    let axes = match groups {
+        [only] if exhaustive && !only.hidden => only.declaration.as_ref().and_then(Declaration::axes),
+        _ => None,
+    };
+    let axes = axes.filter(|axes| axes.iter().map(|(_, values)| values.len()).product::<usize>() == cases);
+    ProblemFacts {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        version,
+        cases,
+        exhaustive,
+        max_score: Points(problem.max_score()),
+        time_ms: limits.cpu.as_millis() as u64,
+        memory_kib: limits.memory / KIB,
+        axes: axes.into_iter().flatten().map(|(name, values)| Axis { name, values }).collect(),
+    }
+}
