@@ -28,6 +28,7 @@ mod text;
 mod toolchain;
 mod units;
 mod verify;
+mod warm;
 mod yaml;
 
 pub use cli::run;

@@ -8,15 +8,13 @@ use super::{
 use crate::{
     case::Observed,
     compile::Executable,
-    judge::{
-        CaseResult, Judge, Probe,
-        warm::{Attempt, Recipe, Runner},
-    },
+    judge::{CaseResult, Judge, Probe},
     problem::Scoring,
     progress::lock,
     record::Verdict,
     sandbox::{Execution, Limits, Shortage},
     suite::Suite,
+    warm::{Attempt, Recipe, Runner},
 };
 use anyhow::Result;
 use std::{

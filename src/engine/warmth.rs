@@ -2,9 +2,10 @@
 
 use super::{mark::Mark, tally::Tally};
 use crate::{
-    judge::{Award, CaseResult, warm::Usage},
+    judge::{Award, CaseResult},
     record::Verdict,
     sandbox::{Execution, Limits},
+    warm::Usage,
 };
 use std::collections::BTreeMap;
 

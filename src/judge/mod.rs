@@ -8,7 +8,6 @@ mod interactive;
 mod probe;
 mod ruling;
 mod run;
-pub mod warm;
 
 pub use failure::{describe, redact};
 pub use probe::{Attempt, Probe};

@@ -13,6 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["explain"],
     &["judge"],
     &["suite", "report"],
+    &["warm"],
     &["problem", "compile"],
     &["host"],
     &["toolchain"],
