@@ -163,7 +163,8 @@ fn seal_of(folder: &Path) -> io::Result<String> {
             let file = File::open(entry.path())?;
             seal.add(entry.path().strip_prefix(folder).unwrap_or(entry.path()).as_os_str().as_encoded_bytes());
             // A cache restored from an archive may have lost its run bits.
-            seal.add(format!("{:?}", file.metadata()?.permissions()));
+            #[cfg(unix)]
+            seal.add(std::os::unix::fs::MetadataExt::mode(&file.metadata()?).to_le_bytes());
             seal.add(blake3::Hasher::new().update_reader(file)?.finalize().as_bytes());
         }
     }

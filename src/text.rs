@@ -1,37 +1,9 @@
 //! Text from outside: decoding files that people saved, and making any text safe to print.
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+mod decode;
+
+pub use decode::{Decoded, decode, encoding_name, encoding_named, state_encoding, stated_encoding};
 use std::fmt::Write;
-
-pub struct Decoded {
-    pub text: String,
-    pub encoding: &'static Encoding,
-    pub had_bom: bool,
-}
-
-/// Reads a saved file in the encoding that it most likely has. Never use it on judged output.
-pub fn decode(bytes: &[u8]) -> Decoded {
-    let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let text = encoding.decode_without_bom_handling(&bytes[bom_length..]).0.into_owned();
-    Decoded { text, encoding, had_bom: bom_length > 0 }
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let head = &bytes[..bytes.len().min(512)];
-    let zeros_at = |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    let (even, odd) = (zeros_at(0), zeros_at(1));
-    if odd > head.len() / 8 && odd > even * 4 {
-        UTF_16LE
-    } else if even > head.len() / 8 && even > odd * 4 {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else if EUC_KR.decode_without_bom_handling_and_without_replacement(bytes).is_some() {
-        EUC_KR
-    } else {
-        WINDOWS_1252
-    }
-}
 
 /// Whether printing the character could move the cursor, start a command or reorder the line.
 pub fn is_unprintable(character: char) -> bool {
@@ -102,17 +74,6 @@ pub fn grouped(number: i128) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn decodes_what_editors_save() {
-        let text = "title: 삼각형\n";
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let with_bom = [b"\xef\xbb\xbf", text.as_bytes()].concat();
-        for bytes in [&with_bom, &[b"\xff\xfe", &utf16[..]].concat(), &utf16, &EUC_KR.encode(text).0.into_owned()] {
-            assert_eq!(decode(bytes).text, text);
-        }
-        assert_eq!(decode(b"caf\xe9 ").text, "café ");
-    }
 
     #[test]
     fn escapes_terminal_commands() {

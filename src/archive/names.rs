@@ -1,6 +1,7 @@
 //! The names of an archive's entries.
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8};
+use crate::text;
+use encoding_rs::{EUC_KR, Encoding, IBM866, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 use zip::read::ZipFileEntry;
 
@@ -10,11 +11,13 @@ const MARKED_AS_UTF_8: u16 = 1 << 11;
 /// The encoding is chosen once for the archive, because a short name in CP949 can be valid UTF-8 too.
 pub fn decode(entries: &[ZipFileEntry], chosen: Option<&'static Encoding>) -> Vec<String> {
     let marked = |entry: &ZipFileEntry| entry.flags().as_u16() & MARKED_AS_UTF_8 != 0;
-    let fits = |encoding: &&'static Encoding| {
-        let mut unmarked = entries.iter().filter(|entry| !marked(entry));
-        unmarked.all(|entry| encoding.decode_without_bom_handling_and_without_replacement(entry.name_raw()).is_some())
-    };
-    let encoding = chosen.or_else(|| [UTF_8, EUC_KR].into_iter().find(fits));
+    let unmarked: Vec<&[u8]> = entries.iter().filter(|entry| !marked(entry)).map(ZipFileEntry::name_raw).collect();
+    let joined = unmarked.join(&b'\n');
+    let decoded = text::decode(&joined);
+    // Windows writes names in its DOS code pages, and of the single-byte ones the detector knows only the Russian.
+    let is_usable = !decoded.is_guess || !decoded.encoding.is_single_byte() || decoded.encoding == IBM866;
+    let may_be_korean = EUC_KR.decode_without_bom_handling_and_without_replacement(&joined).is_some();
+    let encoding = chosen.or(is_usable.then_some(decoded.encoding)).or(may_be_korean.then_some(EUC_KR));
     let name = |entry: &ZipFileEntry| match if marked(entry) { Some(UTF_8) } else { encoding } {
         Some(encoding) => normalize(&encoding.decode_without_bom_handling(entry.name_raw()).0),
         // The crate reads it as CP437, which is the format's own default.

@@ -29,11 +29,14 @@ pub struct HostFlags {
     /// How programs are contained [default: auto]
     #[arg(long, value_name = "LEVEL")]
     isolation: Option<IsolationChoice>,
+    /// The encoding of saved text that is not Unicode, such as cp949 [default: guessed for each file]
+    #[arg(long, value_name = "NAME", value_parser = crate::text::encoding_named)]
+    encoding: Option<&'static encoding_rs::Encoding>,
 }
 
 impl HostFlags {
     pub fn config(&self) -> Result<Config> {
-        let mut config = Config::find()?;
+        let mut config = Config::find_with(self.encoding)?;
         config.oversights().iter().for_each(|oversight| exit::warn(oversight));
         config.jobs = self.jobs.map_or(config.jobs, usize::from).min(MAX_JOBS as usize);
         config.seed = self.seed.unwrap_or(config.seed);

@@ -53,9 +53,7 @@ fn build_with_supplies(source: &Source, error: CompileError, host: &Host) -> Res
     let Some(supplies) = lenient::supplies(error.language.syntax, source) else {
         return Ok(Build::Rejected(error));
     };
-    let mut toolchain = Toolchain::clone(&*working_toolchain(&error.language, host)?);
-    toolchain.fingerprint += &supplies.flags.join(" ");
-    toolchain.compile.iter_mut().for_each(|compile| compile.command.extend(supplies.flags.clone()));
+    let toolchain = working_toolchain(&error.language, host)?.with_flags(&supplies.flags);
     let mut staged = stage::stage(source, &error.language, &host.config)?;
     staged.files.extend(supplies.headers);
     staged.notes.push(supplies.note);
@@ -94,7 +92,8 @@ pub fn language_of(source: &Source, host: &Host) -> Result<Option<Language>, Dia
 pub fn fingerprint(source: &Source, host: &Host) -> String {
     match stage::identify(source, &host.config) {
         Ok(Kind::Source(language)) => {
-            working_toolchain(&language, host).map(|found| found.fingerprint.clone()).unwrap_or_default()
+            let tools = working_toolchain(&language, host).map(|found| found.fingerprint.clone()).unwrap_or_default();
+            tools + text::stated_encoding().map_or("", |encoding| encoding.name())
         }
         _ => String::new(),
     }

@@ -1,39 +1,64 @@
 //! Tells an executable by its first bytes, and whether this host can run it.
 
-use std::{env::consts, path::Path};
-
-const LIBRARY: &str = "an object file or a library";
+use object::{
+    LittleEndian, elf,
+    read::elf::{FileHeader, ProgramHeader},
+};
+use std::{env::consts, fmt, path::Path};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Format {
     Native,
-    /// A program, but not for this host. It holds a phrase such as `a macOS program`.
-    Foreign(String),
+    /// Built, but not to run on this host.
+    Foreign(Foreign),
     /// Source code, a script, or no program at all.
     Other,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Foreign {
+    System(&'static str),
+    Processor(&'static str),
+    /// The dynamic loader that it asks for.
+    Loader(String),
+    Library,
+    JavaClass,
+    Damaged,
+}
+
+impl fmt::Display for Foreign {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::System(system) => write!(out, "a {system} program"),
+            Self::Processor(processor) => write!(out, "a Linux program for {processor}"),
+            Self::Loader(loader) => write!(out, "a program for a system that has {}", crate::text::clip(loader, 100)),
+            Self::Library => out.write_str("an object file or a library"),
+            Self::JavaClass => out.write_str("a compiled Java class"),
+            Self::Damaged => out.write_str("a damaged or incomplete Linux program"),
+        }
+    }
+}
+
 pub fn of(bytes: &[u8]) -> Format {
-    let native_on =
-        |system: &str, phrase: &str| if consts::OS == system { Format::Native } else { Format::Foreign(phrase.into()) };
-    match bytes {
-        [0x7f, b'E', b'L', b'F', ..] if consts::OS != "linux" => Format::Foreign("a Linux program".into()),
-        [0x7f, b'E', b'L', b'F', ..] => match elf_obstacle(bytes) {
-            Some(None) => Format::Native,
-            Some(Some(phrase)) => Format::Foreign(phrase),
-            None => Format::Foreign("a damaged or incomplete Linux program".into()),
-        },
-        [b'M', b'Z', ..] if bytes.contains(&0) => native_on("windows", "a Windows program"),
-        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => native_on("macos", "a macOS program"),
+    let system = match bytes {
+        [0x7f, b'E', b'L', b'F', ..] => "Linux",
+        [b'M', b'Z', ..] if bytes.contains(&0) => "Windows",
         // A universal binary counts its architectures where a class file has its version.
-        [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..45, ..] => native_on("macos", "a macOS program"),
-        [0xca, 0xfe, 0xba, 0xbe, ..] => Format::Foreign("a compiled Java class".into()),
-        _ => Format::Other,
+        [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..45, ..] => "macOS",
+        [0xca, 0xfe, 0xba, 0xbe, ..] => return Format::Foreign(Foreign::JavaClass),
+        _ => return Format::Other,
+    };
+    if !system.eq_ignore_ascii_case(consts::OS) {
+        Format::Foreign(Foreign::System(system))
+    } else if bytes.starts_with(&elf::ELFMAG) {
+        check_elf(bytes).map_or_else(Format::Foreign, |()| Format::Native)
+    } else {
+        Format::Native
     }
 }
 
 pub fn is_library(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"!<arch>\n") || of(bytes) == Format::Foreign(LIBRARY.into())
+    bytes.starts_with(&object::archive::MAGIC) || of(bytes) == Format::Foreign(Foreign::Library)
 }
 
 /// The name of the program that a `#!` line asks for, and its arguments.
@@ -52,43 +77,33 @@ pub fn interpreter(bytes: &[u8]) -> Option<Vec<String>> {
     Some(words)
 }
 
-/// What keeps an ELF file from running here. The outer `None` is a file that ends too early.
-fn elf_obstacle(bytes: &[u8]) -> Option<Option<String>> {
-    const LOAD: u64 = 1;
-    const INTERPRETER: u64 = 3;
-    let field = |offset: u64, length: u64| {
-        bytes.get(usize::try_from(offset).ok()?..usize::try_from(offset.checked_add(length)?).ok()?)
-    };
-    let number = |offset: u64, length: u64| {
-        Some(field(offset, length)?.iter().rev().fold(0, |high, low| high << 8 | u64::from(*low)))
-    };
-
-    let architecture = match (number(4, 1)?, number(18, 2)?) {
-        (1, _) => "32-bit systems",
-        (_, 62) => "x86_64",
-        (_, 183) => "aarch64",
-        (_, 243) => "riscv64",
+fn check_elf(bytes: &[u8]) -> Result<(), Foreign> {
+    if elf::FileHeader32::<LittleEndian>::parse(bytes).is_ok() {
+        return Err(Foreign::Processor("32-bit systems"));
+    }
+    let header = elf::FileHeader64::<LittleEndian>::parse(bytes).map_err(|_| Foreign::Damaged)?;
+    let processor = match header.e_machine(LittleEndian) {
+        elf::EM_X86_64 => "x86_64",
+        elf::EM_AARCH64 => "aarch64",
+        elf::EM_RISCV => "riscv64",
         _ => "another processor",
     };
-    if architecture != consts::ARCH {
-        return Some(Some(format!("a Linux program for {architecture}")));
+    if processor != consts::ARCH {
+        return Err(Foreign::Processor(processor));
     }
-    if !matches!(number(16, 2)?, 2 | 3) || number(24, 8)? == 0 {
-        return Some(Some(LIBRARY.into()));
+    if !matches!(header.e_type(LittleEndian), elf::ET_EXEC | elf::ET_DYN) || header.e_entry(LittleEndian) == 0 {
+        return Err(Foreign::Library);
     }
-    for index in 0..number(56, 2)? {
-        let header = number(32, 8)?.checked_add(index * number(54, 2)?)?;
-        let kind = number(header, 4)?;
-        let (offset, length) = (number(header + 8, 8)?, number(header + 32, 8)?);
-        if matches!(kind, LOAD | INTERPRETER) && length > 0 {
-            let content = field(offset, length)?;
-            let loader = || String::from_utf8_lossy(content).trim_end_matches('\0').to_owned();
-            if kind == INTERPRETER && !Path::new(&loader()).exists() {
-                return Some(Some(format!("a program for a system that has {}", crate::text::clip(&loader(), 100))));
-            }
+    for segment in header.program_headers(LittleEndian, bytes).map_err(|_| Foreign::Damaged)? {
+        if segment.p_type(LittleEndian) == elf::PT_LOAD && segment.data(LittleEndian, bytes).is_err() {
+            return Err(Foreign::Damaged);
+        }
+        let loader = segment.interpreter(LittleEndian, bytes).map_err(|_| Foreign::Damaged)?;
+        if let Some(loader) = loader.map(String::from_utf8_lossy).filter(|loader| !Path::new(&**loader).exists()) {
+            return Err(Foreign::Loader(loader.into_owned()));
         }
     }
-    Some(None)
+    Ok(())
 }
 
 #[cfg(test)]
@@ -100,7 +115,7 @@ mod tests {
         let own = std::fs::read(std::env::current_exe().unwrap()).unwrap();
         assert_eq!(of(&own), Format::Native);
         if consts::OS == "linux" {
-            assert_eq!(of(&own[..1024]), Format::Foreign("a damaged or incomplete Linux program".into()));
+            assert_eq!(of(&own[..1024]), Format::Foreign(Foreign::Damaged));
         }
     }
 

@@ -2,74 +2,59 @@
 
 use crate::units::MIB;
 
-pub const X86: u64 = 0x14c;
-pub const X86_64: u64 = 0x8664;
-pub const ARM64: u64 = 0xaa64;
+use object::{
+    LittleEndian as LE, pe,
+    read::pe::{DataDirectories, ImageNtHeaders, ImageOptionalHeader, SectionTable},
+};
+pub use pe::{IMAGE_FILE_MACHINE_AMD64 as X86_64, IMAGE_FILE_MACHINE_ARM64 as ARM64, IMAGE_FILE_MACHINE_I386 as X86};
+use std::mem::offset_of;
 
-// Offsets from the signature.
-const MACHINE: usize = 4;
-const SECTION_COUNT: usize = 6;
-const OPTIONAL_SIZE: usize = 20;
-const FLAGS: usize = 22;
-const OPTIONAL: usize = 24;
-const ENTRY_POINT: usize = OPTIONAL + 16;
-const LOADER_FLAGS: usize = OPTIONAL + 70;
-const STACK_RESERVE: usize = OPTIONAL + 72;
-
-// Indices of data directories.
-const RELOCATIONS: usize = 5;
-const THREAD_STORAGE: usize = 9;
-const DOTNET: usize = 14;
+/// From the signature to the optional header, whose fields that are changed here lie alike for 32 and 64 bits.
+const OPTIONAL: usize = offset_of!(pe::ImageNtHeaders64, optional_header);
 
 pub struct Image<'a> {
     bytes: &'a [u8],
-    signature: usize,
+    header: &'a pe::ImageFileHeader,
+    directories: DataDirectories<'a>,
+    sections: SectionTable<'a>,
+    /// Where the optional header lies in the file.
+    optional: usize,
+    entry_point: u32,
     is_64_bit: bool,
-}
-
-fn number(bytes: &[u8], offset: usize, length: usize) -> Option<u64> {
-    Some(bytes.get(offset..offset + length)?.iter().rev().fold(0, |high, low| high << 8 | u64::from(*low)))
 }
 
 impl<'a> Image<'a> {
     /// None unless the headers and every section are there.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let signature = number(bytes.starts_with(b"MZ").then_some(bytes)?, 0x3c, 4)? as usize;
-        let image = Self { bytes, signature, is_64_bit: number(bytes, signature + OPTIONAL, 2)? == 0x20b };
-        let has_headers = bytes[signature..].starts_with(b"PE\0\0") && image.directory(DOTNET + 1) <= bytes.len();
-        let is_whole = |[_, size, offset]: &[u64; 3]| offset + size <= bytes.len() as u64;
-        (has_headers && image.sections()?.iter().all(is_whole)).then_some(image)
+        Self::parse_as::<pe::ImageNtHeaders64>(bytes).or_else(|| Self::parse_as::<pe::ImageNtHeaders32>(bytes))
     }
 
-    fn field(&self, offset: usize, length: usize) -> u64 {
-        number(self.bytes, self.signature + offset, length).unwrap_or_default()
+    fn parse_as<Headers: ImageNtHeaders>(bytes: &'a [u8]) -> Option<Self> {
+        let signature = pe::ImageDosHeader::parse(bytes).ok()?.nt_headers_offset();
+        let mut offset = signature.into();
+        let (headers, directories) = Headers::parse(bytes, &mut offset).ok()?;
+        let sections = headers.sections(bytes, offset).ok()?;
+        (sections.max_section_file_offset() <= bytes.len() as u64).then(|| Self {
+            bytes,
+            header: headers.file_header(),
+            directories,
+            sections,
+            optional: signature as usize + OPTIONAL,
+            entry_point: headers.optional_header().address_of_entry_point(),
+            is_64_bit: headers.is_type_64(),
+        })
     }
 
-    /// Where in the file a data directory's address and size are.
-    fn directory(&self, index: usize) -> usize {
-        self.signature + OPTIONAL + if self.is_64_bit { 112 } else { 96 } + 8 * index
-    }
-
-    /// Each one's address in memory, and its size and offset in the file.
-    fn sections(&self) -> Option<Vec<[u64; 3]>> {
-        let table = self.signature + OPTIONAL + self.field(OPTIONAL_SIZE, 2) as usize;
-        let section = |index: usize| {
-            let field = |offset: usize| number(self.bytes, table + 40 * index + offset, 4);
-            Some([field(12)?, field(16)?, field(20)?])
-        };
-        (0..self.field(SECTION_COUNT, 2) as usize).map(section).collect()
-    }
-
-    pub fn machine(&self) -> u64 {
-        self.field(MACHINE, 2)
+    pub fn machine(&self) -> pe::Machine {
+        self.header.machine.get(LE)
     }
 
     pub fn is_library(&self) -> bool {
-        self.field(FLAGS, 2) & 0x2000 != 0
+        self.header.characteristics.get(LE).contains(pe::IMAGE_FILE_DLL)
     }
 
     pub fn is_dotnet(&self) -> bool {
-        number(self.bytes, self.directory(DOTNET), 4) != Some(0)
+        self.directories.get(pe::IMAGE_DIRECTORY_ENTRY_COM_DESCRIPTOR).is_some()
     }
 
     /// A copy that loads the same libraries, runs none of the program's own code, and exits with `code`.
@@ -81,18 +66,17 @@ impl<'a> Image<'a> {
             // mov eax, code; ret
             _ => &[0xb8, code, 0, 0, 0, 0xc3],
         };
-        let entry = self.field(ENTRY_POINT, 4);
-        let holds_entry = |[address, size, _]: &[u64; 3]| (*address..address + size).contains(&entry);
-        let [address, _, offset] = self.sections()?.into_iter().find(holds_entry)?;
-        let start = (entry - address + offset) as usize;
+        let (start, _) = self.sections.pe_file_range_at(self.entry_point)?;
 
         let mut copy = self.bytes.to_vec();
-        copy.get_mut(start..start + returning.len())?.copy_from_slice(returning);
+        copy.get_mut(start as usize..)?.get_mut(..returning.len())?.copy_from_slice(returning);
         // Thread storage has callbacks that run first, and a relocation could change the new code.
-        for index in [THREAD_STORAGE, RELOCATIONS] {
-            copy[self.directory(index)..][..8].fill(0);
+        for index in [pe::IMAGE_DIRECTORY_ENTRY_TLS, pe::IMAGE_DIRECTORY_ENTRY_BASERELOC] {
+            let Some(directory) = self.directories.get(index) else { continue };
+            let offset = std::ptr::from_ref(directory).addr() - self.bytes.as_ptr().addr();
+            copy[offset..][..size_of_val(directory)].fill(0);
         }
-        copy[self.signature + LOADER_FLAGS] &= !MOVABLE;
+        copy[self.optional + offset_of!(pe::ImageOptionalHeader64, dll_characteristics)] &= !MOVABLE;
         Some(copy)
     }
 
@@ -101,7 +85,8 @@ impl<'a> Image<'a> {
         // Each thread reserves as much, and 32 bits of address space are soon used up.
         let size = if self.is_64_bit { 1024 * MIB } else { 128 * MIB };
         let mut copy = self.bytes.to_vec();
-        copy[self.signature + STACK_RESERVE..][..4].copy_from_slice(&(size as u32).to_le_bytes());
+        let reserve = self.optional + offset_of!(pe::ImageOptionalHeader64, size_of_stack_reserve);
+        copy[reserve..][..4].copy_from_slice(&(size as u32).to_le_bytes());
         copy
     }
 }
@@ -117,7 +102,7 @@ pub fn forwarder(export: &str, target: &str) -> Vec<u8> {
     let numbers: [(usize, &[usize]); 9] = [
         (0x3c, &[SIGNATURE]),
         // One section; an executable library with large addresses; 64-bit headers.
-        (SIGNATURE + MACHINE, &[1 << 16 | X86_64 as usize, 0, 0, 0, 0x2022 << 16 | 240, 0x20b]),
+        (SIGNATURE + 4, &[1 << 16 | X86_64.0 as usize, 0, 0, 0, 0x2022 << 16 | 240, 0x20b]),
         // The base address, the two alignments, the versions, and the sizes of the image and the headers.
         (SIGNATURE + OPTIONAL + 24, &[0x8000_0000, 1, PAGE, PAGE, 6, 0, 6, 0, 2 * PAGE, PAGE]),
         // The number of directories, and the first, which is the exports.
@@ -153,10 +138,10 @@ mod tests {
             (0, b"MZ"),
             (0x3c, &[0x40]),
             (0x40, b"PE\0\0\x64\x86\x01"),
-            (0x40 + OPTIONAL_SIZE, &[240]),
+            (0x40 + 20, &[240]),
             (0x40 + OPTIONAL, &[0x0b, 0x02]),
-            (0x40 + ENTRY_POINT, &[4, 0x10]),
-            (table + 12, &[0, 0x10, 0, 0, 16, 0, 0, 0, 0, 2]),
+            (0x40 + OPTIONAL + 16, &[4, 0x10]),
+            (table + 8, &[16, 0, 0, 0, 0, 0x10, 0, 0, 16, 0, 0, 0, 0, 2]),
         ];
         parts.iter().for_each(|(offset, part)| bytes[*offset..][..part.len()].copy_from_slice(part));
         bytes

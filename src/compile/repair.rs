@@ -4,7 +4,7 @@ use crate::{
     syntax::{Syntax, Tree, plain_spaces},
     text::{self, counted},
 };
-use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::ops::Range;
 
 #[derive(Debug)]
@@ -12,11 +12,14 @@ pub struct Repaired {
     pub text: Vec<u8>,
     /// A sentence for each repair.
     pub notes: Vec<String>,
+    /// What it was converted from, if that is not Unicode.
+    #[allow(dead_code)]
+    pub old_encoding: Option<&'static Encoding>,
 }
 
 /// A clean file comes back as it is, with no note. Lines keep their numbers.
 pub fn repair(bytes: &[u8], syntax: Syntax) -> Repaired {
-    let mut file = Repaired { text: bytes.to_vec(), notes: Vec::new() };
+    let mut file = Repaired { text: bytes.to_vec(), notes: Vec::new(), old_encoding: None };
     if !keeps_its_encoding(bytes, syntax) {
         file.convert_to_utf8(syntax);
         file.replace_odd_spaces(syntax);
@@ -29,12 +32,18 @@ pub fn repair(bytes: &[u8], syntax: Syntax) -> Repaired {
 impl Repaired {
     fn convert_to_utf8(&mut self, syntax: Syntax) {
         let mut decoded = text::decode(&self.text);
-        let guessed = decoded.encoding == EUC_KR || decoded.encoding == WINDOWS_1252;
-        if guessed && code_is_utf8(&self.text, syntax, decoded.encoding == EUC_KR) {
+        let name = text::encoding_name(decoded.encoding);
+        let is_old = decoded.encoding != UTF_8 && decoded.encoding.is_ascii_compatible();
+        if decoded.is_guess && code_is_utf8(&self.text, syntax, decoded.encoding) {
             decoded.text = String::from_utf8_lossy(&self.text).into_owned();
             self.notes.push("A comment has bytes that are not UTF-8; they were replaced in a copy.".into());
+        } else if decoded.is_guess {
+            self.old_encoding = Some(decoded.encoding);
+            self.notes.push(format!(
+                "The file seems to be saved as {name}; a copy was converted to UTF-8. `--encoding` names another."
+            ));
         } else if decoded.encoding != UTF_8 {
-            let name = if decoded.encoding == EUC_KR { "CP949" } else { decoded.encoding.name() };
+            self.old_encoding = is_old.then_some(decoded.encoding);
             self.notes.push(format!("The file is saved as {name}; a copy was converted to UTF-8."));
         } else if decoded.had_bom {
             self.notes.push("The file starts with a byte order mark (BOM); it was removed from a copy.".into());
@@ -99,13 +108,13 @@ fn keeps_its_encoding(bytes: &[u8], syntax: Syntax) -> bool {
     syntax.is_c_family() && decoded.encoding != UTF_8 && Tree::parse(bytes, syntax).is_some_and(has_such_a_character)
 }
 
-/// Whether only comments keep the file from being UTF-8. Some CP949 pairs pass for two-byte UTF-8, so
-/// against CP949 it takes a longer character to be sure.
-fn code_is_utf8(bytes: &[u8], syntax: Syntax, could_be_cp949: bool) -> bool {
+/// Whether only comments keep the file from being UTF-8. A pair of bytes in a Korean or Chinese encoding may pass for
+/// UTF-8, so against those it takes a longer character to be sure.
+fn code_is_utf8(bytes: &[u8], syntax: Syntax, guess: &'static Encoding) -> bool {
     let Some(tree) = Tree::parse(bytes, syntax) else { return false };
-    let lowest_proof = if could_be_cp949 { 0xe0 } else { 0x80 };
+    let has_pairs = |token: &[u8]| !guess.is_single_byte() && !token.iter().any(|byte| *byte >= 0xe0);
     tree.tokens().all(|token| std::str::from_utf8(token.bytes()).is_ok())
-        && tree.tokens().any(|token| token.bytes().iter().any(|byte| *byte >= lowest_proof))
+        && tree.tokens().any(|token| !token.bytes().is_ascii() && !has_pairs(token.bytes()))
 }
 
 /// Where the first or second line names an encoding, as Python and Ruby allow.

@@ -11,6 +11,7 @@ use crate::{
     source::{self, Source, SourceFile},
     syntax::{self, Outline, Syntax, Tree, java, outline},
 };
+use memchr::memmem;
 use std::borrow::Cow;
 
 const NODE_SETTINGS: &str = "package.json";
@@ -117,6 +118,13 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
         }
     };
     let sources = compiled_apart(&code, language);
+    for companion in &language.companions {
+        let needs_it =
+            |file: &SourceFile| companion.when.iter().any(|text| memmem::find(&file.bytes, text.as_bytes()).is_some());
+        if code.iter().any(needs_it) {
+            others.push(SourceFile { path: companion.path.clone(), bytes: companion.text.clone().into() });
+        }
+    }
     code.extend(others);
     Ok(Staged { files: code, sources, main, notes })
 }

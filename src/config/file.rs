@@ -35,6 +35,9 @@ pub struct ConfigFile {
     /// For problems whose inputs are too many to run them all.
     pub seed: Option<u64>,
     pub isolation: Option<IsolationChoice>,
+    /// Of saved text that is not Unicode, such as cp949 or windows-1252. Guessed for each file when absent.
+    #[serde(rename = "encoding")]
+    _encoding: Option<String>,
     /// Changes to the built-in languages, key by key, and new languages.
     #[serde(default)]
     pub languages: BTreeMap<String, LanguageEntry>,

@@ -6,7 +6,7 @@ use crate::{
     sandbox::Limits,
     syntax::{Outline, Syntax},
     units::{Size, Time, deserialize_parsed},
-    yaml::Document,
+    yaml::{Document, Value},
 };
 use regex_lite::Regex;
 use schemars::JsonSchema;
@@ -48,9 +48,18 @@ pub struct Language {
     pub memory: Allowance<Size>,
     pub out_of_memory: Vec<String>,
     pub self_test: Option<String>,
+    pub companions: Vec<Companion>,
+    /// Its entry in `languages.yaml` and then the one in `grader.yaml`, as JSON.
+    pub definition: String,
 }
 
 impl Language {
+    /// Changes when its definition or a command does.
+    pub fn fingerprint(&self) -> String {
+        let compile = self.compile.as_ref().map(|command| &command.0);
+        serde_json::json!([self.name, self.definition, compile, self.run.0, self.needs, self.environment]).to_string()
+    }
+
     /// Whether files of both can be parts of one program.
     pub fn links_with(&self, other: &Self) -> bool {
         let is_same_syntax = self.syntax == other.syntax && self.syntax != Syntax::Other;
@@ -77,6 +86,16 @@ impl Language {
         let memory = (limits.memory as f64 * self.memory.factor) as u64 + self.memory.extra.map_or(0, |extra| extra.0);
         Limits::new(cpu, memory, limits.output)
     }
+}
+
+/// A file that is put beside the sources that need it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Companion {
+    /// A source needs it if it has one of these texts.
+    pub when: Vec<String>,
+    pub path: String,
+    pub text: String,
 }
 
 /// The limit is multiplied by `factor`, and then `extra` is added.
@@ -150,10 +169,12 @@ pub struct LanguageEntry {
     out_of_memory: Option<Vec<String>>,
     /// A program that prints `ok`. While it fails, no submission in the language gets a verdict.
     self_test: Option<String>,
+    /// Files to put beside the sources.
+    companions: Option<Vec<Companion>>,
 }
 
 impl LanguageEntry {
-    fn lay_over(self, base: Language) -> Language {
+    fn lay_over(self, base: Language, entries: &Value) -> Language {
         let fold = |suffixes: Vec<String>| {
             suffixes.iter().map(|suffix| suffix.trim_start_matches('.').to_lowercase()).collect()
         };
@@ -163,7 +184,9 @@ impl LanguageEntry {
         let inherited_retries = if self.compile.is_some() { Vec::new() } else { base.retry_flags };
         let keeps_run = self.run.as_ref().is_none_or(|run| run.0 == base.run.0);
         Language {
+            definition: format!("{}{}", base.definition, entries[&base.name]),
             name: base.name,
+            companions: self.companions.unwrap_or(base.companions),
             extensions: self.extensions.map_or(base.extensions, fold),
             syntax: self.syntax.unwrap_or(base.syntax),
             entry: self.entry.or(base.entry).filter(|pattern| !pattern.is_empty()),
@@ -186,14 +209,16 @@ impl LanguageEntry {
 
 /// The languages whose suffixes the user wrote come first.
 pub fn merge(written: BTreeMap<String, LanguageEntry>, document: &Document) -> Result<Vec<Language>, Diagnostic> {
-    let built_in: BTreeMap<String, LanguageEntry> =
-        Document::parse("languages.yaml", include_bytes!("languages.yaml"))?.deserialize()?;
+    let own = Document::parse("languages.yaml", include_bytes!("languages.yaml"))?;
+    let built_in: BTreeMap<String, LanguageEntry> = own.deserialize()?;
     let blank = |name: String| Language { name, ..Language::default() };
-    let mut languages: Vec<Language> = built_in.into_iter().map(|(name, entry)| entry.lay_over(blank(name))).collect();
+    let mut languages: Vec<Language> =
+        built_in.into_iter().map(|(name, entry)| entry.lay_over(blank(name), own.root())).collect();
     for (name, entry) in written {
         let known = languages.iter().position(|language| language.name == name);
         let place = known.filter(|_| entry.extensions.is_none()).unwrap_or(0);
-        let language = entry.lay_over(known.map_or_else(|| blank(name), |index| languages.remove(index)));
+        let base = known.map_or_else(|| blank(name), |index| languages.remove(index));
+        let language = entry.lay_over(base, &document.root()["languages"]);
         check(&language)
             .map_err(|fault| document.locate(&["languages".into(), language.name.as_str().into()], fault))?;
         languages.insert(place, language);

@@ -10,7 +10,8 @@ pub use language::{Command, Language, WarmRuntime};
 pub use precompile::Precompile;
 pub use solutions::SolutionRule;
 
-use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, units::MIB, yaml::Document};
+use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, text, units::MIB, yaml::Document};
+use encoding_rs::Encoding;
 use std::{
     path::{Path, PathBuf},
     time::Duration,
@@ -40,11 +41,25 @@ pub struct Config {
 impl Config {
     /// From the nearest `grader.yaml` in or above the current folder, over the defaults.
     pub fn find() -> Result<Self, Diagnostic> {
+        Self::find_with(None)
+    }
+
+    /// Also states the encoding for all that is read from now on, this file included: the given one, or else its own.
+    pub fn find_with(encoding: Option<&'static Encoding>) -> Result<Self, Diagnostic> {
         let here = std::env::current_dir().map_err(|error| Diagnostic::unreadable(Path::new("."), &error))?;
         let depth = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
         // Relative, so that messages show short paths.
         let path = depth.map(|depth| std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect::<PathBuf>());
-        let document = path.as_deref().map_or_else(|| Document::parse(FILE_NAME, b""), Document::read)?;
+        let read = || path.as_deref().map_or_else(|| Document::parse(FILE_NAME, b""), Document::read);
+        text::state_encoding(encoding);
+        let mut document = read()?;
+        if let (None, Some(name)) = (encoding, document.root()["encoding"].as_str()) {
+            let unknown = |fix| Diagnostic::new(format!("`{name}` is not a known encoding")).fix(fix);
+            let stated =
+                text::encoding_named(name).map_err(|fix| document.locate(&["encoding".into()], unknown(fix)))?;
+            text::state_encoding(Some(stated));
+            document = read()?;
+        }
         Self::from_document(&document, path)
     }
 

@@ -78,9 +78,21 @@ impl Toolchain {
         Ok(Self {
             compile: language.compile.as_ref().map(|command| template(&command.0, &all)),
             run: Template { checks_leaks, ..run },
-            fingerprint: format!("{language:?} {fingerprints:?}"),
+            fingerprint: format!("{} {}", language.fingerprint(), fingerprints.join(" ")),
             language: language.clone(),
         })
+    }
+
+    /// The same with more flags for the compiler. One such as `-std=c23` takes the place of the command's own `-std=`.
+    pub fn with_flags(&self, flags: &[String]) -> Self {
+        let mut changed = self.clone();
+        if let Some(compile) = &mut changed.compile {
+            let settings: Vec<&str> = flags.iter().filter_map(|flag| Some(&flag[..=flag.find('=')?])).collect();
+            compile.command.retain(|word| !settings.iter().any(|setting| word.starts_with(setting)));
+            compile.command.extend_from_slice(flags);
+        }
+        changed.fingerprint = format!("{} with {}", self.fingerprint, flags.join(" "));
+        changed
     }
 
     /// The same with the language's optional flags, if it has any.

@@ -6,6 +6,7 @@ use std::{
     io::Read,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    time::UNIX_EPOCH,
 };
 
 /// How to make a version manager's stand-in name the real program, by the start of the tool's name.
@@ -22,6 +23,7 @@ const COMPILER_CACHES: [&str; 2] = ["ccache", "sccache"];
 const INSTALLED: [&str; 9] =
     ["bin", "lib", "lib64", "libexec", "include", "conf", "release", "build.txt", "x86_64-conda-linux-gnu"];
 const INSTALLED_WITH_GO: [&str; 4] = ["pkg", "src", "VERSION", "go.env"];
+const VENV_SETTINGS: &str = "pyvenv.cfg";
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -53,7 +55,7 @@ impl Tool {
             return Some(Self { path: real.clone(), real });
         }
         // Some programs go by the name that they are called with, as clang++ does.
-        let keeps_name = is_shared(found) || found.parent() == real.parent();
+        let keeps_name = is_shared(found) || found.parent() == real.parent() || virtual_environment(found).is_some();
         Some(Self { path: if keeps_name { found.to_owned() } else { real.clone() }, real })
     }
 
@@ -71,15 +73,41 @@ impl Tool {
             let extra: &[&str] = if stem(&self.real) == "go" { &INSTALLED_WITH_GO } else { &[] };
             paths.extend(INSTALLED.iter().chain(extra).map(|part| installation.join(part)));
         }
+        if let Some(environment) = virtual_environment(&self.path) {
+            paths.extend(["bin", "lib", "lib64", VENV_SETTINGS].map(|part| environment.join(part)));
+            let base = base_installation(environment).filter(|folder| !is_personal(folder));
+            paths.extend(base.iter().flat_map(|folder| INSTALLED.map(|part| folder.join(part))));
+        }
         paths.retain(|path| !is_shared(path) && path.exists());
         paths
     }
 
-    /// Changes when the tool is replaced.
+    /// Changes when the tool is replaced, or a package is installed in its virtual environment.
     pub fn fingerprint(&self) -> String {
-        let metadata = fs::metadata(&self.real).ok().map(|file| (file.len(), file.modified().ok()));
-        format!("{} {metadata:?}", self.real.display())
+        let libraries = virtual_environment(&self.path).and_then(|folder| fs::read_dir(folder.join("lib")).ok());
+        let packages = libraries.into_iter().flatten().flatten().map(|version| version.path().join("site-packages"));
+        let stamps: Vec<String> = packages.chain([self.real.clone()]).map(|path| stamp(&path)).collect();
+        stamps.join(" ")
     }
+}
+
+fn stamp(path: &Path) -> String {
+    let Ok(metadata) = fs::metadata(path) else { return path.display().to_string() };
+    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    format!("{} {} {}", path.display(), metadata.len(), modified.unwrap_or_default().as_nanos())
+}
+
+/// Python finds its virtual environment by the path that it is started with, so that link must not be followed.
+fn virtual_environment(tool: &Path) -> Option<&Path> {
+    let folder = tool.parent()?.parent()?;
+    (stem(tool).starts_with("py") && folder.join(VENV_SETTINGS).is_file()).then_some(folder)
+}
+
+/// The Python that a virtual environment was made from, by the path that the environment knows it by.
+fn base_installation(environment: &Path) -> Option<PathBuf> {
+    let settings = fs::read_to_string(environment.join(VENV_SETTINGS)).ok()?;
+    let (_, home) = settings.lines().filter_map(|line| line.split_once('=')).find(|(key, _)| key.trim() == "home")?;
+    Some(Path::new(home.trim()).parent()?.to_owned()).filter(|folder| folder.is_absolute())
 }
 
 /// Follows links. Windows would answer with a `\\?\` path, which many tools refuse.

@@ -3,6 +3,7 @@
 mod literal;
 mod locate;
 mod scalar;
+mod spaces;
 mod tree;
 
 use crate::{
@@ -19,8 +20,6 @@ pub use scalar::{Scalar, TRUTHS};
 pub use serde_json::Value;
 
 const MAX_BYTES: u64 = MIB;
-/// The parser takes quadratic time on brackets that never close, so these are counted beforehand.
-const MAX_OPEN_BRACKETS: usize = 1000;
 
 /// Well-formed YAML within the limits on size, nesting and alias expansion, with no duplicate key.
 #[derive(Clone, Debug)]
@@ -28,6 +27,7 @@ pub struct Document {
     name: String,
     text: String,
     root: Value,
+    guessed_encoding: Option<&'static str>,
 }
 
 impl Document {
@@ -45,9 +45,10 @@ impl Document {
     /// For files that machines write, which may be larger than any that people do.
     pub fn parse_up_to(name: &str, bytes: &[u8], max_bytes: u64) -> Result<Self, Diagnostic> {
         check_size(name, bytes.len() as u64, max_bytes)?;
-        let text = text::decode(bytes).text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let mut document = Self { name: name.to_owned(), text, root: Value::Null };
-        document.check_brackets()?;
+        let decoded = text::decode(bytes);
+        let text = spaces::mend(decoded.text.replace("\r\n", "\n").replace('\r', "\n"), 4 * max_bytes);
+        let guessed_encoding = decoded.is_guess.then(|| text::encoding_name(decoded.encoding));
+        let mut document = Self { name: name.to_owned(), text, root: Value::Null, guessed_encoding };
         document.root = tree::build(&document.text, 4 * max_bytes).map_err(|error| document.explain(&error))?;
         Ok(document)
     }
@@ -74,22 +75,12 @@ impl Document {
         diagnostic.at(&self.name, &self.text, line, column)
     }
 
-    fn check_brackets(&self) -> Result<(), Diagnostic> {
-        let mut open = 0usize;
-        for (index, line) in self.text.lines().enumerate() {
-            for byte in line.bytes() {
-                match byte {
-                    b'[' | b'{' => open += 1,
-                    b']' | b'}' => open = open.saturating_sub(1),
-                    _ => {}
-                }
-                if open > MAX_OPEN_BRACKETS {
-                    let message = format!("brackets are nested more than {MAX_OPEN_BRACKETS} deep");
-                    return Err(Diagnostic::new(message).fix("close them").at(&self.name, &self.text, index + 1, 1));
-                }
-            }
-        }
-        Ok(())
+    #[allow(dead_code)]
+    /// What to tell the user, if the file is not Unicode.
+    pub fn doubt(&self) -> Option<String> {
+        let name = self.name.rsplit(std::path::is_separator).next().unwrap_or_default();
+        let encoding = self.guessed_encoding?;
+        Some(format!("{name} is not Unicode, and was read as {encoding}. If that is wrong, give `--encoding`."))
     }
 
     fn explain(&self, error: &serde_yaml::Error) -> Diagnostic {
@@ -190,6 +181,25 @@ mod tests {
         assert!(complaint(&"#".repeat(2 << 20)).contains("may have 1 MB"));
         let expanding = format!("a: &a {}\nb: [{}]\n", "x".repeat(100_000), "*a,".repeat(100));
         assert!(complaint(&expanding).contains("aliases expand"));
+    }
+
+    #[test]
+    fn what_a_string_holds_is_never_taken_for_structure() {
+        let title = |text: &str| Document::parse("a.yaml", text.as_bytes()).unwrap().root()["title"].clone();
+        let brackets = "[{".repeat(3000);
+        for spelled in [format!("'{brackets}'"), format!("|-\n  {brackets}"), format!("a{brackets}")] {
+            assert!(title(&format!("title: {spelled}\nmore: [[1]]\n")).as_str().unwrap().ends_with(&brackets));
+        }
+        for spelled in ["\"1\u{a0}000\"", "1\u{a0}000", "|-\n  1\u{a0}000"] {
+            assert_eq!(title(&format!("title: {spelled}\n")), "1\u{a0}000");
+        }
+        assert_eq!(title("title:\u{a0}a\u{a0}b\n"), "a b");
+        assert_eq!(title("title:\n\u{a0}\u{a0}a: 1\n")["a"], 1);
+    }
+
+    #[test]
+    fn brackets_after_another_mistake_are_refused_as_quickly() {
+        assert!(complaint(&format!("a: 1\na: 2\nb: {}", "[".repeat(500_000))).contains("appears twice"));
     }
 
     #[test]

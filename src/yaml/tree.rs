@@ -5,23 +5,63 @@ use serde_json::{Map, Value};
 use std::{cell::Cell, fmt};
 
 const MAX_DEPTH: usize = 32;
+/// How many brackets may seem to open before the parser is asked whether they do.
+const UNCHECKED_BRACKETS: usize = 1000;
 
 pub fn build(text: &str, max_expanded_bytes: u64) -> Result<Value, serde_yaml::Error> {
+    // The parser reads a whole text before anything can stop it, in a time that grows with the square of its depth.
+    // So wherever the text may have got much deeper, it is first given only the part up to there.
+    for end in deeper_places(text) {
+        let is_refused = Cell::new(false);
+        let part = read(&text[..end], max_expanded_bytes, &is_refused);
+        if is_refused.get() {
+            return part;
+        }
+    }
+    read(text, max_expanded_bytes, &Cell::new(false))
+}
+
+fn deeper_places(text: &str) -> Vec<usize> {
+    let mut places = Vec::new();
+    let mut open = 0usize;
+    for (at, pair) in text.as_bytes().windows(2).enumerate() {
+        match pair {
+            // As in the colours of a terminal, `\e[31m`. Nothing opens straight after a letter.
+            [before, b'[' | b'{'] if !before.is_ascii_alphanumeric() => open += 1,
+            [_, b']' | b'}'] => open = open.saturating_sub(1),
+            _ => {}
+        }
+        if open > UNCHECKED_BRACKETS * (places.len() + 1) {
+            places.push(at + 2);
+        }
+    }
+    places
+}
+
+fn read(text: &str, max_expanded_bytes: u64, is_refused: &Cell<bool>) -> Result<Value, serde_yaml::Error> {
     let budget = Cell::new(max_expanded_bytes);
-    Node { depth: 0, budget: &budget }.deserialize(serde_yaml::Deserializer::from_str(text))
+    Node { depth: 0, budget: &budget, is_refused }.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 #[derive(Clone, Copy)]
 struct Node<'a> {
     depth: usize,
     budget: &'a Cell<u64>,
+    /// Set on a fault that no later text could mend, unlike a quote that is still open.
+    is_refused: &'a Cell<bool>,
 }
 
 impl Node<'_> {
+    fn refuse<E: de::Error>(self, message: impl fmt::Display) -> E {
+        self.is_refused.set(true);
+        E::custom(message)
+    }
+
     fn charge<E: de::Error>(self, bytes: usize) -> Result<(), E> {
-        let left = self.budget.get().checked_sub(bytes as u64 + 4);
-        self.budget
-            .set(left.ok_or_else(|| E::custom("aliases expand to over four times the size limit; use fewer aliases"))?);
+        let Some(left) = self.budget.get().checked_sub(bytes as u64 + 4) else {
+            return Err(self.refuse("aliases expand to over four times the size limit; use fewer aliases"));
+        };
+        self.budget.set(left);
         Ok(())
     }
 
@@ -32,7 +72,7 @@ impl Node<'_> {
 
     fn child<E: de::Error>(self) -> Result<Self, E> {
         if self.depth == MAX_DEPTH {
-            return Err(E::custom(format!("values are nested more than {MAX_DEPTH} deep; flatten them")));
+            return Err(self.refuse(format!("values are nested more than {MAX_DEPTH} deep; flatten them")));
         }
         self.charge(0).map(|()| Self { depth: self.depth + 1, ..self })
     }
@@ -101,7 +141,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
         let child = self.child()?;
         let mut map = Map::new();
-        while let Some(key) = entries.next_key_seed(NewKey(&map))? {
+        while let Some(key) = entries.next_key_seed(NewKey(&map, self))? {
             self.charge(key.len())?;
             map.insert(key, entries.next_value_seed(child)?);
         }
@@ -114,7 +154,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 }
 
-struct NewKey<'a>(&'a Map<String, Value>);
+struct NewKey<'a>(&'a Map<String, Value>, Node<'a>);
 
 impl<'de> DeserializeSeed<'de> for NewKey<'_> {
     type Value = String;
@@ -133,7 +173,7 @@ impl Visitor<'_> for NewKey<'_> {
 
     fn visit_str<E: de::Error>(self, key: &str) -> Result<String, E> {
         if self.0.contains_key(key) {
-            return Err(E::custom(format!("the key `{key}` appears twice; keep one of them")));
+            return Err(self.1.refuse(format!("the key `{key}` appears twice; keep one of them")));
         }
         Ok(key.to_owned())
     }
