@@ -193,7 +193,8 @@ fn rejection(
     summary: Option<String>,
     log: &str,
 ) -> CompileError {
-    let first = log::first_error(log, &staged.sources);
+    let files: Vec<String> = staged.files.iter().map(|file| file.path.clone()).collect();
+    let first = log::first_error(log, &files);
     CompileError {
         language: toolchain.language.clone(),
         notes: staged.notes.clone(),
@@ -201,6 +202,7 @@ fn rejection(
             .or(first.message.map(|message| with_own_name(&message, source, staged)))
             .unwrap_or_else(|| "the compiler rejected the program".into()),
         log: with_own_name(log, source, staged),
+        file: first.file.filter(|_| source.files.len() > 1),
         line: first.line,
         column: first.column,
     }

@@ -47,6 +47,8 @@ pub struct CompileError {
     pub notes: Vec<String>,
     pub summary: String,
     pub log: String,
+    /// Only where there are several.
+    pub file: Option<String>,
     pub line: Option<usize>,
     pub column: Option<usize>,
 }

@@ -6,6 +6,7 @@ use regex_lite::Regex;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct FirstError {
     pub message: Option<String>,
+    pub file: Option<String>,
     pub line: Option<usize>,
     pub column: Option<usize>,
 }
@@ -13,7 +14,7 @@ pub struct FirstError {
 /// `files` are the names that the log uses for the program's own files.
 pub fn first_error(log: &str, files: &[String]) -> FirstError {
     let names = files.iter().map(|name| regex_lite::escape(name)).collect::<Vec<_>>().join("|");
-    let place = Regex::new(&format!(r#"(?:{names})(?::|", line |, line )(\d+)(?::(\d+))?"#));
+    let place = Regex::new(&format!(r#"({names})(?::|", line |, line )(\d+)(?::(\d+))?"#));
     // Anchored, because the log also quotes lines of source, and those may print `error: ` themselves.
     let error = Regex::new(&format!(
         r#"^(?:(?:(?:{names})?[^\s"']*: )*(?:fatal )?error(?:\[\w+\])?: |(?:Sorry: )?(\w+Error: )|\S.*\): (undefined reference|multiple definition))(.*)"#
@@ -33,7 +34,9 @@ pub fn first_error(log: &str, files: &[String]) -> FirstError {
     let message = found
         .map(|(_, parts)| parts.iter().skip(1).flatten().map(|part| part.as_str()).collect::<String>())
         .or_else(|| after_place().map(str::to_owned));
-    FirstError { message: message.map(|message| text::clip(message.trim(), 200)), line: number(1), column: number(2) }
+    let message = message.map(|message| text::clip(message.trim(), 200));
+    let file = place.as_ref().map(|(_, parts)| parts[1].to_owned());
+    FirstError { message, file, line: number(2), column: number(3) }
 }
 
 /// The log with another name for a file. `main.c` is not renamed within `remain.count`.
@@ -71,7 +74,7 @@ mod tests {
         ] {
             assert_eq!(
                 first_error(log, &["a.x".into()]),
-                FirstError { message: message.map(Into::into), line, column }
+                FirstError { message: message.map(Into::into), file: line.map(|_| "a.x".into()), line, column }
             );
         }
     }

@@ -21,6 +21,7 @@ pub fn admit(job: &Job, host: &Host) -> Result<Source, Box<CompileError>> {
             summary,
             notes: Vec::new(),
             log: String::new(),
+            file: None,
             line: None,
             column: None,
         }))

@@ -26,7 +26,14 @@ pub fn compile_error(index: usize, job: &Job, error: CompileError, context: &Con
     };
     let notes = [error.notes, hints(error.language.syntax, &job.source, &evidence)].concat();
     let log = Some(error.log).filter(|log| !log.is_empty());
-    let failure = Failure { line: error.line, column: error.column, summary: error.summary, log, ..Failure::default() };
+    let failure = Failure {
+        file: error.file,
+        line: error.line,
+        column: error.column,
+        summary: error.summary,
+        log,
+        ..Failure::default()
+    };
     let outcome = Outcome {
         language: Some(error.language.name),
         score: Some(Points(0.0)),

@@ -72,7 +72,7 @@ fn place(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let explanation = outcome.explanation();
     let line = rejection.and_then(|failure| failure.line).or_else(|| explanation?.line);
     // A submission of several files is named by its folder.
-    let blamed = explanation.and_then(|explanation| explanation.file.as_ref());
+    let blamed = rejection.and_then(|failure| failure.file.as_ref()).or_else(|| explanation?.file.as_ref());
     let in_folder = blamed.map(|file| Path::new(&outcome.submission).join(file)).filter(|path| path.is_file());
     let file = in_folder.map_or(outcome.submission.clone(), |path| path.display().to_string());
 

@@ -64,13 +64,14 @@ pub fn input_label(outcome: &Outcome, failure: &Failure) -> String {
     }
 }
 
-/// The sentence, after its line and column if it has them.
+/// The sentence, after its file, line and column if it has them.
 pub fn located_summary(failure: &Failure) -> String {
     let summary = text::escape(&failure.summary);
-    match (failure.line, failure.column) {
-        (Some(line), Some(column)) => format!("Line {line}, column {column}: {summary}"),
-        (Some(line), None) => format!("Line {line}: {summary}"),
-        _ => summary,
+    let Some(line) = failure.line else { return summary };
+    let start = failure.file.as_deref().map_or("Line".to_owned(), |file| format!("{}, line", text::escape(file)));
+    match failure.column {
+        Some(column) => format!("{start} {line}, column {column}: {summary}"),
+        None => format!("{start} {line}: {summary}"),
     }
 }
 

@@ -41,3 +41,12 @@ fn works_in_a_real_browser() {
     let ran = Ran::of(&mut node);
     assert_eq!(ran.code, 0, "{}{}", ran.stdout, ran.stderr);
 }
+
+#[test]
+fn an_error_in_a_header_names_the_header() {
+    let desk = Desk::new();
+    desk.write("answer/main.c", "#include \"shape.h\"\nint main(void) { return 0; }\n");
+    desk.write("answer/shape.h", "#pragma once\n\nint area = ;\n");
+    let ran = desk.grade(["answer", "--problem", "1337"]);
+    assert!(ran.stdout.contains("shape.h, line 3, column 12: expected expression"), "{ran:#?}");
+}
