@@ -47,6 +47,6 @@ fn an_error_in_a_header_names_the_header() {
     let desk = Desk::new();
     desk.write("answer/main.c", "#include \"shape.h\"\nint main(void) { return 0; }\n");
     desk.write("answer/shape.h", "#pragma once\n\nint area = ;\n");
-    let ran = desk.grade(["answer", "--problem", "1337"]);
+    let ran = desk.grade(["answer/main.c", "answer/shape.h", "--problem", "1337"]);
     assert!(ran.stdout.contains("shape.h, line 3, column 12: expected expression"), "{ran:#?}");
 }
