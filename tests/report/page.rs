@@ -45,8 +45,11 @@ fn works_in_a_real_browser() {
 #[test]
 fn an_error_in_a_header_names_the_header() {
     let desk = Desk::new();
-    desk.write("answer/main.c", "#include \"shape.h\"\nint main(void) { return 0; }\n");
-    desk.write("answer/shape.h", "#pragma once\n\nint area = ;\n");
-    let ran = desk.grade(["answer/main.c", "answer/shape.h", "--problem", "1337"]);
-    assert!(ran.stdout.contains("shape.h, line 3, column 12: expected expression"), "{ran:#?}");
+    for student in ["sample1", "sample2"] {
+        desk.write(&format!("class/{student}/main.c"), "#include \"shape.h\"\nint main(void) { return 0; }\n");
+        desk.write(&format!("class/{student}/shape.h"), "#pragma once\n\nint area = ;\n");
+    }
+    desk.grade(["batch", "class", "--problem", "1337", "--out", "out"]);
+    let feedback = desk.read("out/feedback/sample1.txt");
+    assert!(feedback.contains("shape.h, line 3, column 12: expected expression"), "{feedback}");
 }
