@@ -2,11 +2,12 @@
 
 use super::{
     expr::{FieldId, RepeatId},
-    layout::{ConditionId, Item, Layout},
+    layout::{ConditionId, Item, Kind, Layout},
     span::{Notation, Span},
-    table::{Frame, Order, Rule},
-    walk::{Direction, Stop, Supplier, Walk},
+    table::{Frame, MAX_DENSE_NODES, Order, Rule},
+    walk::{Direction, Guide, Stop, Supplier, Walk},
 };
+use std::collections::HashSet;
 
 /// A choice among this many words is never cut down to fewer.
 const FEW_WORDS: usize = 4;
@@ -27,6 +28,8 @@ pub struct Odometer {
     finished: bool,
     work: u64,
     work_limit: u64,
+    /// The inputs so far, where different hidden values can give the same one.
+    seen: HashSet<blake3::Hash>,
     pub last_broken: Option<ConditionId>,
 }
 
@@ -41,7 +44,16 @@ struct Digit {
 
 impl Odometer {
     pub fn new(widths: Option<Widths>, work_limit: u64) -> Self {
-        Self { widths, digits: Vec::new(), used: 0, finished: false, work: 0, work_limit, last_broken: None }
+        Self {
+            widths,
+            digits: Vec::new(),
+            used: 0,
+            finished: false,
+            work: 0,
+            work_limit,
+            seen: HashSet::new(),
+            last_broken: None,
+        }
     }
 
     pub fn next(&mut self, layout: &Layout) -> Option<Vec<u8>> {
@@ -53,7 +65,7 @@ impl Odometer {
             self.work = if matches!(outcome, Err(Stop::TooLarge)) { self.work_limit } else { walk.work };
             self.last_broken = walk.last_broken.or(self.last_broken);
             self.turn();
-            if outcome.is_ok() {
+            if outcome.is_ok() && (!layout.has_hidden() || self.seen.insert(blake3::hash(&walk.bytes))) {
                 return Some(walk.bytes);
             }
         }
@@ -103,14 +115,36 @@ impl Odometer {
         let field = &layout.fields[field];
         match (self.widths, &field.notation) {
             (None, _) => u64::MAX,
+            _ if matches!(field.kind, Kind::Choice) => u64::MAX,
             (Some(widths), _) if field.is_size => widths.sizes,
             (Some(_), Notation::Words(words)) if words.len() <= FEW_WORDS && field.table().is_none() => u64::MAX,
             (Some(widths), _) => widths.values,
         }
     }
+
+    fn guided(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame, mut guide: Guide) -> Result<Vec<i64>, Stop> {
+        let turns_left = self.width(walk.layout, field) - 1;
+        let work_limit = self.work_limit.saturating_sub(frame.cells() as u64);
+        let mut cells = Vec::new();
+        while cells.len() < frame.cells() && walk.work < work_limit {
+            let span = guide.span(walk)?;
+            let first = if self.widths.is_some() { span.index_near(span.simplest(turns_left).low) } else { 0 };
+            let index = self.digit(Digit { index: first, last: span.last, turns_left, unsettled: true }, |start| {
+                (start..=span.last).find(|index| walk.work >= work_limit || guide.admits(walk, span.at(*index)))
+            });
+            let cell = span.at(index.ok_or(Stop::NoValue(field))?);
+            guide.push(walk, cell);
+            cells.push(cell);
+        }
+        if walk.work >= work_limit { Err(Stop::TooLarge) } else { Ok(cells) }
+    }
 }
 
 impl Supplier for Odometer {
+    fn is_exact(&self) -> bool {
+        true
+    }
+
     fn number(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<i64, Stop> {
         if walk.work >= self.work_limit {
             return Err(Stop::TooLarge);
@@ -134,6 +168,9 @@ impl Supplier for Odometer {
     }
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame) -> Result<Vec<i64>, Stop> {
+        if let Some(guide) = Guide::new(walk, field, frame) {
+            return self.guided(walk, field, frame, guide);
+        }
         let mut frame = *frame;
         if self.widths.is_some() {
             let needed = if matches!(frame.rule, Rule::Sequence { distinct: true, .. }) { frame.rows } else { 0 };
@@ -155,7 +192,7 @@ impl Supplier for Odometer {
                     if !is_tied || walk.work >= work_limit {
                         return true;
                     }
-                    walk.work += (position + frame.nodes) as u64;
+                    walk.work += (position + frame.nodes.min(MAX_DENSE_NODES)) as u64;
                     frame.flaw(&[&cells[..], &[span.at(*index)]].concat()).is_none()
                 })
             });

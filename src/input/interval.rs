@@ -36,6 +36,11 @@ impl Interval {
         values.into_iter().fold(empty, |all, value| Self { low: all.low.min(value), high: all.high.max(value) })
     }
 
+    /// The least that holds both.
+    pub fn join(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     pub fn value(self) -> Option<i128> {
         (self.low == self.high).then_some(self.low)
     }

@@ -2,10 +2,13 @@
 
 use super::{
     expr::{Expr, FieldId, Known, RepeatId},
+    pattern::Automaton,
     span::{Notation, Span},
-    table::Rule,
+    table::{Order, Rule},
+    wide::Digits,
 };
 use crate::yaml::Step;
+use std::sync::Arc;
 
 pub type ConditionId = usize;
 
@@ -20,6 +23,8 @@ pub struct Layout {
     pub conditions: Vec<Condition>,
     /// What is known before the first value.
     pub start: Known,
+    /// The fields with `is_recalled`.
+    pub recalled: Vec<FieldId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +37,7 @@ pub enum Item {
 #[derive(Debug)]
 pub struct Repeat {
     pub parent: Option<RepeatId>,
+    pub role: Role,
     pub path: Vec<Step>,
     pub rounds: Expr,
     pub items: Vec<Item>,
@@ -42,6 +48,36 @@ pub struct Repeat {
     pub totals: Vec<(usize, Expr)>,
     /// Tested after its last round.
     pub checks: Vec<ConditionId>,
+    pub distinct: Vec<Distinct>,
+    pub sentinel: Option<Sentinel>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Lines,
+    /// A list of strings or of big integers.
+    List,
+    /// One round, which holds a `Kind::Choice` and then the branches.
+    OneOf,
+    /// One round if it is chosen, and otherwise none.
+    Branch,
+}
+
+/// No two rounds of a repeat have the same key.
+#[derive(Debug)]
+pub struct Distinct {
+    /// In input order. With none, the key is the whole round.
+    pub fields: Vec<FieldId>,
+    /// All are single values, which can be moved to a free key.
+    pub is_steered: bool,
+    pub condition: ConditionId,
+}
+
+/// The line after a repeat's last round. No round may start with it.
+#[derive(Debug)]
+pub struct Sentinel {
+    pub line: String,
+    pub condition: ConditionId,
 }
 
 #[derive(Debug)]
@@ -59,6 +95,16 @@ pub struct Field {
     pub is_size: bool,
     /// A formula uses its sum, minimum or maximum.
     pub is_measured: bool,
+    /// A formula uses one of its items, or it is a big integer that a formula uses.
+    pub is_recalled: bool,
+    /// It is drawn, but not printed.
+    pub is_hidden: bool,
+    /// The formula for a number of cells, nodes or rounds names it.
+    pub is_count: bool,
+    /// It is part of a `Distinct`.
+    pub is_key: bool,
+    /// For a single value whose bound follows that of the round before.
+    pub trend: Option<Order>,
 }
 
 #[derive(Debug)]
@@ -68,6 +114,8 @@ pub enum Kind {
     Length(Counted),
     /// The number of the current round.
     Round,
+    /// The number of the branch that a `one_of` takes, from 0. It is hidden.
+    Choice,
     Table(Box<Table>),
 }
 
@@ -75,8 +123,16 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub enum Counted {
     Words,
-    Characters { spaces: bool },
-    Rounds { lines_each: usize },
+    Characters,
+    Rounds {
+        lines_each: usize,
+    },
+    /// The words before the line's last.
+    WordsButOne,
+    /// With the sign of the big integer that has them.
+    Digits,
+    /// By reading this repeat's rounds, up to its sentinel or the end of the input.
+    Rehearsed(RepeatId),
 }
 
 /// A list, string, grid, tree or graph: rows of cells.
@@ -88,9 +144,24 @@ pub struct Table {
     pub nodes: Expr,
     /// All cells go on the current line. Otherwise each row is a line.
     pub inline: bool,
+    pub is_grid: bool,
     pub rule: Rule,
     /// What must hold for any such table to exist.
     pub needs: Vec<ConditionId>,
+    pub form: Form,
+}
+
+/// How a cell depends on the cells before it, beside the table's rule.
+#[derive(Debug)]
+pub enum Form {
+    Free,
+    Pattern(Arc<Automaton>),
+    Digits(Box<Digits>),
+    /// The field's range is worked out anew for each item. `filled` breaks when it is empty.
+    Formulas {
+        trend: Option<Order>,
+        filled: ConditionId,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -108,14 +179,18 @@ pub struct Condition {
     pub path: Vec<Step>,
     /// A clause that is true of every legal input.
     pub text: String,
+    /// It is tested at each position of this list.
+    pub for_each: Option<FieldId>,
 }
 
 impl Range {
     /// None when the earlier values leave it empty.
     #[inline(always)]
     pub fn span(&self, known: &Known) -> Option<Span> {
-        let (low, high) = (self.low.evaluate(known).low, self.high.evaluate(known).high);
-        Span::new(low.try_into().ok()?, high.try_into().ok()?, self.step)
+        let (low, high) = (self.low.evaluate(known), self.high.evaluate(known));
+        // Steps count from the lower bound, so they rule nothing out while that is in doubt.
+        let step = if self.step == 1 || low.low == low.high { self.step } else { 1 };
+        Span::new(low.low.try_into().ok()?, high.high.try_into().ok()?, step)
     }
 }
 
@@ -125,7 +200,32 @@ impl Field {
     }
 }
 
+impl Sentinel {
+    /// Whether it is the first line of `text`, however that is spaced.
+    pub fn starts(&self, text: &[u8]) -> bool {
+        let line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        String::from_utf8_lossy(line).split_whitespace().eq(self.line.split_whitespace())
+    }
+}
+
 impl Layout {
+    /// Whether a formula can meet a value that is not reached yet.
+    #[inline]
+    pub fn looks_ahead(&self) -> bool {
+        !self.conditions.is_empty() || !self.recalled.is_empty()
+    }
+
+    /// Whether it has values that are not printed, so that two walks can give the same bytes.
+    pub fn has_hidden(&self) -> bool {
+        self.fields.iter().any(|field| field.is_hidden)
+    }
+
+    /// `repeat`, or the nearest around it that is no part of a `one_of`.
+    pub fn outside_choices(&self, repeat: RepeatId) -> RepeatId {
+        let is_outside = |id: &RepeatId| matches!(self.repeats[*id].role, Role::Lines | Role::List);
+        self.enclosing(repeat).find(is_outside).unwrap_or(WHOLE)
+    }
+
     /// `repeat` and those around it, from the inside out.
     pub fn enclosing(&self, repeat: RepeatId) -> impl Iterator<Item = RepeatId> {
         std::iter::successors(Some(repeat), |inner| self.repeats[*inner].parent)

@@ -9,6 +9,9 @@ mod expr;
 mod interval;
 mod layout;
 pub mod learn;
+#[allow(dead_code)]
+pub mod named;
+mod pattern;
 mod plan;
 mod reach;
 mod read;
@@ -20,6 +23,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod walk;
+mod wide;
 
 use crate::{
     diagnostic::Diagnostic,
@@ -115,10 +119,11 @@ impl Declaration {
     pub fn axes(&self) -> Option<Vec<(String, Vec<String>)>> {
         let is_free = |field: &Field| {
             matches!(field.kind, Kind::Single)
+                && !field.is_hidden
                 && field.range.low.fields().is_empty()
                 && field.range.high.fields().is_empty()
         };
-        let Layout { fields, repeats, conditions, start } = &*self.layout;
+        let Layout { fields, repeats, conditions, start, .. } = &*self.layout;
         if repeats.len() > 1 || !conditions.is_empty() || !fields.iter().all(is_free) {
             return None;
         }

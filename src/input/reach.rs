@@ -2,7 +2,7 @@
 
 use super::{
     Declaration,
-    layout::Kind,
+    layout::{Form, Kind},
     read,
     span::{Notation, Span},
     walk::{Entry, Walk},
@@ -21,6 +21,8 @@ impl Declaration {
             is_own
                 && matches!(field.notation, Notation::Number { .. })
                 && !matches!(field.kind, Kind::Round)
+                && !field.is_hidden
+                && field.table().is_none_or(|table| matches!(table.form, Form::Free))
                 && !field.range.is_single()
         };
         let mut missing: Vec<[bool; 2]> = (0..fields.len()).map(|id| [has_bounds(id); 2]).collect();

@@ -2,7 +2,7 @@
 
 use super::{
     expr::{FieldId, Progress, RepeatId},
-    layout::{Item, Kind, Layout, WHOLE},
+    layout::{Item, Kind, Layout, Role, WHOLE},
     span::Notation,
     walk::{MAX_INPUT_BYTES, Stop, Walk},
 };
@@ -21,6 +21,9 @@ pub fn largest(layout: &Layout) -> Result<u64, &[Step]> {
 
 fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Result<u64, &'a [Step]> {
     let declared = &walk.layout.repeats[id];
+    if declared.role == Role::OneOf {
+        return one_of(walk, id, lowest);
+    }
     let rounds = match walk.begin_repeat(id) {
         Err(Stop::TooLarge) => return Err(&declared.path),
         rounds => rounds.unwrap_or(0),
@@ -49,6 +52,30 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Res
     Ok(bytes)
 }
 
+/// Goes by the largest branch.
+fn one_of<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Result<u64, &'a [Step]> {
+    let declared = &walk.layout.repeats[id];
+    let choice = declared.fields.start;
+    let follow = |walk: &mut Walk<'a>, chosen: i64| {
+        walk.begin_repeat(id).ok();
+        walk.begin_round(id, 0, 1);
+        if !walk.admits(choice, chosen) {
+            return Ok(0);
+        }
+        let mut branches =
+            declared.items.iter().filter_map(|item| if let Item::Repeat(id) = item { Some(*id) } else { None });
+        branches.try_fold(0, |bytes, branch| Ok(bytes + repeat(walk, branch, lowest)?))
+    };
+    let mut largest = (0, 0);
+    for chosen in 0..declared.items.len() as i64 - 1 {
+        largest = largest.max((follow(walk, chosen)?, chosen));
+    }
+    follow(walk, largest.1)?;
+    walk.end_rounds(id, 1);
+    walk.known.progress[id] = Progress::Done;
+    Ok(largest.0)
+}
+
 fn field<'a>(walk: &mut Walk<'a>, id: FieldId, lowest: Option<FieldId>) -> Result<u64, &'a [Step]> {
     let field = &walk.layout.fields[id];
     let Some(table) = field.table() else {
@@ -56,7 +83,7 @@ fn field<'a>(walk: &mut Walk<'a>, id: FieldId, lowest: Option<FieldId>) -> Resul
         let wanted = if lowest == Some(id) { span.low } else { span.high() };
         let value = walk.admitted_near(id, span, wanted).unwrap_or(span.low);
         walk.set(id, value);
-        return Ok(if matches!(field.kind, Kind::Single) { field.notation.width(span) } else { 0 });
+        return Ok(if matches!(field.kind, Kind::Single) && !field.is_hidden { field.notation.width(span) } else { 0 });
     };
     let frame = match walk.frame(id, table) {
         Ok(frame) => frame,
@@ -70,7 +97,6 @@ fn field<'a>(walk: &mut Walk<'a>, id: FieldId, lowest: Option<FieldId>) -> Resul
                 + (frame.columns as u64 - 2) * field.notation.width(frame.span)
         }
     };
-    // A node costs memory even when no edge names it.
-    let bytes = (frame.rows as u64 * row).max(8 * frame.nodes as u64);
+    let bytes = frame.rows as u64 * row;
     if bytes > MAX_INPUT_BYTES { Err(&field.path) } else { Ok(bytes) }
 }

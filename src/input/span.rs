@@ -1,6 +1,8 @@
 //! The values that one field may take at one point of an input. Decimals, words and characters are
 //! all held as integers; `Notation` spells them.
 
+use super::interval::Interval;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub low: i64,
@@ -47,6 +49,14 @@ impl Span {
         Self { low: self.at(first), step: self.step, last: last - first }
     }
 
+    /// Its values from `low` to `high`, if it has any.
+    pub fn between(self, low: i64, high: i64) -> Option<Self> {
+        let near = self.index_near(low);
+        let first = near.checked_add((self.at(near) < low).into())?;
+        let last = self.index_near(high);
+        (first <= last && self.at(last) <= high).then(|| self.part(first, last))
+    }
+
     /// The simplest value and up to `others` of its neighbours.
     pub fn simplest(self, others: u64) -> Self {
         if others >= self.last {
@@ -54,6 +64,12 @@ impl Span {
         }
         let last = self.origin().saturating_sub(others / 2).saturating_add(others).min(self.last);
         self.part(last - others, last)
+    }
+}
+
+impl From<Span> for Interval {
+    fn from(span: Span) -> Self {
+        Self { low: span.low.into(), high: span.high().into() }
     }
 }
 

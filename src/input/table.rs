@@ -3,6 +3,9 @@
 use super::span::Span;
 use std::collections::HashSet;
 
+/// In a graph of more nodes, memory is spent only on those that an edge names.
+pub const MAX_DENSE_NODES: usize = 8 << 20;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Rule {
     Sequence { distinct: bool, order: Option<Order> },
@@ -83,7 +86,7 @@ impl Frame {
                 sorted.windows(2).any(|pair| pair[0] == pair[1]).then_some("has a value twice")
             }
             Rule::Sequence { .. } => None,
-            Rule::Graph(graph) => graph.flaw(self, &graph.edges(self, cells)),
+            Rule::Graph(graph) => graph.flaw(self, graph.edges(self, cells)),
         }
     }
 }
@@ -100,24 +103,43 @@ impl Graph {
         if self.directed || from <= to { [from, to] } else { [to, from] }
     }
 
-    fn flaw(&self, frame: &Frame, edges: &[[usize; 2]]) -> Option<&'static str> {
+    fn flaw(&self, frame: &Frame, edges: Vec<[usize; 2]>) -> Option<&'static str> {
         if !self.loops && edges.iter().any(|[from, to]| from == to) {
             return Some("has an edge from a node to itself");
         }
-        let mut components = Components::new(frame.nodes);
+        let (nodes, edges) = compact(frame.nodes, edges);
+        let mut components = Components::new(nodes);
         let joining = edges.iter().filter(|[from, to]| components.join(*from, *to)).count();
         if joining < edges.len() {
             let mut seen = HashSet::new();
             if !self.parallel && !edges.iter().all(|edge| seen.insert(self.identity(*edge))) {
                 return Some("has an edge twice");
             }
-            if self.acyclic && (!self.directed || has_directed_cycle(frame.nodes, edges)) {
+            if self.acyclic && (!self.directed || has_directed_cycle(nodes, &edges)) {
                 return Some("has a cycle");
             }
         }
         let to_come = frame.rows - edges.len();
         (self.connected && joining + to_come + 1 < frame.nodes).then_some("is not connected")
     }
+}
+
+/// The nodes that `edges` name, in ascending order.
+pub fn named_nodes(edges: &[[usize; 2]]) -> Vec<usize> {
+    let mut named = edges.concat();
+    named.sort_unstable();
+    named.dedup();
+    named
+}
+
+/// The same graph, without the nodes that no edge names if they are nearly all.
+fn compact(nodes: usize, edges: Vec<[usize; 2]>) -> (usize, Vec<[usize; 2]>) {
+    if nodes <= 16 * edges.len() {
+        return (nodes, edges);
+    }
+    let named = named_nodes(&edges);
+    let rank = |node: usize| named.partition_point(|other| *other < node);
+    (named.len(), edges.iter().map(|edge| edge.map(rank)).collect())
 }
 
 fn has_directed_cycle(nodes: usize, edges: &[[usize; 2]]) -> bool {

@@ -1,21 +1,31 @@
 //! From the YAML of `input`, `require` and a group's `with` to a checked `Layout`.
 
+mod ambiguity;
+mod big;
+mod branches;
+mod conditions;
 mod formula;
+mod graph;
+mod items;
+mod list;
+mod pattern;
 mod range;
+mod repeat;
 mod spec;
 mod value;
+mod words;
 
 use super::{
-    expr::{Expr, FieldId, Progress, RepeatId},
-    interval::{Interval, Operator},
-    layout::{Condition, ConditionId, Counted, Field, Item, Kind, Layout, Range, Repeat, WHOLE},
+    expr::{Expr, FieldId, Items, Progress, RepeatId},
+    interval::Interval,
+    layout::{Counted, Field, Item, Kind, Layout, Range, Repeat, Role, WHOLE},
     span::Notation,
 };
 use crate::{
     diagnostic::{self, Diagnostic},
     yaml::Step,
 };
-use formula::{KEYWORDS, Parser};
+use formula::KEYWORDS;
 use spec::Spec;
 
 pub use spec::Node;
@@ -24,17 +34,9 @@ const MAX_FIELDS: usize = 500;
 
 /// The layout of a problem's input, or of one group's, and its description.
 pub fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layout, Vec<String>), Diagnostic> {
-    let mut builder = Builder {
-        layout: Layout::default(),
-        with: group.and_then(|group| group.get("with")),
-        repeat: WHOLE,
-        clock: 0,
-        declared_at: Vec::new(),
-        closed_at: Vec::new(),
-        description: Vec::new(),
-    };
+    let mut builder = Builder { with: group.and_then(|group| group.get("with")), ..Builder::default() };
     let input = problem.require("input")?;
-    builder.open(&input, None, 1.into());
+    builder.open(&input, Role::Lines, 1.into());
     builder.lines(&input)?;
     builder.close();
     builder.check_narrowed_names()?;
@@ -42,9 +44,14 @@ pub fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layo
         conditions.entries()?.iter().try_for_each(|condition| builder.require(condition))?;
     }
     builder.mark_sizes();
+    builder.check_hidden(problem)?;
+    builder.check_branches(problem)?;
+    let fields = &builder.layout.fields;
+    builder.layout.recalled = (0..fields.len()).filter(|id| fields[*id].is_recalled).collect();
     Ok((builder.layout, builder.description))
 }
 
+#[derive(Default)]
 struct Builder<'a> {
     layout: Layout,
     with: Option<Node<'a>>,
@@ -55,6 +62,13 @@ struct Builder<'a> {
     declared_at: Vec<usize>,
     closed_at: Vec<Option<usize>>,
     description: Vec<String>,
+    /// The values being declared are those of a `let`.
+    is_hidden: bool,
+    /// The value whose range is being read, if it has items.
+    sequence: Option<items::Sequence>,
+    /// The name of each list's `index`. Lists may share one.
+    list_indices: Vec<(String, FieldId)>,
+    branches: branches::Branches,
 }
 
 impl<'a> Builder<'a> {
@@ -62,8 +76,9 @@ impl<'a> Builder<'a> {
         self.layout.repeats[self.repeat].items.push(item);
     }
 
-    fn open(&mut self, node: &Node, parent: Option<RepeatId>, rounds: Expr) {
+    fn open(&mut self, node: &Node, role: Role, rounds: Expr) {
         let (id, field) = (self.layout.repeats.len(), self.layout.fields.len());
+        let parent = (id != WHOLE).then_some(self.repeat);
         if parent.is_some() {
             self.push(Item::Repeat(id));
         }
@@ -71,6 +86,7 @@ impl<'a> Builder<'a> {
         let path = node.path.clone();
         self.layout.repeats.push(Repeat {
             parent,
+            role,
             path,
             rounds,
             items,
@@ -78,6 +94,8 @@ impl<'a> Builder<'a> {
             repeats: id..id,
             totals,
             checks,
+            distinct: Vec::new(),
+            sentinel: None,
         });
         self.layout.start.progress.push(Progress::Waiting);
         self.closed_at.push(None);
@@ -104,34 +122,67 @@ impl<'a> Builder<'a> {
             return Err(lines.mistake("there are no lines here", "add one, such as `- { n: 1..100 }`"));
         }
         for (index, entry) in entries.iter().enumerate() {
-            match entry.get("repeat") {
-                Some(count) => self.repeated(entry, &count, self.repeat == WHOLE && index + 1 == entries.len())?,
-                None => self.line(entry)?,
-            }
+            self.entry(entry, self.repeat == WHOLE && index + 1 == entries.len())?;
         }
         Ok(())
     }
 
-    fn line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
+    /// A value may be named `let` or `one_of`, so what follows those keys decides.
+    fn entry(&mut self, entry: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
+        let is_let = |node: &Node| node.value.is_object() && value::KINDS.iter().all(|kind| node.get(kind).is_none());
+        let has_branches =
+            |node: &Node| node.value.as_array().is_some_and(|all| !all.iter().all(|one| one.is_string()));
+        if let Some(count) = entry.get("repeat") {
+            self.repeated(entry, &count, ends_input)
+        } else if let Some(values) = entry.get("let").filter(is_let) {
+            entry.allow(&["let"])?;
+            self.hidden_line(&values)
+        } else if let Some(branches) = entry.get("one_of").filter(has_branches) {
+            entry.allow(&["one_of"])?;
+            self.one_of(&branches)
+        } else {
+            self.line(entry)
+        }
+    }
+
+    fn names(line: &Node<'a>) -> Result<Vec<&'a str>, Diagnostic> {
         let names = line.keys();
         if names.is_empty() {
             return Err(line.mistake("a line needs at least one named value", "write it as `- { n: 1..100 }`"));
         }
+        Ok(names)
+    }
+
+    fn named(&mut self, line: &Node<'a>, name: &str) -> Result<value::Declared, Diagnostic> {
+        let node = line.child(name);
+        self.check_name(name, &node)?;
+        let spec = Spec { narrowed: self.with.as_ref().and_then(|with| with.get(name)), node };
+        if self.branch().is_some() { self.value_in_branch(name, spec) } else { self.value(name, &spec) }
+    }
+
+    fn hidden_line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
+        self.is_hidden = true;
+        for name in Self::names(line)? {
+            let value = self.named(line, name)?;
+            self.describe(format!("not in the input, {name}: {}", value.description));
+        }
+        self.is_hidden = false;
+        Ok(())
+    }
+
+    fn line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
+        let names = Self::names(line)?;
         let mut phrases = Vec::new();
         let mut own_lines = false;
         for (position, name) in names.iter().enumerate() {
             let node = line.child(name);
-            self.check_name(name, &node)?;
-            let spec = Spec { narrowed: self.with.as_ref().and_then(|with| with.get(name)), node };
-            let value = self.value(name, &spec)?;
+            let value = self.named(line, name)?;
             if value.own_lines && names.len() > 1 {
-                return Err(spec.node.mistake(format!("`{name}` takes whole lines"), "give it an entry of its own"));
+                return Err(node.mistake(format!("`{name}` takes whole lines"), "give it an entry of its own"));
             }
             if value.open_ended && position + 1 < names.len() {
                 let message = format!("a reader could not tell where `{name}` ends");
-                return Err(spec
-                    .node
-                    .mistake(message, "put it last on its line, or give its length as an earlier value"));
+                return Err(node.mistake(message, "put it last on its line, or give its length as an earlier value"));
             }
             own_lines = value.own_lines;
             phrases.push(format!("{name}: {}", value.description));
@@ -143,60 +194,24 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn check_name(&self, name: &str, node: &Node) -> Result<(), Diagnostic> {
+    fn check_spelling(name: &str, node: &Node) -> Result<(), Diagnostic> {
         let starts_well = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
         if !starts_well || !name.chars().all(|next| next.is_alphanumeric() || next == '_') || KEYWORDS.contains(&name) {
             let fix = "use letters, digits and `_`; write `n: 1..9` with a space, and 1_000 without a comma";
             return Err(node.mistake(format!("`{name}` cannot be the name of a value"), fix));
         }
-        if self.layout.fields.iter().any(|field| field.name == name) {
+        Ok(())
+    }
+
+    fn check_name(&self, name: &str, node: &Node) -> Result<(), Diagnostic> {
+        Self::check_spelling(name, node)?;
+        if self.layout.fields.iter().any(|field| field.name == name && !self.is_in_other_branch(field)) {
             return Err(node.mistake(format!("there is already a value named `{name}`"), "rename one of them"));
         }
         if self.layout.fields.len() >= MAX_FIELDS {
             return Err(node.mistake(format!("an input may name {MAX_FIELDS} values"), "use a list or a repeat"));
         }
         Ok(())
-    }
-
-    fn repeated(&mut self, entry: &Node<'a>, count: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
-        entry.allow(&["repeat", "lines", "index"])?;
-        let spec = Spec { node: count.clone(), narrowed: None };
-        let (rounds, length) = self.length("the number of rounds", &spec, Counted::Rounds { lines_each: 1 })?;
-        let index = entry.get("index").map(|node| node.text().map(|name| (name, node.clone()))).transpose()?;
-        let counting = index.as_ref().map_or(String::new(), |(name, _)| format!(", with {name} counting from 1"));
-        self.describe(format!("{} times{counting}:", length.words));
-
-        self.open(count, Some(self.repeat), rounds.clone());
-        if let Some((name, node)) = index {
-            self.check_name(name, &node)?;
-            let range =
-                Range { low: 1.into(), high: rounds.with(Operator::Max, 1), step: 1, written: Default::default() };
-            self.add_field(name, &node, Kind::Round, range, Notation::INTEGER)?;
-        }
-        self.lines(&entry.require("lines")?)?;
-        if let Some(field) = length.unstated {
-            let lines_each = self.plain_lines().filter(|_| ends_input).ok_or_else(|| {
-                let fix = "give the count as an earlier value, or put the repeat last with only single values in it";
-                count.mistake("a reader could not tell where this repeat ends", fix)
-            })?;
-            self.layout.fields[field].kind = Kind::Length(Counted::Rounds { lines_each });
-        }
-        self.close();
-        Ok(())
-    }
-
-    /// How many lines a round of the open repeat has, if that never varies and none can be empty.
-    fn plain_lines(&self) -> Option<usize> {
-        let items = &self.layout.repeats[self.repeat].items;
-        let is_plain = |item: &Item| match item {
-            Item::Field(id) => self.layout.fields[*id].table().is_none_or(|table| {
-                let spaced = self.layout.fields[*id].notation.has_spaces();
-                table.inline && !spaced && self.extent(&table.rows).low > 0
-            }),
-            Item::Repeat(_) => false,
-            Item::LineEnd => true,
-        };
-        items.iter().all(is_plain).then(|| items.iter().filter(|item| matches!(item, Item::LineEnd)).count())
     }
 
     /// All that a formula can ever be.
@@ -229,75 +244,29 @@ impl<'a> Builder<'a> {
             checks,
             is_size: false,
             is_measured: false,
+            is_recalled: false,
+            is_hidden: self.is_hidden,
+            is_count: false,
+            is_key: false,
+            trend: None,
         });
         self.layout.start.values.push(extent);
         self.layout.start.measures.push(None);
+        self.items_of(id).any = extent;
         self.clock += 1;
         self.declared_at.push(self.clock);
         self.push(Item::Field(id));
         Ok(id)
     }
 
-    /// Adds a condition without which the next field could not exist. None when it always holds.
-    fn imply(&mut self, test: Expr, node: &Node, text: String) -> Result<Option<ConditionId>, Diagnostic> {
-        self.add_condition(test, self.repeat, node, text)
-    }
-
-    fn require(&mut self, node: &Node) -> Result<(), Diagnostic> {
-        let mut parser = Parser::new(self, node.text()?);
-        let parsed = parser.written().and_then(|parsed| parser.finish().map(|()| parsed));
-        let (formula, text) = parsed.map_err(|mistake| node.locate(mistake))?;
-        if !formula.is_test {
-            return Err(node.mistake(format!("`{text}` is not a condition"), "compare two things, as in n * m <= 1e6"));
+    /// Also for the field that is about to be added, whose range may name its own items.
+    fn items_of(&mut self, id: FieldId) -> &mut Items {
+        let items = &mut self.layout.start.items;
+        if items.len() <= id {
+            let position = Interval { low: 1, high: i64::MAX.into() };
+            items.resize(id + 1, Items { any: Interval::point(0), known: Vec::new(), position, big: None });
         }
-        if self.closed_at[formula.repeat].is_some_and(|closed_at| formula.known_at >= closed_at) {
-            let message = "this is tested in each round of a repeat, but uses a value that is known only after it";
-            return Err(
-                node.mistake(message, "use sum(...) of the repeated value, or move the other before the repeat")
-            );
-        }
-        self.description.push(format!("always: {text}"));
-        self.add_condition(formula.expr, formula.repeat, node, text).map(drop)
-    }
-
-    /// The condition holds in each round of `repeat`.
-    fn add_condition(
-        &mut self,
-        test: Expr,
-        repeat: RepeatId,
-        node: &Node,
-        text: String,
-    ) -> Result<Option<ConditionId>, Diagnostic> {
-        match self.extent(&test).value() {
-            Some(0) => {
-                return Err(node.mistake(
-                    format!("it can never hold that {text}"),
-                    "change this, or widen the ranges that it uses",
-                ));
-            }
-            Some(_) => return Ok(None),
-            None => {}
-        }
-        let id = self.layout.conditions.len();
-        // It says nothing about an earlier value if the repeat might have no rounds.
-        let binds = |builder: &Self, outer: RepeatId| {
-            let mut between = builder.layout.enclosing(repeat).filter(|inner| !builder.layout.is_within(outer, *inner));
-            between.all(|inner| builder.extent(&builder.layout.repeats[inner].rounds).low > 0)
-        };
-        for field in test.fields() {
-            if binds(self, self.layout.fields[field].repeat) {
-                self.layout.fields[field].checks.push(id);
-            }
-        }
-        test.each_part(&mut |part| {
-            if let Expr::Total(total) = part
-                && binds(self, total.repeat)
-            {
-                self.layout.repeats[total.repeat].checks.push(id);
-            }
-        });
-        self.layout.conditions.push(Condition { test, path: node.path.clone(), text });
-        Ok(Some(id))
+        &mut items[id]
     }
 
     fn narrows(&self, name: &str) -> bool {
@@ -308,6 +277,7 @@ impl<'a> Builder<'a> {
         let Some(with) = &self.with else { return Ok(()) };
         let named = |field: &&Field| matches!(field.kind, Kind::Single | Kind::Table(_));
         let names: Vec<&str> = self.layout.fields.iter().filter(named).map(|field| field.name.as_str()).collect();
+        self.check_narrowed_words(with)?;
         let Some(unknown) = with.keys().into_iter().find(|name| !names.contains(name)) else {
             return with.refuse_blanks();
         };
@@ -324,9 +294,12 @@ impl<'a> Builder<'a> {
             fields.iter().filter_map(Field::table).flat_map(|table| [&table.rows, &table.columns, &table.nodes]);
         let mut pending: Vec<FieldId> =
             dimensions.chain(repeats.iter().map(|repeat| &repeat.rounds)).flat_map(Expr::fields).collect();
+        pending.iter().for_each(|id| fields[*id].is_count = true);
         while let Some(id) = pending.pop() {
             let field = &mut fields[id];
-            if field.table().is_none() && !std::mem::replace(&mut field.is_size, true) {
+            // These two are drawn like values, so that small cases have every kind of line and integers of every length.
+            let is_value = matches!(field.kind, Kind::Table(_) | Kind::Choice | Kind::Length(Counted::Digits));
+            if !is_value && !std::mem::replace(&mut field.is_size, true) {
                 pending.extend([&field.range.low, &field.range.high].into_iter().flat_map(Expr::fields));
             }
         }

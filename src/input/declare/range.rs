@@ -12,6 +12,7 @@ use crate::{
         interval::Operator,
         layout::{Counted, Kind, Range},
         span::Notation,
+        wide::{Bounds, Wide},
     },
 };
 
@@ -52,7 +53,7 @@ impl Builder<'_> {
         let Some(node) = &spec.narrowed else { return Ok(whole) };
         let part = self.written_range(node, places)?;
         let [whole_low, whole_high, low, high] =
-            [&whole.low, &whole.high, &part.low, &part.high].map(|end| self.extent(end));
+            [&whole.low, &whole.high, &part.low, &part.high].map(|end| self.bounds(end));
         if low.high < whole_low.low || high.low > whole_high.high {
             return Err(node.widens());
         }
@@ -72,7 +73,7 @@ impl Builder<'_> {
         self.check_range(node, shared)
     }
 
-    fn written_range(&mut self, node: &Node, places: u32) -> Result<Range, Diagnostic> {
+    pub(super) fn written_range(&mut self, node: &Node, places: u32) -> Result<Range, Diagnostic> {
         let text = node.text()?;
         let dashed = text
             .split_once('-')
@@ -120,17 +121,34 @@ impl Builder<'_> {
     }
 
     fn check_range(&self, node: &Node, range: Range) -> Result<Range, Diagnostic> {
-        let (low, high) = (self.extent(&range.low).low, self.extent(&range.high).high);
-        if low > high {
-            let fix = "put the lower bound first, and let the range reach some legal value";
+        if self.bounds(&range.low).low > self.bounds(&range.high).high {
+            let fix = match &self.sequence {
+                Some(sequence) if sequence.is_first => {
+                    "`prev` is 0 for the first item, so give that its own range with `first:`"
+                }
+                _ => "put the lower bound first, and let the range reach some legal value",
+            };
             return Err(node.mistake(format!("the range {} is empty", node.text()?), fix));
         }
-        if i64::try_from(low).is_err() || i64::try_from(high).is_err() {
-            let fix =
-                "keep it within ±9.2e18, with min(...) if need be, or declare a longer number as a string of digits";
-            return Err(node.mistake(format!("{} can overflow 64 bits", node.text()?), fix));
-        }
         Ok(range)
+    }
+
+    /// As `extent`, for a formula of any size.
+    pub(super) fn bounds(&self, expr: &Expr) -> Bounds {
+        Wide::from(expr.clone()).evaluate(&self.layout.start)
+    }
+
+    pub(super) fn is_narrow(&self, range: &Range) -> bool {
+        let ends = [self.extent(&range.low).low, self.extent(&range.high).high];
+        ends.into_iter().all(|end| i64::try_from(end).is_ok())
+    }
+
+    pub(super) fn check_narrow(&self, node: &Node, range: &Range) -> Result<(), Diagnostic> {
+        if self.is_narrow(range) {
+            return Ok(());
+        }
+        let fix = "keep it within ±9.2e18, with min(...) if need be; only a single integer or a plain list's items can be larger";
+        Err(node.mistake(format!("the range {} can overflow 64 bits", range.words()), fix))
     }
 
     /// A size that the earlier values fix, and how it was written.
@@ -139,6 +157,7 @@ impl Builder<'_> {
         if !range.is_single() {
             return Err(node.mistake("this size cannot be a range", "give it as an earlier value, and name that here"));
         }
+        self.check_narrow(node, &range)?;
         let words = range.words();
         self.imply(Expr::from(least).with(Operator::AtMost, &range.low), node, format!("{words} is at least {least}"))?;
         Ok((range.low, words))
@@ -151,6 +170,7 @@ impl Builder<'_> {
             return self.count(&spec.node, 0).map(|(count, words)| (count, Length { words, unstated: None }));
         }
         let mut range = self.range(spec, 0)?;
+        self.check_narrow(spec.latest(), &range)?;
         if self.extent(&range.low).high < 0 {
             return Err(spec.node.mistake("a length cannot be negative", "start the range at 0 or above"));
         }

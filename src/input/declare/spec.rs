@@ -15,6 +15,7 @@ pub struct Node<'a> {
 }
 
 /// What the problem says of a value, and what a group says to narrow it.
+#[derive(Clone)]
 pub struct Spec<'a> {
     pub node: Node<'a>,
     pub narrowed: Option<Node<'a>>,

@@ -1,8 +1,8 @@
 //! Trees and graphs of telling shapes.
 
 use super::random::Random;
-use crate::input::table::Graph;
-use std::collections::HashSet;
+use crate::input::table::{Graph, MAX_DENSE_NODES};
+use std::collections::{BTreeSet, HashSet};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shape(pub Form, pub Labels);
@@ -39,6 +39,24 @@ impl Shape {
 
     /// Nodes count from 0. The rule must allow `count` edges on these nodes.
     pub fn edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
+        if nodes > MAX_DENSE_NODES && nodes > 2 * count + 2 {
+            return self.sparse_edges(graph, nodes, count, random);
+        }
+        self.dense_edges(graph, nodes, count, random)
+    }
+
+    /// The shape on a few of the nodes, which include the first and the last.
+    fn sparse_edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
+        let mut named = BTreeSet::from([0, nodes - 1]);
+        while named.len() <= count {
+            named.insert(random.below(nodes));
+        }
+        let named: Vec<usize> = named.into_iter().collect();
+        let edges = self.dense_edges(graph, named.len(), count, random);
+        edges.into_iter().map(|edge| edge.map(|node| named[node])).collect()
+    }
+
+    fn dense_edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
         let Self(form, labels) = self;
         let mut edges = Vec::with_capacity(count);
         if form != Form::Scattered || graph.connected || graph.acyclic && !graph.directed {

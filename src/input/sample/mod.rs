@@ -8,8 +8,9 @@ pub mod style;
 
 use super::{
     expr::{FieldId, Progress, RepeatId},
+    layout::{Kind, Role},
     span::Span,
-    table::{Frame, Rule},
+    table::{Frame, Order, Rule},
     walk::{Stop, Supplier, Walk},
 };
 use graph::Shape;
@@ -20,6 +21,8 @@ pub use random::Random;
 pub use recipe::{Recipe, Recipes};
 
 const ROUND_TRIES: u32 = 24;
+/// The last of the few strings that there are takes many tries to hit.
+const DISTINCT_TRIES: u32 = 400;
 const TABLE_TRIES: usize = 8;
 /// A case that has cost this much is not tried again.
 const MAX_WORK: u64 = 8_000_000;
@@ -42,6 +45,16 @@ impl<'a> Sampler<'a> {
 
     fn style(&mut self, walk: &Walk, field: FieldId) -> Style {
         let style = self.recipe.styles[field];
+        if matches!(walk.layout.fields[field].kind, Kind::Choice) {
+            // Whatever the values are, most cases should mix the kinds of line.
+            let patterns = [Pattern::Uniform, Pattern::Uniform, Pattern::Uniform, Pattern::Rising, style.pattern];
+            let pattern = if walk.retrying {
+                Pattern::Uniform
+            } else {
+                patterns[(self.draw.salt % patterns.len() as u64) as usize]
+            };
+            return pattern.whole();
+        }
         match (walk.retrying, walk.layout.fields[field].is_size) {
             (false, _) => style,
             (true, false) => any_style(&mut self.draw.random),
@@ -50,6 +63,12 @@ impl<'a> Sampler<'a> {
             }
             (true, true) => Style { pattern: Pattern::Magnitudes, ..style },
         }
+    }
+
+    /// Cells that the walk will not have to mend, so that conditions can be tested on them.
+    fn mended(&mut self, walk: &mut Walk, field: FieldId, style: Style, frame: &Frame) -> Result<Vec<i64>, Stop> {
+        let mut cells = self.fill(style, frame);
+        walk.mend(field, frame, &mut cells).map(|()| cells)
     }
 
     fn fill(&mut self, style: Style, frame: &Frame) -> Vec<i64> {
@@ -64,16 +83,27 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// The part of `span` for one of the values that go through it in `order`. More would leave the rest no room.
+fn share(span: Span, order: Order, position: Position) -> Span {
+    let width = (span.last / (position.count - position.index) as u64).saturating_mul(2).min(span.last);
+    match order {
+        Order::Ascending => span.part(0, width),
+        Order::Descending => span.part(span.last - width, span.last),
+    }
+}
+
 impl Supplier for Sampler<'_> {
     #[inline]
     fn number(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<i64, Stop> {
         let Style { pattern, reach } = self.style(walk, field);
-        let position = match walk.known.progress[walk.layout.fields[field].repeat] {
+        let declared = &walk.layout.fields[field];
+        let position = match walk.known.progress[walk.layout.outside_choices(declared.repeat)] {
             Progress::Running { round, rounds } => Position { index: round, count: rounds },
             Progress::Waiting | Progress::Done => Position { index: 0, count: 1 },
         };
-        let value = self.draw.value(pattern, reach.within(span), position);
-        if walk.layout.fields[field].checks.is_empty() || walk.admits(field, value) {
+        let share = declared.trend.map_or(span, |order| share(span, order, position));
+        let value = self.draw.value(pattern, reach.within(share), position);
+        if declared.checks.is_empty() || walk.admits(field, value) {
             return Ok(value);
         }
         // Moving to the nearest admitted value would pile the cases up on one edge, so draw again between the edges.
@@ -85,12 +115,15 @@ impl Supplier for Sampler<'_> {
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame) -> Result<Vec<i64>, Stop> {
         let style = self.style(walk, field);
-        let cells = self.fill(style, frame);
-        if walk.layout.fields[field].checks.is_empty() || walk.admits_table(field, &cells) {
+        if walk.layout.fields[field].checks.is_empty() {
+            return Ok(self.fill(style, frame));
+        }
+        if let Some(cells) = self.mended(walk, field, style, frame).ok().filter(|cells| walk.admits_table(field, cells))
+        {
             return Ok(cells);
         }
         let mut attempt = |sampler: &mut Self, style: Style| {
-            let cells = (walk.work < MAX_WORK).then(|| sampler.fill(style, frame))?;
+            let cells = (walk.work < MAX_WORK).then(|| sampler.mended(walk, field, style, frame))?.ok()?;
             walk.admits_table(field, &cells).then_some(cells)
         };
         // The usual condition caps a sum, so look for the largest values that stay under it.
@@ -114,5 +147,17 @@ impl Supplier for Sampler<'_> {
 
     fn retries(&mut self, walk: &Walk, failures: u32) -> bool {
         failures < ROUND_TRIES && walk.work < MAX_WORK
+    }
+
+    fn recover(&mut self, walk: &Walk, repeat: RepeatId, failures: u32, stop: Stop) -> Result<(), Stop> {
+        let repeat = &walk.layout.repeats[repeat];
+        let is_duplicate = matches!(stop, Stop::Broken(id) if repeat.distinct.iter().any(|key| key.condition == id));
+        let retries = match repeat.role {
+            // The values so far may leave this branch no line at all, and the `one_of` will try another.
+            Role::Branch => failures < 2,
+            _ if is_duplicate => failures < DISTINCT_TRIES && walk.work < MAX_WORK,
+            _ => self.retries(walk, failures),
+        };
+        if retries { Ok(()) } else { Err(stop) }
     }
 }

@@ -66,7 +66,10 @@ pub fn draw_all(
 /// None unless the values before the repeat ensure that no range is empty and no condition breaks, whatever is drawn.
 fn slots<'a>(walk: &mut Walk<'a>, repeat: RepeatId, recipe: &Recipe) -> Option<Vec<Slot<'a>>> {
     let (layout, known) = (walk.layout, &mut walk.known);
-    let declared = Some(&layout.repeats[repeat]).filter(|declared| declared.totals.is_empty())?;
+    let declared = &layout.repeats[repeat];
+    if !declared.totals.is_empty() || !declared.distinct.is_empty() || declared.sentinel.is_some() {
+        return None;
+    }
     let mut slots: Vec<Slot> = Vec::new();
     for item in &declared.items {
         match *item {
@@ -75,7 +78,11 @@ fn slots<'a>(walk: &mut Walk<'a>, repeat: RepeatId, recipe: &Recipe) -> Option<V
             Item::Field(id) => {
                 let (field, style) = (&layout.fields[id], recipe.styles[id]);
                 let (low, high) = (field.range.low.evaluate(known), field.range.high.evaluate(known));
-                if !matches!(field.kind, Kind::Single | Kind::Round) || low.high > high.low {
+                if !matches!(field.kind, Kind::Single | Kind::Round)
+                    || field.is_hidden
+                    || field.is_recalled
+                    || low.high > high.low
+                {
                     return None;
                 }
                 let fixed = low.value().and(high.value()).and_then(|_| field.range.span(known));

@@ -3,7 +3,7 @@
 use super::Shrinker;
 use crate::input::{
     expr::FieldId,
-    table::{Components, Frame, Graph, Rule},
+    table::{Components, Frame, Graph, Rule, named_nodes},
     walk::{Entry, Trace},
 };
 use std::{collections::HashSet, ops::Range};
@@ -122,17 +122,20 @@ fn lower_latest(entries: &mut [Entry], field: FieldId, by: usize) {
 /// With `merge`, a node that goes hands its edges to a neighbour, so that what was connected stays so.
 fn without_nodes(graph: &Graph, frame: &Frame, cells: &[i64], gone: Range<usize>, merge: bool) -> Vec<i64> {
     let edges = graph.edges(frame, cells);
-    let mut heirs = Components::new(frame.nodes);
+    let named = named_nodes(&edges);
+    let rank = |node: usize| named.partition_point(|other| *other < node);
+    let mut heirs = Components::new(named.len());
     let mut seen = HashSet::new();
     let mut is_contracted = |[from, to]: [usize; 2]| {
-        let (from, to) = (heirs.root(from), heirs.root(to));
-        merge && (gone.contains(&to) && heirs.join(to, from) || gone.contains(&from) && heirs.join(from, to))
+        let (from, to) = (heirs.root(rank(from)), heirs.root(rank(to)));
+        let goes = |rank: usize| gone.contains(&named[rank]);
+        merge && (goes(to) && heirs.join(to, from) || goes(from) && heirs.join(from, to))
     };
     let rows: Vec<usize> = (0..edges.len()).filter(|row| !is_contracted(edges[*row])).collect();
 
     let mut kept = Vec::new();
     for row in rows {
-        let edge = edges[row].map(|node| heirs.root(node));
+        let edge = edges[row].map(|node| named[heirs.root(rank(node))]);
         let is_allowed = (graph.loops || edge[0] != edge[1]) && (graph.parallel || seen.insert(graph.identity(edge)));
         if is_allowed && !edge.iter().any(|node| gone.contains(node)) {
             kept.extend(

@@ -15,7 +15,7 @@ fn a_bad_declaration_gets_its_line_and_a_fix() {
         ("{ x: 1..y, y: 1..2 }", "only the values that come before it"),
         ("{ x: 1..2n }", "as in 2 * n"),
         ("{ x: 1..min(n, 5) }", "put quotes around a formula that has a comma"),
-        ("{ x: 1..1e19 }", "can overflow 64 bits"),
+        ("{ x: { grid: n, of: 1..1e19 } }", "can overflow 64 bits"),
         ("{ x: 1..n^n^n }", "can overflow"),
         ("{ x: 1..n / 0 }", "divides by zero"),
         ("{ x: 0.5..2 }", "write { decimal: 0.5..2, places: 1 }"),

@@ -1,6 +1,8 @@
 mod cases;
+mod constructs;
 mod counting;
 mod mistakes;
+mod named;
 mod properties;
 mod shrinking;
 

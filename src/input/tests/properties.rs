@@ -30,13 +30,40 @@ const LINES: [(&str, &str); 18] = [
     ("{ repeat: m, lines: [{ h: 1..n }, { repeat: h, lines: [{ o: { list: 2, of: V } }] }] }", "sum(h) <= n + m"),
 ];
 
+/// The same for the constructs whose values depend on each other, or are not printed.
+const DEPENDENT_LINES: [(&str, &str); 22] = [
+    ("{ s: { pattern: 'a(x|[ay]{2})?( a){0,1}' } }", "len(s) != 2"),
+    ("{ t: { pattern: '(ax|y)*', length: n } }", "t[1] != 'y'"),
+    ("{ w: { list: m, of: { pattern: 'x|ya?' }, distinct: true } }", "sum(len(w)) <= n + 1"),
+    ("{ b: 10^20 - 2..10^20 + n }", "b % 2 == 0"),
+    ("{ c: -10^20 - 1..-10^20 + 1, d: c..c + m }", "d * d > c * c - 1"),
+    ("{ e: { list: 0..m, of: 2^64..2^64 + 1 } }", "n > 1"),
+    ("{ dish: [a, a x, y y] }", "dish != 'a x' or n > 1"),
+    ("{ menu: { list: 0..2, of: [a x, y] } }", "menu[1] == y"),
+    ("{ let: { k: 1..n + 1 } }, { f: k * k, g: 0..k }", "k != 2"),
+    ("{ let: { h: 0..n } }, { u: { string: h, alphabet: a } }, { v: { list: h, of: V } }", "h != 1"),
+    ("{ let: { p: { permutation: 2 } } }, { q: { list: 2, index: i, of: 'p[i]..2' } }", "p[1] <= n"),
+    ("{ parent: { list: n, index: i, of: 1..i } }", "parent[i] != 2"),
+    ("{ a: { list: n, of: prev + 1..prev + 2, first: 0..1 } }", "sum(a) != 3"),
+    ("{ o: { list: m, of: prev + 1..n + 2 } }", "o[m] > 2"),
+    ("{ j: { list: m, index: i, of: 0..i + 1, distinct: true } }, { jj: '0..j[1]' }", "j[i] != i"),
+    ("{ repeat: m, index: r, lines: [{ time: prev..n }] }", "r == 1 or time[r] != time[r - 1]"),
+    ("{ repeat: m, distinct: [x, y], lines: [{ x: 1..n, y: V }] }", "x != y"),
+    ("{ repeat: m, distinct: name, lines: [{ name: { string: 1..2, alphabet: xy }, z: 0..1 }] }", "sum(z) <= 1"),
+    ("{ repeat: m, lines: [{ one_of: [{ op: [a], l: V }, { op: [x, y], l: 2..n, ll: l..n }] }] }", "l != 2"),
+    ("{ one_of: [{ aa: 0..2 }, [{ bb: 3..n + 2 }, { cc: V }], { dd: -1..1 }] }", "bb > 3"),
+    ("{ repeat: 0..2, until: 0 0, lines: [{ ww: 0..1, hh: 0..1 }, { row: { list: ww, of: V } }] }", "sum(hh) < 2"),
+    ("{ zz: { list: 0..m, of: 1..2, until: 0 } }", "len(zz) != 1"),
+];
+
 fn declarations(sizes: &'static [&str], values: &'static [&str], lines: usize) -> impl Strategy<Value = String> {
-    let parts = (select(sizes), select(sizes), select(values), subsequence(&LINES, 1..=lines), any::<u8>());
+    let all = [&LINES[..], &DEPENDENT_LINES].concat();
+    let parts = (select(sizes), select(sizes), select(values), subsequence(all, 1..=lines), any::<u8>());
     parts.prop_map(|(n, m, value, lines, required)| {
-        let input: String = lines.iter().map(|(line, _)| format!("  - {}\n", line.replace('V', value))).collect();
+        let input: String = lines.iter().map(|(line, _)| format!(", {}", line.replace('V', value))).collect();
         let conditions = lines.iter().enumerate().filter(|(nth, _)| required >> nth & 1 == 1);
         let require: Vec<&str> = conditions.map(|(_, (_, condition))| *condition).collect();
-        format!("input:\n  - {{ n: {n}, m: {m} }}\n{input}require: {require:?}\n")
+        format!("input: [{{ n: {n}, m: {m} }}{input}]\nrequire: {require:?}\n")
     })
 }
 
@@ -69,7 +96,7 @@ fn config(cases: u32) -> Config {
 }
 
 proptest! {
-    #![proptest_config(config(96))]
+    #![proptest_config(config(128))]
 
     #[test]
     fn every_generated_and_every_shrunk_input_validates(yaml in large(), seed: u64) {
@@ -115,7 +142,7 @@ proptest! {
     #[test]
     fn no_formula_panics(words in prop::collection::vec(select(&[
         "n", "a", "s", "x", "0", "2", "1e18", "0.5", "1e-18", "1e99", "..", "+", "-", "*", "/", "%", "^", "(", ")", ",",
-        "<", "==", " and ", " not ", " step ", "sum(", "len(", "min(", "abs(", "gcd(", "가",
+        "<", "==", " and ", " not ", " step ", "sum(", "len(", "min(", "abs(", "gcd(", "가", "a[", "x[", "]", "prev", "'u'",
     ]), 1..9)) {
         let (formula, earlier) = (words.concat(), "{ n: -1..2 }, { a: { list: 2, of: 0..1 } }, { s: [u, v] }");
         let as_bound = format!("input: [{earlier}, {{ repeat: n, lines: [{{ x: 0..1 }}] }}, {{ y: {formula:?} }}]");

@@ -1,22 +1,23 @@
 //! Parses formulas such as `2 * n - 1` and `sum(len(s)) <= 1e6`.
 
+mod items;
 mod names;
+mod numbers;
 
 use super::Builder;
 use crate::{
     diagnostic::Diagnostic,
     input::{
-        expr::{Expr, RepeatId},
+        expr::{Expr, MAX_MAGNITUDE, RepeatId},
         interval::{Interval, Operator},
         layout::WHOLE,
+        wide::{MAX_BITS, Wide},
     },
 };
 
 const MAX_PARTS: usize = 400;
 const MAX_DEPTH: usize = 32;
 pub const MAX_PLACES: u32 = 18;
-/// Leaves room below the limit of `i128` for the arithmetic that bounds and conditions are put through.
-const MAX_MAGNITUDE: i128 = 10i128.pow(37);
 pub const KEYWORDS: [&str; 4] = ["and", "or", "not", "step"];
 
 type Parsed = Result<Formula, Diagnostic>;
@@ -59,6 +60,7 @@ impl Formula {
 
 pub struct Parser<'a, 'b> {
     builder: &'a mut Builder<'b>,
+    text: &'a str,
     rest: &'a str,
     depth: usize,
 }
@@ -69,7 +71,7 @@ fn mistake<T>(message: impl Into<String>, fix: impl Into<String>) -> Result<T, D
 
 impl<'a, 'b> Parser<'a, 'b> {
     pub fn new(builder: &'a mut Builder<'b>, text: &'a str) -> Self {
-        Self { builder, rest: text.trim(), depth: 0 }
+        Self { builder, text, rest: text.trim(), depth: 0 }
     }
 
     fn advance(&mut self, bytes: usize) -> &'a str {
@@ -234,10 +236,25 @@ impl<'a, 'b> Parser<'a, 'b> {
         if places > MAX_PLACES {
             return mistake(format!("this has more than {MAX_PLACES} decimal places"), "use fewer");
         }
-        let expr =
-            self.bounded(left.in_places(left_places))?.with(operator, self.bounded(right.in_places(right_places))?);
+        let operands = [self.bounded(left.in_places(left_places))?, self.bounded(right.in_places(right_places))?];
+        let expr = self.widened_if_need_be(operator, operands)?;
         let known_at = left.known_at.max(right.known_at);
         Ok(Formula { expr: self.bounded(expr)?, places, is_test: false, repeat, known_at })
+    }
+
+    fn widened_if_need_be(&self, operator: Operator, [left, right]: [Expr; 2]) -> Result<Expr, Diagnostic> {
+        if !matches!(left, Expr::Wide(_)) && !matches!(right, Expr::Wide(_)) {
+            let narrow = left.clone().with(operator, &right);
+            if self.extent(&narrow).magnitude() <= MAX_MAGNITUDE {
+                return Ok(narrow);
+            }
+        }
+        // A power is refused before it is worked out, which could take for ever.
+        let base_bits = i128::from(self.builder.bounds(&left).bits().saturating_sub(1));
+        if operator == Operator::Power && base_bits.saturating_mul(self.extent(&right).high) > MAX_BITS.into() {
+            return overflow();
+        }
+        Ok(Wide::from(left).with(operator, right.into()))
     }
 
     fn bounded(&self, expr: Expr) -> Result<Expr, Diagnostic> {
@@ -246,7 +263,14 @@ impl<'a, 'b> Parser<'a, 'b> {
         if parts > MAX_PARTS {
             return mistake(format!("this formula has more than {MAX_PARTS} parts"), "split it into several");
         }
-        if self.extent(&expr).magnitude() > MAX_MAGNITUDE { overflow() } else { Ok(expr) }
+        match &expr {
+            Expr::Wide(wide) if wide.evaluate(&self.builder.layout.start).bits() > MAX_BITS => overflow(),
+            Expr::Wide(_) => Ok(expr),
+            _ if self.extent(&expr).magnitude() > MAX_MAGNITUDE => {
+                mistake("this sum or decimal can overflow: it passes 1e37", "use smaller numbers")
+            }
+            _ => Ok(expr),
+        }
     }
 
     fn operand(&mut self) -> Parsed {
@@ -256,6 +280,9 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
         if self.rest.starts_with(|next: char| next.is_ascii_digit()) {
             return self.number();
+        }
+        if let Some(character) = self.character() {
+            return Ok(character);
         }
         let name = self.next_word();
         if name.is_empty() {
@@ -267,7 +294,13 @@ impl<'a, 'b> Parser<'a, 'b> {
             let result = self.call(name)?;
             return self.close().map(|()| result);
         }
-        self.value(self.find(name)?)
+        if self.eat(&["["]) {
+            return self.item(name);
+        }
+        match self.position_or_previous(name) {
+            Some(formula) => Ok(formula),
+            None => self.value(self.find(name)?),
+        }
     }
 
     fn close(&mut self) -> Result<(), Diagnostic> {
@@ -277,32 +310,8 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.finish()?;
         mistake("a `)` is missing", "add it; inside { } or [ ], put quotes around a formula that has a comma")
     }
-
-    fn number(&mut self) -> Parsed {
-        let digits_of =
-            |text: &'a str| text.split(|next: char| !next.is_ascii_digit() && next != '_').next().unwrap_or_default();
-        let whole = digits_of(self.rest);
-        let fraction = self.rest[whole.len()..].strip_prefix('.').map_or("", digits_of);
-        let mut length = whole.len() + fraction.len() + usize::from(!fraction.is_empty());
-        let mut exponent = -(fraction.replace('_', "").len() as i64);
-        if let Some(after) = self.rest[length..].strip_prefix(['e', 'E']) {
-            let sign = usize::from(after.starts_with(['-', '+']));
-            let written = &after[..sign + digits_of(&after[sign..]).len()];
-            if let Ok(power) = written.parse::<i32>() {
-                (exponent, length) = (exponent + i64::from(power), length + 1 + written.len());
-            }
-        }
-        self.advance(length);
-        let Ok(mut units) = format!("{whole}{fraction}").replace('_', "").parse::<i128>() else { return overflow() };
-        while exponent < 0 && units % 10 == 0 {
-            (units, exponent) = (units / 10, if units == 0 { 0 } else { exponent + 1 });
-        }
-        let scale = Formula::constant(10i128.saturating_pow(exponent.clamp(0, 99) as u32), 0);
-        let places = (-exponent).clamp(0, 99) as u32;
-        self.apply(Formula::constant(units, places), Operator::Multiply, scale)
-    }
 }
 
 fn overflow<T>() -> Result<T, Diagnostic> {
-    mistake("this formula can overflow: it passes 1e37", "use smaller numbers")
+    mistake("this formula can overflow: it passes two million digits", "use smaller numbers")
 }

@@ -6,7 +6,7 @@ use crate::{
     input::{
         expr::{Expr, FieldId, Measure, Total},
         interval::Operator,
-        layout::Kind,
+        layout::{Form, Kind, Role},
         span::Notation,
         table::Rule,
     },
@@ -14,11 +14,12 @@ use crate::{
 
 const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "gcd", "sum", "len"];
 
-impl Parser<'_, '_> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn find(&self, name: &str) -> Result<FieldId, Diagnostic> {
         let fields = &self.builder.layout.fields;
-        fields.iter().position(|field| field.name == name).ok_or_else(|| {
+        self.builder.find(name).ok_or_else(|| {
             let fix = match diagnostic::near(name, fields.iter().map(|field| field.name.as_str())).first() {
+                _ if name == "prev" => "`prev` is the item before, in a list's `of` or a repeat's single value".into(),
                 Some(meant) if name.chars().count() > 1 || meant.eq_ignore_ascii_case(name) => {
                     format!("did you mean `{meant}`?")
                 }
@@ -30,7 +31,7 @@ impl Parser<'_, '_> {
         })
     }
 
-    fn mention(&self, id: FieldId, expr: Expr) -> Formula {
+    pub(super) fn mention(&self, id: FieldId, expr: Expr) -> Formula {
         let field = &self.builder.layout.fields[id];
         let places = if let Notation::Number { places } = field.notation { places } else { 0 };
         Formula { expr, places, is_test: false, repeat: field.repeat, known_at: self.builder.declared_at[id] }
@@ -39,36 +40,52 @@ impl Parser<'_, '_> {
     pub(super) fn value(&mut self, id: FieldId) -> Parsed {
         let field = &self.builder.layout.fields[id];
         let name = field.name.clone();
+        if let Some(value) = self.builder.big_value(id) {
+            self.builder.layout.fields[id].is_recalled = true;
+            return Ok(self.mention(id, value));
+        }
         match (&field.kind, &field.notation, field.notation.numbers()) {
-            (Kind::Table(_), ..) => {
-                mistake(format!("`{name}` is more than one number"), format!("use len({name}), sum, min or max"))
-            }
+            (Kind::Table(_), ..) => mistake(
+                format!("`{name}` is more than one number"),
+                format!("use len({name}), sum, min or max, or {name}[1] for an item"),
+            ),
             (_, _, Some(numbers)) => Ok(self.mention(id, Expr::Chosen(id, numbers))),
-            (_, Notation::Words(words), _) => self.word_test(id, &name, &words.clone()),
+            (_, Notation::Words(words), _) => self.word_test(self.mention(id, Expr::Value(id)), &name, &words.clone()),
             _ => Ok(self.mention(id, Expr::Value(id))),
         }
     }
 
-    fn word_test(&mut self, id: FieldId, name: &str, words: &[String]) -> Parsed {
+    /// `chosen` is an index into `words`.
+    pub(super) fn word_test(&mut self, chosen: Formula, name: &str, words: &[String]) -> Parsed {
         let differs = self.eat(&["!=", "≠"]);
         let compared = differs || self.eat(&["==", "="]);
-        let word = self.advance(self.rest.find([' ', ')']).unwrap_or(self.rest.len()));
-        let index = words.iter().position(|known| known == word.trim_matches(['\'', '"']));
-        // A group may have taken the word out of the choice.
-        if !compared || index.is_none() && !self.builder.narrows(name) {
+        let word = self.word().trim_matches(['\'', '"']);
+        let index = words.iter().position(|known| known == word);
+        // A group may have taken the word out of the choice, or another branch may have it.
+        if !compared || index.is_none() && !self.builder.narrows(name) && !self.builder.is_offered(name, word) {
             return mistake(
                 format!("`{name}` can only be compared with one of its words"),
                 format!("write {name} == {}", words[0]),
             );
         }
-        let test = Expr::Value(id).with(Operator::Equal, index.map_or(-1, |index| index as i128));
-        let test = Formula { is_test: true, ..self.mention(id, test) };
+        let test = chosen.expr.clone().with(Operator::Equal, index.map_or(-1, |index| index as i128));
+        let test = Formula { expr: test, is_test: true, ..chosen };
         if differs { self.negated(test) } else { Ok(test) }
+    }
+
+    /// Quotes let it have spaces.
+    fn word(&mut self) -> &'a str {
+        let quoted = ['\'', '"'].into_iter().find_map(|quote| Some(self.rest.strip_prefix(quote)?.find(quote)? + 2));
+        self.advance(quoted.or_else(|| self.rest.find([' ', ')'])).unwrap_or(self.rest.len()))
     }
 
     pub(super) fn call(&mut self, function: &str) -> Parsed {
         let name = self.next_word();
-        let table = self.find(name).ok().filter(|id| self.builder.layout.fields[*id].table().is_some());
+        let is_measurable = |id: &FieldId| {
+            let table = self.builder.layout.fields[*id].table();
+            table.is_some_and(|table| function == "len" || !matches!(table.form, Form::Digits(_)))
+        };
+        let table = self.find(name).ok().filter(is_measurable);
         if let Some(table) = table.filter(|_| self.rest[name.len()..].trim_start().starts_with(')')) {
             self.advance(name.len());
             return self.measure(function, table);
@@ -97,7 +114,11 @@ impl Parser<'_, '_> {
             "len" => {
                 // The length may be known before the table is, but must be asked for only where there is one.
                 let present = Expr::Measure { table: id, measure: Measure::Sum, estimate: Box::new(0.into()) };
-                let expr = table.rows.clone().with(Operator::Add, present.with(Operator::Multiply, 0));
+                let length = match table.form {
+                    Form::Digits(_) => table.rows.clone().with(Operator::Max, 1),
+                    _ => table.rows.clone(),
+                };
+                let expr = length.with(Operator::Add, present.with(Operator::Multiply, 0));
                 return Ok(Formula { places: 0, ..self.mention(id, expr) });
             }
             "sum" => Measure::Sum,
@@ -118,7 +139,26 @@ impl Parser<'_, '_> {
         Ok(self.mention(id, Expr::Measure { table: id, measure, estimate }))
     }
 
-    fn total(&mut self, term: Formula) -> Parsed {
+    /// A value of a `one_of` is added up over the repeat around that.
+    fn total(&mut self, mut term: Formula) -> Parsed {
+        let layout = &self.builder.layout;
+        if let Some(shared) = term.expr.fields().into_iter().find(|id| self.builder.is_shared(*id)) {
+            let message = format!("several branches have a value named `{}`", layout.fields[shared].name);
+            return mistake(message, "give each its own name, and add up their sums");
+        }
+        let outer = layout.outside_choices(term.repeat);
+        let is_open = self.builder.closed_at[outer].is_none() || layout.repeats[outer].parent.is_none();
+        let is_in_choice = |builder: &super::Builder, term: &Formula| {
+            matches!(builder.layout.repeats[term.repeat].role, Role::OneOf | Role::Branch)
+        };
+        let was_in_choice = is_in_choice(self.builder, &term);
+        while is_in_choice(self.builder, &term) {
+            term = self.total_of_rounds(term)?;
+        }
+        if was_in_choice && is_open { Ok(term) } else { self.total_of_rounds(term) }
+    }
+
+    fn total_of_rounds(&mut self, term: Formula) -> Parsed {
         let any_term = self.extent(&term.expr);
         let closed_at = self.builder.closed_at[term.repeat].filter(|closed_at| term.known_at < *closed_at);
         let layout = &mut self.builder.layout;
