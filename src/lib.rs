@@ -3,6 +3,8 @@
 
 mod archive;
 mod batch;
+#[allow(dead_code, unused_imports)]
+mod call;
 mod case;
 mod cli;
 mod compare;
@@ -11,6 +13,8 @@ mod config;
 mod diagnostic;
 mod engine;
 mod export;
+#[allow(dead_code, unused_imports)]
+mod harness;
 mod host;
 mod input;
 mod judge;

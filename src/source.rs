@@ -1,11 +1,12 @@
 //! A program as it was handed in: one file or a folder of them, held in memory.
 
 use crate::{
+    call::Signature,
     diagnostic::Diagnostic,
     units::{MIB, Size},
 };
 use bytes::Bytes;
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::Arc};
 use walkdir::{DirEntry, WalkDir};
 
 const MAX_BYTES: u64 = 256 * MIB;
@@ -18,6 +19,21 @@ pub struct Source {
     pub files: Vec<SourceFile>,
     /// The path of the file to start from, where that has been chosen already.
     pub entry: Option<String>,
+    /// What its problem puts around it. Every way of building it goes by these.
+    pub additions: Option<Arc<Additions>>,
+}
+
+/// The author's part of a program. It is the same for the reference and for every submission.
+#[derive(Clone, Debug, Default)]
+pub struct Additions {
+    /// The function that a driver is to call.
+    pub call: Option<Arc<Signature>>,
+    /// They replace a submission's files of the same names. One in another language is left out.
+    pub provided: Vec<SourceFile>,
+    /// Unit tests, which are started in place of the submission.
+    pub tests: Option<SourceFile>,
+    /// Solutions that the author says are right, the reference first. They have no additions of their own.
+    pub accepted: Vec<Source>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,7 +45,7 @@ pub struct SourceFile {
 
 impl Source {
     pub fn new(name: impl Into<String>, files: Vec<SourceFile>) -> Self {
-        Self { name: name.into(), files, entry: None }
+        Self { name: name.into(), files, entry: None, additions: None }
     }
 
     /// One file, named by the last part of `name`.
@@ -77,7 +93,21 @@ impl Source {
             hasher.update(blake3::hash(&file.bytes).as_bytes());
         }
         hasher.update(self.entry.as_deref().unwrap_or_default().as_bytes());
+        if let Some(additions) = &self.additions {
+            hasher.update(additions.digest().as_bytes());
+        }
         hasher.finalize()
+    }
+}
+
+impl Additions {
+    pub fn digest(&self) -> blake3::Hash {
+        let call = self.call.as_ref().map(|signature| signature.terms());
+        let digest = |files: Vec<SourceFile>| Source::new("", files).digest().to_string();
+        let names: Vec<&str> = self.accepted.iter().flat_map(|own| &own.files).map(|file| file.path.as_str()).collect();
+        let tests = Vec::from_iter(self.tests.clone());
+        let terms = serde_json::json!([call, digest(self.provided.clone()), digest(tests), names]);
+        blake3::hash(terms.to_string().as_bytes())
     }
 }
 

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod blocks;
+mod definitions;
 mod grammar;
 pub mod java;
 mod literals;
@@ -9,11 +10,14 @@ mod mutants;
 mod names;
 pub mod outline;
 mod spaces;
+mod top_level;
 mod tree;
 
+pub use definitions::{Declared, Definition};
 pub use grammar::{Kind, Syntax};
 pub use literals::Literal;
 pub use mutants::Mutant;
 pub use outline::Outline;
 pub use spaces::plain_spaces;
+pub use top_level::Purpose;
 pub use tree::{Node, Tree};

@@ -1,0 +1,193 @@
+//! The types of arguments and results, in no language's terms.
+
+use super::Value;
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// Every value fits a signed integer of so many bits.
+    Int {
+        bits: u32,
+    },
+    Float,
+    Bool,
+    Text,
+    List(Box<Type>),
+    /// A fixed number of values. A field's name may be empty.
+    Row(Vec<(String, Type)>),
+}
+
+/// A part of a value that is not of the type that it should be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Misfit {
+    pub found: &'static str,
+    pub wanted: &'static str,
+}
+
+impl Type {
+    pub const LONG: Self = Self::Int { bits: 64 };
+
+    /// Such as `a string`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Int { .. } => "an int",
+            Self::Float => "a float",
+            Self::Bool => "a bool",
+            Self::Text => "a string",
+            Self::List(_) => "a list",
+            Self::Row(_) => "a row",
+        }
+    }
+
+    /// Itself and every type inside it, outermost first.
+    pub fn parts(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::List(item) => item.parts(),
+            Self::Row(fields) => fields.iter().flat_map(|(_, field)| field.parts()).collect(),
+            _ => Vec::new(),
+        };
+        [vec![self], inner].concat()
+    }
+
+    /// The bits of the widest integer in it, or 0.
+    pub fn bits(&self) -> u32 {
+        let bits = self.parts().into_iter().map(|part| if let Self::Int { bits } = part { *bits } else { 0 });
+        bits.max().unwrap_or_default()
+    }
+
+    /// A result as this type. An int passes for a float, and inside a result lists and rows pass for each other.
+    pub fn conform(&self, value: &Value) -> Result<Value, Misfit> {
+        match (self, value) {
+            (Self::List(_), Value::Row(_)) => Err(self.misfit(value)),
+            _ => self.convert(value, false),
+        }
+    }
+
+    /// An argument that somebody typed. It keeps its brackets, which choose between Python's lists and tuples.
+    pub fn accept(&self, value: &Value) -> Result<Value, Misfit> {
+        self.convert(value, true)
+    }
+
+    fn convert(&self, value: &Value, is_typed: bool) -> Result<Value, Misfit> {
+        let enclose = |is_row: bool, items: Vec<Value>| {
+            let is_row = if is_typed { matches!(value, Value::Row(_)) } else { is_row };
+            if is_row { Value::Row(items) } else { Value::List(items) }
+        };
+        match (self, value) {
+            (Self::Int { .. }, Value::Int(_) | Value::BigInt(_))
+            | (Self::Float, Value::Float(_))
+            | (Self::Bool, Value::Bool(_))
+            | (Self::Text, Value::Text(_)) => Ok(value.clone()),
+            // As in a range, `1e9` is an integer.
+            (Self::Int { .. }, Value::Float(number)) if is_typed && *number as i64 as f64 == *number => {
+                Ok(Value::Int(*number as i64))
+            }
+            (Self::Float, Value::Int(number)) => Ok(Value::Float(*number as f64)),
+            (Self::Float, Value::BigInt(digits)) => Ok(Value::Float(digits.parse().unwrap_or(f64::NAN))),
+            (Self::List(item), Value::List(items) | Value::Row(items)) => {
+                let items = items.iter().map(|value| item.convert(value, is_typed));
+                Ok(enclose(false, items.collect::<Result<_, _>>()?))
+            }
+            (Self::Row(fields), Value::List(items) | Value::Row(items)) if fields.len() == items.len() => {
+                let items = fields.iter().zip(items).map(|((_, field), value)| field.convert(value, is_typed));
+                Ok(enclose(true, items.collect::<Result<_, _>>()?))
+            }
+            (Self::Row(_), Value::List(_) | Value::Row(_)) => {
+                Err(Misfit { found: "a row of another length", wanted: "the row" })
+            }
+            _ => Err(self.misfit(value)),
+        }
+    }
+
+    fn misfit(&self, value: &Value) -> Misfit {
+        Misfit { found: value.kind(), wanted: self.kind() }
+    }
+
+    /// The type that all these values have. With nothing to go by, as inside empty lists, that is int.
+    pub fn of(values: &[&Value]) -> Self {
+        let any = |test: fn(&Value) -> bool| values.iter().any(|value| test(value));
+        match values.first() {
+            Some(Value::Bool(_)) => Self::Bool,
+            Some(Value::Text(_)) => Self::Text,
+            Some(Value::List(_) | Value::Row(_)) => Self::of_sequences(values),
+            _ if any(|value| matches!(value, Value::Float(_))) => Self::Float,
+            _ => Self::Int { bits: values.iter().map(|value| bits_of(value)).max().unwrap_or(1) },
+        }
+    }
+
+    /// Tuples that all have one length are rows.
+    fn of_sequences(values: &[&Value]) -> Self {
+        let length = values[0].items().len();
+        let is_alike = |value: &&Value| matches!(value, Value::Row(items) if items.len() == length);
+        if length < 2 || !values.iter().all(is_alike) {
+            let items: Vec<&Value> = values.iter().flat_map(|value| value.items()).collect();
+            return Self::List(Box::new(Self::of(&items)));
+        }
+        let column = |index: usize| values.iter().map(|value| &value.items()[index]).collect::<Vec<_>>();
+        Self::Row((0..length).map(|index| (String::new(), Self::of(&column(index)))).collect())
+    }
+}
+
+fn bits_of(value: &Value) -> u32 {
+    match value {
+        Value::Int(number) => 65 - number.max(&!number).leading_zeros(),
+        Value::BigInt(_) => u32::MAX,
+        _ => 1,
+    }
+}
+
+/// As `returns` spells it.
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int { .. } => out.write_str("int"),
+            Self::Float => out.write_str("float"),
+            Self::Bool => out.write_str("bool"),
+            Self::Text => out.write_str("string"),
+            Self::List(item) => write!(out, "[{item}]"),
+            Self::Row(fields) => {
+                let fields: Vec<String> = fields.iter().map(|(_, field)| field.to_string()).collect();
+                write!(out, "[{}]", fields.join(", "))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} in place of {}", self.found, self.wanted)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::parse::value, *};
+
+    fn type_of(texts: &[&str]) -> Type {
+        let values: Vec<Value> = texts.iter().map(|text| value(text).unwrap()).collect();
+        Type::of(&values.iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_type_is_found_from_all_the_examples() {
+        assert_eq!(type_of(&["[]", "[('M', 3), ('F', 4.5)]"]).to_string(), "[[string, float]]");
+        assert_eq!(type_of(&["(1, 2)", "(1, 2, 3)"]).to_string(), "[int]");
+        assert_eq!(type_of(&["[2147483647, -2147483648]"]).bits(), 32);
+        assert_eq!(type_of(&["1", "2147483648"]).bits(), 33);
+    }
+
+    #[test]
+    fn a_result_of_another_type_does_not_conform() {
+        let conformed = |example: &str, result: &str| {
+            let conformed = type_of(&[example]).conform(&value(result).unwrap());
+            conformed.map_or_else(|misfit| misfit.to_string(), |value| value.to_string())
+        };
+        assert_eq!(conformed("[0.5]", "[1]"), "[1.0]");
+        assert_eq!(conformed("[('a', 1)]", "[['b', 2]]"), r#"[("b", 2)]"#);
+        assert_eq!(conformed("[[1]]", "[(1, 2)]"), "[[1, 2]]");
+        assert_eq!(conformed("[1]", "(1, 2)"), "a tuple in place of a list");
+        assert_eq!(conformed("1", "'1'"), "a string in place of an int");
+        assert_eq!(conformed("1", "true"), "a bool in place of an int");
+        assert_eq!(conformed("1", "1.0"), "a float in place of an int");
+    }
+}

@@ -1,0 +1,127 @@
+//! The values that functions take and return, and their one spelling between `grade` and a driver.
+
+use std::fmt::{self, Write};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// `None`, `null` or `undefined`.
+    Nothing,
+    Bool(bool),
+    Int(i64),
+    /// The digits of an integer that is past 64 bits.
+    BigInt(String),
+    Float(f64),
+    Text(String),
+    List(Vec<Value>),
+    /// A tuple or a record.
+    Row(Vec<Value>),
+    /// Something that has no place here, such as a set, as its own language prints it.
+    Other(String),
+}
+
+impl Value {
+    /// Those of a list or a row. Any other value has none.
+    pub fn items(&self) -> &[Self] {
+        match self {
+            Self::List(items) | Self::Row(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// Such as `a string`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Bool(_) => "a bool",
+            Self::Int(_) | Self::BigInt(_) => "an int",
+            Self::Float(_) => "a float",
+            Self::Text(_) => "a string",
+            Self::List(_) => "a list",
+            Self::Row(_) => "a tuple",
+            Self::Other(_) => "another kind of value",
+        }
+    }
+
+    /// The indexes that lead to the first place where two values of one type differ. Floats may differ by
+    /// `tolerance`, absolute or relative.
+    pub fn first_difference(&self, other: &Self, tolerance: f64) -> Option<Vec<usize>> {
+        let is_same = match (self, other) {
+            (Self::Float(own), Self::Float(other)) => is_close(*own, *other, tolerance),
+            (Self::List(own) | Self::Row(own), Self::List(others) | Self::Row(others)) => {
+                for (index, (item, other)) in own.iter().zip(others).enumerate() {
+                    if let Some(inner) = item.first_difference(other, tolerance) {
+                        return Some([vec![index], inner].concat());
+                    }
+                }
+                own.len() == others.len()
+            }
+            _ => self == other,
+        };
+        (!is_same).then(Vec::new)
+    }
+
+    /// What the indexes of `first_difference` lead to.
+    pub fn at(&self, indexes: &[usize]) -> &Self {
+        indexes.iter().fold(self, |value, index| &value.items()[*index])
+    }
+
+    /// The same with every row as a list, whose spelling is JSON.
+    pub fn without_rows(self) -> Self {
+        match self {
+            Self::List(items) | Self::Row(items) => Self::List(items.into_iter().map(Self::without_rows).collect()),
+            single => single,
+        }
+    }
+}
+
+fn is_close(expected: f64, actual: f64, tolerance: f64) -> bool {
+    if !expected.is_finite() {
+        return expected == actual || expected.is_nan() && actual.is_nan();
+    }
+    let allowed = (tolerance + f64::EPSILON) * expected.abs().max(1.0);
+    (expected - actual).abs() <= allowed
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => out.write_str("null"),
+            Self::Bool(truth) => truth.fmt(out),
+            Self::Int(number) => number.fmt(out),
+            Self::BigInt(text) | Self::Other(text) => out.write_str(text),
+            Self::Float(number) if number.is_infinite() => {
+                out.write_str(if *number > 0.0 { "Infinity" } else { "-Infinity" })
+            }
+            // Unlike `{}`, this keeps the point of a whole number and writes a large one with an exponent.
+            Self::Float(number) => write!(out, "{number:?}"),
+            Self::Text(text) => write_text(text, out),
+            Self::List(items) => write_items('[', items, ']', out),
+            Self::Row(items) => write_items('(', items, ')', out),
+        }
+    }
+}
+
+/// Has only the escapes `\"`, `\\`, `\n` and `\u00XX`, which keeps the drivers' readers short.
+fn write_text(text: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    out.write_char('"')?;
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => write!(out, "\\{character}")?,
+            '\n' => out.write_str("\\n")?,
+            '\0'..' ' => write!(out, "\\u{:04x}", character as u32)?,
+            _ => out.write_char(character)?,
+        }
+    }
+    out.write_char('"')
+}
+
+pub(super) fn write_items(open: char, items: &[Value], close: char, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    out.write_char(open)?;
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            out.write_str(", ")?;
+        }
+        fmt::Display::fmt(item, out)?;
+    }
+    out.write_char(close)
+}
