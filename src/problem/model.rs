@@ -1,6 +1,6 @@
 //! A problem, whatever format it came from.
 
-use super::{Admission, DerivedTime, Expectation, Interface, Scheme, Scoring, Test, Validator};
+use super::{Admission, DerivedTime, Expectation, Found, Interface, Scheme, Scoring, Test, Validator};
 use crate::{compare::Mode, input::Declaration, record::Verdict, source::Source, store::Entry};
 use bytes::Bytes;
 use std::{path::PathBuf, time::Duration};
@@ -26,6 +26,10 @@ pub struct Problem {
     pub reference: Option<Source>,
     /// Every legal input.
     pub declaration: Option<Declaration>,
+    /// Learned cases follow the drawn ones.
+    pub learns: bool,
+    /// What `grade harden` has saved.
+    pub found: Vec<Found>,
     /// Inputs shown with the statement.
     pub samples: Vec<Sample>,
     /// At least one, in case order.

@@ -20,6 +20,14 @@ pub enum Data {
 }
 
 impl Data {
+    /// In bytes, where that is known without reading it.
+    pub fn packed_length(&self) -> Option<u64> {
+        match self {
+            Self::Stored(_) => None,
+            Self::Packed(_, range) => Some(range.end - range.start),
+        }
+    }
+
     pub fn read(&self) -> Result<Bytes> {
         match self {
             Self::Stored(stored) => read_stored(stored),

@@ -98,7 +98,7 @@ impl Maker<'_> {
         for case in &cases {
             digest.add(pack::digest_of(&case.load()?));
         }
-        Ok(Some(Pack { cases, exhaustive: false, digest: digest.hex() }))
+        Ok(Some(Pack { cases, digest: digest.hex(), ..Pack::default() }))
     }
 
     /// Changes whenever the cases would.

@@ -1,18 +1,28 @@
 //! A problem made ready to grade: its cases with their answers, its limits and its way of judging.
+#![allow(dead_code)]
 
 mod data;
+mod found;
 mod group;
 mod judging;
+mod learned;
 mod oracle;
 mod pack;
 mod prepare;
+mod quick;
 pub mod saved;
 mod version;
 
 pub use data::{Data, StoredCase, read_stored};
 pub use judging::{Checkers, Checking, Protocol};
-pub use oracle::Oracle;
 pub use prepare::Overrides;
+#[allow(unused_imports)]
+pub use {
+    found::no_ranges,
+    learned::{Clues, whole_answer},
+    oracle::{Oracle, TooSlow},
+    quick::{QuickOracle, WarmRuns},
+};
 
 use crate::{
     compile::Executable,
@@ -57,6 +67,8 @@ pub struct CaseGroup {
     pub cases: Range<usize>,
     /// Its cases include every input of its declaration, in ascending order.
     pub exhaustive: bool,
+    /// About a legal input that learning left out, because the reference fails on it.
+    pub complaint: Option<String>,
 }
 
 impl Suite {

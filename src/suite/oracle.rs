@@ -2,7 +2,7 @@
 
 use crate::{
     case::{Case, Expected, Invocation, Observed, Runner, Setting},
-    compile,
+    compile::{self, Executable},
     diagnostic::Diagnostic,
     host::Host,
     problem::{Problem, Sample},
@@ -18,6 +18,7 @@ use std::time::Duration;
 /// A reference solution or a generator, ready to run.
 pub struct Helper<'a> {
     title: String,
+    pub executable: Executable,
     runner: Runner,
     /// An exit code other than 0 is an answer, not a failure.
     pub may_refuse: bool,
@@ -46,7 +47,11 @@ impl<'a> Helper<'a> {
         let limits = executable.language.allow(Limits::new(cpu, memory, limits.output));
         let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
         let title = format!("the {role} {}", source.name);
-        Ok(Self { title, runner, may_refuse: false, before: ShortageCounts::now(), host })
+        Ok(Self { title, executable, runner, may_refuse: false, before: ShortageCounts::now(), host })
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.runner.limits
     }
 
     /// `occasion` completes "fails ..." in the complaint.
@@ -86,11 +91,17 @@ pub struct Oracle<'a> {
     limits: Limits,
     host: &'a Host,
     reference: Option<Helper<'a>>,
+    patience: Option<Duration>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
-        Self { problem, limits, host, reference: None }
+        Self { problem, limits, host, reference: None, patience: None }
+    }
+
+    /// The reference is too slow after this much CPU time, if that is less than it would get.
+    pub fn with_patience(self, cpu: Duration) -> Self {
+        Self { patience: Some(cpu), ..self }
     }
 
     /// The whole case for a legal input of a group.
@@ -126,13 +137,17 @@ impl<'a> Oracle<'a> {
         Ok(Expected { stdout: execution.stdout, files, exit, ..Expected::default() })
     }
 
-    fn reference(&mut self) -> Result<&mut Helper<'a>> {
+    pub(super) fn reference(&mut self) -> Result<&mut Helper<'a>> {
         let problem = self.problem;
         let reference = match (self.reference.take(), &problem.reference) {
             (Some(built), _) => built,
             (None, Some(source)) => {
                 let setting = Setting { streams: problem.interface.streams.clone(), ..Setting::default() };
-                let helper = Helper::new("reference", source, self.limits, setting, self.host)?;
+                let mut helper = Helper::new("reference", source, self.limits, setting, self.host)?;
+                let widened = helper.limits();
+                if let Some(cpu) = self.patience.filter(|cpu| *cpu < widened.cpu) {
+                    helper.runner.limits = Limits::new(cpu, widened.memory, widened.output);
+                }
                 Helper { may_refuse: problem.interface.exit_codes, ..helper }
             }
             (None, None) => {

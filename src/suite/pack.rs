@@ -26,6 +26,8 @@ pub struct Pack {
     pub exhaustive: bool,
     /// Of the invocations and what is expected of them, in order.
     pub digest: String,
+    /// What its maker left in the file `COMPLAINT`, about an input that is not among them.
+    pub complaint: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +51,8 @@ struct Extras {
 }
 
 impl Pack {
+    pub const COMPLAINT: &str = "complaint";
+
     /// The pack under `key`. If the cache lacks it, `write` is to call `Pack::write` on the folder.
     pub fn open(key: &Key, group: usize, host: &Host, write: impl FnMut(&Path) -> Result<()>) -> Result<Self> {
         let entry = host.store.get_or_make(&key.clone().with("pack 2"), write)?;
@@ -59,7 +63,8 @@ impl Pack {
         let (index, file) = read().context("cannot read the cached cases")?;
         let file = Arc::new(file);
         let cases = index.cases.into_iter().map(|located| located.stored_in(&file, group)).collect();
-        Ok(Self { cases, exhaustive: index.exhaustive, digest: index.digest })
+        let complaint = fs::read_to_string(entry.folder.join(Self::COMPLAINT)).ok();
+        Ok(Self { cases, exhaustive: index.exhaustive, digest: index.digest, complaint })
     }
 
     /// Each worker calls `maker` once, and what that returns turns the items into cases. Of several failures the

@@ -1,6 +1,6 @@
 //! From a problem and the flags to a suite.
 
-use super::{CaseGroup, Checking, StoredCase, Suite, group::Maker, judging, plain_scheme, version};
+use super::{CaseGroup, Checking, StoredCase, Suite, group::Maker, judging, pack::Pack, plain_scheme, version};
 use crate::{
     case::Check,
     compare::Mode,
@@ -33,7 +33,6 @@ pub struct Overrides {
 impl Suite {
     /// `engine::prepare` goes on from here for the problems that need programs to be judged first.
     pub fn prepare(problem: Problem, overrides: &Overrides, host: &Host) -> Result<Self> {
-        let _stage = host.progress.stage(format!("Making the answers of {}", problem.id), None);
         if let Some(folder) = &problem.folder {
             host.check_out_of_sight(folder)?;
         }
@@ -41,28 +40,34 @@ impl Suite {
         let limits = limits(&problem, overrides, host);
         let checking = Checking::new(&problem, overrides.compare, host)?;
 
+        let to_run = groups_to_run(&problem, overrides)?;
+        let makers =
+            to_run.iter().enumerate().map(|(index, group)| Maker { problem: &problem, group, index, limits, host });
+        let mut packs = makers.map(packs_of).collect::<Result<Vec<_>>>()?;
+        number_cases(&mut packs);
+
         let (mut cases, mut groups, mut digests) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, group) in groups_to_run(&problem, overrides)?.iter().enumerate() {
-            let pack = Maker { problem: &problem, group, index, limits, host }.cases()?;
-            if pack.cases.is_empty() {
-                let which =
-                    if group.name.is_empty() { String::new() } else { format!(" in its group `{}`", group.name) };
-                bail!(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)));
-            }
-            digests.push(json!([group.name, group.points, group.hidden, pack.digest]));
+        for (group, [drawn, learned, found]) in to_run.iter().zip(packs) {
+            let mut digest = vec![json!(group.name), json!(group.points), json!(group.hidden), json!(drawn.digest)];
+            digest
+                .extend([&learned, &found].iter().filter(|pack| !pack.cases.is_empty()).map(|pack| json!(pack.digest)));
+            digests.push(json!(digest));
             let first = cases.len();
-            for case in pack.cases {
+            for case in drawn.cases {
                 let is_sample = group.hidden && is_sample(&case, &problem)?;
                 let check = checked_as_asked(&case.check, overrides);
-                cases.push(StoredCase { number: cases.len() + 1, is_sample, check, ..case });
+                cases.push(StoredCase { is_sample, check, ..case });
             }
+            cases.extend(learned.cases);
+            cases.extend(found.cases);
             groups.push(CaseGroup {
                 name: group.name.clone(),
                 points: group.points,
                 hidden: group.hidden,
                 declaration: group.declaration.clone(),
                 cases: first..cases.len(),
-                exhaustive: pack.exhaustive,
+                exhaustive: drawn.exhaustive,
+                complaint: learned.complaint,
             });
         }
 
@@ -87,6 +92,34 @@ impl Suite {
             groups,
             scoring,
         })
+    }
+}
+
+/// A group's written and drawn cases, its learned ones and its found ones.
+fn packs_of(maker: Maker) -> Result<[Pack; 3]> {
+    let Maker { problem, group, host, .. } = maker;
+    let stage = || host.progress.stage(format!("Making the answers of {}", problem.id), None);
+    let drawing = stage();
+    let drawn = maker.cases()?;
+    if drawn.cases.is_empty() {
+        let which = if group.name.is_empty() { String::new() } else { format!(" in its group `{}`", group.name) };
+        bail!(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)));
+    }
+    drop(drawing);
+    let learned = maker.learned(&drawn)?;
+    let _stage = stage();
+    let found = maker.found(&drawn)?;
+    Ok([drawn, learned, found])
+}
+
+/// Every group's drawn cases come before any learned one, so that learning changes no case's number.
+fn number_cases(groups: &mut [[Pack; 3]]) {
+    let mut number = 0;
+    for kind in 0..3 {
+        for case in groups.iter_mut().flat_map(|packs| &mut packs[kind].cases) {
+            number += 1;
+            case.number = number;
+        }
     }
 }
 

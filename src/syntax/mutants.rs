@@ -51,6 +51,12 @@ impl Mutant {
     }
 }
 
+impl std::fmt::Display for Mutant {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "`{}` for `{}` on line {}", self.replacement, self.original, self.line)
+    }
+}
+
 impl Tree<'_> {
     /// The subtlest first: bounds of comparisons, numbers in tests, other operators, other numbers. Any first few
     /// of one kind are spread over the file.

@@ -5,6 +5,7 @@ use std::{fs, io::Read};
 
 const PROBLEM: &str = "
 input: [{ n: 1..1e9 }]
+learn: false
 groups:
   - { name: open, points: 40, with: { n: 1..3 } }
   - { name: secret, points: 60, hidden: true, cases: 4, tests: [31415926] }

@@ -2,7 +2,7 @@
 
 use crate::{DOUBLE, common::Desk, double_after, doubling};
 
-const LARGE: &str = "input: [{ n: 1..1e9 }]\ncases: 4\n";
+const LARGE: &str = "input: [{ n: 1..1e9 }]\ncases: 4\nlearn: false\n";
 const GENERATOR: &str = "#include <stdio.h>\nint main(int count, char **words) { printf(\"%s \\r\\n\", words[1]); }\n";
 
 fn inputs(desk: &Desk) -> Vec<String> {

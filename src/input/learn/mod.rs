@@ -118,6 +118,11 @@ impl<'a> Explorer<'a> {
         Some(Draft { bytes: walk.bytes, trace: walk.trace?, theme: Arc::new(theme), label: None })
     }
 
+    /// Equal for answers of one kind.
+    pub fn form_of(&self, answer: &[u8]) -> u64 {
+        answer::Traits::of(answer, self.vocabulary).form
+    }
+
     fn compose(&self, theme: Arc<Theme>, script: Script, random: Random) -> Option<Draft> {
         let mut walk = Walk::traced(self.layout);
         let mut composer = Composer::new(self, &theme, script, random);
@@ -140,6 +145,13 @@ impl<'a> Explorer<'a> {
     fn width(&self, field: FieldId) -> u64 {
         let range = self.layout.start.values[field];
         range.high.abs_diff(range.low).try_into().unwrap_or(u64::MAX)
+    }
+}
+
+impl Declaration {
+    /// The number of cases that its author asks for.
+    pub fn cases(&self) -> Option<usize> {
+        self.cases
     }
 }
 

@@ -44,6 +44,11 @@ impl Vocabulary {
         }
     }
 
+    pub fn extend(&mut self, other: &Self) {
+        other.numbers.iter().for_each(|number| self.add_number(*number));
+        other.texts.iter().for_each(|text| self.add_text(text));
+    }
+
     pub(super) fn has_text(&self, text: &[u8]) -> bool {
         self.texts.iter().any(|known| known.as_bytes() == text)
     }

@@ -32,6 +32,8 @@ pub struct ProblemFile {
     pub require: Vec<String>,
     /// How many cases to draw for each group whose inputs are too many to run them all.
     pub cases: Option<Scalar<u32>>,
+    /// Whether cases learned from the reference follow the drawn ones. True when absent.
+    pub learn: Option<Scalar<bool>>,
     /// Inputs shown with the statement.
     #[serde(default)]
     pub samples: Vec<TextOr<SampleEntry>>,

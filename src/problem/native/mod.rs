@@ -3,7 +3,7 @@
 mod cases;
 mod file;
 
-use super::{Files, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput};
+use super::{Files, Found, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput};
 use crate::{
     compare::Mode,
     diagnostic::{self, Diagnostic},
@@ -48,6 +48,8 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         reference: loader.reference()?,
         groups: loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?,
         submissions: loader.submissions()?,
+        learns: loader.file.learn.as_ref().is_none_or(|learn| learn.0),
+        found: declaration.as_ref().map_or(Ok(Vec::new()), |ranges| Found::read_all(files, ranges))?,
         declaration,
         samples,
         judging,
