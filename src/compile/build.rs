@@ -10,7 +10,7 @@ use super::{
     wine,
 };
 use crate::{
-    config::{Command, Language},
+    config::{Command, Language, WarmRuntime},
     diagnostic::Diagnostic,
     host::Host,
     source::{Source, SourceFile},
@@ -112,6 +112,7 @@ fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
     let native = host.config.languages.iter().filter(|language| language.run.0[0].starts_with('{'));
     let language = Language {
         name: "binary".into(),
+        warm: WarmRuntime::Native,
         run: Command(run.command.clone()),
         out_of_memory: native.flat_map(|language| language.out_of_memory.clone()).collect(),
         ..Language::default()

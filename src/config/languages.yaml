@@ -7,6 +7,7 @@ c:
   # A static program starts a third faster.
   optional_flags: -static
   run: "{program}/main"
+  warm: native
   self_test: |
     #include <stdio.h>
     int main(void) { puts("ok"); return 0; }
@@ -33,6 +34,7 @@ cpp:
       flags: -I{program}
       recheck: true
   run: "{program}/main"
+  warm: native
   out_of_memory: ["std::bad_alloc"]
   # Threads are what static linking breaks with older C libraries.
   self_test: |
@@ -46,6 +48,7 @@ rust:
   compile: rustc -O --edition 2021 -C strip=debuginfo --crate-name main -o main {main}
   optional_flags: -C target-feature=+crt-static
   run: "{program}/main"
+  warm: native
   needs: [cc]
   out_of_memory: ["memory allocation of"]
   self_test: |

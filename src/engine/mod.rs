@@ -4,6 +4,7 @@
 //! After that it joins in on the cases of one that is still running.
 
 mod admit;
+mod cold;
 mod conclude;
 mod grading;
 mod mark;
@@ -13,6 +14,7 @@ mod score;
 mod shown;
 mod tally;
 mod warmth;
+mod worker;
 
 pub use prepare::{Passed, prepare};
 pub use score::Details;
@@ -35,6 +37,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, Condvar, Mutex, PoisonError, RwLock, mpsc},
 };
+use worker::Worker;
 
 #[derive(Clone)]
 pub struct Job {
@@ -231,16 +234,16 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     /// The last worker to leave a submission concludes it.
     fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
-        let judge = grading.run_cases(&self.context);
+        let judge = Worker::new(&grading, &self.context).run_cases();
         lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
-        let Grading { index, job, executable, tally, warm_passes, .. } = Arc::into_inner(grading)?;
+        let Grading { index, job, executable, tally, warm_marks, .. } = Arc::into_inner(grading)?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.context.host.progress.advance(job.suite.cases.len() - tally.settled());
         let mut probe = Probe::with_judge(&job.suite, judge, self.context.host);
         let conclude = || conclude::graded(index, &job, &executable, tally, &mut probe, &self.context);
         let mut finished = self.context.in_company(conclude).unwrap_or_else(|fault| not_graded(index, &job, fault));
         finished.outcome.language = Some(executable.language.name);
-        finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&warm_passes).explanation()));
+        finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&warm_marks).explanation()));
         Some(finished)
     }
 }

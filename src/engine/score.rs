@@ -48,7 +48,7 @@ impl Details {
             let run = self.verdicts(group).count();
             counts.run += run;
             counts.passed += count(Verdict::Ac);
-            if count(Verdict::Tle) >= max_time_outs {
+            if self.verdicts(group).filter(|verdict| verdict.is_overrun()).count() >= max_time_outs {
                 counts.skipped += group.cases.len() - run;
             }
         }

@@ -4,10 +4,15 @@
 //! the cases before it count, so the result is the one that a single worker would reach.
 
 use super::{mark::Mark, scheme};
-use crate::{judge::CaseResult, problem::Scheme, record::Verdict};
-use std::{collections::BTreeSet, ops::Range, sync::Arc};
+use crate::{case::Cause, judge::CaseResult, problem::Scheme, record::Verdict};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    sync::Arc,
+};
 
-/// How many time-outs end a group when cases go on after a failure only to be listed.
+/// How many time-outs, or runs past the limits on memory and output, end a group when
+/// cases go on after a failure only to be listed.
 pub const MAX_TIME_OUTS: usize = 3;
 
 /// When the cases that can no longer change the score are left out.
@@ -32,6 +37,10 @@ pub struct Tally {
     pub with_crlf: Vec<usize>,
     next: usize,
     running: BTreeSet<usize>,
+    /// The cases that failed in a fresh process.
+    failed: BTreeSet<usize>,
+    /// The cases that passed a limit while printing what could not be right.
+    floods: BTreeMap<usize, Cause>,
     pub first_failure: Option<(usize, CaseResult)>,
     faults: Vec<(usize, anyhow::Error)>,
 }
@@ -48,6 +57,8 @@ impl Tally {
             with_crlf: Vec::new(),
             next: 0,
             running: BTreeSet::new(),
+            failed: BTreeSet::new(),
+            floods: BTreeMap::new(),
             first_failure: None,
             faults: Vec::new(),
         }
@@ -64,13 +75,43 @@ impl Tally {
         Some(case)
     }
 
-    /// Takes a case that has passed, to run it again.
+    /// Takes a case that has a mark, to run it again.
     pub fn reopen(&mut self, case: usize) {
         self.running.insert(case);
     }
 
-    pub fn has_unclaimed(&self) -> bool {
-        self.counted.iter().any(|group| group.end > self.next.max(group.start))
+    /// Whether more cases will run after one with this verdict.
+    pub fn goes_on_after(&self, verdict: Verdict) -> bool {
+        let has_unclaimed = self.counted.iter().any(|group| group.end > self.next.max(group.start));
+        has_unclaimed && (verdict == Verdict::Ac || self.stop != Stop::AtFailure)
+    }
+
+    /// The cases before this one in its group.
+    fn earlier_in_group(&self, case: usize) -> Range<usize> {
+        self.counted.iter().find(|group| group.contains(&case)).map_or(case, |group| group.start)..case
+    }
+
+    /// Whether a fresh process has already given the case's group its verdict, so that a failure here ends nothing.
+    pub fn follows_failure(&self, case: usize) -> bool {
+        self.stop != Stop::AtFailure && self.failed.range(self.earlier_in_group(case)).next().is_some()
+    }
+
+    /// Whether the case can change no verdict and no score.
+    pub fn is_only_listed(&self, case: usize) -> bool {
+        let first_failed = self.failed.range(self.earlier_in_group(case)).next();
+        let forfeits =
+            |failed: &usize| scheme::forfeited(&self.scheme, *failed).iter().any(|lost| lost.contains(&case));
+        self.stop == Stop::AfterTimeOuts && first_failed.is_some_and(forfeits)
+    }
+
+    pub fn note_flood(&mut self, case: usize, cause: Cause) {
+        if self.stop != Stop::Never {
+            self.floods.insert(case, cause);
+        }
+    }
+
+    pub fn flood_before(&self, case: usize) -> Option<&Cause> {
+        self.floods.range(self.earlier_in_group(case)).next().map(|(_, cause)| cause)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -108,6 +149,7 @@ impl Tally {
             }
             Err(_) => Mark { verdict: Verdict::Ng, award: None, usage: None },
         };
+        self.failed.extend((mark.verdict != Verdict::Ac).then_some(case));
         self.mark(case, mark);
         match result {
             Err(fault) => self.faults.push((case, fault)),
@@ -125,13 +167,18 @@ impl Tally {
         self.running.remove(&case);
         self.marks[case] = Some(mark);
         let Some(group) = self.counted.iter().find(|group| group.contains(&case)).cloned() else { return };
-        let timed_out = |case: &usize| self.marks[*case].is_some_and(|mark| mark.verdict == Verdict::Tle);
+        // Where every case can earn points, only time is worth giving them up for.
+        let is_strike = |verdict: Verdict| match self.stop {
+            Stop::AtLastAfter(_) => verdict == Verdict::Tle,
+            _ => verdict.is_overrun(),
+        };
+        let has_strike = |case: &usize| self.marks[*case].is_some_and(|mark| is_strike(mark.verdict));
         let last = match mark.verdict {
             Verdict::Ac => None,
             Verdict::Ng => Some(case),
             _ if self.stop == Stop::Never => None,
             _ if self.stop == Stop::AtFailure => Some(case),
-            Verdict::Tle => group.clone().filter(timed_out).nth(self.max_time_outs() - 1),
+            verdict if is_strike(verdict) => group.clone().filter(has_strike).nth(self.max_time_outs() - 1),
             _ => None,
         };
         let Some(last) = last else { return };
@@ -190,7 +237,7 @@ mod tests {
 
         #[test]
         fn the_same_cases_count_with_any_number_of_workers(
-            verdicts in prop::collection::vec(prop::sample::select(vec![Verdict::Ac, Verdict::Ac, Verdict::Ac, Verdict::Wa, Verdict::Tle]), 24),
+            verdicts in prop::collection::vec(prop::sample::select(vec![Verdict::Ac, Verdict::Ac, Verdict::Ac, Verdict::Wa, Verdict::Tle, Verdict::Ole]), 24),
             runs_all: bool,
             workers in 2..8usize,
             picks in prop::collection::vec(0..8usize, 1..24),

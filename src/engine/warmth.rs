@@ -1,4 +1,7 @@
-//! Which of a submission's cases may count as passed on the strength of a warm run.
+//! Which of a submission's cases may count on the strength of a warm run.
+//!
+//! A pass may. A failure may once its group has its verdict from a fresh process, and warm and cold runs have
+//! agreed on failures of its kind. The heaviest of both run cold too, and one disagreement takes back them all.
 
 use super::{mark::Mark, tally::Tally};
 use crate::{
@@ -9,35 +12,42 @@ use crate::{
 };
 use std::collections::BTreeMap;
 
-/// A case that passed warm.
+/// How often warm and cold must have given a failing verdict to the same case before warm alone may give it.
+const AGREEMENTS: usize = 2;
+
+/// What a warm run says of a case.
 #[derive(Clone, Copy)]
-pub struct Pass {
+pub struct WarmMark {
+    pub verdict: Verdict,
     pub award: Option<Award>,
     pub usage: Usage,
 }
 
 pub enum WarmResult {
-    Passed(Pass),
+    Marked(WarmMark),
+    /// In a way that only a fresh process can name.
     Failed,
     Unknown,
 }
 
 pub enum Turn {
     First(usize),
-    /// It has passed warm, and is now to run cold.
-    Again(usize, Pass),
+    /// It has a warm mark, and is now to run cold.
+    Again(usize, WarmMark),
 }
 
 #[derive(Default)]
-pub struct WarmPasses {
-    /// Once there is a reason, no warm pass stands.
+pub struct WarmMarks {
+    /// Once there is a reason, no warm mark stands.
     cold_because: Option<String>,
-    standing: BTreeMap<usize, Pass>,
-    owed: BTreeMap<usize, Pass>,
+    standing: BTreeMap<usize, WarmMark>,
+    owed: BTreeMap<usize, WarmMark>,
     has_owed_heaviest: bool,
+    /// The verdict of each failure on which warm and cold agreed.
+    agreed_failures: Vec<Verdict>,
 }
 
-impl WarmPasses {
+impl WarmMarks {
     pub fn is_trusted(&self) -> bool {
         self.cold_because.is_none()
     }
@@ -47,35 +57,42 @@ impl WarmPasses {
         self.owed.append(&mut self.standing);
     }
 
-    /// Returns whether the pass counts.
-    pub fn admit(&mut self, case: usize, pass: Pass, tally: &mut Tally) -> bool {
-        if self.is_trusted() {
-            self.standing.insert(case, pass);
-            tally.mark(case, Mark { verdict: Verdict::Ac, award: pass.award, usage: None });
+    /// Returns whether the mark counts.
+    pub fn admit(&mut self, case: usize, mark: WarmMark, tally: &mut Tally) -> bool {
+        let agreements = self.agreed_failures.iter().filter(|verdict| **verdict == mark.verdict).count();
+        let may_count = mark.verdict == Verdict::Ac || agreements >= AGREEMENTS && tally.follows_failure(case);
+        if !may_count || !self.is_trusted() {
+            return false;
         }
-        self.is_trusted()
+        self.standing.insert(case, mark);
+        tally.mark(case, Mark { verdict: mark.verdict, award: mark.award, usage: None });
+        true
     }
 
     /// Holds a warm result against the cold one of the same case.
     pub fn compare(&mut self, warm: &WarmResult, cold: &CaseResult, limits: &Limits) {
         let agree = match warm {
-            WarmResult::Passed(pass) => cold.verdict() == Verdict::Ac && cold.ruling.award == pass.award,
+            WarmResult::Marked(mark) => cold.verdict() == mark.verdict && cold.ruling.award == mark.award,
             WarmResult::Failed => cold.verdict() != Verdict::Ac,
             WarmResult::Unknown => true,
         };
         if !agree {
-            self.distrust("a warm and a cold run disagreed");
-        } else if matches!(warm, WarmResult::Passed(_)) && !is_comfortable(&cold.observed.execution, limits) {
+            return self.distrust("a warm and a cold run disagreed");
+        }
+        let WarmResult::Marked(mark) = warm else { return };
+        if !is_comfortable(&cold.observed.execution, limits) {
             self.distrust("a case that was light when warm came near a limit when cold");
+        } else if mark.verdict != Verdict::Ac {
+            self.agreed_failures.push(mark.verdict);
         }
     }
 
-    /// The worker that finds everything else done takes the heaviest passes.
+    /// The worker that finds everything else done takes the heaviest cases.
     pub fn claim(&mut self, tally: &mut Tally) -> Option<Turn> {
-        while let Some((case, pass)) = self.owed.pop_first() {
+        while let Some((case, mark)) = self.owed.pop_first() {
             if tally.counts(case) {
                 tally.reopen(case);
-                return Some(Turn::Again(case, pass));
+                return Some(Turn::Again(case, mark));
             }
         }
         if let Some(case) = tally.claim() {
@@ -86,9 +103,12 @@ impl WarmPasses {
         }
         self.has_owed_heaviest = true;
         self.standing.retain(|case, _| tally.counts(*case));
-        let slowest = self.standing.iter().max_by_key(|(_, pass)| pass.usage.cpu);
-        let largest = self.standing.iter().max_by_key(|(_, pass)| pass.usage.memory);
-        self.owed.extend(slowest.into_iter().chain(largest));
+        for has_passed in [true, false] {
+            let alike = || self.standing.iter().filter(|(_, mark)| (mark.verdict == Verdict::Ac) == has_passed);
+            let slowest = alike().max_by_key(|(_, mark)| mark.usage.cpu);
+            let largest = alike().max_by_key(|(_, mark)| mark.usage.memory);
+            self.owed.extend(slowest.into_iter().chain(largest));
+        }
         self.standing.retain(|case, _| !self.owed.contains_key(case));
         self.claim(tally)
     }
@@ -112,23 +132,27 @@ mod tests {
     use crate::engine::tally::Stop;
     use std::time::Duration;
 
-    fn pass(microseconds: u64, memory: u64) -> Pass {
-        Pass { award: None, usage: Usage { cpu: Duration::from_micros(microseconds), memory } }
-    }
-
-    fn after(passes: &[Pass]) -> (WarmPasses, Tally) {
-        let mut tally = Tally::of_groups(std::iter::once(0..passes.len()).collect(), Stop::AtFailure);
-        let mut warm_passes = WarmPasses::default();
-        for pass in passes {
-            let Some(Turn::First(case)) = warm_passes.claim(&mut tally) else { panic!("a case is missing") };
-            assert!(warm_passes.admit(case, *pass, &mut tally));
+    fn pass(microseconds: u64, memory: u64) -> WarmMark {
+        WarmMark {
+            verdict: Verdict::Ac,
+            award: None,
+            usage: Usage { cpu: Duration::from_micros(microseconds), memory },
         }
-        (warm_passes, tally)
     }
 
-    fn run_again(warm_passes: &mut WarmPasses, tally: &mut Tally) -> Vec<usize> {
+    fn after(passes: &[WarmMark]) -> (WarmMarks, Tally) {
+        let mut tally = Tally::of_groups(std::iter::once(0..passes.len()).collect(), Stop::AtFailure);
+        let mut warm_marks = WarmMarks::default();
+        for pass in passes {
+            let Some(Turn::First(case)) = warm_marks.claim(&mut tally) else { panic!("a case is missing") };
+            assert!(warm_marks.admit(case, *pass, &mut tally));
+        }
+        (warm_marks, tally)
+    }
+
+    fn run_again(warm_marks: &mut WarmMarks, tally: &mut Tally) -> Vec<usize> {
         let mut cases = Vec::new();
-        while let Some(Turn::Again(case, _)) = warm_passes.claim(tally) {
+        while let Some(Turn::Again(case, _)) = warm_marks.claim(tally) {
             tally.mark(case, Mark { verdict: Verdict::Ac, award: None, usage: None });
             cases.push(case);
         }
@@ -137,15 +161,15 @@ mod tests {
 
     #[test]
     fn the_slowest_and_the_largest_pass_run_again() {
-        let (mut warm_passes, mut tally) = after(&[pass(1, 1), pass(9, 1), pass(2, 2), pass(1, 9)]);
-        assert_eq!(run_again(&mut warm_passes, &mut tally), [1, 3]);
+        let (mut warm_marks, mut tally) = after(&[pass(1, 1), pass(9, 1), pass(2, 2), pass(1, 9)]);
+        assert_eq!(run_again(&mut warm_marks, &mut tally), [1, 3]);
     }
 
     #[test]
     fn distrust_takes_back_every_pass_and_admits_no_more() {
-        let (mut warm_passes, mut tally) = after(&[pass(1, 1); 4]);
-        warm_passes.distrust("test");
-        assert!(!warm_passes.admit(3, pass(1, 1), &mut tally));
-        assert_eq!(run_again(&mut warm_passes, &mut tally), [0, 1, 2, 3]);
+        let (mut warm_marks, mut tally) = after(&[pass(1, 1); 4]);
+        warm_marks.distrust("test");
+        assert!(!warm_marks.admit(3, pass(1, 1), &mut tally));
+        assert_eq!(run_again(&mut warm_marks, &mut tally), [0, 1, 2, 3]);
     }
 }

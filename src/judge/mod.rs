@@ -4,6 +4,7 @@ mod check;
 mod checker;
 mod classify;
 mod failure;
+mod hopeless;
 mod interactive;
 mod probe;
 mod ruling;

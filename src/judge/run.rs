@@ -7,7 +7,7 @@ use crate::{
     compile::Executable,
     diagnostic::Diagnostic,
     record::Verdict,
-    sandbox::{Cancelled, Isolation, ShortageCounts},
+    sandbox::{Cancelled, Isolation, Limits, ShortageCounts},
     suite::{Checking, Suite, saved},
     text::counted,
 };
@@ -68,6 +68,11 @@ impl Judge {
         }
         self.shortages = Some(before).filter(|_| result.verdict() != Verdict::Tle);
         Ok(result)
+    }
+
+    /// Later runs are stopped only at these limits. Rulings still go by the problem's.
+    pub fn grant(&mut self, limits: Limits) {
+        self.runner.limits = limits;
     }
 
     /// Cleaning a test's files never costs a student: to be right on any reading of them is to pass.

@@ -31,6 +31,11 @@ impl Verdict {
     pub const ALL: [Self; 10] =
         [Self::Ac, Self::Pe, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce, Self::Ng, Self::Missing];
 
+    /// It passed a limit, which takes a run long to do.
+    pub fn is_overrun(self) -> bool {
+        matches!(self, Self::Tle | Self::Mle | Self::Ole)
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Ac => ("AC", "Accepted"),

@@ -36,8 +36,9 @@ CLOSED_NAMES = {
 REVEALING = {"id", "RecursionError", "__import__", "__del__", "__loader__", "__traceback__"}
 # A fork has a little less stack than a fresh process, and fewer rights.
 DOUBTFUL_ERRORS = (RecursionError, MemoryError, OSError, SystemError)
-# A fork ends by one of these signals to say that it failed in doubt, or that it hashed an address.
-DOUBT, HASHED_ADDRESS = 10, 12
+# A fork ends by one of these signals to say that it failed in doubt, that it hashed an address, or that a thread
+# failed, which only a fresh process's stderr tells from a wrong answer.
+DOUBT, HASHED_ADDRESS, THREAD_FAILED = 10, 12, 14
 ORDERED_BY_ADDRESS = "the order of a set could depend on addresses"
 PR_SET_CHILD_SUBREAPER = 36
 # For waitpid: also the children that send no signal when they end.
@@ -158,6 +159,7 @@ def vet_and_preload(folder: str) -> bool:
             raise RefusalError(f"it uses {module}") from None
     if "threading" in modules:
         adopt_orphans()
+        vars(sys.modules["threading"])["excepthook"] = lambda _: os.kill(os.getpid(), THREAD_FAILED)
     for name in {name.split(".")[0] for name in files} & set(sys.modules):
         raise RefusalError(f"it has a file of its own named {name}")
     if shows_hashes:
@@ -223,7 +225,8 @@ def serve(channel: _socket.socket, *, has_threads: bool) -> None:
             refuse(channel, "it leaves a process running")
         if status == HASHED_ADDRESS:
             refuse(channel, ORDERED_BY_ADDRESS)
-        ending = b"%d" % os.WEXITSTATUS(status) if os.WIFEXITED(status) else b"failed"
+        by_signal = b"unsure" if status == THREAD_FAILED else b"failed"
+        ending = b"%d" % os.WEXITSTATUS(status) if os.WIFEXITED(status) else by_signal
         cpu = (usage.ru_utime + usage.ru_stime) * 1e6
         channel.sendall(b"%s %d %d 0\n" % (ending, cpu, usage.ru_maxrss * 1024))
 

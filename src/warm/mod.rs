@@ -67,6 +67,11 @@ impl Recipe {
     }
 }
 
+/// With fewer cases, starting a driver and the cases that run cold anyway leave nothing to gain.
+pub fn fewest_cases(runtime: WarmRuntime) -> usize {
+    if runtime == WarmRuntime::Native { 200 } else { 10 }
+}
+
 /// Has the interpreter run a driver, with the script as its argument.
 fn before_script(mut program: Program, driver: [&str; 2]) -> Result<Program> {
     let script = program.command.len() - 1;
@@ -84,7 +89,7 @@ pub struct Usage {
 
 pub enum Attempt {
     /// As a fresh process would have, and far inside every limit.
-    Ended { output: Bytes, usage: Usage },
+    Ended { exit_code: i32, output: Bytes, usage: Usage },
     /// In a way that only a fresh process can name.
     Failed,
     /// It tells nothing about the case.
@@ -96,6 +101,8 @@ pub struct Runner<'a> {
     recipe: &'a Recipe,
     host: &'a Host,
     limits: Limits,
+    /// What a light case used in a fresh process, most of which is starting.
+    start_up: Usage,
     headroom: Usage,
     /// The last case was too much for a warm run, and so probably is the next.
     is_resting: bool,
@@ -107,9 +114,10 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     /// `cold` is a case in a fresh process, which shows what starting costs.
     pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, host: &'a Host) -> Self {
+        let start_up = Usage { cpu: cold.cpu, memory: cold.memory };
         let headroom =
             Usage { cpu: limits.cpu.saturating_sub(cold.cpu), memory: limits.memory.saturating_sub(cold.memory) };
-        Self { recipe, host, limits, headroom, is_resting: false, session: None, uses: 0, doubts: 0 }
+        Self { recipe, host, limits, start_up, headroom, is_resting: false, session: None, uses: 0, doubts: 0 }
     }
 
     /// The error says why no warm run of this submission can be trusted.
@@ -123,10 +131,9 @@ impl<'a> Runner<'a> {
             None => self.session.insert(Session::start(self.recipe, self.limits, *isolation, progress.clone())?),
         };
         let attempt = match session.run(input, self.headroom.cpu / PATIENCE_SHARE) {
-            Ok(Reply::Ended { exit_code: 1.., .. }) => Attempt::Failed,
-            Ok(Reply::Ended { output, usage, .. }) if self.is_light(usage, &output) => {
+            Ok(Reply::Ended { exit_code, output, usage }) if self.is_light(usage, &output) => {
                 self.uses += 1;
-                return Ok(Attempt::Ended { output, usage });
+                return Ok(Attempt::Ended { exit_code, output, usage });
             }
             Ok(Reply::Refused(reason)) => bail!(reason),
             Ok(Reply::Failed) => Attempt::Failed,
@@ -138,6 +145,13 @@ impl<'a> Runner<'a> {
         };
         self.doubts += 1;
         Ok(attempt)
+    }
+
+    /// Rests the driver for as long as cases turn out heavy.
+    pub fn note_cold(&mut self, cold: &Execution) {
+        let cpu = cold.cpu.saturating_sub(self.start_up.cpu);
+        let memory = cold.memory.saturating_sub(self.start_up.memory);
+        self.is_resting = cold.killed.is_some() || !self.is_light(Usage { cpu, memory }, &cold.stdout);
     }
 
     fn is_light(&self, usage: Usage, output: &[u8]) -> bool {

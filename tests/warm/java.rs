@@ -103,7 +103,7 @@ fn a_thread_for_a_large_stack_runs_warm_and_is_waited_for() {
             if (m == 6) System.exit(1);
             if (m == 8) throw new IllegalStateException();
         }, \"large\", 1 << 22).start();";
-    check(members, body, &[(4, "WA"), (6, "RE")], Mode::Warm);
+    check(members, body, &[(4, "MLE"), (6, "RE")], Mode::Warm);
 }
 
 #[test]

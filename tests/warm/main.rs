@@ -6,6 +6,8 @@ mod common;
 mod differential;
 mod java;
 mod javascript;
+mod native;
+mod overruns;
 mod policy;
 mod precompiled;
 mod python;

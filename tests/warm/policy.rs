@@ -75,3 +75,25 @@ fn the_result_is_the_same_with_any_number_of_jobs() {
         assert!(warm_passes(&explanation).is_some(), "{explanation}");
     }
 }
+
+#[test]
+fn failures_count_warm_once_warm_and_cold_agree_on_their_kind() {
+    let desk = desk();
+    desk.echo_problem("1..40", "time: 20s");
+    let source = "n = int(input())\nprint(n, '' if n <= 20 else 1 // (n <= 30), sep=' ' * (n > 2))";
+    for jobs in ["1", "3"] {
+        let grade = |last| essentials(crate::submit(&desk, "a.py", source, &["--scoring=share", "-j", jobs, last]));
+        let (warm, explanation) = grade("--explain-warm");
+        assert_eq!(warm, grade("--cold").0);
+        assert_eq!(warm["failed"].as_array().unwrap().len(), 3, "{warm:#}");
+        assert!(warm_passes(&explanation) > Some(10), "{explanation}");
+    }
+}
+
+#[test]
+fn a_sample_that_passes_only_cold_takes_back_the_warm_failures() {
+    let desk = desk();
+    desk.write("problems/echo/problem.yaml", desk.read("problems/echo/problem.yaml") + "samples: ['8']\n");
+    let source = format!("{DETECT}print(0 if warm or n < 4 else n)");
+    check_on(&desk, &[], "a.py", &source, &[(1, "WA"), (2, "WA"), (3, "WA")], Mode::Cold("disagreed"));
+}

@@ -173,6 +173,6 @@ def main():
   print(n)
 threading.stack_size(1 << 26)
 threading.Thread(target=main).start()";
-    check(&format!("LEAVES = False\n{body}"), &[(6, "WA")], Mode::Warm);
-    check(&format!("LEAVES = True\n{body}"), &[(6, "WA")], Mode::Cold("leaves a process"));
+    check(&format!("LEAVES = False\n{body}"), &[(6, "RE")], Mode::Warm);
+    check(&format!("LEAVES = True\n{body}"), &[(6, "RE")], Mode::Cold("leaves a process"));
 }

@@ -145,13 +145,15 @@ impl Process {
 
     /// Between vfork and exec a child shows all the memory of its parent, which sleeps meanwhile.
     fn borrows_from(&self, parent: &Self) -> bool {
-        let is_suspended = |thread: &i32| {
-            fs::read(format!("/proc/{}/task/{thread}/stat", parent.id))
+        self.parent == parent.id && self.resident.abs_diff(parent.resident) < 1 << 20 && parent.is_held_by_kernel()
+    }
+
+    /// Whether a thread is in a wait that it cannot leave: for the disk, or for its vforked child.
+    pub fn is_held_by_kernel(&self) -> bool {
+        self.threads.iter().any(|thread| {
+            fs::read(format!("/proc/{}/task/{thread}/stat", self.id))
                 .is_ok_and(|stat| stat.windows(4).any(|part| part == b") D "))
-        };
-        self.parent == parent.id
-            && self.resident.abs_diff(parent.resident) < 1 << 20
-            && parent.threads.iter().any(is_suspended)
+        })
     }
 
     /// How long a thread has been ready to run without getting a core.

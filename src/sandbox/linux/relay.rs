@@ -51,12 +51,19 @@ impl Relay {
 
     pub fn watch_folder(&mut self, path: &Path) -> Result<()> {
         let folder = File::open(path)?;
-        let before = fingerprint(&folder)?;
+        let before = last_changed(&folder)?;
         self.watched = Some((folder, before));
         Ok(())
     }
 
     pub fn folder_is_unchanged(&self) -> bool {
-        self.watched.as_ref().is_some_and(|(folder, before)| fingerprint(folder).is_ok_and(|now| now == *before))
+        self.watched.as_ref().is_some_and(|(folder, before)| last_changed(folder).is_ok_and(|now| now == *before))
     }
+}
+
+/// The fingerprint without the time of access, which the launcher's own looks at the folder move.
+fn last_changed(folder: &File) -> std::io::Result<[i64; 9]> {
+    let mut seen = fingerprint(folder)?;
+    seen[3..5].fill(0);
+    Ok(seen)
 }

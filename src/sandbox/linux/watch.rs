@@ -225,8 +225,10 @@ impl Meter {
     }
 
     fn measure(&mut self, living: &[Process], memory_limit: u64) {
-        self.counted_wall += self.last_look.elapsed().min(LONGEST_COUNTED_GAP);
+        let gap = self.last_look.elapsed().min(LONGEST_COUNTED_GAP);
+        self.counted_wall += gap;
         self.last_look = Instant::now();
+        let cpu_before = self.seen_cpu;
         self.seen_cpu = self.seen_cpu.max(self.reaped_cpu + living.iter().map(|process| process.cpu).sum::<Duration>());
 
         let mut longest_new_wait = Duration::ZERO;
@@ -238,7 +240,9 @@ impl Meter {
                 longest_new_wait = longest_new_wait.max(total.saturating_sub(before));
             }
         }
-        self.queued += longest_new_wait;
+        // Waiting for a busy disk is no more its doing than waiting for a core. With a child, the wait may be vfork's.
+        let awaits_disk = self.seen_cpu == cpu_before && matches!(living, [only] if only.is_held_by_kernel());
+        self.queued += if awaits_disk { gap } else { longest_new_wait };
 
         // Shared pages count once, which is slow to find out, so it waits until it could matter.
         let could_matter =

@@ -136,6 +136,8 @@ public final class GradeWarmDriver {
     public static final class CaseThread extends Thread {
         public CaseThread(ThreadGroup group, Runnable task, String name, long stack) {
             super(group, task, name, stack > 0 ? stack / STACK_SHARE + 1 : 0);
+            // Only a fresh process's stderr tells this from a wrong answer.
+            setUncaughtExceptionHandler((thread, error) -> current.end("unsure"));
         }
 
         @Override
