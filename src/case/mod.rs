@@ -4,9 +4,14 @@ mod cause;
 mod runner;
 
 pub use cause::Cause;
-pub use runner::{Runner, Setting};
+pub use runner::{Runner, Setting, Typing};
 
-use crate::{compare::Mode, sandbox::Execution, source::SourceFile, store::Key};
+use crate::{
+    compare::Mode,
+    sandbox::{Execution, Pause},
+    source::SourceFile,
+    store::Key,
+};
 use bytes::Bytes;
 use std::sync::Arc;
 
@@ -70,12 +75,8 @@ pub struct Observed {
     pub execution: Execution,
     /// Those of the files asked for that it left in its working folder.
     pub files: Vec<SourceFile>,
-}
-
-impl Invocation {
-    pub fn of_stdin(stdin: Bytes) -> Self {
-        Self { stdin, ..Self::default() }
-    }
+    /// Where its input was typed in: each time that it waited.
+    pub pauses: Vec<Pause>,
 }
 
 impl Expected {
@@ -90,7 +91,12 @@ impl Expected {
 
 impl Observed {
     pub fn of(execution: Execution) -> Self {
-        Self { execution, files: Vec::new() }
+        Self { execution, files: Vec::new(), pauses: Vec::new() }
+    }
+
+    /// How much it had printed each time that it waited for input.
+    pub fn waits(&self) -> Vec<usize> {
+        self.pauses.iter().map(|pause| pause.printed).collect()
     }
 
     pub fn file(&self, name: &str) -> Option<&Bytes> {

@@ -2,7 +2,7 @@
 
 use super::{Invocation, Observed};
 use crate::{
-    sandbox::{Cancelled, Isolation, Limits, NamedStreams, Program, Request, Sandbox, Streams},
+    sandbox::{self, Cancelled, Isolation, Limits, NamedStreams, Program, Request, Sandbox, Streams},
     source::SourceFile,
 };
 use anyhow::Result;
@@ -13,6 +13,16 @@ pub struct Setting {
     pub streams: NamedStreams,
     /// In the working folder, beside the invocation's own.
     pub files: Vec<SourceFile>,
+    /// Set where the input is typed in line by line, to see what is printed before each.
+    pub typing: Option<Typing>,
+}
+
+/// How a program is kept from holding its prompts back.
+#[derive(Clone, Debug)]
+pub enum Typing {
+    Terminal,
+    /// With these added to its environment.
+    Piped(Vec<(String, String)>),
 }
 
 pub struct Runner {
@@ -24,6 +34,9 @@ pub struct Runner {
 impl Runner {
     pub fn new(mut program: Program, limits: Limits, setting: Setting, isolation: Isolation) -> Self {
         program.scratch_bytes += setting.streams.room();
+        if let Some(Typing::Piped(environment)) = &setting.typing {
+            program.environment.extend_from_slice(environment);
+        }
         Self { sandbox: Sandbox::new(isolation, program), limits, setting }
     }
 
@@ -31,13 +44,19 @@ impl Runner {
     pub fn run(&mut self, invocation: &Invocation, writes: &[String], cancelled: Cancelled<'_>) -> Result<Observed> {
         let given = given_files(&self.setting, invocation);
         let request = Request { arguments: &invocation.args, files: &given, ..Request::new(b"", self.limits) };
-        let execution = self.setting.streams.run(&mut self.sandbox, request, &invocation.stdin, cancelled)?;
+        let (execution, pauses) = match &self.setting.typing {
+            None => (self.setting.streams.run(&mut self.sandbox, request, &invocation.stdin, cancelled)?, Vec::new()),
+            Some(typing) => {
+                let at_terminal = matches!(typing, Typing::Terminal);
+                sandbox::converse(&mut self.sandbox, request, &invocation.stdin, at_terminal, cancelled)?
+            }
+        };
         let mut files = Vec::new();
         for name in writes.iter().filter(|_| execution.killed.is_none()) {
             let written = self.sandbox.written_text(name, self.limits.output)?;
             files.extend(written.map(|bytes| SourceFile { path: name.clone(), bytes }));
         }
-        Ok(Observed { execution, files })
+        Ok(Observed { execution, files, pauses })
     }
 
     /// Starts it with other streams than the invocation's. The caller waits on the sandbox.

@@ -44,6 +44,7 @@ pub struct Language {
     pub needs: Vec<String>,
     pub readable: Vec<String>,
     pub environment: BTreeMap<String, String>,
+    pub unbuffered: Option<BTreeMap<String, String>>,
     pub time: Allowance<Time>,
     pub memory: Allowance<Size>,
     pub out_of_memory: Vec<String>,
@@ -163,6 +164,8 @@ pub struct LanguageEntry {
     /// More files and folders that the commands may read. A name may end in `*`.
     readable: Option<Vec<String>>,
     environment: Option<BTreeMap<String, String>>,
+    /// Environment variables that make a program print at once, for `prompts: ignore`. Without the key it gets a terminal.
+    unbuffered: Option<BTreeMap<String, String>>,
     time: Option<Allowance<Time>>,
     memory: Option<Allowance<Size>>,
     /// A failed run whose stderr has one of these is MLE.
@@ -199,6 +202,7 @@ impl LanguageEntry {
             needs: self.needs.unwrap_or(base.needs),
             readable: base.readable.into_iter().chain(self.readable.unwrap_or_default()).collect(),
             environment: base.environment.into_iter().chain(self.environment.unwrap_or_default()).collect(),
+            unbuffered: self.unbuffered.or(base.unbuffered),
             time: self.time.unwrap_or(base.time),
             memory: self.memory.unwrap_or(base.memory),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),

@@ -144,6 +144,7 @@ python:
   environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1" }
   time: { factor: 3, extra: 2s }
   memory: { factor: 2, extra: 32MB }
+  unbuffered: { PYTHONUNBUFFERED: "1" }
   out_of_memory: [MemoryError]
   self_test: print("ok")
 
@@ -157,6 +158,7 @@ pypy:
   environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1", PYPY_GC_NURSERY: 4MB }
   time: { factor: 3, extra: 2s }
   memory: { factor: 2, extra: 128MB }
+  unbuffered: { PYTHONUNBUFFERED: "1" }
   out_of_memory: [MemoryError]
   self_test: print("ok")
 
@@ -170,5 +172,6 @@ javascript:
   environment: { OPENSSL_CONF: /dev/null }
   time: { factor: 3, extra: 2s }
   memory: { factor: 2 }
+  unbuffered: {}
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Maximum call stack size exceeded]
   self_test: console.log("ok");

@@ -22,6 +22,12 @@ pub fn write(suite: &Suite, sink: &mut Sink<'_>, host: &Host) -> Result<Exported
         "a package has one limit for all languages: the time is the problem's own, and the memory is {}",
         Size(suite.limits.memory)
     ));
+    let has_hidden = problem.groups.iter().any(|group| group.hidden);
+    let secrets = [(problem.reference.is_some(), "the reference"), (has_hidden, "the hidden cases")];
+    let secrets: Vec<&str> = secrets.into_iter().filter(|(is_there, _)| *is_there).map(|(_, what)| what).collect();
+    if !secrets.is_empty() {
+        exported.warnings.push(format!("the package holds {}, so keep it from students", secrets.join(" and ")));
+    }
     let is_scored = problem.groups.len() > 1;
     let validation = validator::write(suite, sink, &mut exported.warnings)?;
     let (name, memory, output) =

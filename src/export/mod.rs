@@ -10,8 +10,8 @@ use crate::{
     compare::Mode,
     diagnostic::Diagnostic,
     host::Host,
-    problem::{Judging, Problem},
-    suite::Suite,
+    problem::Judging,
+    suite::{StoredCase, Suite},
 };
 use anyhow::Result;
 use sink::Sink;
@@ -34,9 +34,9 @@ pub struct Exported {
 
 /// `path` appears whole or not at all. It is a ZIP file if its name says so, and otherwise a folder.
 pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<Exported> {
-    if let Some(feature) = foreign_feature(&suite.problem) {
+    if let Some(feature) = foreign_feature(suite) {
         let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
-        return Err(Diagnostic::new(message).fix("hand on the package that it came in").into());
+        return Err(Diagnostic::new(message).fix("hand on its own folder or package").into());
     }
     let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
     let mut sink = Sink::create(path, &host.progress)?;
@@ -47,13 +47,22 @@ pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<
     sink.finish().map(|()| exported)
 }
 
-fn foreign_feature(problem: &Problem) -> Option<&'static str> {
+fn foreign_feature(suite: &Suite) -> Option<&'static str> {
+    let (problem, interface) = (&suite.problem, &suite.problem.interface);
+    let has = |is_special: fn(&StoredCase) -> bool| suite.cases.iter().any(is_special);
     Some(match &problem.judging {
-        Some(Judging::Validator(_) | Judging::Compare(Mode::Icpc(_))) => "an ICPC output validator",
+        Some(Judging::Validator(_)) => "an ICPC output validator",
+        Some(Judging::Compare(Mode::Icpc(_))) => "the comparison of an ICPC output validator, with its flags",
         Some(Judging::CheckedInteractor { .. }) => "both an interactor and a checker",
         _ if problem.scheme.is_some() => "another judge's rules of scoring",
         _ if problem.interface.streams.room() > 0 => "named input and output files",
         _ if !problem.admission.included.is_empty() => "files that are compiled with a submission",
+        _ if interface.ignores_prompts => "prompts that are ignored",
+        _ if interface.ignores_case => "outputs whose case is ignored",
+        _ if has(|case| !case.args.is_empty()) => "cases with arguments",
+        _ if has(|case| !case.given_files.is_empty() || !case.written_files.is_empty()) => "cases with files",
+        _ if has(|case| case.exit != 0) => "cases with an exit code other than 0",
+        _ if has(|case| case.check.matches.is_some()) => "cases that `matches` checks",
         _ => return None,
     })
 }

@@ -13,7 +13,12 @@ use anyhow::{Result, bail};
 pub fn write(suite: &Suite, sink: &mut Sink<'_>) -> Result<Exported> {
     let problem = &suite.problem;
     let Checking::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Tokens)) = suite.checking else {
-        let message = format!("problem {} has more than one right output, which plain files cannot say", problem.id);
+        let reason = match suite.checking {
+            _ if problem.is_interactive() => "is interactive",
+            Checking::Compare(_) => "compares numbers with a tolerance",
+            Checking::Programs(_) => "has a checker, for more than one right output",
+        };
+        let message = format!("problem {} {reason}, which plain files cannot say", problem.id);
         bail!(Diagnostic::new(message).fix("export it with `--as icpc`"));
     };
     let mut exported = Exported::default();
@@ -24,6 +29,9 @@ pub fn write(suite: &Suite, sink: &mut Sink<'_>) -> Result<Exported> {
     if exported.cases < suite.cases.len() {
         let left_out = counted(suite.cases.len() - exported.cases, "hidden case");
         exported.warnings.push(format!("left out {left_out}; --hidden includes them"));
+    }
+    if problem.groups.iter().zip(&suite.groups).any(|(written, group)| written.hidden && !group.hidden) {
+        exported.warnings.push("it holds the hidden cases, so keep it from students".into());
     }
     if problem.groups.len() > 1 {
         exported.warnings.push("each group is a folder, but its points are not kept; `--as icpc` keeps them".into());

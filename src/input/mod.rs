@@ -69,7 +69,7 @@ impl Declaration {
             cases.ok_or_else(|| node.mistake("this is not a number of cases", format!("write 1 to {MAX_CASES}")))
         });
         let of_group = |key: &str| group.map_or(&Value::Null, |group| &group.value[key]);
-        let written = ["input", "require", "cases"].map(|key| &problem.value[key]);
+        let written = ["args", "input", "require", "cases"].map(|key| &problem.value[key]);
         Ok(Self {
             document: Arc::clone(document),
             layout: Arc::new(layout),

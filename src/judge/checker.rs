@@ -6,7 +6,7 @@ use crate::{
     compile::Executable,
     diagnostic::Diagnostic,
     record::Verdict,
-    sandbox::{Cancelled, Ending, Execution, Isolation, Limits, Program, Request, Sandbox, Streams},
+    sandbox::{Activity, Cancelled, Ending, Execution, Isolation, Limits, Program, Request, Sandbox, Streams},
     suite::{Checkers, Protocol},
     text,
     units::MIB,
@@ -59,6 +59,10 @@ impl Checker {
             limits,
             feedback: Vec::new(),
         }
+    }
+
+    pub fn activity(&self) -> Result<Activity> {
+        self.sandbox.activity()
     }
 
     pub fn forget_passes(&mut self) {

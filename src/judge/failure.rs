@@ -2,7 +2,7 @@
 
 use super::{Attempt, Judge};
 use crate::{
-    case::Cause,
+    case::{Case, Cause, Observed},
     compare,
     record::{Failure, GivenFile, Verdict},
     report,
@@ -23,13 +23,14 @@ pub fn describe(Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
         input_bytes,
         args: case.invocation.args.clone(),
         files: case.invocation.files.iter().map(given_file).collect(),
+        dialogue: dialogue(case, &result.observed),
         case_name: case.name.clone(),
         summary: result.ruling.cause.as_ref().map(report::cause::sentence).unwrap_or_default(),
         log: log.filter(|log| !log.trim().is_empty()),
         ..Failure::default()
     };
     let Some(Cause::Differs { file, .. }) = &result.ruling.cause else { return failure };
-    let (expected, actual) = judge.compared(case, &result.observed, file.as_deref());
+    let (expected, actual) = judge.reader.sides(&case.expected, &result.observed, file.as_deref());
     let mode = judge.mode(&case.expected).unwrap_or_default();
     let mismatch = compare::explain(mode, &expected, &actual);
     let place = file.as_ref().map(|name| format!("in {name}, ")).unwrap_or_default();
@@ -41,6 +42,13 @@ pub fn describe(Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
         accepted_by: compare::whitespace_only(mode, &expected, &actual).map(|mode| mode.to_string()),
         ..failure
     }
+}
+
+/// Its start, where the input was typed in.
+fn dialogue(case: &Case, observed: &Observed) -> Option<String> {
+    let waits: Vec<(usize, usize)> = observed.pauses.iter().map(|pause| (pause.printed, pause.typed)).collect();
+    let whole = || compare::prompts::transcript(&observed.execution.stdout, &case.invocation.stdin, &waits);
+    (!waits.is_empty()).then(|| start_of(&whole()).0)
 }
 
 fn given_file(file: &SourceFile) -> GivenFile {

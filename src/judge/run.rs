@@ -1,6 +1,12 @@
 //! Runs a submission on a case, and rules on what it did.
 
-use super::{CaseResult, Ruling, check, checker::Checker, classify::Classifier, interactive};
+use super::{
+    CaseResult, Ruling,
+    check::{self, AnswerReader},
+    checker::Checker,
+    classify::Classifier,
+    interactive,
+};
 use crate::{
     case::{Case, Cause, Expected, Invocation, Observed, Runner, Setting},
     compare::Mode,
@@ -12,13 +18,13 @@ use crate::{
     text::counted,
 };
 use anyhow::{Result, bail};
-use bytes::Bytes;
 
 /// Holds the sandboxes that one worker needs for one submission.
 pub struct Judge {
     runner: Runner,
     classifier: Classifier,
     method: Method,
+    pub(super) reader: AnswerReader,
     /// Slow to read for every case, so read anew only after a result that is to be tried again.
     shortages: Option<ShortageCounts>,
 }
@@ -36,10 +42,9 @@ enum Method {
 impl Judge {
     pub fn new(suite: &Suite, executable: &Executable, isolation: Isolation) -> Self {
         let limits = suite.limits_for(executable);
-        let setting = Setting {
-            streams: suite.problem.interface.streams.clone(),
-            files: suite.problem.admission.included_for(&executable.language.extensions).to_vec(),
-        };
+        let interface = &suite.problem.interface;
+        let files = suite.problem.admission.included_for(&executable.language.extensions).to_vec();
+        let setting = Setting { files, ..interface.setting(&executable.language) };
         let method = match &suite.checking {
             Checking::Compare(mode) => Method::Compare(*mode),
             Checking::Programs(own) => {
@@ -55,6 +60,11 @@ impl Judge {
             runner: Runner::new(executable.program(&limits), limits, setting, isolation),
             classifier: Classifier::new(executable, limits),
             method,
+            reader: AnswerReader {
+                known: suite.answer_lines.clone(),
+                ignores_prompts: interface.ignores_prompts,
+                ignores_case: interface.ignores_case,
+            },
             shortages: None,
         }
     }
@@ -161,42 +171,31 @@ impl Judge {
         Some(expected.check.compare.unwrap_or(mode))
     }
 
-    /// The two sides of a comparison: in the named file, or else on stdout.
-    pub(super) fn compared(&self, case: &Case, observed: &Observed, file: Option<&str>) -> (Bytes, Bytes) {
-        let Some(name) = file else { return (case.expected.stdout.clone(), observed.execution.stdout.clone()) };
-        let wanted = case.expected.files.iter().find(|wanted| wanted.path == name).map(|wanted| &wanted.bytes);
-        (wanted.cloned().unwrap_or_default(), observed.file(name).cloned().unwrap_or_default())
-    }
-
     /// Rules on the output and the files of a run, however it ended.
     pub fn check(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let expected = &case.expected;
+        let answer = self.reader.stdout(expected, observed);
         let mut ruling = match (&expected.check.matches, &mut self.method) {
-            (Some(pattern), _) => Ruling::of(check::pattern(pattern, expected, observed)),
+            (Some(pattern), _) => Ruling::of(check::pattern(pattern, expected, &answer, observed)),
             (None, Method::Compare(mode)) => {
                 let mode = expected.check.compare.unwrap_or(*mode);
-                Ruling::of(check::output(mode, &expected.stdout, &observed.execution.stdout, None))
+                Ruling::of(check::output(mode, &expected.stdout, &answer, None))
             }
-            (None, Method::Programs { checkers, .. }) => ask_checkers(checkers, case, observed, cancelled)?,
+            (None, Method::Programs { checkers, .. }) => ask_checkers(checkers, case, &answer, cancelled)?,
         };
         if ruling.cause.is_none() {
             let mode = self.mode(expected).unwrap_or_default();
-            ruling.cause = check::files(mode, expected, observed);
+            ruling.cause = check::files(mode, expected, observed, &self.reader);
         }
         Ok(ruling)
     }
 }
 
-fn ask_checkers(
-    checkers: &mut [Checker],
-    case: &Case,
-    observed: &Observed,
-    cancelled: Cancelled<'_>,
-) -> Result<Ruling> {
+fn ask_checkers(checkers: &mut [Checker], case: &Case, answer: &[u8], cancelled: Cancelled<'_>) -> Result<Ruling> {
     let mut ruling = Ruling::of(Some(Cause::Differs { file: None, only_whitespace: false }));
     for checker in checkers {
         let earlier = ruling.award;
-        ruling = checker.check(case, &observed.execution.stdout, cancelled)?;
+        ruling = checker.check(case, answer, cancelled)?;
         ruling.award = ruling.award.or(earlier);
         if ruling.cause.is_some() {
             break;

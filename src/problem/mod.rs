@@ -20,7 +20,7 @@ pub use catalog::Catalog;
 pub use files::Files;
 pub use format::{is_zip, places};
 pub use found::Found;
-pub use interface::Interface;
+pub use interface::{Args, Arity, Interface};
 pub use model::*;
 pub use scheme::*;
 pub use terms::*;

@@ -47,11 +47,7 @@ pub struct Problem {
 
 impl Problem {
     pub fn is_interactive(&self) -> bool {
-        match &self.judging {
-            Some(Judging::Interactor(_) | Judging::CheckedInteractor { .. }) => true,
-            Some(Judging::Validator(validator)) => validator.interactive,
-            Some(Judging::Compare(_) | Judging::Checker(_)) | None => false,
-        }
+        self.judging.as_ref().is_some_and(Judging::is_interactive)
     }
 
     pub fn max_score(&self) -> f64 {
@@ -107,6 +103,16 @@ pub enum Judging {
         checker: Source,
     },
     Validator(Validator),
+}
+
+impl Judging {
+    pub fn is_interactive(&self) -> bool {
+        match self {
+            Self::Interactor(_) | Self::CheckedInteractor { .. } => true,
+            Self::Validator(validator) => validator.interactive,
+            Self::Compare(_) | Self::Checker(_) => false,
+        }
+    }
 }
 
 /// A program whose verdict is known.

@@ -66,7 +66,7 @@ impl Test {
     /// Whether it asks for more than the same input would if it were drawn.
     pub fn has_own_terms(&self) -> bool {
         let is_checked_apart = self.check.matches.is_some() || self.check.hint.is_some() || self.exit.is_some();
-        self.invalid || is_checked_apart || !self.files.is_empty() || self.writes.is_some()
+        self.invalid || self.args.is_some() || is_checked_apart || !self.files.is_empty() || self.writes.is_some()
     }
 
     /// Its input and answer, where both are given and either is a file.

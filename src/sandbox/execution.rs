@@ -54,6 +54,13 @@ impl Execution {
     }
 }
 
+/// A moment at which a program waited for input, as the bytes that had passed by then.
+#[derive(Clone, Copy, Debug)]
+pub struct Pause {
+    pub printed: usize,
+    pub typed: usize,
+}
+
 /// The kind of limit that one of our own or a problem's programs passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overrun {

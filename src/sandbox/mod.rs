@@ -12,6 +12,8 @@ mod newline;
 #[cfg(not(target_os = "linux"))]
 mod no_relay;
 #[cfg(not(target_os = "linux"))]
+mod no_terminal;
+#[cfg(not(target_os = "linux"))]
 mod polled;
 mod request;
 mod shortage;
@@ -33,13 +35,15 @@ mod windows;
 use windows as os;
 
 pub use ending::{Ending, Signal};
-pub use execution::{Execution, Kill, Log, Overrun};
+pub use execution::{Execution, Kill, Log, Overrun, Pause};
 pub use isolation::Isolation;
 #[cfg(target_os = "linux")]
-pub use linux::{Relay, check_inherited_limits, read_report, with_driver};
+pub use linux::{Activity, Relay, check_inherited_limits, converse, read_report, with_driver};
 pub use mapped::read_range;
 #[cfg(not(target_os = "linux"))]
 pub use no_relay::{Relay, read_report, with_driver};
+#[cfg(not(target_os = "linux"))]
+pub use no_terminal::{Activity, converse};
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
     shared_folders,

@@ -41,7 +41,7 @@ impl Maker<'_> {
         };
         for (case, test) in pack.cases.iter_mut().zip(self.written(pack.exhaustive)) {
             case.check = test.check.clone();
-            case.saved = test.saved_files();
+            case.saved = test.saved_files().filter(|_| self.problem.interface.reads_input_as_written());
         }
         Ok(pack)
     }
@@ -114,7 +114,7 @@ impl Maker<'_> {
             key.add(program.digest().as_bytes());
             // Not the compiler itself: finding that can take longer than grading.
             for (language, _) in program.files.iter().filter_map(|file| host.config.language_of(&file.path)) {
-                key.add(format!("{language:?}"));
+                key.add(language.fingerprint());
             }
         }
         if let Some(declaration) = &group.declaration {
@@ -147,17 +147,20 @@ impl Maker<'_> {
     }
 
     fn written_case(&self, test: &Test, oracle: &mut Oracle) -> Result<Case> {
-        let (input, origin) = match &test.input {
-            TestInput::Stored(input) => (read_stored(input)?, test.name.clone().unwrap_or_else(|| "a test".into())),
+        let (input, complaint) = match &test.input {
+            TestInput::Stored(input) => {
+                (read_stored(input)?, format!("{} is not a legal input", test.name.as_deref().unwrap_or("a test")))
+            }
             TestInput::Generated { generator, arguments, file } => {
-                let origin = format!("what the generator {} prints {}", generator.name, with_arguments(arguments));
-                (self.generate(generator, arguments, file.as_ref())?, origin)
+                let complaint =
+                    format!("the generator {} prints an illegal input {}", generator.name, with_arguments(arguments));
+                (self.generate(generator, arguments, file.as_ref())?, complaint)
             }
         };
         let declared = match self.group.declaration.as_ref().filter(|_| !test.invalid) {
             None => None,
             Some(declaration) => Some(Bytes::from(declaration.tidy(&input).map_err(|reason| {
-                let message = format!("{origin} is an illegal input: {reason}");
+                let message = format!("{complaint}: {reason}");
                 Diagnostic::new(message).fix("mend it, or widen the declaration")
             })?)),
         };
@@ -180,6 +183,7 @@ impl Maker<'_> {
         let interface = &self.problem.interface;
         let writes = test.writes.as_ref().unwrap_or(&interface.writes);
         let answer = test.answer.as_ref().map(read_stored).transpose()?;
+        let answer = answer.map(|answer| oracle.without_prompts(answer, invocation)).transpose()?;
         let states_output = answer.is_some() || test.check.matches.is_some();
         let states_exit = test.exit.is_some() || !interface.exit_codes;
         if self.problem.reference.is_none() && !self.problem.is_interactive() && states_output
@@ -200,7 +204,7 @@ impl Maker<'_> {
     fn generate(&self, generator: &Source, arguments: &[String], file: Option<&String>) -> Result<Bytes> {
         let setting = Setting { streams: NamedStreams { input: None, output: file.cloned() }, ..Setting::default() };
         let limits = Limits { output: MAX_GENERATED_INPUT, ..self.limits };
-        let mut helper = Helper::new("generator", generator, limits, setting, self.host)?;
+        let mut helper = Helper::new("generator", generator, limits, |_| setting, self.host)?;
         let invocation = Invocation { args: arguments.to_vec(), ..Invocation::default() };
         let input = helper.run(&invocation, &[], || with_arguments(arguments))?.execution.stdout;
         if let Some(file) = file.filter(|_| input.is_empty()) {

@@ -25,6 +25,7 @@ pub use {
 };
 
 use crate::{
+    compare::prompts::AnswerLines,
     compile::Executable,
     input::Declaration,
     problem::{Problem, Scheme, Scoring},
@@ -49,6 +50,8 @@ pub struct Suite {
     pub cases: Vec<StoredCase>,
     /// At least one, and none is empty.
     pub groups: Vec<CaseGroup>,
+    /// Where prompts are ignored, what tells an answer from one.
+    pub answer_lines: Arc<AnswerLines>,
     /// How the cases' results add up to the score.
     pub scheme: Arc<Scheme>,
     /// The rule that the scheme was made by. None for a package's own scheme.

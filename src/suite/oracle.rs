@@ -2,7 +2,9 @@
 
 use crate::{
     case::{Case, Expected, Invocation, Observed, Runner, Setting},
+    compare::prompts,
     compile::{self, Executable},
+    config::Language,
     diagnostic::Diagnostic,
     host::Host,
     problem::{Problem, Sample},
@@ -40,12 +42,18 @@ impl std::error::Error for TooSlow {}
 
 impl<'a> Helper<'a> {
     /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
-    pub fn new(role: &str, source: &Source, limits: Limits, setting: Setting, host: &'a Host) -> Result<Self> {
+    pub fn new(
+        role: &str,
+        source: &Source,
+        limits: Limits,
+        setting: impl FnOnce(&Language) -> Setting,
+        host: &'a Host,
+    ) -> Result<Self> {
         let executable = compile::build_own(role, source, host)?;
         let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
         let memory = (limits.memory * 2).max(1024 * MIB);
         let limits = executable.language.allow(Limits::new(cpu, memory, limits.output));
-        let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
+        let runner = Runner::new(executable.program(&limits), limits, setting(&executable.language), host.isolation);
         let title = format!("the {role} {}", source.name);
         Ok(Self { title, executable, runner, may_refuse: false, before: ShortageCounts::now(), host })
     }
@@ -122,19 +130,31 @@ impl<'a> Oracle<'a> {
         self.expected_with(invocation, &self.problem.interface.writes)
     }
 
+    /// A written answer may be a recording of the reference, prompts and all.
+    pub fn without_prompts(&mut self, written: Bytes, invocation: &Invocation) -> Result<Bytes> {
+        if !self.problem.interface.ignores_prompts || self.problem.reference.is_none() {
+            return Ok(written);
+        }
+        let observed = self.reference()?.run(invocation, &[], || occasion(invocation))?;
+        let is_recording = observed.execution.stdout.trim_ascii_end() == written.trim_ascii_end();
+        Ok(if is_recording { answer_in(&observed) } else { written })
+    }
+
     /// With the files of these names, where the reference writes them.
     pub fn expected_with(&mut self, invocation: &Invocation, writes: &[String]) -> Result<Expected> {
         if self.problem.is_interactive() {
             return Ok(Expected::default());
         }
-        let Observed { execution, files } = self.reference()?.run(invocation, writes, || occasion(invocation))?;
+        let observed = self.reference()?.run(invocation, writes, || occasion(invocation))?;
+        let stdout = answer_in(&observed);
+        let Observed { execution, files, .. } = observed;
         let exit = execution.ending.exit_code().unwrap_or_default();
         let unwritten = writes.iter().find(|name| files.iter().all(|file| file.path != **name));
         if let Some(name) = unwritten.filter(|_| exit == 0) {
             let message = format!("the reference writes no file `{name}` {}", occasion(invocation));
             bail!(Diagnostic::new(message).fix("mend it, or take the name out of `writes`"));
         }
-        Ok(Expected { stdout: execution.stdout, files, exit, ..Expected::default() })
+        Ok(Expected { stdout, files, exit, ..Expected::default() })
     }
 
     pub(super) fn reference(&mut self) -> Result<&mut Helper<'a>> {
@@ -142,7 +162,7 @@ impl<'a> Oracle<'a> {
         let reference = match (self.reference.take(), &problem.reference) {
             (Some(built), _) => built,
             (None, Some(source)) => {
-                let setting = Setting { streams: problem.interface.streams.clone(), ..Setting::default() };
+                let setting = |language: &Language| problem.interface.setting(language);
                 let mut helper = Helper::new("reference", source, self.limits, setting, self.host)?;
                 let widened = helper.limits();
                 if let Some(cpu) = self.patience.filter(|cpu| *cpu < widened.cpu) {
@@ -158,6 +178,15 @@ impl<'a> Oracle<'a> {
             }
         };
         Ok(self.reference.insert(reference))
+    }
+}
+
+fn answer_in(reference: &Observed) -> Bytes {
+    let printed = &reference.execution.stdout;
+    if reference.pauses.is_empty() {
+        printed.clone()
+    } else {
+        prompts::answer_of_reference(printed, &reference.waits()).into()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{CaseGroup, Checking, StoredCase, Suite, group::Maker, judging, pack::Pack, plain_scheme, version};
 use crate::{
     case::Check,
-    compare::Mode,
+    compare::{Mode, prompts::AnswerLines},
     diagnostic::Diagnostic,
     host::Host,
     input::Declaration,
@@ -82,6 +82,7 @@ impl Suite {
         Ok(Self {
             facts: facts(&problem, &groups, limits, version),
             graders: judging::graders(&scheme, host)?,
+            answer_lines: Arc::new(answer_lines(&problem, &cases)?),
             no_allowances: problem.no_allowances,
             problem: Arc::new(problem),
             scheme: Arc::new(scheme),
@@ -153,6 +154,14 @@ fn legal_input(problem: &Problem, declaration: &Declaration, input: &[u8]) -> Re
         let message = format!("that is not an input of problem {}: {reason}", problem.id);
         Diagnostic::new(message).fix(format!("`grade show {}` describes the input", problem.id))
     })
+}
+
+fn answer_lines(problem: &Problem, cases: &[StoredCase]) -> Result<AnswerLines> {
+    let mut lines = AnswerLines::default();
+    for case in cases.iter().filter(|_| problem.interface.ignores_prompts) {
+        lines.add(&case.stdout.read()?);
+    }
+    Ok(lines)
 }
 
 fn is_sample(case: &StoredCase, problem: &Problem) -> Result<bool> {

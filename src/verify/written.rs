@@ -65,7 +65,9 @@ pub fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     let mut checks = Vec::new();
     for (subject, input, answer, hidden) in written {
         let case = oracle.case(input, 0)?;
-        let observed = Observed { execution: Execution::printing(answer.clone()), files: case.expected.files.clone() };
+        let answer = oracle.without_prompts(answer, &case.invocation)?;
+        let observed =
+            Observed { files: case.expected.files.clone(), ..Observed::of(Execution::printing(answer.clone())) };
         let (verdict, cause) = match judge.check(&case, &observed, &|| host.progress.is_interrupted()) {
             Ok(ruling) => (ruling.verdict(), ruling.cause),
             Err(fault) if hidden && fault.is::<Diagnostic>() => (Verdict::Ng, None),

@@ -35,9 +35,11 @@ const MAX_FIELDS: usize = 500;
 /// The layout of a problem's input, or of one group's, and its description.
 pub fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layout, Vec<String>), Diagnostic> {
     let mut builder = Builder { with: group.and_then(|group| group.get("with")), ..Builder::default() };
-    let input = problem.require("input")?;
-    builder.open(&input, Role::Lines, 1.into());
-    builder.lines(&input)?;
+    let args = problem.get("args").filter(|args| args.value.is_object());
+    let first = args.clone().map_or_else(|| problem.require("input"), Ok)?;
+    builder.open(&first, Role::Lines, 1.into());
+    args.iter().try_for_each(|args| builder.arguments(args))?;
+    problem.get("input").iter().try_for_each(|input| builder.lines(input))?;
     builder.close();
     builder.check_narrowed_names()?;
     for conditions in [Some(problem), group].into_iter().flatten().filter_map(|owner| owner.get("require")) {
@@ -158,6 +160,19 @@ impl<'a> Builder<'a> {
         self.check_name(name, &node)?;
         let spec = Spec { narrowed: self.with.as_ref().and_then(|with| with.get(name)), node };
         if self.branch().is_some() { self.value_in_branch(name, spec) } else { self.value(name, &spec) }
+    }
+
+    /// Each has a leading line of the input to itself.
+    fn arguments(&mut self, args: &Node<'a>) -> Result<(), Diagnostic> {
+        for name in Self::names(args)? {
+            let value = self.named(args, name)?;
+            if value.own_lines {
+                return Err(args.child(name).mistake(format!("`{name}` takes whole lines"), "put it under `input`"));
+            }
+            self.push(Item::LineEnd);
+            self.describe(format!("on the command line, {name}: {}", value.description));
+        }
+        Ok(())
     }
 
     fn hidden_line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {

@@ -2,6 +2,7 @@
 
 use crate::{
     compare::Mode,
+    problem::Scoring,
     units::{Size, Time},
     yaml::{Scalar, Value},
 };
@@ -46,6 +47,47 @@ pub struct ProblemFile {
     /// How an output is judged.
     #[schemars(with = "Option<CompareSchema>")]
     pub compare: Option<TextOr<CompareEntry>>,
+    /// Upper and lower case are the same in an output.
+    #[serde(default)]
+    pub ignore_case: Scalar<bool>,
+    #[serde(default)]
+    pub prompts: Prompts,
+    /// Command-line arguments: a map that declares each like a value of `input`, or a list of fixed ones.
+    pub args: Option<Value>,
+    /// Put in the working folder of every case: each name with the path of its file.
+    #[serde(default)]
+    pub files: GivenFiles,
+    /// The input is put in a file of this name in place of stdin.
+    pub input_file: Option<String>,
+    /// The files that a program has to write.
+    #[serde(default)]
+    pub writes: Vec<String>,
+    /// Whether an exit code of the reference other than 0 is expected of submissions too. When absent, it is if
+    /// the problem or a test has `args`, or a test has `exit` or `invalid`.
+    pub exit_codes: Option<Scalar<bool>>,
+    /// What earns points. `--scoring` overrides it.
+    #[serde(default)]
+    pub scoring: Scoring,
+    /// The full score. The groups' points are scaled to add up to it.
+    pub points: Option<Scalar<f64>>,
+}
+
+/// What becomes of what a program prints to ask for input.
+#[derive(Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Prompts {
+    /// It is output like any other.
+    #[default]
+    Compare,
+    Ignore,
+}
+
+pub type GivenFiles = BTreeMap<String, TextOr<InlineFile>>;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InlineFile {
+    pub text: String,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -62,13 +104,16 @@ pub struct LimitsEntry {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SampleEntry {
+    /// Where the problem declares `args`.
+    pub args: Option<Vec<String>>,
+    #[serde(default)]
     pub input: String,
     /// `grade verify` checks that the reference agrees.
     pub answer: Option<String>,
 }
 
-/// Takes one of `input`, `file` and `generator`.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+/// Takes at most one of `input`, `file` and `generator`.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TestEntry {
     /// What reports call the case.
@@ -82,6 +127,22 @@ pub struct TestEntry {
     pub arguments: Option<Vec<String>>,
     /// When absent, the reference makes it.
     pub answer: Option<String>,
+    /// A regular expression that the output has to contain, in place of an answer.
+    pub matches: Option<String>,
+    /// The program's command-line arguments.
+    pub args: Option<Vec<String>>,
+    /// Put in its working folder: each name with the path of its file.
+    #[serde(default)]
+    pub files: GivenFiles,
+    /// The files that it has to write, in place of the problem's.
+    pub writes: Option<Vec<String>>,
+    /// Its exit code. When absent, the reference's.
+    pub exit: Option<Scalar<u32>>,
+    /// The case need not lie within the declared ranges.
+    #[serde(default)]
+    pub invalid: Scalar<bool>,
+    /// Shown to whoever fails the case.
+    pub hint: Option<String>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

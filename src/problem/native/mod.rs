@@ -2,6 +2,7 @@
 
 mod cases;
 mod file;
+mod interface;
 
 use super::{Files, Found, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput};
 use crate::{
@@ -46,11 +47,13 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         folder: files.folder().map(Into::into),
         limits: loader.file.limits.checked(&loader.document)?,
         reference: loader.reference()?,
-        groups: loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?,
+        groups: loader.scaled(loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?)?,
         submissions: loader.submissions()?,
         learns: loader.file.learn.as_ref().is_none_or(|learn| learn.0),
         found: declaration.as_ref().map_or(Ok(Vec::new()), |ranges| Found::read_all(files, ranges))?,
         declaration,
+        interface: loader.interface()?,
+        scoring: loader.file.scoring,
         samples,
         judging,
         ..Problem::default()
@@ -95,7 +98,7 @@ impl Loader<'_> {
 
     /// The problem's, and each group's.
     fn declarations(&self) -> Result<Option<(Declaration, Vec<Declaration>)>, Diagnostic> {
-        if self.file.input.is_some() {
+        if self.file.input.is_some() || self.args()?.are_declared() {
             return Declaration::read(&self.document, &self.literal).map(Some);
         }
         self.refuse_ranges(&[], !self.file.require.is_empty() || self.file.cases.is_some()).map(|()| None)
@@ -199,6 +202,17 @@ impl Loader<'_> {
         Ok(groups)
     }
 
+    /// So that their points add up to the problem's `points`.
+    fn scaled(&self, groups: Vec<Group>) -> Result<Vec<Group>, Diagnostic> {
+        let Some(Scalar(total)) = self.file.points else { return Ok(groups) };
+        let written: f64 = groups.iter().map(|group| group.points).sum();
+        if total < 0.0 || written == 0.0 {
+            let message = format!("{written} points cannot be scaled to {total}");
+            return Err(self.mistake(&["points".into()], message, "write 0 or more, and give some group points"));
+        }
+        Ok(groups.into_iter().map(|group| Group { points: group.points * total / written, ..group }).collect())
+    }
+
     fn submissions(&self) -> Result<Vec<LabelledSubmission>, Diagnostic> {
         let mut submissions = Vec::new();
         for label in self.files.list("submissions") {
@@ -227,7 +241,12 @@ impl Loader<'_> {
         }
         let unanswered = problem.declaration.is_some()
             || problem.samples.iter().any(|sample| sample.answer.is_none())
-            || problem.groups.iter().flat_map(|group| &group.tests).any(|test| test.answer.is_none());
+            || problem
+                .groups
+                .iter()
+                .flat_map(|group| &group.tests)
+                .any(|test| test.answer.is_none() && test.check.matches.is_none() || test.writes.is_some())
+            || !problem.interface.writes.is_empty();
         if unanswered && problem.reference.is_none() && !matches!(problem.judging, Some(Judging::Interactor(_))) {
             return Err(self.mistake(
                 &[],

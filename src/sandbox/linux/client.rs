@@ -88,6 +88,16 @@ impl Sandbox {
         Ok(execution)
     }
 
+    /// Of the run that has been started.
+    pub fn activity(&self) -> Result<super::Activity> {
+        let keeper = self.launcher.as_ref().and_then(|launcher| launcher.connection.keeper.as_ref());
+        Ok(super::Activity { keeper: keeper.context("nothing is running")?.id() })
+    }
+
+    pub(super) fn is_windows_program(&self) -> bool {
+        self.program.wine.is_some()
+    }
+
     /// What the last run left, until the next one starts. Links in it are the program's: follow none.
     pub fn scratch(&self) -> Result<PathBuf> {
         Ok(self.launcher.as_ref().context("nothing has run")?.scratch_path())

@@ -13,6 +13,7 @@
 //! Answers never cross the socket. When it closes, however `grade` ended, the launcher kills the
 //! program and exits, and the keeper removes the scratch folder.
 
+mod activity;
 mod bpf;
 mod client;
 mod fork_server;
@@ -30,17 +31,20 @@ mod scratch;
 mod seccomp;
 mod signal;
 mod spawn;
+mod terminal;
 mod tmpfile;
 mod visible;
 mod watch;
 mod wine;
 
 pub use super::unix::{make_executable, same_disk, search_path};
+pub use activity::Activity;
 pub use client::{Sandbox, probe};
 pub use fork_server::{read_report, with_driver};
 pub use inherited::check_inherited_limits;
 pub use keeper::serve_if_launcher;
 pub use relay::Relay;
+pub use terminal::converse;
 pub use visible::shared_folders;
 
 use super::{Isolation, unix};

@@ -1,0 +1,107 @@
+//! Nothing that `grade` does to test data or leaves out may cost a student, or name the wrong fault.
+
+use crate::common::{Desk, assert_verdict, has};
+use serde_json::{Value, json};
+
+fn script(body: &str) -> String {
+    format!("#!/bin/sh\n{body}\n")
+}
+
+fn submit(desk: &Desk, body: &str, flags: &[&str]) -> Value {
+    desk.submit("s.sh", script(body), &[&["-p", "./p"], flags].concat())
+}
+
+fn notes(result: &Value) -> String {
+    result["notes"].to_string()
+}
+
+#[test]
+fn a_program_that_is_right_on_the_files_as_saved_passes_in_every_format() {
+    let layouts = [
+        ("p/1", None),
+        ("p/tests/1", Some("tests: [{ file: tests/*.in }]\n")),
+        ("p/data/secret/1", Some("problem_format_version: 2025-09\nname: A\nlimits: { time_limit: 1 }\n")),
+    ];
+    for (stem, yaml) in layouts {
+        for input in [&b"abc"[..], b"a\r\nb\r\n", b"\xef\xbb\xbfa\n", b"caf\xe9\n"] {
+            let desk = Desk::new();
+            desk.write(&format!("{stem}.in"), input).write(&format!("{stem}.ans"), format!("{}\r\n", input.len()));
+            yaml.map(|yaml| desk.write("p/problem.yaml", yaml));
+            assert_eq!(submit(&desk, "wc -c", &[])["verdict"], "AC", "{stem} {input:?}");
+            assert_eq!(submit(&desk, "echo 99", &[])["verdict"], "WA");
+        }
+    }
+}
+
+#[test]
+fn an_answer_in_an_old_encoding_is_also_read_as_text() {
+    let desk = Desk::new();
+    desk.write("p/1.in", "1\n").write("p/1.ans", b"d\xe9j\xe0 vu, tr\xe8s \xe9l\xe9gant\n");
+    assert_eq!(submit(&desk, "echo déjà vu, très élégant", &[])["verdict"], "AC");
+    assert_eq!(submit(&desk, "echo deja vu, tres elegant", &[])["verdict"], "WA");
+}
+
+fn echo(range: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", format!("limits: {{ time: 50ms }}\ninput: [{{ n: {range} }}]\n"));
+    desk.write("p/reference.sh", script("cat"));
+    desk
+}
+
+#[test]
+fn a_share_counts_a_loop_like_a_crash_or_says_that_it_is_a_lower_bound() {
+    let desk = echo("1..40");
+    let program = |fault: &str| format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ int n; scanf(\"%d\", &n); if (n <= 4) {fault}; printf(\"%d\\n\", n); }}");
+    let flags = ["-p", "./p", "--scoring", "share"];
+    for fault in ["abort()", "for (;;)"].into_iter().filter(|_| has("gcc")) {
+        let result = desk.submit("s.c", program(fault), &flags);
+        assert_eq!(result["score"], 90, "{result:#}");
+        assert!(!notes(&result).contains("lower bound"));
+    }
+    let result = submit(&echo("1..120"), "while :; do :; done", &["--scoring", "share", "--time-limit", "10ms"]);
+    assert_eq!(result["cases"]["skipped"], 20, "{result:#}");
+    assert!(notes(&result).contains("lower bound"));
+}
+
+#[test]
+fn a_whitespace_note_does_not_hide_wrong_answers() {
+    let desk = echo("1..5");
+    assert!(notes(&submit(&desk, "echo '1 '", &["--all"])).contains("really wrong on 4 cases"));
+    assert!(!notes(&submit(&desk, "read n; echo \"$n \"", &["--all"])).contains("wrong"));
+}
+
+#[test]
+fn a_failed_thread_is_a_runtime_error_only_with_wrong_output() {
+    if has("python3") {
+        let (desk, thread) = (echo("1..2"), "import threading\nthreading.Thread(target=lambda: [][1]).start()\n");
+        assert_verdict(&desk.submit("s.py", thread, &["-p", "./p"]), "RE", "one of its threads");
+        assert_eq!(desk.submit("s.py", format!("{thread}print(input())"), &["-p", "./p"])["verdict"], "AC");
+    }
+}
+
+#[test]
+fn printing_the_loaders_message_is_still_a_runtime_error() {
+    let body = "echo '/main: error while loading shared libraries: libx.so' >&2; exit 127";
+    assert_eq!(submit(&echo("1..2"), body, &[])["verdict"], "RE");
+}
+
+#[test]
+fn a_sample_is_never_called_hidden() {
+    let desk = echo("1..9");
+    let groups = "groups:\n  - { name: a, points: 1, with: { n: 1..2 } }\n  - { name: b, points: 1, hidden: true, with: { n: 5..9 } }";
+    desk.write("p/problem.yaml", format!("input: [{{ n: 1..9 }}]\nsamples: ['5']\n{groups}\n"));
+    assert_eq!(submit(&desk, "tr 5 0", &[])["failure"]["input"], "5\n");
+    assert_eq!(submit(&desk, "tr 6 0", &[])["failure"]["input"], json!(null));
+}
+
+#[test]
+fn an_interactive_verdict_does_not_depend_on_who_ends_first() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "tests: ['1']\ncompare: { interactor: judge.sh }\n");
+    for delay in ["0", "0.2"] {
+        desk.write("p/judge.sh", script(&format!("sleep {delay}; read said || exit 3; [ $said = ok ] || exit 1; read more")));
+        assert_eq!(submit(&desk, "echo nonsense; exit 1", &[])["verdict"], "WA");
+        assert_eq!(submit(&desk, "echo ok; exit 1", &[])["verdict"], "RE");
+        assert_eq!(submit(&desk, "exit 1", &[])["verdict"], "RE");
+    }
+}
