@@ -45,7 +45,7 @@ impl<'a> WarmRuns<'a> {
     pub fn output(&mut self, invocation: &Invocation) -> Option<Bytes> {
         let runner = self.runner.as_mut().filter(|_| invocation.args.is_empty() && invocation.files.is_empty())?;
         match runner.attempt(&invocation.stdin) {
-            Ok(Attempt::Ended { output, .. }) => Some(output),
+            Ok(Attempt::Ended { exit_code: 0, output, .. }) => Some(output),
             Ok(_) => None,
             Err(_) => {
                 self.give_up();

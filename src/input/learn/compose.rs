@@ -14,7 +14,7 @@ use crate::input::{
         style::{Pattern, Position, Reach, Style},
     },
     span::{Notation, Span},
-    table::{Frame, Rule},
+    table::{Frame, Order, Rule},
     walk::{Stop, Supplier, Walk},
 };
 use std::collections::HashSet;
@@ -77,11 +77,19 @@ impl<'a> Composer<'a> {
         if walk.retrying && !declared.is_size {
             return self.painter.stray(span);
         }
-        let position = match walk.known.progress[declared.repeat] {
+        let position = match walk.known.progress[walk.layout.outside_choices(declared.repeat)] {
             Progress::Running { round, rounds } => Position { index: round, count: rounds },
             Progress::Waiting | Progress::Done => Position { index: 0, count: 1 },
         };
-        self.painter.next(field, span, position)
+        // A value that must pass the one before leaves room for those to come.
+        let rounds_left = (position.count - position.index) as u64;
+        let share = match declared.trend {
+            None => span,
+            Some(Order::Ascending) => span.part(0, span.last / rounds_left),
+            Some(Order::Descending) => span.part(span.last - span.last / rounds_left, span.last),
+        };
+        let value = self.painter.next(field, share, position);
+        share.at(share.index_near(value))
     }
 
     fn fresh_sequence(&mut self, field: FieldId, frame: &Frame) -> Vec<i64> {
@@ -137,7 +145,7 @@ impl Supplier for Composer<'_> {
     }
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame) -> Result<Vec<i64>, Stop> {
-        let cells = match frame.rule {
+        let mut cells = match frame.rule {
             Rule::Graph(graph) => {
                 let scripted = self.script.rows(field);
                 let weights = self.painter.sequence(field, frame.span, frame.rows);
@@ -145,7 +153,9 @@ impl Supplier for Composer<'_> {
             }
             _ => self.sequence(field, frame),
         };
-        let is_legal = frame.flaw(&cells).is_none() && walk.admits_table(field, &cells);
+        let is_free = walk.layout.fields[field].checks.is_empty();
+        let is_admitted = is_free || walk.mend(field, frame, &mut cells).is_ok() && walk.admits_table(field, &cells);
+        let is_legal = is_admitted && frame.flaw(&cells).is_none();
         let cells = if is_legal { cells } else { self.sampled(walk, field, frame)? };
         if self.theme.is_wordy && !self.explorer.is_number(field) {
             self.strings.push((field, cells.clone()));

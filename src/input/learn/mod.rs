@@ -77,7 +77,9 @@ impl<'a> Explorer<'a> {
             let is_graph = field.table().is_some_and(|table| !matches!(table.nodes, Expr::Constant(0)));
             !matches!(field.kind, Kind::Round) && (is_graph || layout.start.values[*id].value().is_none())
         };
-        let (sizes, values) = (0..layout.fields.len()).filter(varies).partition(|id| layout.fields[*id].is_size);
+        // A `one_of` changes the length too, but its last branch is no larger than its first.
+        let is_size = |id: &FieldId| layout.fields[*id].is_size && !matches!(layout.fields[*id].kind, Kind::Choice);
+        let (sizes, values) = (0..layout.fields.len()).filter(varies).partition(is_size);
         let mut explorer = Self {
             layout,
             vocabulary,
@@ -138,7 +140,7 @@ impl<'a> Explorer<'a> {
     /// Whether an input has just one value of the field.
     fn is_lone(&self, field: FieldId) -> bool {
         let field = &self.layout.fields[field];
-        field.repeat == WHOLE && field.table().is_none()
+        self.layout.outside_choices(field.repeat) == WHOLE && field.table().is_none()
     }
 
     /// How far the field's highest value can be from its lowest.

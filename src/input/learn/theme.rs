@@ -4,6 +4,7 @@
 use super::{Explorer, network::Network};
 use crate::input::{
     expr::FieldId,
+    layout::Kind,
     sample::{
         Random,
         recipe::any_style,
@@ -147,7 +148,8 @@ impl Explorer<'_> {
     }
 
     pub(super) fn is_number(&self, field: FieldId) -> bool {
-        matches!(self.layout.fields[field].notation, Notation::Number { .. })
+        let field = &self.layout.fields[field];
+        matches!(field.notation, Notation::Number { .. }) && !matches!(field.kind, Kind::Choice)
     }
 }
 
