@@ -37,6 +37,13 @@ impl Diagnostic {
         self
     }
 
+    /// The likely cause of any failure to make a temporary file, where it holds.
+    pub fn missing_temporary_folder() -> Option<Self> {
+        let folder = Some(std::env::temp_dir()).filter(|folder| !folder.is_dir())?;
+        let message = format!("the temporary folder {} does not exist", folder.display());
+        Some(Self::new(message).fix("make it, or set TMPDIR to one that does"))
+    }
+
     /// For a file that the user named and that cannot be read.
     pub fn unreadable(path: &std::path::Path, error: &std::io::Error) -> Self {
         Self::new(match error.kind() {

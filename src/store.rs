@@ -113,7 +113,11 @@ impl Store {
         }
         let (draft, seal) = draft(&env::temp_dir(), key, &mut fill).map_err(|error| {
             let is_about_files = error.is::<io::Error>();
-            if is_about_files { error.context("cannot write to the cache or the temporary folder") } else { error }
+            match Diagnostic::missing_temporary_folder() {
+                _ if !is_about_files => error,
+                Some(missing) => missing.into(),
+                None => error.context("cannot write to the cache or the temporary folder"),
+            }
         })?;
         Ok(temporary_entry(draft, seal))
     }

@@ -13,17 +13,25 @@ use std::{
     path::{Path, PathBuf},
 };
 
-const NATIVE_KEYS: [&str; 6] = ["format", "title", "reference", "input", "tests", "groups"];
+const NATIVE_KEYS: [&str; 7] = ["args", "format", "title", "reference", "input", "tests", "groups"];
+const ARCHIVE_SUFFIXES: [&str; 2] = ["zip", "kpp"];
 const ICPC_FOLDERS: [&str; 4] = ["data/secret", "data/sample", "problem_statement", "output_validators"];
 const ICPC_SIGNS: [&str; 3] = ["domjudge-problem.ini", "output_validators", "output_validator"];
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip") || ending.eq_ignore_ascii_case("kpp"))
+    path.extension().is_some_and(|ending| ARCHIVE_SUFFIXES.iter().any(|suffix| ending.eq_ignore_ascii_case(suffix)))
 }
 
-/// The paths in `folder` that would give a problem this id.
-pub fn places(folder: &Path, id: &str) -> [PathBuf; 3] {
-    ["", ".zip", ".kpp"].map(|ending| folder.join(format!("{id}{ending}")))
+/// The paths in `folder` that would give a problem this id, with an archive's suffix in every case.
+pub fn places(folder: &Path, id: &str) -> Vec<PathBuf> {
+    let spell = |suffix: &str, capitals: u8| -> String {
+        let letter =
+            |(at, letter): (usize, char)| if capitals >> at & 1 == 1 { letter.to_ascii_uppercase() } else { letter };
+        suffix.char_indices().map(letter).collect()
+    };
+    let suffixes =
+        ARCHIVE_SUFFIXES.iter().flat_map(|suffix| (0..1 << suffix.len()).map(|capitals| spell(suffix, capitals)));
+    suffixes.map(|suffix| folder.join(format!("{id}.{suffix}"))).chain([folder.join(id)]).collect()
 }
 
 /// The id that a folder or ZIP file has, if it looks like a problem.

@@ -86,6 +86,10 @@ pub fn probe(level: Isolation) -> Result<(), String> {
 
 /// The level that was asked for, or with none the best that this host allows.
 pub fn choose(wanted: Option<Isolation>) -> Result<Isolation> {
+    choose_level(wanted).map_err(|fault| Diagnostic::missing_temporary_folder().map_or(fault, Into::into))
+}
+
+fn choose_level(wanted: Option<Isolation>) -> Result<Isolation> {
     let Some(level) = wanted else {
         let contained = [Isolation::Full, Isolation::Restricted].into_iter().find(|level| probe(*level).is_ok());
         return contained.map_or_else(|| os::probe(Isolation::Limits).map(|()| Isolation::Limits), Ok);

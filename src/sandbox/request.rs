@@ -52,6 +52,8 @@ pub struct Limits {
     pub wall: Duration,
     /// Resident bytes, summed over all children. The stack may use all of it.
     pub memory: u64,
+    /// How much further the stack may reach. Only what it touches counts as memory.
+    pub extra_stack: u64,
     /// Bytes on stdout.
     pub output: u64,
 }
@@ -64,7 +66,7 @@ impl Limits {
 
     /// With a wall limit that a program within its CPU time does not reach.
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
-        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, output }
+        Self { cpu, wall: cpu * 2 + Duration::from_secs(1), memory, extra_stack: 0, output }
     }
 }
 

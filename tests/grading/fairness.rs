@@ -51,7 +51,11 @@ fn echo(range: &str) -> Desk {
 #[test]
 fn a_share_counts_a_loop_like_a_crash_or_says_that_it_is_a_lower_bound() {
     let desk = echo("1..40");
-    let program = |fault: &str| format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ int n; scanf(\"%d\", &n); if (n <= 4) {fault}; printf(\"%d\\n\", n); }}");
+    let program = |fault: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ int n; scanf(\"%d\", &n); if (n <= 4) {fault}; printf(\"%d\\n\", n); }}"
+        )
+    };
     let flags = ["-p", "./p", "--scoring", "share"];
     for fault in ["abort()", "for (;;)"].into_iter().filter(|_| has("gcc")) {
         let result = desk.submit("s.c", program(fault), &flags);
@@ -99,7 +103,10 @@ fn an_interactive_verdict_does_not_depend_on_who_ends_first() {
     let desk = Desk::new();
     desk.write("p/problem.yaml", "tests: ['1']\ncompare: { interactor: judge.sh }\n");
     for delay in ["0", "0.2"] {
-        desk.write("p/judge.sh", script(&format!("sleep {delay}; read said || exit 3; [ $said = ok ] || exit 1; read more")));
+        desk.write(
+            "p/judge.sh",
+            script(&format!("sleep {delay}; read said || exit 3; [ $said = ok ] || exit 1; read more")),
+        );
         assert_eq!(submit(&desk, "echo nonsense; exit 1", &[])["verdict"], "WA");
         assert_eq!(submit(&desk, "echo ok; exit 1", &[])["verdict"], "RE");
         assert_eq!(submit(&desk, "exit 1", &[])["verdict"], "RE");

@@ -5,6 +5,8 @@ mod common;
 
 mod bad_input;
 mod commands;
+mod fairness;
 mod languages;
 mod problems;
+mod programs;
 mod verdicts;

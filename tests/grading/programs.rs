@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 fn problem(yaml: &str, reference: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("p/problem.yaml", format!("learn: false\n{yaml}")).write("p/reference.sh", format!("#!/bin/sh\n{reference}\n"));
+    desk.write("p/problem.yaml", format!("learn: false\n{yaml}"))
+        .write("p/reference.sh", format!("#!/bin/sh\n{reference}\n"));
     desk
 }
 
@@ -25,7 +26,11 @@ fn declared_arguments_are_drawn_and_shrunk() {
     let desk = shift_problem();
     assert_eq!(submit(&desk, SHIFT)["verdict"], "AC");
     let result = submit(&desk, &SHIFT.replace("$1 + n", "$1 % 26 + n"));
-    assert_eq!((&result["failure"]["args"], &result["failure"]["input"]), (&json!(["26"]), &json!("1\n")), "{result:#}");
+    assert_eq!(
+        (&result["failure"]["args"], &result["failure"]["input"]),
+        (&json!(["26"]), &json!("1\n")),
+        "{result:#}"
+    );
 }
 
 #[test]
@@ -45,7 +50,9 @@ fn a_refusal_needs_its_exit_code_and_its_message() {
 #[test]
 fn a_test_that_contradicts_the_reference_is_the_authors_fault() {
     let desk = problem("tests: [{ args: [], exit: 2 }]", SHIFT);
-    desk.write("s.sh", "#!/bin/sh\nexit 2\n").grade(["s.sh", "-p", "./p"]).assert_refused(&["the reference exits with 1"]);
+    desk.write("s.sh", "#!/bin/sh\nexit 2\n")
+        .grade(["s.sh", "-p", "./p"])
+        .assert_refused(&["the reference exits with 1"]);
     let desk = problem("args: { key: 1..9 }\ntests: [{ args: [10] }]", SHIFT);
     desk.grade(["cases", "./p"]).assert_refused(&["problem.yaml:3", "not a legal input"]);
 }
@@ -114,8 +121,18 @@ fn prompts_are_ignored_whatever_they_say() {
         r.question('a? ', a => r.question('b? ', b => { console.log(+a + +b); r.close(); }));";
     let programs = [
         ("gcc", "none.c", in_c(r#"scanf("%d%d", &a, &b); printf("%d\n", a + b);"#)),
-        ("gcc", "own.c", in_c(r#"puts("Enter 2 numbers"); scanf("%d", &a); printf("No. 2: "); scanf("%d", &b); printf("%d\n", a + b);"#)),
-        ("python3", "s.py", "import sys\nprint('First')\na = int(sys.stdin.readline())\nprint(a + int(input('Next > ')))\n".into()),
+        (
+            "gcc",
+            "own.c",
+            in_c(
+                r#"puts("Enter 2 numbers"); scanf("%d", &a); printf("No. 2: "); scanf("%d", &b); printf("%d\n", a + b);"#,
+            ),
+        ),
+        (
+            "python3",
+            "s.py",
+            "import sys\nprint('First')\na = int(sys.stdin.readline())\nprint(a + int(input('Next > ')))\n".into(),
+        ),
         ("python3", "all.py", "print('Numbers:')\nprint(sum(map(int, open('/dev/stdin'))))\n".into()),
         ("javac", "Main.java", java.into()),
         ("node", "s.js", javascript.into()),
@@ -146,7 +163,10 @@ fn a_wrong_answer_among_prompts_fails_and_is_shown_as_typed() {
 #[cfg(target_os = "linux")]
 fn a_prompt_may_be_repeated_after_a_bad_value() {
     let reference = "n=0; while [ $n -lt 1 ]; do printf 'Height: '; read n; done; seq $n";
-    let desk = problem("prompts: ignore\ninput: [{ n: 1..2 }]\ntests: [{ input: \"-1\\n0\\n2\", invalid: true }]\n", reference);
+    let desk = problem(
+        "prompts: ignore\ninput: [{ n: 1..2 }]\ntests: [{ input: \"-1\\n0\\n2\", invalid: true }]\n",
+        reference,
+    );
     let asking = "echo How high; read n; while [ $n -lt 1 ]; do echo Too low; echo How high; read n; done; seq $n";
     assert_eq!(submit(&desk, asking)["verdict"], "AC");
     assert_eq!(submit(&desk, "read n; seq $n")["verdict"], "WA");

@@ -89,7 +89,7 @@ impl Spawner {
             streams,
             limits: [
                 (Resource::Cpu, run.limits.cpu.as_secs() + 3),
-                (Resource::Stack, run.limits.memory + STACK_MARGIN),
+                (Resource::Stack, run.limits.memory + run.limits.extra_stack + STACK_MARGIN),
                 (Resource::Fsize, run.limits.output.max(self.scratch_bytes) + 1),
                 (Resource::Nproc, self.confinement.max_user_tasks),
                 (Resource::Nofile, OPEN_FILES),
