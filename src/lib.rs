@@ -30,6 +30,8 @@ mod suite;
 mod syntax;
 mod text;
 mod toolchain;
+#[allow(dead_code, unused_imports)]
+mod unit;
 mod units;
 mod verify;
 mod warm;

@@ -42,6 +42,11 @@ pub enum Wrong {
 }
 
 impl Reply {
+    /// What a driver prints for a function that returns this answer.
+    pub fn spell(answer: &[u8]) -> Vec<u8> {
+        [REPLY, answer].concat()
+    }
+
     pub fn read(stdout: &[u8]) -> Self {
         let Some(start) = memchr::memmem::rfind(stdout, REPLY) else { return Self::None };
         let line = stdout[start + REPLY.len()..].split(|byte| *byte == b'\n').next().unwrap_or_default();

@@ -25,8 +25,6 @@ pub struct Misfit {
 }
 
 impl Type {
-    pub const LONG: Self = Self::Int { bits: 64 };
-
     /// Such as `a string`.
     pub fn kind(&self) -> &'static str {
         match self {

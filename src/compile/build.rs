@@ -1,7 +1,7 @@
 //! Builds any source: a submission, or one of a problem's own programs.
 
 use super::{
-    compiler, embedded,
+    blame, compiler, embedded,
     executable::{Build, CompileError, Executable},
     lenient::{self, Pardon},
     scripted,
@@ -17,23 +17,29 @@ use crate::{
     text,
     toolchain::{Template, Toolchain},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 /// A `Diagnostic` means that the source cannot be built on this host, through no fault in its code.
 pub fn build(source: &Source, host: &Host) -> Result<Build> {
     let language = match stage::identify(source, &host.config)? {
+        Kind::Native(_) if source.additions.as_ref().is_some_and(|own| own.call.is_some() || own.tests.is_some()) => {
+            let message = format!("{} is an executable, and this problem calls into a submission's code", source.name);
+            bail!(Diagnostic::new(message).fix("hand in its source instead"))
+        }
         Kind::Native(file) => return adopt(file, host).map(Build::Ready),
         Kind::Source(language) => language,
     };
-    if let Some(index) = embedded::find(source) {
+    if let Some(index) = embedded::find(source).filter(|_| source.additions.is_none()) {
         return stand_in(index, &language).map(Build::Ready);
     }
     let toolchain = working_toolchain(&language, host)?;
     let build = compiler::build(host, &toolchain, source, stage::stage(source, &language, &host.config)?)?;
-    if matches!(build, Build::Rejected(_)) {
-        retest(&toolchain, host)?;
+    let Build::Rejected(error) = build else { return Ok(build) };
+    retest(&toolchain, host)?;
+    match &source.additions {
+        Some(additions) => blame::rejection(source, additions, error, &toolchain, host).map(Build::Rejected),
+        None => Ok(Build::Rejected(error)),
     }
-    Ok(build)
 }
 
 /// As `build`, with a second try for what compiles only on Windows, and a pardon for some endings.
@@ -117,7 +123,15 @@ fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
         out_of_memory: native.flat_map(|language| language.out_of_memory.clone()).collect(),
         ..Language::default()
     };
-    Ok(Executable { language, notes: Vec::new(), compiler_log: String::new(), pardon: None, run, files: Some(files) })
+    Ok(Executable {
+        language,
+        notes: Vec::new(),
+        compiler_log: String::new(),
+        pardon: None,
+        harnessed: Default::default(),
+        run,
+        files: Some(files),
+    })
 }
 
 fn stand_in(index: usize, language: &Language) -> Result<Executable> {
@@ -130,6 +144,7 @@ fn stand_in(index: usize, language: &Language) -> Result<Executable> {
         notes: Vec::new(),
         compiler_log: String::new(),
         pardon: None,
+        harnessed: Default::default(),
         run,
         files: None,
     })

@@ -50,13 +50,18 @@ pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged
             Compiled::Failed { reason, log } => return reject(reason, &log),
         },
     };
+    if let Some(refusal) = &staged.harnessed.refusal {
+        let error = rejection(toolchain, source, &staged, Some(refusal.summary.clone()), "");
+        return Ok(Build::Rejected(CompileError { line: refusal.line.filter(|_| source.files.len() == 1), ..error }));
+    }
     let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
     let log = fs::read_to_string(entry.folder.join(LOG_FILE)).unwrap_or_default();
     Ok(Build::Ready(Executable {
         language: toolchain.language.clone(),
         compiler_log: with_own_name(&log, source, &staged),
-        run: toolchain.run.naming(main, &staged.sources),
+        run: staged.harnessed.command(&toolchain.run, main, &staged.sources),
         notes: staged.notes,
+        harnessed: staged.harnessed,
         pardon: None,
         files: Some(entry),
     }))
@@ -202,7 +207,7 @@ fn rejection(
             .or(first.message.map(|message| with_own_name(&message, source, staged)))
             .unwrap_or_else(|| "the compiler rejected the program".into()),
         log: with_own_name(log, source, staged),
-        file: first.file.filter(|_| source.files.len() > 1),
+        file: first.file.filter(|file| source.files.len() > 1 || source.additions.is_some() && *file != files[0]),
         line: first.line,
         column: first.column,
     }

@@ -3,11 +3,14 @@
 use super::lenient::Pardon;
 use crate::{
     config::Language,
+    harness::Function,
     sandbox::{Limits, Program},
+    source::SourceFile,
     store::Entry,
     toolchain::Template,
     units::MIB,
 };
+use std::sync::Arc;
 
 pub const SCRATCH_BYTES: u64 = 64 * MIB;
 
@@ -25,8 +28,49 @@ pub struct Executable {
     pub compiler_log: String,
     /// Only with `--lenient`.
     pub pardon: Option<Pardon>,
+    pub harnessed: Harnessed,
     pub(super) run: Template,
     pub(super) files: Option<Entry>,
+}
+
+/// What a problem's additions make of a program. The default is nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Harnessed {
+    /// Our own file or class, which is started in the program's place.
+    pub driver: Option<String>,
+    /// What the driver calls.
+    #[allow(dead_code)]
+    pub function: Option<Arc<Function>>,
+    /// Put in its working folder for every run.
+    pub working_files: Vec<SourceFile>,
+    /// Libraries among its own files, or with a full path the system's.
+    pub(super) class_path: Vec<String>,
+    /// It is compiled only to find its own errors first.
+    pub(super) refusal: Option<Refusal>,
+}
+
+/// Why a submission that may well compile cannot be used.
+#[derive(Clone, Debug)]
+pub(super) struct Refusal {
+    pub summary: String,
+    pub line: Option<usize>,
+}
+
+impl Harnessed {
+    pub(super) const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+    /// The command that runs the program, whose own start is `main`.
+    pub(super) fn command(&self, run: &Template, main: &str, sources: &[String]) -> Template {
+        let mut run = run.naming(self.driver.as_deref().unwrap_or(main), sources);
+        if let Some(folders) = run.command.iter_mut().skip_while(|word| *word != "-cp").nth(1) {
+            for library in &self.class_path {
+                let folder = if library.starts_with('/') { "" } else { "{program}/" };
+                // The author's libraries come first, so that a submission cannot replace their classes.
+                folders.insert_str(0, &format!("{folder}{library}{}", Self::PATH_SEPARATOR));
+            }
+        }
+        run
+    }
 }
 
 impl Executable {

@@ -1,5 +1,6 @@
 //! Source in, a runnable program out. Languages are data.
 
+mod blame;
 mod build;
 mod compiler;
 mod embedded;

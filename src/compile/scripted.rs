@@ -34,5 +34,14 @@ pub fn stage(source: &Source) -> Option<(Language, Staged)> {
         readable: vec!["/etc/java*".into()],
         ..Language::default()
     };
-    Some((language, Staged { files, sources: Vec::new(), main: Some(String::new()), notes: Vec::new() }))
+    Some((
+        language,
+        Staged {
+            files,
+            sources: Vec::new(),
+            main: Some(String::new()),
+            notes: Vec::new(),
+            harnessed: Default::default(),
+        },
+    ))
 }

@@ -1,6 +1,11 @@
 //! Decides what kind of program a source is, and lays out a repaired copy for the compiler.
 
+mod additions;
+
+pub use additions::Joint;
+
 use super::{
+    executable::Harnessed,
     format::{self, Format},
     repair::repair,
     wine,
@@ -9,7 +14,7 @@ use crate::{
     config::{Command, Config, Language},
     diagnostic::Diagnostic,
     source::{self, Source, SourceFile},
-    syntax::{self, Outline, Syntax, Tree, java, outline},
+    syntax::{Outline, Syntax, Tree, java, outline},
 };
 use memchr::memmem;
 use std::borrow::Cow;
@@ -78,9 +83,18 @@ pub struct Staged {
     /// The file to start from, or in Java the class. None when Java has no such class.
     pub main: Option<String>,
     pub notes: Vec<String>,
+    pub harnessed: Harnessed,
 }
 
 pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<Staged, Diagnostic> {
+    match &source.additions {
+        Some(additions) => Joint::new(source, additions, language, config).stage(true),
+        None => stage_files(source, language, config, true),
+    }
+}
+
+/// `is_started` is false where a driver starts in the program's place.
+fn stage_files(source: &Source, language: &Language, config: &Config, is_started: bool) -> Result<Staged, Diagnostic> {
     let is_alone = source.files.len() == 1;
     let mut code = Vec::new();
     let mut others = Vec::new();
@@ -102,7 +116,11 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
     }
 
     let main = if language.syntax == Syntax::Java {
-        name_after_classes(&mut code, entry, &mut notes)
+        let class = name_after_classes(&mut code, entry);
+        if let Some(class) = class.as_ref().filter(|class| is_started && *class != "Main") {
+            notes.push(format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package."));
+        }
+        class
     } else {
         for file in &mut code {
             file.path = compiled_name(file, is_alone, language, config);
@@ -126,20 +144,16 @@ pub fn stage(source: &Source, language: &Language, config: &Config) -> Result<St
         }
     }
     code.extend(others);
-    Ok(Staged { files: code, sources, main, notes })
+    Ok(Staged { files: code, sources, main, notes, harnessed: Harnessed::default() })
 }
 
 /// Gives Java's files the names that javac wants, and returns the class to start.
-fn name_after_classes(code: &mut [SourceFile], entry: Option<usize>, notes: &mut Vec<String>) -> Option<String> {
+fn name_after_classes(code: &mut [SourceFile], entry: Option<usize>) -> Option<String> {
     let layout = java::layout(code, entry);
     for (file, name) in code.iter_mut().zip(layout.file_names) {
         file.path = name;
     }
-    let class = layout.main_class?;
-    if class != "Main" {
-        notes.push(format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package."));
-    }
-    Some(class)
+    layout.main_class
 }
 
 /// A single file gets a fixed name, and any other its language's spelling of the suffix.
@@ -155,9 +169,8 @@ fn compiled_name(file: &SourceFile, is_alone: bool, language: &Language, config:
 
 /// Under the name `.js`, old versions of node refuse such a file, and newer ones do not check its syntax.
 fn is_es_module(file: &SourceFile, language: &Language) -> bool {
-    let has_import = |tree: Tree| tree.root().children().any(|node| node.kind() == syntax::Kind::Import);
     language.extensions.iter().any(|suffix| suffix == "mjs")
-        && Tree::parse(&file.bytes, language.syntax).is_some_and(has_import)
+        && Tree::parse(&file.bytes, language.syntax).is_some_and(|tree| tree.is_es_module())
 }
 
 fn outlines(code: &[SourceFile], language: &Language) -> Vec<Outline> {

@@ -82,7 +82,13 @@ java:
 rust:
   names: [snake]
   types:
-    { integers: { 32: i32, 64: i64, 65: i128 }, float: f64, bool: bool, string: String, list: "Vec<{item}>", row: "({fields})" }
+    integers: { 32: i32, 64: i64, 65: i128 }
+    max_bits: 128
+    float: f64
+    bool: bool
+    string: String
+    list: "Vec<{item}>"
+    row: "({fields})"
   parameters: { single: "{name}: {type}", string: "{name}: &str", list: "{name}: &[{item}]" }
   declaration: "fn {function}({parameters}) -> {returns}"
   starter: |
@@ -115,7 +121,13 @@ rust:
 c:
   names: [snake]
   types:
-    { integers: { 32: int, 64: long long }, float: double, bool: bool, string: char *, list: "{item} *", row: "struct {row}" }
+    integers: { 32: int, 64: long long }
+    max_bits: 64
+    float: double
+    bool: bool
+    string: char *
+    list: "{item} *"
+    row: "struct {row}"
   record: { definition: "struct {row} { {fields}; };\n\n", field: "{type} {name}", separator: "; " }
   parameters:
     single: "{type} {name}"
@@ -148,6 +160,7 @@ cpp:
   names: [snake, camel]
   types:
     integers: { 32: int, 64: long long }
+    max_bits: 64
     float: double
     bool: bool
     string: std::string

@@ -85,6 +85,8 @@ pub enum Linkage {
 pub(super) struct TypeNames {
     /// By their bits. The last also stands for any that is wider.
     pub integers: BTreeMap<String, String>,
+    /// No integer type is wider.
+    pub max_bits: Option<u32>,
     pub float: String,
     pub bool: String,
     pub string: String,

@@ -6,11 +6,11 @@ use super::{
     pointers,
 };
 use crate::{
-    call::Type,
+    call::{Signature, Type},
     source::SourceFile,
     syntax::{Purpose, Syntax, Tree},
 };
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// A program's files, laid out for its compiler.
 #[derive(Clone, Debug)]
@@ -207,6 +207,15 @@ impl Function {
 }
 
 impl Dialect {
+    /// Whether the language has types for all that the function takes and returns.
+    pub fn can_express(&'static self, signature: &Arc<Signature>, syntax: Syntax) -> bool {
+        let files = vec![SourceFile { path: "starter".into(), bytes: self.starter(signature).into() }];
+        let Ok(function) = Function::find(&files, &|_| true, syntax, self, signature) else { return false };
+        let widest = signature.parameters.iter().map(|parameter| parameter.kind.bits()).max().unwrap_or_default();
+        self.types.max_bits.is_none_or(|most| widest <= most)
+            && function.with_driver(Layout::new(files, Vec::new(), String::new())).is_some()
+    }
+
     /// Makes the submission a program that does nothing, whose compile errors are all its own.
     pub fn add_stub(&self, layout: &mut Layout, syntax: Syntax) {
         let trees = || layout.files.iter().filter_map(|file| Tree::parse(&file.bytes, syntax));

@@ -136,11 +136,11 @@ def read_source(path: str) -> bytes:
         return file.read()
 
 
-def vet_and_preload(folder: str) -> bool:
+def vet_and_preload(folder: str, trusted: list[str]) -> bool:
     """Returns whether the program uses threads."""
     if sys.flags.hash_randomization:
         raise RefusalError("every process has its own hash order")
-    files = [name for name in os.listdir(folder) if not name.startswith(".")]
+    files = [name for name in os.listdir(folder) if not name.startswith(".") and name not in trusted]
     own = {name[:-3] for name in files if name.endswith(".py")}
     nodes = []
     for name in files:
@@ -273,8 +273,11 @@ def main() -> None:
     del sys.argv[0], sys.path[0]
     script = sys.argv[0]
     folder = os.path.dirname(os.path.realpath(script))
+    # A function's driver is our own, and is named after the script.
+    trusted = sys.argv[1:]
+    del sys.argv[1:]
     try:
-        has_threads = vet_and_preload(folder)
+        has_threads = vet_and_preload(folder, trusted)
         check_that_processes_can_be_forbidden()
     except RefusalError as refusal:
         return refuse(channel, str(refusal))

@@ -47,13 +47,16 @@ enum Protocol {
 impl Recipe {
     /// The error says why the submission has to run cold.
     pub fn new(executable: &Executable, limits: &Limits, host: &Host) -> Result<Self> {
+        ensure!(executable.harnessed.working_files.is_empty(), "its problem provides files to read");
         let program = executable.program(limits);
+        let driver = executable.harnessed.driver.as_deref();
         match executable.language.warm {
             WarmRuntime::None => bail!("its language has no warm runtime"),
-            WarmRuntime::Jvm => java::recipe(program, limits, host),
+            WarmRuntime::Jvm => java::recipe(program, driver, limits, host),
             WarmRuntime::Native => native::recipe(program, host),
             WarmRuntime::Python => {
-                let program = before_script(program, ["-c", include_str!("driver.py")])?;
+                let mut program = before_script(program, ["-c", include_str!("driver.py")])?;
+                program.command.extend(driver.map(String::from));
                 Ok(Self { program, protocol: Protocol::Relayed })
             }
             WarmRuntime::Node => {

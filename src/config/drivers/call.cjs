@@ -72,7 +72,8 @@ async function run(load) {
   } catch (error) {
     const lines = String(error instanceof Error ? error.stack : error).split("\n");
     console.error(lines.filter((line) => !/^\s+at .*(grade_call\.|node:)/.test(line)).join("\n"));
-    process.exit(1);
+    // A warm run has less stack, and takes a code that is no number as a reason to run cold.
+    process.exit(error instanceof RangeError ? "1" : 1);
   }
   // Timers and listeners of the submission's are not waited for.
   process.exit(0);

@@ -111,7 +111,7 @@ def load(path: str) -> object:
     return module
 
 
-def main() -> int:
+def main() -> None:
     getattr(sys, "set_int_max_str_digits", int)(0)
     call = sys.stdin.buffer.read().decode()
     arguments = read_items(call, call.index("(") + 1, ")")[0]
@@ -122,12 +122,12 @@ def main() -> int:
         if OWNER:
             holder = getattr(holder, OWNER)()
         value = getattr(holder, FUNCTION)(*arguments)
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
         report(error)
-        return 1
+        sys.excepthook = lambda *_: None
+        raise
     result.write(b"\n=> " + spell(value).encode(errors="replace") + b"\n")
     result.flush()
-    return 0
 
 
-sys.exit(main())
+main()

@@ -39,9 +39,10 @@ const REDIRECTED: [(&str, &str); 2] =
 /// Frames differ in size with what has been compiled, so a case that needs more of the stack runs cold.
 const STACK_SHARE: u64 = 16;
 
-pub fn recipe(mut program: Program, limits: &Limits, host: &Host) -> Result<Recipe> {
+/// `trusted` is the class of a function's driver, which is our own.
+pub fn recipe(mut program: Program, trusted: Option<&str>, limits: &Limits, host: &Host) -> Result<Recipe> {
     let classes = Classes::of(&program)?;
-    let vetted = vet(&classes)?;
+    let vetted = vet(&classes, trusted)?;
 
     let source = Source::single(format!("{DRIVER}.java"), include_str!("GradeWarmDriver.java"));
     let Build::Ready(driver) = compile::build(&source, host)? else { bail!("the driver does not compile") };
@@ -72,7 +73,7 @@ struct Vetted {
     has_static_state: bool,
 }
 
-fn vet(classes: &Classes) -> Result<Vetted> {
+fn vet(classes: &Classes, trusted: Option<&str>) -> Result<Vetted> {
     let names: Vec<&str> = classes.own.iter().map(|file| file.path.as_str()).collect();
     let parsed = classes.own.iter().map(|file| ClassFile::parse(&file.bytes)).collect::<Result<Vec<_>>>()?;
     allowed::check_salted_order(&parsed)?;
@@ -80,8 +81,10 @@ fn vet(classes: &Classes) -> Result<Vetted> {
     let mut vetted = Vetted::default();
     for (class, name) in parsed.iter().zip(&names) {
         ensure!(class.name()? == *name && !name.starts_with(DRIVER), "it has a class named {name}");
-        allowed::check(class, &names)?;
-        vetted.shows_hashes |= allowed::may_show_hashes(class)?;
+        if trusted.is_none_or(|trusted| trusted.replace('.', "/") != *name) {
+            allowed::check(class, &names)?;
+            vetted.shows_hashes |= allowed::may_show_hashes(class)?;
+        }
         vetted.has_static_state |= class.has_static_state()?;
         let redirected = class.redirect(|member| REDIRECTED.contains(&(member.class, member.name)), DRIVER)?;
         let with_stand_in = ClassFile::parse(&redirected)?.substitute("java/lang/Thread", THREAD_STAND_IN)?;
