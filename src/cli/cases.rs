@@ -5,7 +5,14 @@ use super::{
     flags::{self, HostFlags},
     output::{self, Listing},
 };
-use crate::{diagnostic::Diagnostic, problem::Catalog, progress::Progress, report, suite::Overrides, text};
+use crate::{
+    diagnostic::Diagnostic,
+    problem::Catalog,
+    progress::Progress,
+    report,
+    suite::{CaseGroup, Filter, Overrides},
+    text,
+};
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -29,7 +36,7 @@ pub struct Args {
 /// Prints case by case, so that memory does not grow with their number.
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     if args.preview {
-        return preview(&args, &progress);
+        return preview(&args, progress);
     }
     let host = args.host.host(progress)?;
     let suite = flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &host)?;
@@ -52,6 +59,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     if is_json {
         output::print_raw("\n]}\n")?;
     }
+    suite.groups.iter().filter_map(CaseGroup::shortfall).for_each(|warning| exit::warn(&warning.to_string()));
     if shown < suite.cases.len() {
         exit::warn(&format!(
             "left out {}; --hidden shows them",
@@ -61,7 +69,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn preview(args: &Args, progress: &Progress) -> Result<Exit> {
+fn preview(args: &Args, progress: Arc<Progress>) -> Result<Exit> {
     let config = args.host.config()?;
     let problem = Catalog::new(&config.problem_folders).load(&args.problem)?;
     if problem.declaration.is_none() {
@@ -69,14 +77,34 @@ fn preview(args: &Args, progress: &Progress) -> Result<Exit> {
             .fix("leave out --preview")
             .into());
     }
+    // Only a filter needs a sandbox.
+    let host = problem.filter.as_ref().map(|_| args.host.host(progress.clone())).transpose()?;
+    let mut filter = host.as_ref().map(|host| Filter::new(&problem, config.limits, host));
     for group in problem.groups.iter().filter(|group| args.hidden || !group.hidden) {
         let Some(declaration) = &group.declaration else { continue };
         let label = if group.name.is_empty() { String::new() } else { format!(", {}", text::escape(&group.name)) };
-        for (number, input) in (1..).zip(declaration.plan(config.seed)?.into_inputs()) {
+        let plan = declaration.plan(config.seed)?;
+        let is_whole = plan.exhaustive();
+        let inputs = match &mut filter {
+            Some(filter) => filter.drawn(declaration, plan)?,
+            None => Box::new(plan.into_inputs()),
+        };
+        let mut number = 0;
+        for input in inputs {
             progress.check()?;
+            number += 1;
             output::print_raw(format!("--- input {number}{label}\n"))?;
             // A declaration allows no character that needs escaping.
             output::print_raw(input)?;
+        }
+        if let Some(warning) = declaration.shortfall(number).filter(|_| !is_whole) {
+            let is_filled_later = problem.learns && filter.is_none();
+            let warning = if is_filled_later {
+                warning.fix("without --preview, learned cases take the others' place")
+            } else {
+                warning
+            };
+            exit::warn(&warning.to_string());
         }
     }
     Ok(Exit::Success)

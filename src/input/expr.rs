@@ -3,6 +3,7 @@
 use super::{
     interval::{Interval, Operator},
     pattern::Automaton,
+    prime::is_prime,
     wide::Wide,
 };
 use num_bigint::BigInt;
@@ -37,6 +38,13 @@ pub enum Expr {
     Previous(FieldId),
     /// Whether some match of a pattern has this length.
     HasLength(Arc<Automaton>, Box<Expr>),
+    /// How many cells of a table have the `nth` of its counted values.
+    Count {
+        table: FieldId,
+        nth: usize,
+        cells: Box<Expr>,
+    },
+    IsPrime(Box<Expr>),
     /// Exact as part of another formula. By itself, it is cut off at the limits of `i128`.
     Wide(Box<Wide>),
     /// How many digits it has, with its sign.
@@ -63,6 +71,8 @@ pub struct Items {
     pub position: Interval,
     /// The integer that they spell, if they are digits.
     pub big: Option<BigInt>,
+    /// How often each counted value is among them. Empty until that is known.
+    pub counts: Vec<Interval>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -145,6 +155,14 @@ impl Expr {
             Self::Position(field) => known.items[*field].position,
             Self::Previous(field) => known.items[*field].previous(),
             Self::HasLength(automaton, length) => automaton.has_length(length.evaluate(known)),
+            Self::Count { table, nth, cells } => match known.items[*table].counts.get(*nth) {
+                Some(count) => *count,
+                None => Interval { low: 0, high: cells.evaluate(known).high.max(0) },
+            },
+            Self::IsPrime(number) => match number.evaluate(known).value() {
+                Some(number) => Interval::point(u64::try_from(number).is_ok_and(is_prime).into()),
+                None => Interval { low: 0, high: 1 },
+            },
             Self::Wide(wide) => wide.evaluate(known).narrowed(),
             Self::DigitCount(wide) => wide.evaluate(known).digit_counts(),
         }
@@ -160,7 +178,7 @@ impl Expr {
             Self::Apply(_, operands) => operands.iter().for_each(|part| part.each_part(visit)),
             Self::Either(parts) => parts.iter().for_each(|part| part.each_part(visit)),
             Self::Item(item) => [&item.position, &item.count].iter().for_each(|part| part.each_part(visit)),
-            Self::HasLength(_, length) => length.each_part(visit),
+            Self::HasLength(_, part) | Self::Count { cells: part, .. } | Self::IsPrime(part) => part.each_part(visit),
             Self::Wide(wide) | Self::DigitCount(wide) => wide.each_part(visit),
         }
     }
@@ -170,7 +188,7 @@ impl Expr {
         let mut fields = Vec::new();
         self.each_part(&mut |part| match part {
             Self::Value(field) | Self::Chosen(field, _) | Self::Measure { table: field, .. } => fields.push(*field),
-            Self::Position(field) | Self::Previous(field) => fields.push(*field),
+            Self::Position(field) | Self::Previous(field) | Self::Count { table: field, .. } => fields.push(*field),
             Self::Item(item) => fields.push(item.field),
             _ => {}
         });

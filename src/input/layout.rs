@@ -105,6 +105,20 @@ pub struct Field {
     pub is_key: bool,
     /// For a single value whose bound follows that of the round before.
     pub trend: Option<Order>,
+    /// The values of its cells that a formula counts.
+    pub counted: Vec<i64>,
+    /// For a `Kind::Round` that is a repeat's counter, its place in `Known::totals`.
+    pub counter: Option<usize>,
+    pub pick: Option<Pick>,
+}
+
+/// A value that is the number of a round, and is written as that round's key.
+#[derive(Clone, Copy, Debug)]
+pub struct Pick {
+    pub repeat: RepeatId,
+    /// Its place in `Repeat::distinct`.
+    pub key: usize,
+    pub spaces: bool,
 }
 
 #[derive(Debug)]
@@ -112,7 +126,7 @@ pub enum Kind {
     Single,
     /// The length of what follows, when the input does not state it.
     Length(Counted),
-    /// The number of the current round.
+    /// The number of the current round, or a counter that the rounds so far have changed.
     Round,
     /// The number of the branch that a `one_of` takes, from 0. It is hidden.
     Choice,

@@ -6,6 +6,7 @@
 mod declare;
 mod enumerate;
 mod expr;
+mod fill;
 mod interval;
 mod layout;
 pub mod learn;
@@ -13,6 +14,7 @@ pub mod learn;
 pub mod named;
 mod pattern;
 mod plan;
+mod prime;
 mod reach;
 mod read;
 mod sample;
@@ -47,6 +49,8 @@ pub struct Declaration {
     name: String,
     is_narrowed: bool,
     cases: Option<usize>,
+    /// Then it is no mistake if no case can be drawn.
+    has_generator: bool,
     description: Vec<String>,
     fingerprint: String,
 }
@@ -63,9 +67,13 @@ impl Declaration {
 
     fn new<'a>(document: &Arc<Document>, problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<Self, Diagnostic> {
         let (layout, description) = declare::declare(problem, group)?;
+        let tests = &group.unwrap_or(problem).value["tests"];
+        let has_generator = tests.as_array().is_some_and(|tests| tests.iter().any(|test| !test["generator"].is_null()));
+        // Without drawn cases, the declaration still validates and shrinks the written ones.
+        let fewest = usize::from(tests.is_null());
         let cases = group.and_then(|group| group.get("cases")).or_else(|| problem.get("cases")).map(|node| {
             let cases = node.text()?.parse().ok().map(|Scalar::<u32>(cases)| cases as usize);
-            let cases = cases.filter(|cases| (1..=MAX_CASES).contains(cases));
+            let cases = cases.filter(|cases| (fewest..=MAX_CASES).contains(cases));
             cases.ok_or_else(|| node.mistake("this is not a number of cases", format!("write 1 to {MAX_CASES}")))
         });
         let of_group = |key: &str| group.map_or(&Value::Null, |group| &group.value[key]);
@@ -76,6 +84,7 @@ impl Declaration {
             name: of_group("name").as_str().unwrap_or_default().to_owned(),
             is_narrowed: ["with", "require"].iter().any(|key| !of_group(key).is_null()),
             cases: cases.transpose()?,
+            has_generator,
             description,
             fingerprint: serde_json::json!([written, (["name", "with", "require", "cases"].map(of_group))]).to_string(),
         })
@@ -108,6 +117,10 @@ impl Declaration {
     /// Whether it is a group's, and may leave out some of the problem's inputs.
     pub fn is_narrowed(&self) -> bool {
         self.is_narrowed
+    }
+
+    pub fn has_generator(&self) -> bool {
+        self.has_generator
     }
 
     /// Changes whenever the cases of a seed would.

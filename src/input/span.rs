@@ -130,6 +130,12 @@ impl Notation {
         words.iter().map(|word| word.parse::<i64>().ok().map(i128::from)).collect()
     }
 
+    /// What a formula takes each index for: that integer, or a character's code point.
+    pub fn codes(&self) -> Option<Vec<i128>> {
+        let Self::Characters(all) = self else { return self.numbers() };
+        Some(all.iter().map(|character| u32::from(*character).into()).collect())
+    }
+
     pub fn has_spaces(&self) -> bool {
         matches!(self, Self::Characters(all) if all.contains(&' '))
     }

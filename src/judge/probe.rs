@@ -20,6 +20,8 @@ pub struct Probe<'a> {
     pub suite: &'a Suite,
     pub judge: Judge,
     pub oracle: Oracle<'a>,
+    /// The last `shrink` was ended by its time, so a smaller input may exist.
+    pub shrinking_timed_out: bool,
     host: &'a Host,
 }
 
@@ -37,7 +39,7 @@ impl<'a> Probe<'a> {
 
     /// Goes on in sandboxes that are already set up.
     pub fn with_judge(suite: &'a Suite, judge: Judge, host: &'a Host) -> Self {
-        Self { suite, judge, oracle: Oracle::new(&suite.problem, suite.limits, host), host }
+        Self { suite, judge, oracle: Oracle::new(&suite.problem, suite.limits, host), shrinking_timed_out: false, host }
     }
 
     /// On one of the suite's cases.
@@ -59,6 +61,7 @@ impl<'a> Probe<'a> {
     /// A smaller legal input that fails in the same way. Passing a limit takes a large input, so only
     /// wrong answers and crashes are tried.
     pub fn shrink(&mut self, found: &Attempt) -> Option<Attempt> {
+        self.shrinking_timed_out = false;
         let group = &self.suite.groups[found.case.group];
         let is_worthwhile = matches!(found.result.verdict(), Verdict::Wa | Verdict::Pe | Verdict::Re);
         let declaration = group.declaration.as_ref().filter(|_| is_worthwhile && !group.exhaustive)?;
@@ -73,10 +76,10 @@ impl<'a> Probe<'a> {
         let mut latest = None;
         let mut still_fails = |input: &[u8]| fails_alike(input).map(|attempt| latest = Some(attempt)).is_some();
         let smallest = declaration.shrink(original, deadline, &mut still_fails);
-        if smallest == *original {
-            return None;
-        }
+        let timed_out = Instant::now() >= deadline;
         let latest = latest.filter(|attempt| attempt.case.declared.as_deref() == Some(&smallest[..]));
-        latest.or_else(|| fails_alike(&smallest))
+        let smaller = if smallest == *original { None } else { latest.or_else(|| fails_alike(&smallest)) };
+        self.shrinking_timed_out = timed_out;
+        smaller
     }
 }

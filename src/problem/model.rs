@@ -26,6 +26,8 @@ pub struct Problem {
     pub reference: Option<Source>,
     /// Every legal input.
     pub declaration: Option<Declaration>,
+    /// Of the inputs that the declaration allows, only those that this program keeps are legal.
+    pub filter: Option<Source>,
     /// Learned cases follow the drawn ones.
     pub learns: bool,
     /// What `grade harden` has saved.

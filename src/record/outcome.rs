@@ -206,6 +206,9 @@ pub struct Failure {
     /// The size in bytes of the case that `input` was shrunk from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrunk_from: Option<usize>,
+    /// Present when shrinking ran out of time, so that a smaller input may fail too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shrinking_timed_out: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
     /// For PE, the `--compare` mode that accepts this case's output.

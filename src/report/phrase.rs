@@ -54,7 +54,10 @@ pub fn cases(outcome: &Outcome) -> Option<String> {
 /// Calls the input the smallest only when every input before it, in ascending order, has passed.
 pub fn input_label(outcome: &Outcome, failure: &Failure) -> String {
     if let Some(bytes) = failure.shrunk_from {
-        format!("Failing input, shrunk from {}", Size(bytes as u64))
+        let until = if failure.shrinking_timed_out { " until the time ran out" } else { "" };
+        format!("Failing input, shrunk from {}{until}", Size(bytes as u64))
+    } else if failure.shrinking_timed_out && failure.case_name.is_none() {
+        "Failing input, not shrunk before the time ran out".into()
     } else if let Some(name) = &failure.case_name {
         format!("Failing input ({})", text::escape(name))
     } else if outcome.cases.exhaustive && outcome.groups.is_empty() && outcome.verdict.is_graded() {

@@ -1,6 +1,7 @@
 //! A group's found cases: the inputs that searches have saved, where they are legal in it.
 
 use super::{
+    filter::Filter,
     group::Maker,
     oracle::Oracle,
     pack::Pack,
@@ -32,7 +33,8 @@ impl Maker<'_> {
             Pack::write(folder, legal, false, self.host, || {
                 let mut oracle = Oracle::new(self.problem, self.limits, self.host);
                 move |(found, input): (&Found, Vec<u8>)| {
-                    Ok(Case { name: Some(found.name.clone()), ..oracle.case(input.into(), self.index)? })
+                    oracle.filter.admit(&input, &found.name)?;
+                    Ok(Case { name: Some(found.name.clone()), ..oracle.case_of_legal(input.into(), self.index)? })
                 }
             })
         };
@@ -45,7 +47,8 @@ impl Suite {
     /// Its only case is the problem's first, and its only group has all of the problem's inputs.
     pub fn for_search(problem: Problem, overrides: &Overrides, host: &Host) -> Result<Self> {
         let declaration = problem.declaration.clone().ok_or_else(|| no_ranges(&problem))?;
-        let first = declaration.plan(host.config.seed)?.into_inputs().next();
+        let plan = declaration.plan(host.config.seed)?;
+        let first = Filter::new(&problem, host.config.limits, host).drawn(&declaration, plan)?.next();
         let overrides = Overrides { input: first.map(Into::into), ..overrides.clone() };
         let whole = Group { points: problem.max_score(), ..Group::default() };
         let suite = Self::prepare(Problem { groups: vec![whole], ..problem }, &overrides, host)?;

@@ -2,6 +2,7 @@
 
 use super::{
     data::{Data, StoredCase, read_as_saved, read_stored},
+    filter::Filter,
     oracle::{Helper, Oracle},
     pack::{self, Pack},
 };
@@ -110,7 +111,7 @@ impl Maker<'_> {
             TestInput::Generated { generator, .. } => Some(generator),
             TestInput::Stored(_) => None,
         });
-        for program in problem.reference.iter().chain(generators) {
+        for program in problem.reference.iter().chain(&problem.filter).chain(generators) {
             key.add(program.digest().as_bytes());
             // Not the compiler itself: finding that can take longer than grading.
             for (language, _) in program.files.iter().filter_map(|file| host.config.language_of(&file.path)) {
@@ -136,12 +137,16 @@ impl Maker<'_> {
         let plan = self.group.declaration.as_ref().map(|ranges| ranges.plan(self.host.config.seed)).transpose()?;
         let exhaustive = plan.as_ref().is_some_and(|plan| plan.exhaustive());
         let written = self.written(exhaustive).into_iter().map(Wanted::Written);
-        let drawn = plan.into_iter().flat_map(|plan| plan.into_inputs()).map(Wanted::Drawn);
+        let mut filter = Filter::new(self.problem, self.limits, self.host);
+        filter.check_samples()?;
+        let drawn =
+            self.group.declaration.as_ref().zip(plan).map(|(ranges, plan)| filter.drawn(ranges, plan)).transpose()?;
+        let drawn = drawn.into_iter().flatten().map(Wanted::Drawn);
         Pack::write(folder, written.chain(drawn), exhaustive, self.host, || {
             let mut oracle = Oracle::new(self.problem, self.limits, self.host);
             move |wanted| match wanted {
                 Wanted::Written(test) => self.written_case(&test, &mut oracle),
-                Wanted::Drawn(input) => oracle.case(input.into(), self.index),
+                Wanted::Drawn(input) => oracle.case_of_legal(input.into(), self.index),
             }
         })
     }
@@ -164,6 +169,9 @@ impl Maker<'_> {
                 Diagnostic::new(message).fix("mend it, or widen the declaration")
             })?)),
         };
+        if let Some(declared) = &declared {
+            oracle.filter.admit(declared, test.name.as_deref().unwrap_or("a test"))?;
+        }
         let mut invocation = match &declared {
             Some(declared) => self.problem.interface.invocation(declared)?,
             None => self.problem.interface.undeclared(input),

@@ -1,6 +1,7 @@
 //! A group's learned cases: `input::learn` with this problem's literals and reference.
 
 use super::{
+    filter::Dropped,
     group::Maker,
     oracle::{Oracle, TooSlow},
     pack::Pack,
@@ -117,21 +118,23 @@ impl Maker<'_> {
         if let Some(Judging::Interactor(interactor)) = &self.problem.judging {
             key.add(interactor.digest().as_bytes());
         }
-        let write = |folder: &Path| self.write_learned(declaration, &Drawn::of(drawn)?, folder);
+        let write = |folder: &Path| self.write_learned(declaration, Drawn::of(drawn)?, folder);
         Pack::open(&key, self.index, self.host, write).map_err(|error| self.without_secrets(error))
     }
 
-    fn write_learned(&self, declaration: &Declaration, drawn: &Drawn, folder: &Path) -> Result<()> {
+    fn write_learned(&self, declaration: &Declaration, mut drawn: Drawn, folder: &Path) -> Result<()> {
         let Self { problem, host, .. } = *self;
         let clues = Clues::of(problem, None, &host.config);
         let explorer = Explorer::new(declaration, &clues.vocabulary, host.config.seed);
-        let budget = self.budget(clues.decisions, drawn);
+        let budget = self.budget(clues.decisions, &drawn);
         let recipe = Oracle::new(problem, self.limits, host).warm_recipe(problem, host)?;
         let remarks = Remarks::default();
-        let mut answered = self.search(&explorer, budget, drawn, recipe.as_ref(), &remarks)?;
+        let mut answered = self.fill_shortfall(declaration, &mut drawn, &remarks)?;
+        let mut learned = self.search(&explorer, budget, &drawn, recipe.as_ref(), &remarks)?;
         if remarks.was_misled.load(Relaxed) {
-            answered = self.search(&explorer, budget, drawn, None, &remarks)?;
+            learned = self.search(&explorer, budget, &drawn, None, &remarks)?;
         }
+        answered.append(&mut learned);
         if let Some((_, complaint)) = lock(&remarks.failure).take() {
             fs::write(folder.join(Pack::COMPLAINT), complaint)?;
         }
@@ -140,13 +143,39 @@ impl Maker<'_> {
             move |Answered { input, answer }| {
                 let declared = Bytes::from(input);
                 if !problem.interface.takes_cases_as_stored() {
-                    return oracle.case(declared, self.index);
+                    return oracle.case_of_legal(declared, self.index);
                 }
                 let invocation = problem.interface.invocation(&declared)?;
                 let expected = Expected::of_stdout(answer.into());
                 Ok(Case { invocation, expected, group: self.index, declared: Some(declared), ..Case::default() })
             }
         })
+    }
+
+    /// Cases in place of those that could not be drawn. They also show learning where the legal inputs lie.
+    fn fill_shortfall(&self, declaration: &Declaration, drawn: &mut Drawn, remarks: &Remarks) -> Result<Vec<Answered>> {
+        let Self { problem, host, .. } = *self;
+        // With a filter, that was done as they were drawn.
+        if problem.filter.is_some() || declaration.shortfall(drawn.hashes.len()).is_none() {
+            return Ok(Vec::new());
+        }
+        let _stage = host.progress.stage(format!("Looking for more inputs of {}", problem.id), None);
+        let selection =
+            declaration.plan(host.config.seed)?.select(&mut |_| Ok(host.progress.check().map(|()| true)?))?;
+        let oracle = QuickOracle::new(Oracle::new(problem, self.limits, host), None, problem, host);
+        let mut asker = Asker { oracle, remarks };
+        let mut answered = Vec::new();
+        for input in selection.added.into_iter().filter(|input| drawn.hashes.insert(blake3::hash(input))) {
+            match asker.answer(&input)? {
+                Reply::Answer(answer) => answered.push(Answered { input, answer }),
+                Reply::None => {}
+                // The rest are longer.
+                Reply::TooSlow => break,
+            }
+        }
+        let short = answered.iter().map(|case| &case.input).filter(|input| input.len() <= MAX_SEED_BYTES);
+        drawn.seeds.extend(short.step_by(answered.len() / MAX_SEEDS + 1).cloned());
+        Ok(answered)
     }
 
     fn search(
@@ -195,6 +224,7 @@ impl Reference for Asker<'_> {
         self.remarks.was_misled.fetch_or(self.oracle.was_misled, Relaxed);
         let error = match case {
             Ok(case) => return Ok(Reply::Answer(whole_answer(&case.expected))),
+            Err(error) if error.is::<Dropped>() => return Ok(Reply::None),
             Err(error) => error,
         };
         // The problem opened before it learned, so this must not stop it. `grade verify` tells its author.

@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 mod data;
+mod filter;
 mod found;
 mod group;
 mod judging;
@@ -14,6 +15,7 @@ pub mod saved;
 mod version;
 
 pub use data::{Data, StoredCase, read_stored};
+pub use filter::Filter;
 pub use judging::{Checkers, Checking, Protocol};
 pub use prepare::Overrides;
 #[allow(unused_imports)]
@@ -27,6 +29,7 @@ pub use {
 use crate::{
     compare::prompts::AnswerLines,
     compile::Executable,
+    diagnostic::Diagnostic,
     input::Declaration,
     problem::{Problem, Scheme, Scoring},
     record::ProblemFacts,
@@ -72,6 +75,13 @@ pub struct CaseGroup {
     pub exhaustive: bool,
     /// About a legal input that learning left out, because the reference fails on it.
     pub complaint: Option<String>,
+}
+
+impl CaseGroup {
+    /// A warning, if it has far fewer cases than its declaration asks for.
+    pub fn shortfall(&self) -> Option<Diagnostic> {
+        self.declaration.as_ref().filter(|_| !self.exhaustive)?.shortfall(self.cases.len())
+    }
 }
 
 impl Suite {

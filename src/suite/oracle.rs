@@ -1,5 +1,6 @@
 //! Runs a problem's own programs, whose failures are the author's and never a verdict.
 
+use super::filter::Filter;
 use crate::{
     case::{Case, Expected, Invocation, Observed, Runner, Setting},
     compare::prompts,
@@ -100,11 +101,12 @@ pub struct Oracle<'a> {
     host: &'a Host,
     reference: Option<Helper<'a>>,
     patience: Option<Duration>,
+    pub filter: Filter<'a>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
-        Self { problem, limits, host, reference: None, patience: None }
+        Self { problem, limits, host, reference: None, patience: None, filter: Filter::new(problem, limits, host) }
     }
 
     /// The reference is too slow after this much CPU time, if that is less than it would get.
@@ -112,8 +114,14 @@ impl<'a> Oracle<'a> {
         Self { patience: Some(cpu), ..self }
     }
 
-    /// The whole case for a legal input of a group.
+    /// The whole case for an input that a group's declaration allows. It fails with `Dropped` if the filter does not.
     pub fn case(&mut self, declared: Bytes, group: usize) -> Result<Case> {
+        self.filter.admit(&declared, "this input")?;
+        self.case_of_legal(declared, group)
+    }
+
+    /// The same for an input that the filter is known to keep.
+    pub fn case_of_legal(&mut self, declared: Bytes, group: usize) -> Result<Case> {
         let invocation = self.problem.interface.invocation(&declared)?;
         let expected = self.expected(&invocation)?;
         Ok(Case { invocation, expected, group, declared: Some(declared), ..Case::default() })
@@ -121,7 +129,7 @@ impl<'a> Oracle<'a> {
 
     /// With its written answer, if it has one.
     pub fn sample(&mut self, sample: &Sample) -> Result<Case> {
-        let Some(answer) = sample.answer.clone() else { return self.case(sample.input.clone(), 0) };
+        let Some(answer) = sample.answer.clone() else { return self.case_of_legal(sample.input.clone(), 0) };
         let invocation = self.problem.interface.invocation(&sample.input)?;
         Ok(Case { invocation, expected: Expected::of_stdout(answer), ..Case::default() })
     }
@@ -190,7 +198,7 @@ fn answer_in(reference: &Observed) -> Bytes {
     }
 }
 
-fn occasion(invocation: &Invocation) -> String {
+pub(super) fn occasion(invocation: &Invocation) -> String {
     let start = &invocation.stdin[..invocation.stdin.len().min(400)];
     let input = text::clip(String::from_utf8_lossy(start).trim_end(), 80);
     match &invocation.args[..] {

@@ -1,6 +1,6 @@
 //! From a problem and the flags to a suite.
 
-use super::{CaseGroup, Checking, StoredCase, Suite, group::Maker, judging, pack::Pack, plain_scheme, version};
+use super::{CaseGroup, Checking, Filter, StoredCase, Suite, group::Maker, judging, pack::Pack, plain_scheme, version};
 use crate::{
     case::Check,
     compare::{Mode, prompts::AnswerLines},
@@ -40,7 +40,7 @@ impl Suite {
         let limits = limits(&problem, overrides, host);
         let checking = Checking::new(&problem, overrides.compare, host)?;
 
-        let to_run = groups_to_run(&problem, overrides)?;
+        let to_run = groups_to_run(&problem, overrides, &mut Filter::new(&problem, limits, host))?;
         let makers =
             to_run.iter().enumerate().map(|(index, group)| Maker { problem: &problem, group, index, limits, host });
         let mut packs = makers.map(packs_of).collect::<Result<Vec<_>>>()?;
@@ -134,13 +134,17 @@ fn limits(problem: &Problem, overrides: &Overrides, host: &Host) -> Limits {
     )
 }
 
-fn groups_to_run(problem: &Problem, overrides: &Overrides) -> Result<Vec<Group>> {
+fn groups_to_run(problem: &Problem, overrides: &Overrides, filter: &mut Filter) -> Result<Vec<Group>> {
     let Some(input) = &overrides.input else {
         let revealed = |group: &Group| Group { hidden: group.hidden && !overrides.reveal, ..group.clone() };
         return Ok(problem.groups.iter().map(revealed).collect());
     };
     let test = match &problem.declaration {
-        Some(declaration) => problem.interface.test(&legal_input(problem, declaration, input)?)?,
+        Some(declaration) => {
+            let input = legal_input(problem, declaration, input)?;
+            filter.admit(&input, "that input")?;
+            problem.interface.test(&input)?
+        }
         None => Test::of_input(input.clone()),
     };
     Ok(vec![Group { points: problem.max_score(), tests: vec![test], ..Group::default() }])

@@ -11,7 +11,7 @@ use crate::{
     record::Verdict,
     report,
     sandbox::Execution,
-    suite::{Data, Oracle, Suite, read_stored},
+    suite::{CaseGroup, Data, Oracle, Suite, read_stored},
     text,
 };
 use anyhow::Result;
@@ -29,6 +29,8 @@ pub fn bounds(suite: &Suite) -> Result<Vec<Check>> {
         let warnings = declaration.unreached(cases.iter().filter_map(|case| case.declared.as_ref()).map(Data::read))?;
         checks.extend(warnings.into_iter().map(|warning| Check::of(Kind::Bound, Status::Warning, &subject, warning)));
     }
+    let shortfalls = suite.groups.iter().filter_map(CaseGroup::shortfall);
+    checks.extend(shortfalls.map(|warning| Check::of(Kind::Bound, Status::Warning, "input", warning)));
     if checks.is_empty() {
         checks.push(Check::new(Kind::Bound, Status::Passed, "input", "the cases reach every bound"));
     }

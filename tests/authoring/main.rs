@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod filter;
 mod hidden;
 mod library;
 mod scaffold;

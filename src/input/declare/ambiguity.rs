@@ -51,6 +51,7 @@ impl Builder<'_> {
 
     /// It is one line, and nothing after it depends on it.
     fn is_plain_line(&self, branch: RepeatId) -> bool {
+        let changes_counter = self.branches.changing.contains(&branch);
         let branch = &self.layout.repeats[branch];
         let adds_lines = |item: &Item| match item {
             Item::Field(id) => self.layout.fields[*id].table().is_some_and(|table| !table.inline),
@@ -62,7 +63,7 @@ impl Builder<'_> {
         };
         let is_one_line =
             matches!(branch.items.split_last(), Some((Item::LineEnd, rest)) if !rest.iter().any(adds_lines));
-        is_one_line && branch.totals.is_empty()
+        is_one_line && branch.totals.is_empty() && !changes_counter
     }
 
     /// The values of one word each that a branch starts with, and whether they are its whole first line.
@@ -73,6 +74,9 @@ impl Builder<'_> {
             let field = &self.layout.fields[*id];
             if field.is_hidden || matches!(field.kind, Kind::Length(_)) {
                 continue;
+            }
+            if field.pick.is_some() {
+                break;
             }
             let is_word = match (field.table(), &field.notation) {
                 (None, Notation::Words(choices)) if choices.iter().any(|choice| choice.contains(' ')) => {

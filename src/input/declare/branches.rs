@@ -26,6 +26,8 @@ pub struct Branches {
     /// The name and the word of each choice in a branch, before any group narrows it.
     offered: Vec<(String, String)>,
     excluded: Vec<RepeatId>,
+    /// Those that change a counter.
+    pub changing: Vec<RepeatId>,
 }
 
 /// Whether `name` is one of the words of a formula.

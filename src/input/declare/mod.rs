@@ -12,6 +12,7 @@ mod pattern;
 mod range;
 mod repeat;
 mod spec;
+mod state;
 mod value;
 mod words;
 
@@ -44,6 +45,9 @@ pub fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layo
     builder.check_narrowed_names()?;
     for conditions in [Some(problem), group].into_iter().flatten().filter_map(|owner| owner.get("require")) {
         conditions.entries()?.iter().try_for_each(|condition| builder.require(condition))?;
+    }
+    if let Some(filter) = problem.get("filter") {
+        builder.description.push(format!("always: the program {} accepts it", filter.text()?));
     }
     builder.mark_sizes();
     builder.check_hidden(problem)?;
@@ -186,7 +190,8 @@ impl<'a> Builder<'a> {
     }
 
     fn line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
-        let names = Self::names(line)?;
+        let mut names = Self::names(line)?;
+        let changes: Vec<&str> = names.extract_if(.., |key| state::change(key).is_some()).collect();
         let mut phrases = Vec::new();
         let mut own_lines = false;
         for (position, name) in names.iter().enumerate() {
@@ -202,7 +207,10 @@ impl<'a> Builder<'a> {
             own_lines = value.own_lines;
             phrases.push(format!("{name}: {}", value.description));
         }
-        if !own_lines {
+        for key in changes {
+            phrases.push(self.change_counter(line, key)?);
+        }
+        if !own_lines && !names.is_empty() {
             self.push(Item::LineEnd);
         }
         self.describe(phrases.join("; "));
@@ -264,6 +272,9 @@ impl<'a> Builder<'a> {
             is_count: false,
             is_key: false,
             trend: None,
+            counted: Vec::new(),
+            counter: None,
+            pick: None,
         });
         self.layout.start.values.push(extent);
         self.layout.start.measures.push(None);
@@ -279,7 +290,10 @@ impl<'a> Builder<'a> {
         let items = &mut self.layout.start.items;
         if items.len() <= id {
             let position = Interval { low: 1, high: i64::MAX.into() };
-            items.resize(id + 1, Items { any: Interval::point(0), known: Vec::new(), position, big: None });
+            items.resize(
+                id + 1,
+                Items { any: Interval::point(0), known: Vec::new(), position, big: None, counts: Vec::new() },
+            );
         }
         &mut items[id]
     }

@@ -17,7 +17,7 @@ use crate::{
 
 impl<'a> Builder<'a> {
     pub(super) fn repeated(&mut self, entry: &Node<'a>, count: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
-        entry.allow(&["repeat", "lines", "index", "distinct", "until"])?;
+        entry.allow(&["repeat", "lines", "index", "distinct", "until", "counter"])?;
         let spec = Spec { node: count.clone(), narrowed: None };
         let (rounds, length) = self.length("the number of rounds", &spec, Counted::Rounds { lines_each: 1 })?;
         let index = entry.get("index").map(|node| node.text().map(|name| (name, node.clone()))).transpose()?;
@@ -32,7 +32,12 @@ impl<'a> Builder<'a> {
                 Range { low: 1.into(), high: rounds.with(Operator::Max, 1), step: 1, written: Default::default() };
             self.add_field(name, &node, Kind::Round, range, Notation::INTEGER)?;
         }
-        self.lines(&entry.require("lines")?)?;
+        let lines = entry.require("lines")?;
+        if let Some(counter) = entry.get("counter") {
+            let names = if counter.value.is_array() { counter.entries()? } else { vec![counter] };
+            names.iter().try_for_each(|name| self.counter(name, &lines))?;
+        }
+        self.lines(&lines)?;
         if let Some(distinct) = entry.get("distinct") {
             self.distinct(&distinct)?;
         }

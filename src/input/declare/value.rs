@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-pub const KINDS: [&str; 8] = ["list", "string", "pattern", "grid", "tree", "graph", "permutation", "decimal"];
+pub const KINDS: [&str; 9] = ["list", "string", "pattern", "grid", "tree", "graph", "permutation", "decimal", "pick"];
 const DEFAULT_PLACES: u32 = 2;
 
 pub struct Declared {
@@ -65,6 +65,7 @@ impl Builder<'_> {
             Some("list") => self.list(name, spec, "list"),
             Some("permutation") => self.list(name, spec, "permutation"),
             Some("string" | "pattern") => self.string(name, spec),
+            Some("pick") => self.pick(name, spec),
             Some("grid") => self.grid(name, spec),
             Some("tree") => self.tree(name, spec),
             Some("graph") => self.graph(name, spec),

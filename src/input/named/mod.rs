@@ -49,12 +49,14 @@ fn listing(layout: &Layout, field: &Field) -> Vec<RepeatId> {
 }
 
 impl Declaration {
-    /// None for a name that is not there, or is in only some branches of a `one_of`.
+    /// None for a name that is not there, is picked, or is in only some branches of a `one_of`.
     pub fn shape_of(&self, name: &str) -> Option<Shape> {
         let layout = &*self.layout;
         let id = layout.fields.iter().position(|field| field.name == name && is_named(field))?;
         let field = &layout.fields[id];
-        if layout.enclosing(field.repeat).any(|repeat| layout.repeats[repeat].role == Role::Branch) {
+        if field.pick.is_some()
+            || layout.enclosing(field.repeat).any(|repeat| layout.repeats[repeat].role == Role::Branch)
+        {
             return None;
         }
         let integer = |low: i128, high: i128| Shape::Integer { bits: 129 - high.max(!low).leading_zeros() };

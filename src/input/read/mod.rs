@@ -73,6 +73,12 @@ impl Supplier for Reader<'_> {
         if let Kind::Length(counted) = field.kind {
             return self.length(walk, id, counted, span);
         }
+        if let Some(pick) = field.pick {
+            let word = self.cursor.take(pick.spaces);
+            let unknown =
+                || format!("{} is {}, and must be one of {}", field.name, quoted(word), field.range.written[0]);
+            return walk.round_with(pick, word.as_bytes()).ok_or_else(|| self.refuse(unknown()));
+        }
         let word = self.cursor.take_value(&field.notation);
         self.value(word, &field.notation, span, || field.name.clone())
     }

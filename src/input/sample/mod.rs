@@ -4,6 +4,7 @@ pub mod graph;
 pub mod random;
 pub mod recipe;
 mod rounds;
+mod solver;
 pub mod style;
 
 use super::{
@@ -19,6 +20,7 @@ use style::{Draw, Pattern, Position, Reach, Style};
 
 pub use random::Random;
 pub use recipe::{Recipe, Recipes};
+pub use solver::Solver;
 
 const ROUND_TRIES: u32 = 24;
 /// The last of the few strings that there are takes many tries to hit.

@@ -60,7 +60,7 @@ impl<'a> Recipes<'a> {
         self.values.iter().enumerate().fold(lowest, |recipe, (nth, field)| recipe.with(*field, bound(nth)))
     }
 
-    fn has_sequences(&self) -> bool {
+    pub fn has_sequences(&self) -> bool {
         self.layout.repeats.len() > 1 || self.layout.fields.iter().any(|field| field.table().is_some())
     }
 

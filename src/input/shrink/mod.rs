@@ -8,7 +8,7 @@ mod values;
 use super::{
     layout::Layout,
     read,
-    span::Span,
+    span::{Notation, Span},
     walk::{Entry, Trace, Walk},
 };
 use fit::Fitter;
@@ -53,6 +53,8 @@ struct Candidate {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     values: usize,
+    /// The decimal places that they need, added up.
+    places: u64,
     /// How far they are from the simplest, added up.
     distance: u128,
 }
@@ -66,14 +68,17 @@ impl From<Walk<'_>> for Candidate {
         let trace = walk.trace.unwrap_or_default();
         let mut cost = Cost::default();
         // Measured from zero, since a span's own simplest value moves with the values before it.
-        let mut add = |value: &i64| {
+        let mut add = |field: usize, value: &i64| {
             cost.values += 1;
+            if let Notation::Number { places } = walk.layout.fields[field].notation {
+                cost.places += (1..=places).filter(|place| value % 10i64.pow(*place) != 0).count() as u64;
+            }
             cost.distance += u128::from(value.unsigned_abs());
         };
         for entry in &trace {
             match entry {
-                Entry::Number { value, .. } => add(value),
-                Entry::Table { cells, .. } => cells.iter().for_each(&mut add),
+                Entry::Number { field, value, .. } => add(*field, value),
+                Entry::Table { field, cells, .. } => cells.iter().for_each(|cell| add(*field, cell)),
                 Entry::Round(_) | Entry::End(_) => {}
             }
         }

@@ -55,6 +55,16 @@ fn counts_are_the_known_ones() {
         ("input: [{ repeat: 0..2, until: 0 0, lines: [{ w: 0..1, h: 0..1 }] }, { k: 1..2 }]", 26),
         ("input: [{ repeat: 1..2, lines: [{ n: 1..2 }, { repeat: n, lines: [{ x: 1..2 }] }] }]", 42),
         ("input: [{ a: { list: 0..2, of: 1..3, until: 0 } }]", 13),
+        ("input: [{ g: { grid: 2, alphabet: '.#S' } }]\nrequire: [\"count(g, 'S') == 1\"]", 32),
+        ("input: [{ p: 1..1000 }]\nrequire: [prime(p)]", 168),
+        (
+            "input: [{ repeat: 6, counter: open, lines: [{ one_of: [{ t: [a], open += 1 }, { t: [b], open -= 1 }] }] }]",
+            20,
+        ),
+        (
+            "input: [{ w: { list: 2, of: { pattern: '[abc]' }, distinct: true } }, { u: { pick: w }, v: { pick: w } }]",
+            24,
+        ),
         // Values may have the names of these keys.
         ("input: [{ let: 1..2 }, { one_of: [a, b] }, { prev: 1..2 }, { a: { list: 2, of: 1..prev } }]", 20),
     ];
@@ -129,6 +139,15 @@ fn a_sparse_graph_may_have_very_many_nodes() {
     let largest = inputs.iter().rfind(|input| input.starts_with("1000000000000000000 100\n")).unwrap();
     assert_eq!(shrunk(&declared(yaml), largest, |input| numbers(input)[1] >= 1), "2 1\n1 2\n");
     assert_eq!(declared(yaml).validate(b"1000000000 2\n7 999999999\n999999999 7\n"), Err("e has a cycle".into()));
+}
+
+#[test]
+fn a_counted_value_is_as_frequent_as_required_at_every_size() {
+    let yaml = "input: [{ h: 1..40, w: 1..40 }, { g: { grid: [h, w], alphabet: '.#SG' } }]
+require: [\"count(g, 'S') == 1\", \"count(g, 'G') == 1\", h * w > 1]";
+    let inputs = legal_cases(yaml);
+    assert!(inputs.iter().all(|input| input.matches('S').count() == 1 && input.matches('G').count() == 1));
+    assert!(inputs.iter().any(|input| input.matches('.').count() > 400 && input.matches('#').count() > 400));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod cases;
 mod constructs;
 mod counting;
+mod filling;
 mod mistakes;
 mod named;
 mod properties;

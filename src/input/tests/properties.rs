@@ -31,7 +31,7 @@ const LINES: [(&str, &str); 18] = [
 ];
 
 /// The same for the constructs whose values depend on each other, or are not printed.
-const DEPENDENT_LINES: [(&str, &str); 22] = [
+const DEPENDENT_LINES: [(&str, &str); 26] = [
     ("{ s: { pattern: 'a(x|[ay]{2})?( a){0,1}' } }", "len(s) != 2"),
     ("{ t: { pattern: '(ax|y)*', length: n } }", "t[1] != 'y'"),
     ("{ w: { list: m, of: { pattern: 'x|ya?' }, distinct: true } }", "sum(len(w)) <= n + 1"),
@@ -53,6 +53,16 @@ const DEPENDENT_LINES: [(&str, &str); 22] = [
     ("{ repeat: m, lines: [{ one_of: [{ op: [a], l: V }, { op: [x, y], l: 2..n, ll: l..n }] }] }", "l != 2"),
     ("{ one_of: [{ aa: 0..2 }, [{ bb: 3..n + 2 }, { cc: V }], { dd: -1..1 }] }", "bb > 3"),
     ("{ repeat: 0..2, until: 0 0, lines: [{ ww: 0..1, hh: 0..1 }, { row: { list: ww, of: V } }] }", "sum(hh) < 2"),
+    ("{ maze: { grid: [2, n], alphabet: '.#x' } }", "count(maze, 'x') == 1"),
+    ("{ pp: 1..n * 3 }", "prime(pp)"),
+    (
+        "{ repeat: m, counter: size, lines: [{ one_of: [{ do: [a], size += 1 }, { do: [x], at: 1..size, size -= 1 }] }] }",
+        "size < 2",
+    ),
+    (
+        "{ ids: { list: 2, of: { pattern: '[ax]y?' }, distinct: true } }, { one: { pick: ids }, two: { pick: ids } }",
+        "one != two",
+    ),
     ("{ zz: { list: 0..m, of: 1..2, until: 0 } }", "len(zz) != 1"),
 ];
 

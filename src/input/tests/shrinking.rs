@@ -67,3 +67,41 @@ fn nothing_runs_after_the_deadline() {
     let declaration = declared("input: [{ n: 1..1e9 }]");
     assert_eq!(declaration.shrink(b"77\n", Instant::now(), &mut |_| unreachable!()), b"77\n");
 }
+
+#[test]
+fn decimals_are_rounded() {
+    let declaration = declared("input: [{ x: { decimal: -1e3..1e3, places: 4 }, y: { decimal: 0..9, places: 3 } }]");
+    let shrunk_while = |fails: fn(f64, f64) -> bool| {
+        shrunk(&declaration, "731.2684 2.437\n", |input| {
+            let values: Vec<f64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
+            fails(values[0], values[1])
+        })
+    };
+    assert_eq!(shrunk_while(|x, _| x > 12.3456), "13.0000 0.000\n");
+    assert_eq!(shrunk_while(|_, y| y > 2.0 && y < 2.5), "0.0000 2.100\n");
+}
+
+#[test]
+fn every_value_of_a_long_input_is_reached() {
+    let declaration = declared("input: [{ n: 70..99, k: 1..1e9 }, { a: { list: n, of: 1..999 } }]");
+    let input = format!("70 876543007\n{}\n", ["777"; 70].join(" "));
+    let fails = |input: &[i64]| input[1] % 1000 == 7 && input[2..].iter().all(|item| *item >= 20);
+    assert_eq!(
+        shrunk(&declaration, &input, |input| fails(&numbers(input))),
+        format!("70 7\n{}\n", ["20"; 70].join(" "))
+    );
+}
+
+#[test]
+fn patterns_big_integers_and_branches_shrink() {
+    let big = declared("input: [{ x: -10^50..10^50 }]");
+    let overflows = |input: &str| input.trim().parse::<i64>().is_err();
+    assert_eq!(shrunk(&big, &format!("{}\n", "37".repeat(20)), overflows), "10000000000000000000\n");
+
+    let words = declared("input: [{ s: { pattern: '[A-Z][a-z]{0,9}( [a-z]{1,9}){0,3}' } }]");
+    assert_eq!(shrunk(&words, "Hello big wide world\n", |input| input.contains('w')), "Aw\n");
+
+    let yaml = "input: [{ q: 1..99 }, { repeat: q, lines: [{ one_of: [{ t: [add], v: 1..1e9 }, { t: [sum] }] }] }]";
+    let sums_after_adding = |input: &str| input.split_once("add").is_some_and(|(_, rest)| rest.contains("sum"));
+    assert_eq!(shrunk(&declared(yaml), "5\nsum\nadd 77\nadd 5\nsum\nadd 9\n", sums_after_adding), "2\nadd 1\nsum\n");
+}

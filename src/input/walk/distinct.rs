@@ -6,11 +6,11 @@
 use super::{Stop, Walk, taken::Taken};
 use crate::input::{
     expr::{FieldId, RepeatId},
-    layout::{Distinct, Layout},
+    layout::{Distinct, Layout, Pick},
     sample::random::scattered,
     span::Span,
 };
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashMap, ops::Range};
 
 /// How many free values a condition may refuse before the round is left to fail.
 const TRIES: usize = 16;
@@ -27,7 +27,9 @@ pub struct Rows {
 
 #[derive(Default)]
 struct Seen {
-    keys: HashSet<Vec<u8>>,
+    /// Each with the number of its round, from 1.
+    rounds: HashMap<Vec<u8>, i64>,
+    keys: Vec<Vec<u8>>,
     /// For each beginning of a key, the next values that lead to no free key.
     taken: Taken,
 }
@@ -41,6 +43,10 @@ impl Rows {
         Self { seen: seen.collect(), written: vec![0..0; layout.fields.len()], spans: vec![None; layout.fields.len()] }
     }
 
+    pub fn key_of(&self, pick: Pick, round: i64) -> &[u8] {
+        &self.seen[pick.repeat][pick.key].keys[round as usize - 1]
+    }
+
     pub fn clear(&mut self, repeat: RepeatId) {
         if let Some(seen) = self.seen.get_mut(repeat) {
             seen.fill_with(Seen::default);
@@ -49,6 +55,10 @@ impl Rows {
 }
 
 impl Walk<'_> {
+    pub fn round_with(&self, pick: Pick, key: &[u8]) -> Option<i64> {
+        self.rows.seen[pick.repeat][pick.key].rounds.get(key).copied()
+    }
+
     fn value_of(&self, field: FieldId) -> i64 {
         self.known.values[field].low as i64
     }
@@ -97,7 +107,7 @@ impl Walk<'_> {
         let mut keys = Vec::new();
         for (nth, distinct) in self.layout.repeats[repeat].distinct.iter().enumerate() {
             let key = self.key(distinct, start);
-            if self.rows.seen[repeat][nth].keys.contains(&key) {
+            if self.rows.seen[repeat][nth].rounds.contains_key(&key) {
                 return Err(self.broken(distinct.condition));
             }
             keys.push(key);
@@ -115,7 +125,9 @@ impl Walk<'_> {
 
     pub(super) fn add_keys(&mut self, repeat: RepeatId, keys: Vec<Vec<u8>>) {
         for (nth, key) in keys.into_iter().enumerate() {
-            self.rows.seen[repeat][nth].keys.insert(key);
+            let seen = &mut self.rows.seen[repeat][nth];
+            seen.keys.push(key.clone());
+            seen.rounds.insert(key, seen.keys.len() as i64);
             let distinct = &self.layout.repeats[repeat].distinct[nth];
             if distinct.is_steered {
                 self.take(repeat, nth, &distinct.fields);

@@ -15,7 +15,7 @@ impl Walk<'_> {
         let field = &self.layout.fields[id];
         let start = self.bytes.len() + usize::from(self.space_due);
         match &field.kind {
-            Kind::Round => self.set(id, round as i64 + 1),
+            Kind::Round => self.set(id, field.counter.map_or(round as i64 + 1, |slot| self.known.totals[slot] as i64)),
             Kind::Single | Kind::Length(_) | Kind::Choice => self.number(id, supplier)?,
             Kind::Table(table) => self.table(id, table, supplier)?,
         }
@@ -44,7 +44,10 @@ impl Walk<'_> {
         if field.is_recalled {
             self.known.items[id].known.push(Interval::point(value.into()));
         }
-        if matches!(field.kind, Kind::Single) {
+        if let Some(pick) = field.pick {
+            self.separate();
+            self.bytes.extend_from_slice(self.rows.key_of(pick, value));
+        } else if matches!(field.kind, Kind::Single) {
             self.write(&field.notation, value);
         }
         self.record(|| Entry::Number { field: id, span, value });
@@ -73,8 +76,10 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Changes the cells that a pattern, a big integer's bounds or a list's formulas refuse.
+    /// Changes the cells that a pattern, a big integer's bounds, a list's formulas or a count refuses.
     pub fn mend(&mut self, id: FieldId, frame: &Frame, cells: &mut [i64]) -> Result<(), Stop> {
+        self.mend_counts(id, frame, cells);
+        self.known.items[id].counts.clear();
         Guide::new(self, id, frame).map_or(Ok(()), |guide| guide.mend(self, cells))
     }
 
@@ -120,7 +125,7 @@ impl Walk<'_> {
         let field = &self.layout.fields[id];
         self.work += cells.len() as u64;
         if field.is_measured {
-            let chosen = field.notation.numbers();
+            let chosen = field.notation.codes();
             let numbers = || cells.iter().map(|cell| chosen.as_ref().map_or((*cell).into(), |all| all[*cell as usize]));
             let measures = [numbers().sum(), numbers().min().unwrap_or(0), numbers().max().unwrap_or(0)];
             self.known.measures[id] = Some(measures.map(Interval::point));
@@ -128,6 +133,8 @@ impl Walk<'_> {
         if !field.is_recalled {
             return;
         }
+        let count = |value: &i64| Interval::point(cells.iter().filter(|cell| *cell == value).count() as i128);
+        self.known.items[id].counts = field.counted.iter().map(count).collect();
         match field.table().map(|table| &table.form) {
             Some(Form::Digits(digits)) => {
                 self.known.items[id].big = Some(wide::from_digits(digits.is_negative(&self.known), cells));

@@ -4,6 +4,7 @@
 //! writes the bytes. Validating, enumerating, sampling and shrinking are four suppliers, so they cannot
 //! disagree about what is legal or how it is spelled.
 
+mod counts;
 mod distinct;
 mod fields;
 mod guide;

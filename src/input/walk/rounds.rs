@@ -44,7 +44,7 @@ impl Walk<'_> {
         is_over: impl Fn(&S, usize) -> bool,
     ) -> Result<usize, Stop> {
         let start = self.mark();
-        self.rows.clear(id);
+        self.clear_rounds(id);
         supplier.begin_repeat(id, 0)?;
         let mut rounds = 0;
         while !is_over(supplier, rounds) {
@@ -99,10 +99,13 @@ impl Walk<'_> {
 
     /// Gives the number of rounds.
     pub fn begin_repeat(&mut self, id: RepeatId) -> Result<usize, Stop> {
-        let repeat = &self.layout.repeats[id];
-        repeat.totals.iter().for_each(|(slot, _)| self.known.totals[*slot] = 0);
+        self.clear_rounds(id);
+        self.count(&self.layout.repeats[id].rounds)
+    }
+
+    fn clear_rounds(&mut self, id: RepeatId) {
+        self.layout.repeats[id].totals.iter().for_each(|(slot, _)| self.known.totals[*slot] = 0);
         self.rows.clear(id);
-        self.count(&repeat.rounds)
     }
 
     pub fn begin_round(&mut self, id: RepeatId, round: usize, rounds: usize) {
@@ -128,6 +131,7 @@ impl Walk<'_> {
             let field = &layout.fields[*recalled];
             let items = &mut known.items[*recalled];
             items.big = None;
+            items.counts.clear();
             if field.repeat == id && field.table().is_none() {
                 items.known.truncate(round);
                 items.position = Interval::point(round as i128 + 1);

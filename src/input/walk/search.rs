@@ -2,7 +2,7 @@
 
 use super::{Stop, Walk};
 use crate::input::{
-    expr::FieldId,
+    expr::{FieldId, Known},
     interval::Interval,
     layout::{Condition, ConditionId},
     span::Span,
@@ -77,6 +77,34 @@ impl Walk<'_> {
             } else {
                 extra = (last - first) / 4;
             }
+        }
+        None
+    }
+
+    /// For a sum, a count or the like of a table: a value of `bounds`, close to `near`, that the conditions admit.
+    /// `suppose` makes it known that it lies in an interval, and the value found is left known.
+    pub fn nearest_admitted(
+        &mut self,
+        field: FieldId,
+        bounds: Interval,
+        near: i128,
+        mut suppose: impl FnMut(&mut Known, Interval),
+    ) -> Option<i128> {
+        const STEPS: usize = 1000;
+        let mut pending = vec![bounds, Interval::point(near.clamp(bounds.low, bounds.high))];
+        for _ in 0..STEPS {
+            let part = pending.pop()?;
+            suppose(&mut self.known, part);
+            self.work += 1;
+            if self.check(&self.layout.fields[field].checks).is_err() {
+                continue;
+            }
+            if part.low == part.high {
+                return Some(part.low);
+            }
+            let middle = part.low + (part.high - part.low) / 2;
+            let halves = [Interval { high: middle, ..part }, Interval { low: middle + 1, ..part }];
+            pending.extend(if near <= middle { [halves[1], halves[0]] } else { halves });
         }
         None
     }

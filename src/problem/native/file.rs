@@ -26,11 +26,13 @@ pub struct ProblemFile {
     pub limits: LimitsEntry,
     /// A right solution, in any configured language. When absent, the file named `reference` with any suffix.
     pub reference: Option<String>,
-    /// One entry for each line of input, with its values in the order written.
+    /// One entry for each line of input, with its values in the order written; or a `repeat`, `one_of` or `let`.
     pub input: Option<Vec<BTreeMap<String, Value>>>,
     /// Conditions that every input meets, such as `n * m <= 1e6`.
     #[serde(default)]
     pub require: Vec<String>,
+    /// A program for a promise that no formula can state. It reads an input, and exits with 0 to keep it or 1 to drop it.
+    pub filter: Option<String>,
     /// How many cases to draw for each group whose inputs are too many to run them all.
     pub cases: Option<Scalar<u32>>,
     /// Whether cases learned from the reference follow the drawn ones. True when absent.

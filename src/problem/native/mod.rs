@@ -47,6 +47,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         folder: files.folder().map(Into::into),
         limits: loader.file.limits.checked(&loader.document)?,
         reference: loader.reference()?,
+        filter: loader.file.filter.as_ref().map(|name| loader.program(name, &["filter".into()])).transpose()?,
         groups: loader.scaled(loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?)?,
         submissions: loader.submissions()?,
         learns: loader.file.learn.as_ref().is_none_or(|learn| learn.0),
@@ -100,6 +101,9 @@ impl Loader<'_> {
     fn declarations(&self) -> Result<Option<(Declaration, Vec<Declaration>)>, Diagnostic> {
         if self.file.input.is_some() || self.args()?.are_declared() {
             return Declaration::read(&self.document, &self.literal).map(Some);
+        }
+        if self.file.filter.is_some() {
+            return Err(self.mistake(&["filter".into()], "a filter chooses among declared inputs", "add `input:`"));
         }
         self.refuse_ranges(&[], !self.file.require.is_empty() || self.file.cases.is_some()).map(|()| None)
     }

@@ -70,7 +70,12 @@ impl Parser<'_, '_> {
         let repeat = fields.get(field).map_or(self.builder.repeat, |field| field.repeat);
         self.builder.offset(&position.expr, &|part| match part {
             Expr::Position(id) => *id == field,
-            Expr::Value(id) => !is_list && matches!(fields[*id].kind, Kind::Round) && fields[*id].repeat == repeat,
+            Expr::Value(id) => {
+                !is_list
+                    && matches!(fields[*id].kind, Kind::Round)
+                    && fields[*id].counter.is_none()
+                    && fields[*id].repeat == repeat
+            }
             _ => false,
         })
     }
@@ -84,8 +89,7 @@ impl Parser<'_, '_> {
         let notation = self.builder.layout.fields[id].notation.clone();
         // Words count from 1 here, since a position outside gives 0.
         let numbers = match &notation {
-            Notation::Number { .. } => None,
-            Notation::Characters(all) => Some(all.iter().map(|character| u32::from(*character).into()).collect()),
+            Notation::Number { .. } | Notation::Characters(_) => notation.codes(),
             Notation::Words(words) => notation.numbers().or_else(|| Some((1..=words.len() as i128).collect())),
         };
         let item = match self.builder.layout.fields[id].kind {
@@ -99,6 +103,30 @@ impl Parser<'_, '_> {
             }
             _ => Ok(item),
         }
+    }
+
+    /// What follows `count(`.
+    pub(super) fn count(&mut self) -> Parsed {
+        let name = self.advance(self.next_word().len());
+        let id = self.find(name)?;
+        let has_comma = self.eat(&[","]);
+        let word = self.word().trim_matches(['\'', '"']);
+        let is_narrowed = self.builder.narrows(name);
+        let field = &mut self.builder.layout.fields[id];
+        let table = field.table().filter(|table| has_comma && matches!(table.rule, Rule::Sequence { .. }));
+        let cells = table.map(|table| table.rows.clone().with(Operator::Multiply, &table.columns));
+        // A group may have taken the value out of the alphabet.
+        let value = field.notation.read(word).or(is_narrowed.then_some(-1));
+        let (Some(cells), Some(value)) = (cells, value) else {
+            let fix = "write count(g, '#') or count(a, 0), in double quotes";
+            return mistake("`count` takes a list, string or grid, and one value that it can hold", fix);
+        };
+        if !field.counted.contains(&value) {
+            field.counted.push(value);
+        }
+        field.is_recalled = true;
+        let nth = field.counted.iter().take_while(|counted| **counted != value).count();
+        Ok(Formula { places: 0, ..self.mention(id, Expr::Count { table: id, nth, cells: Box::new(cells) }) })
     }
 
     fn own_item(&mut self, sequence: &Sequence) -> Parsed {

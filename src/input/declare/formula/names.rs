@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "gcd", "sum", "len"];
+const FUNCTIONS: [&str; 7] = ["prime", "min", "max", "abs", "gcd", "sum", "len"];
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn find(&self, name: &str) -> Result<FieldId, Diagnostic> {
@@ -74,12 +74,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Quotes let it have spaces.
-    fn word(&mut self) -> &'a str {
+    pub(super) fn word(&mut self) -> &'a str {
         let quoted = ['\'', '"'].into_iter().find_map(|quote| Some(self.rest.strip_prefix(quote)?.find(quote)? + 2));
         self.advance(quoted.or_else(|| self.rest.find([' ', ')'])).unwrap_or(self.rest.len()))
     }
 
     pub(super) fn call(&mut self, function: &str) -> Parsed {
+        if function == "count" {
+            return self.count();
+        }
         let name = self.next_word();
         let is_measurable = |id: &FieldId| {
             let table = self.builder.layout.fields[*id].table();
@@ -98,6 +101,7 @@ impl<'a> Parser<'a, '_> {
             _ if self.rest.is_empty() => return self.close().map(|()| arguments.remove(0)),
             ("sum", 1) => return self.total(arguments.remove(0)),
             ("abs", 1) => return self.apply(arguments.remove(0), Operator::Distance, Formula::constant(0, 0)),
+            ("prime", 1) => return self.primality(arguments.remove(0)),
             ("min", 2..) => Operator::Min,
             ("max", 2..) => Operator::Max,
             ("gcd", 2..) => Operator::Gcd,
@@ -105,6 +109,13 @@ impl<'a> Parser<'a, '_> {
         };
         let first = arguments.remove(0);
         arguments.into_iter().try_fold(first, |all, next| self.apply(all, operator, next))
+    }
+
+    fn primality(&self, number: Formula) -> Parsed {
+        if number.places > 0 || self.extent(&number.expr).high > u64::MAX.into() {
+            return mistake("`prime` takes an integer of up to 64 bits", "test a larger one in a `filter`");
+        }
+        Ok(Formula { expr: Expr::IsPrime(Box::new(number.expr)), is_test: true, ..number })
     }
 
     fn measure(&mut self, function: &str, id: FieldId) -> Parsed {
@@ -126,10 +137,15 @@ impl<'a> Parser<'a, '_> {
             "max" => Measure::Max,
             _ => return unknown_call(function),
         };
-        let cell = match (&field.notation, field.notation.numbers(), table.rule) {
+        let cell = match (&field.notation, field.notation.codes(), table.rule) {
             (Notation::Number { .. }, _, Rule::Sequence { .. }) => Expr::Value(id),
             (_, Some(numbers), Rule::Sequence { .. }) => Expr::Chosen(id, numbers),
-            _ => return mistake(format!("`{}` is not a list or grid of numbers", field.name), "only len works on it"),
+            _ => {
+                return mistake(
+                    format!("`{}` is not made of numbers or characters", field.name),
+                    "only len works on it",
+                );
+            }
         };
         // With no cells, every measure is zero.
         let cells = table.rows.clone().with(Operator::Multiply, &table.columns);
@@ -177,7 +193,7 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn unknown_call(function: &str) -> Parsed {
-    let fix = "use min(a, b), max(a, b), gcd(a, b) or abs(a); or len, sum, min or max of a list";
+    let fix = "use min(a, b), max(a, b), gcd(a, b), abs(a) or prime(a); or len, sum, min, max or count of a list";
     if FUNCTIONS.contains(&function) {
         return mistake(format!("`{function}` does not take these arguments"), fix);
     }
