@@ -87,6 +87,7 @@ impl<'a> QuickOracle<'a> {
 
     /// As `Oracle::case`.
     pub fn case(&mut self, declared: Bytes, group: usize) -> Result<Case> {
+        self.oracle.filter.admit(&declared, "this input")?;
         let invocation = self.problem.interface.invocation(&declared)?;
         let expected = self.expected(&invocation)?;
         Ok(Case { invocation, expected, group, declared: Some(declared), ..Case::default() })
