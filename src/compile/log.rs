@@ -14,10 +14,10 @@ pub struct FirstError {
 /// `files` are the names that the log uses for the program's own files.
 pub fn first_error(log: &str, files: &[String]) -> FirstError {
     let names = files.iter().map(|name| regex_lite::escape(name)).collect::<Vec<_>>().join("|");
-    let place = Regex::new(&format!(r#"({names})(?::|", line |, line )(\d+)(?::(\d+))?"#));
+    let place = Regex::new(&format!(r#"({names})(?::|", line |, line |\()(\d+)(?:[:,](\d+))?"#));
     // Anchored, because the log also quotes lines of source, and those may print `error: ` themselves.
     let error = Regex::new(&format!(
-        r#"^(?:(?:(?:{names})?[^\s"']*: )*(?:fatal )?error(?:\[\w+\])?: |(?:Sorry: )?(\w+Error: )|\S.*\): (undefined reference|multiple definition))(.*)"#
+        r#"^(?:(?:(?:{names})?[^\s"']*: )*(?:fatal )?error(?:\[\w+\]| CS\d+)?: |(?:{names})\([\d,]+\) (?:Error|Fatal): |(?:Sorry: )?(\w+Error: )|\S.*\): (undefined reference|multiple definition))(.*)"#
     ));
     let (Ok(place), Ok(error)) = (place, error) else { return FirstError::default() };
 
@@ -62,6 +62,8 @@ mod tests {
                 None,
             ),
             ("# command-line-arguments\n./a.x:5:2: undefined: n\n", Some("undefined: n"), Some(5), Some(2)),
+            ("a.x(2,9): error CS0103: no `n'\n", Some("no `n'"), Some(2), Some(9)),
+            ("a.x(2,9) Error: no \"n\"\nError: ppcx64 failed\n", Some("no \"n\""), Some(2), Some(9)),
             ("a.x:1:10: fatal error: b.h: No such file\n", Some("b.h: No such file"), Some(1), Some(10)),
             (
                 "  File \"a.x\", line 2\n    print(\"error: x\"\nSyntaxError: bad\n",

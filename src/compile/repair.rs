@@ -12,14 +12,11 @@ pub struct Repaired {
     pub text: Vec<u8>,
     /// A sentence for each repair.
     pub notes: Vec<String>,
-    /// What it was converted from, if that is not Unicode.
-    #[allow(dead_code)]
-    pub old_encoding: Option<&'static Encoding>,
 }
 
 /// A clean file comes back as it is, with no note. Lines keep their numbers.
 pub fn repair(bytes: &[u8], syntax: Syntax) -> Repaired {
-    let mut file = Repaired { text: bytes.to_vec(), notes: Vec::new(), old_encoding: None };
+    let mut file = Repaired { text: bytes.to_vec(), notes: Vec::new() };
     if !keeps_its_encoding(bytes, syntax) {
         file.convert_to_utf8(syntax);
         file.replace_odd_spaces(syntax);
@@ -33,17 +30,14 @@ impl Repaired {
     fn convert_to_utf8(&mut self, syntax: Syntax) {
         let mut decoded = text::decode(&self.text);
         let name = text::encoding_name(decoded.encoding);
-        let is_old = decoded.encoding != UTF_8 && decoded.encoding.is_ascii_compatible();
         if decoded.is_guess && code_is_utf8(&self.text, syntax, decoded.encoding) {
             decoded.text = String::from_utf8_lossy(&self.text).into_owned();
             self.notes.push("A comment has bytes that are not UTF-8; they were replaced in a copy.".into());
         } else if decoded.is_guess {
-            self.old_encoding = Some(decoded.encoding);
             self.notes.push(format!(
                 "The file seems to be saved as {name}; a copy was converted to UTF-8. `--encoding` names another."
             ));
         } else if decoded.encoding != UTF_8 {
-            self.old_encoding = is_old.then_some(decoded.encoding);
             self.notes.push(format!("The file is saved as {name}; a copy was converted to UTF-8."));
         } else if decoded.had_bom {
             self.notes.push("The file starts with a byte order mark (BOM); it was removed from a copy.".into());

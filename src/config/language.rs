@@ -50,6 +50,7 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub self_test: Option<String>,
     pub companions: Vec<Companion>,
+    pub yields: bool,
     /// Its entry in `languages.yaml` and then the one in `grader.yaml`, as JSON.
     pub definition: String,
 }
@@ -174,6 +175,10 @@ pub struct LanguageEntry {
     self_test: Option<String>,
     /// Files to put beside the sources.
     companions: Option<Vec<Companion>>,
+    /// Only for built-in languages: an entry with its own `extensions` and `run` replaces this one whole.
+    #[serde(default)]
+    #[schemars(skip)]
+    yields: bool,
 }
 
 impl LanguageEntry {
@@ -189,6 +194,7 @@ impl LanguageEntry {
         Language {
             definition: format!("{}{}", base.definition, entries[&base.name]),
             name: base.name,
+            yields: self.yields,
             companions: self.companions.unwrap_or(base.companions),
             extensions: self.extensions.map_or(base.extensions, fold),
             syntax: self.syntax.unwrap_or(base.syntax),
@@ -221,7 +227,9 @@ pub fn merge(written: BTreeMap<String, LanguageEntry>, document: &Document) -> R
     for (name, entry) in written {
         let known = languages.iter().position(|language| language.name == name);
         let place = known.filter(|_| entry.extensions.is_none()).unwrap_or(0);
-        let base = known.map_or_else(|| blank(name), |index| languages.remove(index));
+        let is_whole = entry.extensions.is_some() && entry.run.is_some();
+        let built_in = known.map(|index| languages.remove(index)).filter(|built_in| !(built_in.yields && is_whole));
+        let base = built_in.unwrap_or_else(|| blank(name));
         let language = entry.lay_over(base, &document.root()["languages"]);
         check(&language)
             .map_err(|fault| document.locate(&["languages".into(), language.name.as_str().into()], fault))?;
@@ -234,7 +242,7 @@ fn check(language: &Language) -> Result<(), Diagnostic> {
     let fault =
         |what: &str, fix: &str| Err(Diagnostic::new(format!("the language `{}` {what}", language.name)).fix(fix));
     if language.run.0.is_empty() {
-        return fault("has no `run` command", "add one, such as `run: ruby {program}/{main}`");
+        return fault("has no `run` command", "add one, such as `run: lua {program}/{main}`");
     }
     if let Some(Err(error)) = language.entry.as_deref().map(Regex::new) {
         return fault(&format!("has an unusable `entry`: {error}"), "write a regular expression");

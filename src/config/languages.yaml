@@ -4,6 +4,10 @@ c:
   extensions: [c]
   syntax: c
   compile: gcc|cc|clang -O2 -std=gnu11 -pipe -pthread -Wreturn-type -DONLINE_JUDGE -o main {sources} -lm
+  # For C23, and then for what GCC 14 and Clang 16 turned from warnings into errors.
+  retry_flags:
+    - -std=gnu2x -include stdbool.h
+    - -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
   # A static program starts a third faster.
   optional_flags: -static
   run: "{program}/main"
@@ -16,6 +20,7 @@ cpp:
   extensions: [cpp, cc, cxx, c++]
   syntax: cpp
   compile: g++|c++|clang++ -O2 -std=gnu++17 -pipe -pthread -Wreturn-type -DONLINE_JUDGE -o main {sources}
+  retry_flags: [-std=gnu++2b]
   optional_flags: -static
   # GCC takes NAME.gch for a source's first header where flags and macros allow, and else NAME, which leads to the real one.
   precompile:
@@ -45,7 +50,8 @@ cpp:
 rust:
   extensions: [rs]
   syntax: rust
-  compile: rustc -O --edition 2021 -C strip=debuginfo --crate-name main -o main {main}
+  compile: rustc -O --edition=2021 -C strip=debuginfo --crate-name main -o main {main}
+  retry_flags: [--edition=2024]
   optional_flags: -C target-feature=+crt-static
   run: "{program}/main"
   warm: native
@@ -141,7 +147,16 @@ python:
   run: python3|python|py -B {program}/{main}
   warm: python
   # A fixed hash order gives the same verdict every time.
-  environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1" }
+  environment: { PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYTHONNOUSERSITE: "1", PYTHONPATH: "{program}/grade-site" }
+  # Since 3.14 Python starts a process through a socket, which the level `restricted` does not allow.
+  companions:
+    - when: [multiprocessing, concurrent]
+      path: grade-site/sitecustomize.py
+      text: |
+        import sys
+        if sys.platform == "linux" and sys.version_info >= (3, 14):
+            from multiprocessing import context
+            context._default_context._default_context = context._concrete_contexts["fork"]
   time: { factor: 3, extra: 2s }
   memory: { factor: 2, extra: 32MB }
   unbuffered: { PYTHONUNBUFFERED: "1" }
@@ -175,3 +190,55 @@ javascript:
   unbuffered: {}
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Maximum call stack size exceeded]
   self_test: console.log("ok");
+
+csharp:
+  extensions: [cs]
+  yields: true
+  entry: '\bstatic\b[^;{}()]*\bMain\s*\('
+  compile: mcs -optimize+ -langversion:latest -codepage:utf8 -define:ONLINE_JUDGE -r:System.Numerics.dll -out:main.exe {sources}
+  run: mono {program}/main.exe
+  readable: [/etc/mono]
+  environment:
+    MONO_GC_PARAMS: max-heap-size={heap_mb}m
+    MONO_DISABLE_SHARED_AREA: "1"
+    MONO_DEBUG: no-gdb-backtrace
+  time: { factor: 2, extra: 1s }
+  memory: { factor: 2, extra: 16MB }
+  out_of_memory: [System.OutOfMemoryException, StackOverflowException, "Garbage collector could not allocate"]
+  self_test: |
+    class Program { static void Main() { System.Console.WriteLine("ok"); } }
+
+ruby:
+  extensions: [rb]
+  yields: true
+  compile: ruby --disable-gems -c {main}
+  run: ruby -I{program} {program}/{main}
+  readable: [/var/lib/gems]
+  # Ruby's own stack has room for about 10,000 calls.
+  environment: { RUBY_THREAD_VM_STACK_SIZE: "{half_memory_mb}000000" }
+  time: { factor: 2, extra: 1s }
+  memory: { factor: 2, extra: 32MB }
+  out_of_memory: [NoMemoryError, SystemStackError]
+  self_test: puts "ok"
+
+pascal:
+  extensions: [pas, pp, dpr, lpr]
+  yields: true
+  entry: '(?i)\A(\s|\{[^}]*\}|\(\*(?s:.*?)\*\)|//.*\n)*(program|uses|const|type|var|label|function|procedure|begin)\b'
+  compile: fpc -O2 -Sg -l- -v0ew -dONLINE_JUDGE -FE. -omain {main}
+  retry_flags: [-Mdelphi]
+  run: "{program}/main"
+  readable: ["/etc/fpc*"]
+  out_of_memory: [EOutOfMemory]
+  self_test: begin writeln('ok') end.
+
+haskell:
+  extensions: [hs, lhs]
+  yields: true
+  entry: '(?m)^(> *)?main\b'
+  compile: ghc -O2 -v0 -outputdir .build -o main {sources}
+  run: "{program}/main"
+  needs: [gcc]
+  readable: [/var/lib/ghc]
+  out_of_memory: [stack overflow, out of memory]
+  self_test: main = putStrLn "ok"

@@ -29,6 +29,11 @@ impl Syntax {
         !matches!(self, Self::Python | Self::JavaScript | Self::Other)
     }
 
+    /// Functions may share a name, and a method calls another by its name alone.
+    pub fn has_overloads(self) -> bool {
+        matches!(self, Self::Cpp | Self::Java | Self::Kotlin)
+    }
+
     pub(super) fn grammar(self) -> Option<&'static Grammar> {
         match self {
             Self::C => Some(&C),

@@ -77,7 +77,9 @@ impl Tree<'_> {
             let code = body.text().replace("\\\n", "\n");
             let has_comment = code.lines().last().is_some_and(|last| last.contains("//"));
             let gap = if has_comment { "\n" } else { "" };
-            let function = format!("void macro() {{ {code}{gap}; }}");
+            let name = definition.field("name").map(Node::text).unwrap_or_default();
+            let parameters = definition.field("parameters").map_or("()".to_owned(), |list| list.joined());
+            let function = format!("void {name}{parameters} {{ {code}{gap}; }}");
             line = line.max(body.line()) + function.matches('\n').count();
             text.extend(function.as_bytes());
         }

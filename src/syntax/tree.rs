@@ -12,6 +12,11 @@ pub const MAX_BYTES: usize = 1 << 20;
 pub const MAX_DEPTH: usize = 2000;
 /// The parser reports after every hundred steps. Counting reports, not time, gives the same result on every host.
 const MAX_REPORTS: usize = 50_000;
+/// Finding its way after an error is far slower than reading, and counts as this many reports.
+const ERROR_WEIGHT: usize = 100;
+/// It is given the source in pieces, and so many in all. Comments that never close make it read on again and again.
+const PIECE_BYTES: usize = 1024;
+const MAX_PIECES: usize = 16 * MAX_BYTES / PIECE_BYTES;
 
 /// The syntax tree of one file. Code with mistakes has one too, with `ERROR` nodes in it.
 pub struct Tree<'a> {
@@ -73,13 +78,19 @@ fn run_parser(source: &[u8], grammar: &Grammar) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
     parser.set_language(&(grammar.language)()).ok()?;
     let mut reports = 0;
-    let mut keep_within_budget = |_: &ParseState| {
-        reports += 1;
+    let mut keep_within_budget = |state: &ParseState| {
+        reports += if state.has_error() { ERROR_WEIGHT } else { 1 };
         if reports > MAX_REPORTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut keep_within_budget);
-    let mut read = |offset: usize, _| source.get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, None, Some(options))
+    let mut pieces = 0;
+    let mut read = |offset: usize, _| {
+        pieces += 1;
+        let rest = source.get(offset..).filter(|_| pieces <= MAX_PIECES).unwrap_or_default();
+        &rest[..rest.len().min(PIECE_BYTES)]
+    };
+    let parsed = parser.parse_with_options(&mut read, None, Some(options));
+    parsed.filter(|_| pieces <= MAX_PIECES)
 }
 
 fn flatten(parsed: &tree_sitter::Tree, grammar: &Grammar) -> Option<Vec<NodeData>> {
@@ -134,6 +145,10 @@ impl<'a> Node<'a> {
 
     fn at(self, index: u32) -> Self {
         Self { tree: self.tree, index }
+    }
+
+    pub fn syntax(self) -> Syntax {
+        self.tree.syntax
     }
 
     pub fn kind(self) -> Kind {
@@ -243,6 +258,12 @@ mod tests {
     }
 
     #[test]
+    fn a_character_may_lie_across_two_pieces() {
+        let name = "한".repeat(PIECE_BYTES);
+        assert_eq!(tokens_of_kind(Kind::Name, &format!("{name} = 1"), Python), [name]);
+    }
+
+    #[test]
     fn a_node_knows_its_place() {
         let tree = Tree::parse(b"class A {\n  int f() {\n    while (x) g(1);\n  }\n}", Java).unwrap();
         let call = tree.nodes().find(|node| node.kind() == Kind::Call).unwrap();
@@ -257,6 +278,7 @@ mod tests {
         let nested = |depth: usize| format!("int a = {}1{};", "(".repeat(depth), ")".repeat(depth));
         assert!(Tree::parse(nested(1000).as_bytes(), C).is_some());
         assert!(Tree::parse(nested(50_000).as_bytes(), C).is_none());
+        assert!(Tree::parse("/* ".repeat(20_000).as_bytes(), C).is_none());
         let stairs: String = (0..600).map(|depth| format!("{}if 'a':\n", " ".repeat(depth))).collect();
         assert!(Tree::parse(stairs.as_bytes(), Python).is_none());
         assert!(Tree::parse(&vec![b' '; MAX_BYTES + 1], C).is_none());

@@ -11,7 +11,8 @@ use std::{
 
 /// How to make a version manager's stand-in name the real program, by the start of the tool's name.
 /// The last item is appended to what it prints.
-const LOCATORS: [(&str, &[&str], &str); 4] = [
+const LOCATORS: [(&str, &[&str], &str); 5] = [
+    ("ruby", &["-e", "print RbConfig.ruby"], ""),
     ("rustc", &["--print", "sysroot"], "/bin/rustc"),
     ("py", &["-I", "-S", "-X", "utf8", "-c", "import sys; print(sys.executable)"], ""),
     ("node", &["-p", "process.execPath"], ""),

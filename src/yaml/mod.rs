@@ -27,7 +27,6 @@ pub struct Document {
     name: String,
     text: String,
     root: Value,
-    guessed_encoding: Option<&'static str>,
 }
 
 impl Document {
@@ -47,8 +46,7 @@ impl Document {
         check_size(name, bytes.len() as u64, max_bytes)?;
         let decoded = text::decode(bytes);
         let text = spaces::mend(decoded.text.replace("\r\n", "\n").replace('\r', "\n"), 4 * max_bytes);
-        let guessed_encoding = decoded.is_guess.then(|| text::encoding_name(decoded.encoding));
-        let mut document = Self { name: name.to_owned(), text, root: Value::Null, guessed_encoding };
+        let mut document = Self { name: name.to_owned(), text, root: Value::Null };
         document.root = tree::build(&document.text, 4 * max_bytes).map_err(|error| document.explain(&error))?;
         Ok(document)
     }
@@ -73,14 +71,6 @@ impl Document {
         let found = (0..=path.len()).rev().find_map(|length| locate::find(&self.text, &path[..length]));
         let (line, column) = found.unwrap_or((1, 1));
         diagnostic.at(&self.name, &self.text, line, column)
-    }
-
-    #[allow(dead_code)]
-    /// What to tell the user, if the file is not Unicode.
-    pub fn doubt(&self) -> Option<String> {
-        let name = self.name.rsplit(std::path::is_separator).next().unwrap_or_default();
-        let encoding = self.guessed_encoding?;
-        Some(format!("{name} is not Unicode, and was read as {encoding}. If that is wrong, give `--encoding`."))
     }
 
     fn explain(&self, error: &serde_yaml::Error) -> Diagnostic {

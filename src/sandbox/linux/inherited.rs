@@ -15,12 +15,19 @@ pub fn check_inherited_limits(crash: &Execution, limits: &Limits) -> Result<(), 
     let died_of = |signal: Signal| crash.ending == Ending::Signalled(signal);
     let (soft, hard) = (|resource| getrlimit(resource).current, |resource| getrlimit(resource).maximum);
     let addresses = limits.memory.saturating_mul(2).saturating_add(RESERVED);
+    // As when the limit has killed a child, which a compiler then reports.
+    let used_it_up = hard(Resource::Cpu).is_some_and(|seconds| crash.cpu.as_secs_f64() >= 0.9 * seconds as f64);
     // The sandbox sets the last four itself, as far as their hard limits allow.
     let settings = [
         ("-v", soft(Resource::As), addresses, true),
         ("-d", soft(Resource::Data), addresses, true),
         ("-s", hard(Resource::Stack), limits.memory, died_of(Signal::Segv)),
-        ("-t", hard(Resource::Cpu), limits.cpu.as_secs() + 1, died_of(Signal::Kill) || died_of(Signal::Xcpu)),
+        (
+            "-t",
+            hard(Resource::Cpu),
+            limits.cpu.as_secs() + 1,
+            died_of(Signal::Kill) || died_of(Signal::Xcpu) || used_it_up,
+        ),
         ("-f", hard(Resource::Fsize), limits.output, true),
         ("-u", hard(Resource::Nproc), Limits::TASKS as u64, true),
     ];

@@ -50,7 +50,6 @@ const OTHER_PROCESSES: &[c_long] = &[
     SYS_ioprio_set,
     SYS_sched_setattr,
     SYS_sched_setparam,
-    SYS_sched_setscheduler,
 ];
 /// What LeakSanitizer asks of `ptrace`, to stop its own threads and read their registers: CONT, GETREGS, ATTACH,
 /// DETACH and GETREGSET. The kernel keeps it from all other processes, as it does for `/proc/ID/mem`.
@@ -127,7 +126,7 @@ fn close_common_routes(filter: &mut Filter) {
     filter.always(OTHER_PROCESSES, REFUSE);
     filter.always(STORAGE, ABSENT);
     filter.always(ATTRIBUTES, fail(EOPNOTSUPP));
-    filter.always(&[SYS_setpriority, SYS_flock], PRETEND);
+    filter.always(&[SYS_setpriority, SYS_sched_setscheduler, SYS_flock], PRETEND);
     filter.by_arguments(SYS_clone, &[(Test { argument: 0, mask: NEW_NAMESPACE as u32, value: 0 }, ALLOW)], REFUSE);
     for on_itself_only in [SYS_prlimit64, SYS_sched_setaffinity] {
         filter.by_arguments(on_itself_only, &[(equals(0, 0), ALLOW)], REFUSE);
