@@ -1,6 +1,7 @@
 //! Grades what a class handed in: each distinct program once, and none that the journal already holds.
 
 use super::{
+    attachments,
     intake::{Class, Program, Submission, Work},
     journal::Journal,
 };
@@ -20,6 +21,8 @@ pub struct Batch<'a> {
     pub suites: &'a [Arc<Suite>],
     pub options: engine::Options,
     pub shard: Option<Shard>,
+    /// The keys of the only students to grade, whose programs then run even if the journal has them.
+    pub only: Option<&'a HashSet<String>>,
     pub host: &'a Host,
 }
 
@@ -56,7 +59,7 @@ impl Batch<'_> {
     pub fn grade(&self, folder: &Path) -> Result<Graded> {
         let mut report = Report {
             problems: self.suites.iter().map(|suite| suite.facts.clone()).collect(),
-            students: self.class.members.iter().map(|member| member.student.clone()).collect(),
+            students: self.class.students(),
             files: self.class.files.clone(),
             ..Report::default()
         };
@@ -67,7 +70,8 @@ impl Batch<'_> {
         }
         let keys: Vec<Option<String>> = slots.iter().map(|slot| self.key(slot)).collect::<Result<_>>()?;
         let mut wanted: HashSet<&str> = keys.iter().flatten().map(String::as_str).collect();
-        let (mut journal, mut outcomes) = Journal::open(folder, |key| wanted.contains(key))?;
+        let (mut journal, mut outcomes) = Journal::open(folder, |key| self.only.is_none() && wanted.contains(key))?;
+        outcomes.retain(|_, outcome| self.can_keep(outcome, folder));
         let resumed = outcomes.len();
         let keyed = keys.iter().zip(&slots).filter_map(|(key, slot)| Some((key.as_deref()?, slot)));
         let pending: Vec<(&str, &Slot)> =
@@ -80,8 +84,12 @@ impl Batch<'_> {
         let jobs = pending.iter().map_while(|(_, slot)| self.job(slot).map_err(|error| unread = Err(error)).ok()?);
         engine::grade(jobs, self.options, self.host, |finished| {
             let key = pending[finished.index].0;
-            journal.save(key, &finished.outcome)?;
-            outcomes.insert(key.to_owned(), finished.outcome);
+            let mut outcome = finished.outcome;
+            if let Some(invocation) = &finished.failing {
+                attachments::attach(&mut outcome, invocation, folder)?;
+            }
+            journal.save(key, &outcome)?;
+            outcomes.insert(key.to_owned(), outcome);
             faults.extend(finished.fault);
             stage.relabel(label(pending.len() + resumed - outcomes.len()));
             Ok(())
@@ -97,6 +105,7 @@ impl Batch<'_> {
 
     fn slots(&self) -> Vec<Slot<'_>> {
         let rows = self.class.members.iter().zip(&self.class.submissions);
+        let rows = rows.filter(|(member, _)| self.only.is_none_or(|keys| keys.contains(&member.student.key)));
         rows.flat_map(|(member, submissions)| {
             submissions.iter().zip(self.suites).map(|(submission, suite)| Slot {
                 student: &member.student.key,
@@ -117,7 +126,14 @@ impl Batch<'_> {
 
     fn key(&self, slot: &Slot) -> Result<Option<String>> {
         self.host.progress.check()?;
-        Ok(self.job(slot)?.map(|job| job.key(self.options, self.host)))
+        // Revealing changes no verdict, so only the results that hide something run again for it.
+        let options = engine::Options { reveal: false, ..self.options };
+        Ok(self.job(slot)?.map(|job| job.key(options, self.host)))
+    }
+
+    fn can_keep(&self, saved: &Outcome, folder: &Path) -> bool {
+        let withholds = saved.revealed.is_none() && saved.failure.as_ref().is_some_and(|failure| failure.hidden);
+        !(self.options.reveal && withholds) && attachments::are_present(folder, saved)
     }
 
     fn result(&self, slot: &Slot, graded: Option<&Outcome>) -> Result<Outcome> {
@@ -132,6 +148,7 @@ impl Batch<'_> {
             Work::Missing => (Outcome { verdict: Verdict::Missing, failure: None, ..not_graded("") }, None),
         };
         let (student, submission) = (Some(slot.student.to_owned()), submission.name.clone());
-        Ok(Outcome { student, submission, problem: facts.id.clone(), hand_in, ..outcome })
+        let revealed = outcome.revealed.filter(|_| self.options.reveal);
+        Ok(Outcome { student, submission, problem: facts.id.clone(), hand_in, revealed, ..outcome })
     }
 }

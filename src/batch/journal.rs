@@ -3,6 +3,7 @@
 use crate::{diagnostic::Diagnostic, record::Outcome};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::{
     collections::HashMap,
     fs::{self, File, TryLockError},
@@ -18,10 +19,25 @@ pub fn is_in(folder: &Path) -> bool {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<K, O> {
+struct Line {
     /// Covers everything that can change the outcome.
-    key: K,
-    outcome: O,
+    key: String,
+    outcome: Value,
+    /// A digest of the other two, since damage may leave a line that is still JSON.
+    check: String,
+}
+
+impl Line {
+    fn new(key: &str, outcome: Value) -> Self {
+        let digest = blake3::hash(format!("{key} {outcome}").as_bytes());
+        Self { key: key.to_owned(), outcome, check: digest.to_hex()[..16].to_owned() }
+    }
+
+    /// None unless the line is as it was written.
+    fn into_outcome(self) -> Option<Outcome> {
+        let rewritten = Self::new(&self.key, self.outcome);
+        serde_json::from_value(rewritten.outcome).ok().filter(|_| rewritten.check == self.check)
+    }
 }
 
 pub struct Journal(File);
@@ -42,11 +58,12 @@ impl Journal {
         let (mut reader, mut bytes, mut torn) = (BufReader::new(&file), Vec::new(), false);
         while reader.read_until(b'\n', &mut bytes).with_context(|| format!("cannot read {}", path.display()))? > 0 {
             torn = !bytes.ends_with(b"\n");
-            // A line that cannot be read only means that its submission runs again.
-            if let Ok(line) = serde_json::from_slice::<Line<String, Outcome>>(&bytes)
+            // A line that cannot be read or checked only means that its submission runs again.
+            if let Ok(line) = serde_json::from_slice::<Line>(&bytes)
                 && wanted(&line.key)
             {
-                saved.insert(line.key, line.outcome);
+                let key = line.key.clone();
+                saved.extend(line.into_outcome().map(|outcome| (key, outcome)));
             }
             bytes.clear();
         }
@@ -59,7 +76,7 @@ impl Journal {
     /// NG is not saved: its cause may be gone by the next run.
     pub fn save(&mut self, key: &str, outcome: &Outcome) -> Result<()> {
         if outcome.verdict.is_graded() {
-            let mut line = serde_json::to_vec(&Line { key, outcome })?;
+            let mut line = serde_json::to_vec(&Line::new(key, serde_json::to_value(outcome)?))?;
             line.push(b'\n');
             self.0.write_all(&line).context("cannot save a result")?;
         }

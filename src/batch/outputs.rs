@@ -1,22 +1,23 @@
 //! The files in `--out`.
 
-use super::journal;
+use super::{attachments, journal, upload};
 use crate::{
     diagnostic::Diagnostic,
     record::{Report, Student},
-    report::{self, Format, feedback::Feedback},
+    report::{self, Format, Saved, feedback::Feedback, gradebook::Gradebook},
     text,
 };
 use anyhow::{Context, Result};
 use std::{
     collections::HashSet,
     fs::{self, File},
-    io::{BufReader, BufWriter, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
 const RESULTS: &str = "results.json";
 pub const PAGE: &str = "index.html";
+pub const UPLOAD: &str = "feedback.zip";
 const FEEDBACK: &str = "feedback";
 const REPORTS: [(&str, Format); 4] =
     [(RESULTS, Format::Json), ("grades.csv", Format::Csv), (PAGE, Format::Html), ("grades.xlsx", Format::Xlsx)];
@@ -33,8 +34,8 @@ fn real(path: &Path) -> Option<PathBuf> {
 
 /// Refuses a folder in which writing `folder`'s files, or `also`, would change an input.
 pub fn spare<'a>(folder: &Path, also: &[PathBuf], inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Diagnostic> {
-    let mut written =
-        REPORTS.iter().map(|(name, _)| folder.join(name)).chain([folder.join(FEEDBACK)]).chain(also.iter().cloned());
+    let names = REPORTS.iter().map(|(name, _)| *name).chain([FEEDBACK, UPLOAD, attachments::FOLDER]);
+    let mut written = names.map(|name| folder.join(name)).chain(also.iter().cloned());
     let inputs: Vec<PathBuf> = inputs.filter_map(|input| real(input)).collect();
     if let Some(path) =
         written.find(|path| real(path).is_some_and(|path| inputs.iter().any(|input| input.starts_with(&path))))
@@ -57,8 +58,29 @@ pub fn keep_apart(folder: &Path, download: &Path) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn write(folder: &Path, report: &Report) -> Result<()> {
-    write_feedback(folder, report)?;
+/// The results of the last run into the folder that reached its end.
+pub fn earlier(folder: &Path) -> Result<Option<Report>, Diagnostic> {
+    let path = folder.join(RESULTS);
+    match fs::read(&path) {
+        Ok(bytes) => Ok(Some(Saved::parse(&path.display().to_string(), &bytes)?.report)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Diagnostic::unreadable(&path, &error)),
+    }
+}
+
+/// Whether the download came from an LMS that takes feedback back. One shard has too little to send.
+pub fn has_upload(report: &Report) -> bool {
+    report.shard.is_none() && report.students.iter().any(|student| !student.upload_prefixes.is_empty())
+}
+
+/// `earlier` is what the folder holds now.
+pub fn write(folder: &Path, report: &Report, earlier: Option<&Report>) -> Result<()> {
+    write_feedback(folder, report, earlier)?;
+    if has_upload(report) {
+        replace(&folder.join(UPLOAD), |out| upload::write(folder, report, out))?;
+    } else if earlier.is_some_and(has_upload) {
+        _ = fs::remove_file(folder.join(UPLOAD));
+    }
     REPORTS.iter().try_for_each(|(name, format)| replace(&folder.join(name), |out| report::write(*format, report, out)))
 }
 
@@ -74,14 +96,17 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
     written().with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn write_feedback(folder: &Path, report: &Report) -> Result<()> {
-    let earlier = file_names(&earlier_students(folder).unwrap_or_default());
-    let folder = folder.join(FEEDBACK);
+fn write_feedback(out: &Path, report: &Report, earlier: Option<&Report>) -> Result<()> {
+    let folder = out.join(FEEDBACK);
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let names = file_names(&report.students);
     // An old file must not be handed back by mistake, as after a roster renames its student.
-    let current: HashSet<&String> = names.iter().collect();
-    earlier.iter().filter(|name| !current.contains(name)).for_each(|name| _ = fs::remove_file(folder.join(name)));
+    if let Some(earlier) = earlier {
+        let current: HashSet<&String> = names.iter().collect();
+        let old_names = file_names(&earlier.students).into_iter().filter(|name| !current.contains(name));
+        let old_inputs = attached_inputs(out, earlier).into_iter().map(|(name, _)| name);
+        old_names.chain(old_inputs).for_each(|name| _ = fs::remove_file(folder.join(name)));
+    }
     let feedback = Feedback::new(report);
     for (student, name) in report.students.iter().zip(&names) {
         let (path, text) = (folder.join(name), feedback.text(student));
@@ -89,16 +114,25 @@ fn write_feedback(folder: &Path, report: &Report) -> Result<()> {
             replace(&path, |out| Ok(out.write_all(text.as_bytes())?))?;
         }
     }
+    for (name, input) in attached_inputs(out, report) {
+        let path = folder.join(name);
+        _ = fs::remove_file(&path);
+        // Much of a class may fail on one large input.
+        let linked = fs::hard_link(&input, &path).or_else(|_| fs::copy(&input, &path).map(drop));
+        linked.with_context(|| format!("cannot write {}", path.display()))?;
+    }
     Ok(())
 }
 
-fn earlier_students(folder: &Path) -> Option<Vec<Student>> {
-    #[derive(serde::Deserialize)]
-    struct Earlier {
-        students: Vec<Student>,
+/// Each long input that goes with somebody's feedback: its name there, and where it is kept.
+fn attached_inputs(out: &Path, report: &Report) -> Vec<(String, PathBuf)> {
+    let mut attached = Vec::new();
+    for (row, feedback_name) in Gradebook::of(report).rows.iter().zip(file_names(&report.students)) {
+        let stem = feedback_name.trim_end_matches(".txt");
+        let inputs = attachments::for_student(out, row).into_iter();
+        attached.extend(inputs.map(|(name, path)| (format!("{stem}+{name}"), path)));
     }
-    let earlier: Earlier = serde_json::from_reader(BufReader::new(File::open(folder.join(RESULTS)).ok()?)).ok()?;
-    Some(earlier.students)
+    attached
 }
 
 /// Names that are allowed, and differ, on every system.

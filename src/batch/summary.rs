@@ -1,6 +1,6 @@
 //! What the terminal says about the matching. Every line starts with our own words, never with a student's.
 
-use super::intake::{Class, Work};
+use super::intake::{Class, UnknownOwners, Work};
 use crate::{
     record::{Fate, FileAccount},
     text::{counted, escape},
@@ -35,9 +35,8 @@ pub fn matching(class: &Class, problems: &[String]) -> String {
     let mut text = String::new();
     for (member, submissions) in class.members.iter().zip(&class.submissions) {
         let student = &member.student;
-        let name = student.name.iter().filter(|name| !student.key.contains(*name)).map(|name| format!(" {name}"));
         let unlisted = if student.on_roster == Some(false) { " (not on the roster)" } else { "" };
-        _ = writeln!(text, "Student {}{unlisted}", escape(&format!("{}{}", student.key, name.collect::<String>())));
+        _ = writeln!(text, "Student {}{unlisted}", escape(&student.label()));
         for (problem, submission) in problems.iter().zip(submissions) {
             let mut line = match &submission.work {
                 Work::Program(program) if program.file_count() > 1 => {
@@ -57,7 +56,12 @@ pub fn matching(class: &Class, problems: &[String]) -> String {
         }
     }
     let left_out: String = class.files.iter().filter(|file| file.fate != Fate::Graded).map(file_line).collect();
-    [text, left_out, headline(class)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    let unknown: String = unknown_owners(class).collect();
+    [text, left_out + &unknown, headline(class)]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// What the teacher has to settle: files that are ambiguous or refused, and students who are not on the roster.
@@ -68,12 +72,26 @@ pub fn concerns(class: &Class) -> String {
     files.dedup_by(|a, b| a.student.is_some() && a.problem.is_some() && a.choices == b.choices);
     let files = files.into_iter().map(file_line);
     let unlisted = class.members.iter().filter(|member| member.student.on_roster == Some(false));
-    let mut lines = files.chain(unlisted.map(|member| format!("not on the roster: {}\n", escape(&member.student.key))));
+    let unlisted = unlisted.map(|member| format!("not on the roster: {}\n", escape(&member.student.key)));
+    let mut lines = unknown_owners(class).chain(files).chain(unlisted);
     let shown: String = lines.by_ref().take(MAX_CONCERNS).collect();
     match lines.count() {
         0 => shown,
         more => format!("{shown}and {more} more; --dry-run lists them all\n"),
     }
+}
+
+fn unknown_owners(class: &Class) -> impl Iterator<Item = String> {
+    class.unknown_owners.iter().map(|unknown| match unknown {
+        UnknownOwners::Anonymous => {
+            "anonymous grading: no file can be matched to a student, and Canvas imports no grades until they are posted\n".to_owned()
+        }
+        UnknownOwners::Team { name, known_member } => format!(
+            "group `{}` counts only for {}, as the teammates cannot be known; give a roster with a `group` column\n",
+            escape(name),
+            escape(known_member)
+        ),
+    })
 }
 
 fn file_line(file: &FileAccount) -> String {

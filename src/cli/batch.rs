@@ -3,18 +3,18 @@
 use super::{
     exit::{self, Exit},
     flags::{self, HostFlags, JudgeFlags},
+    gradebook::{GradebookFlags, Sheets},
     output::{self, OutputFlags},
 };
 use crate::{
-    batch::{self, Batch, Class, Fill, Pattern, Roster, Sheet, Topics, outputs, summary},
-    config::Config,
+    batch::{self, Batch, Class, Pattern, Roster, Topics, adjust, outputs, regrade::Regrade, summary},
+    config::{Config, Course},
     diagnostic::Diagnostic,
     engine,
     host::Host,
     problem::{Catalog, Problem},
     progress::Progress,
-    record::{Fate, Points, Report, Shard},
-    report::gradebook::Gradebook,
+    record::{Fate, Points, ProblemFacts, Report, Shard},
     sandbox::Isolation,
     text::{counted, escape},
 };
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(value_name = "DIR|ZIP")]
     download: PathBuf,
     /// A problem's id, or the path to its folder; repeatable
-    #[arg(long = "problem", short, value_name = "ID|PATH", required = true)]
+    #[arg(long = "problem", short, value_name = "ID|PATH")]
     problems: Vec<String>,
     /// The folder for the gradebooks, the report and the feedback
     #[arg(long, short, value_name = "DIR", required_unless_present = "dry_run")]
@@ -50,21 +50,26 @@ pub struct Args {
     /// The encoding of file names that are not marked as UTF-8, such as cp949
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     name_encoding: Option<&'static Encoding>,
-    /// Write a copy of this export from the LMS, with the totals in one column
-    #[arg(long, value_name = "SHEET", requires = "column", conflicts_with = "shard")]
-    fill: Option<PathBuf>,
-    /// The heading of the column to fill, or its start
-    #[arg(long, value_name = "NAME", requires = "fill")]
-    column: Option<String>,
-    /// Scale the filled totals so that full marks are N
-    #[arg(long, value_name = "N", requires = "fill", value_parser = full_marks)]
-    out_of: Option<f64>,
+    /// Grade only this student, and keep the other results in --out; repeatable
+    #[arg(long, value_name = "STUDENT", conflicts_with_all = ["shard", "dry_run"])]
+    only: Vec<String>,
+    /// Make a problem worth this many points; repeatable
+    #[arg(long = "weight", value_name = "ID=POINTS", value_parser = weight)]
+    weights: Vec<(String, f64)>,
+    /// Take the settings of this assignment from `course` in grader.yaml
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    /// Show hidden cases in the report and the results; never in the feedback
+    #[arg(long)]
+    reveal: bool,
     /// Exit with 1 unless everything is accepted
     #[arg(long)]
     strict: bool,
     /// Grade share I of N, for `grade report` to merge
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "fill")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    gradebook: GradebookFlags,
     #[command(flatten)]
     judge: JudgeFlags,
     #[command(flatten)]
@@ -74,8 +79,17 @@ pub struct Args {
 }
 
 impl Args {
-    fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.roster.iter().chain(&self.fill).chain([&self.download])
+    fn own_settings(&self) -> Course {
+        Course {
+            problems: (!self.problems.is_empty()).then(|| self.problems.clone()),
+            weights: self.weights.iter().cloned().collect(),
+            roster: self.roster.clone(),
+            ..self.gradebook.course()
+        }
+    }
+
+    fn course(&self, config: &Config) -> Result<Course, Diagnostic> {
+        Ok(self.own_settings().over(config.course.assignment(self.assignment.as_deref())?))
     }
 }
 
@@ -91,43 +105,57 @@ fn encoding(name: &str) -> Result<&'static Encoding, String> {
     known.ok_or_else(|| "use a name such as cp949, shift_jis, gbk, cp866 or windows-1252".to_owned())
 }
 
-fn full_marks(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|marks: &f64| marks.is_finite() && *marks > 0.0).ok_or("write a number above 0")
+fn weight(text: &str) -> Result<(String, f64), &'static str> {
+    let (id, points) = text.rsplit_once('=').ok_or("write it as in 1337=60")?;
+    Ok((id.to_owned(), points.parse().map_err(|_| "write the points as a number")?))
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    args.output.spare(&args.inputs().cloned().collect::<Vec<_>>())?;
+    let config = args.host.config();
+    let course =
+        config.as_ref().ok().and_then(|config| args.course(config).ok()).unwrap_or_else(|| args.own_settings());
+    let sheets = course.roster.iter().chain(&course.adjust).chain(&args.gradebook.fill);
+    args.output.spare(&sheets.chain([&args.download]).cloned().collect::<Vec<_>>())?;
     let mut closing = String::new();
-    let work = |report: &mut Report| grade(&args, progress, report, &mut closing);
+    let work = |report: &mut Report| grade(&args, config?, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
     anstream::stderr().write_all(closing.as_bytes()).ok();
     exit
 }
 
 /// `closing` gets what is said on stderr after the results.
-fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mut String) -> Result<Exit> {
-    let config = args.host.config()?;
+fn grade(
+    args: &Args,
+    config: Config,
+    progress: Arc<Progress>,
+    report: &mut Report,
+    closing: &mut String,
+) -> Result<Exit> {
+    let course = args.course(&config)?;
     let catalog = Catalog::new(&config.problem_folders);
-    let problems = load_problems(&args.problems, &catalog)?;
-    let fill = args.fill.as_deref().zip(args.column.as_deref());
-    let fill = fill.map(|(path, column)| Fill::new(Sheet::read(path)?, column)).transpose()?;
-    let roster = args.roster.as_deref().map(|path| Roster::of(&Sheet::read(path)?)).transpose()?;
-    let roster = roster.as_ref().or(fill.as_ref().map(|fill| &fill.roster));
-    let filled = args.out.as_deref().zip(args.fill.as_deref()).map(|(out, sheet)| outputs::filled_path(out, sheet));
+    let no_problem =
+        || Diagnostic::new("no problem is given").fix("add --problem ID, or `problems` under `course` in grader.yaml");
+    let problem_names = course.problems.as_ref().filter(|names| !names.is_empty()).ok_or_else(no_problem)?;
+    let problems = load_problems(problem_names, &catalog)?;
+    check_weights(args, &course, &problems, &catalog)?;
+    let sheets = Sheets::read(&course, &args.gradebook)?;
     if let Some(out) = &args.out {
-        outputs::spare(out, filled.as_slice(), args.inputs())?;
+        sheets.spare(out, std::slice::from_ref(&args.download))?;
         outputs::keep_apart(out, &args.download)?;
     }
 
     let reading = progress.stage("Reading the submissions", None);
-    let class = take_in(args, &problems, &catalog, &config, roster)?;
+    let class = take_in(args, &problems, &catalog, &config, sheets.roster().as_ref())?;
     drop(reading);
+    let regrade = Regrade::plan(args.out.as_deref(), &args.only, &class)?;
+    if let Some(adjustments) = &sheets.adjustments {
+        // A mistake in the sheet is found before any grading.
+        adjustments.write_into(&mut regrade.with_the_rest(ungraded(&class, &problems)))?;
+    }
     let has_work = class.files.iter().any(|file| file.fate == Fate::Graded);
     let Some(out) = args.out.as_deref().filter(|_| !args.dry_run) else {
-        output::print(summary::matching(
-            &class,
-            &problems.iter().map(|problem| problem.id.clone()).collect::<Vec<_>>(),
-        ))?;
+        let ids: Vec<String> = problems.iter().map(|problem| problem.id.clone()).collect();
+        output::print(summary::matching(&class, &ids))?;
         return Ok(if has_work && class.is_settled() { Exit::Success } else { Exit::Usage });
     };
     *closing = summary::concerns(&class);
@@ -139,20 +167,24 @@ fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mu
 
     let host = open_host(config, progress, &[&args.download, out])?;
     let prepare = |name: &String| flags::load_suite(name, &args.judge.overrides(), &host);
-    let suites = args.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let suites = problem_names.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     // Every case runs, so that the report can map the failing inputs.
-    let options = engine::Options { all: true, ..args.judge.options() };
-    let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, host: &host };
+    let options = engine::Options { all: true, reveal: args.reveal, ..args.judge.options() };
+    let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, only: regrade.only(), host: &host };
     let graded = batch.grade(out).inspect_err(|error| {
         if Exit::for_error(error) == Exit::Interrupted {
             *closing = "The finished results are saved, and the same command goes on from them.\n".into();
         }
     })?;
-    *report = graded.report;
-    outputs::write(out, report)?;
-    if let Some((fill, path)) = fill.as_ref().zip(filled) {
-        *closing += &write_filled(fill, &path, &class, report, args.out_of)?;
+    *report = regrade.with_the_rest(graded.report);
+    report.deadline = course.deadline(report.deadline.as_ref());
+    adjust::weigh(report, &course.weights);
+    regrade.warnings(report).iter().for_each(|warning| exit::warn(warning));
+    if sheets.adjustments.is_none() && regrade.keep_adjustments(report) {
+        *closing += "Kept the overrides, comments and extensions of the earlier run; --adjust replaces them.\n";
     }
+    sheets.apply(report)?;
+    *closing += &sheets.write(out, report, regrade.earlier())?;
     let earlier = if graded.resumed > 0 {
         format!(" and kept {}", counted(graded.resumed, "earlier result"))
     } else {
@@ -160,14 +192,38 @@ fn grade(args: &Args, progress: Arc<Progress>, report: &mut Report, closing: &mu
     };
     let page = escape(&out.join(outputs::PAGE).display().to_string());
     *closing += &format!("Ran {}{earlier}. The report is {page}\n", counted(graded.ran, "program"));
-    let exit = if !class.is_settled() {
-        Exit::Usage
-    } else if args.strict && !report.results.iter().all(|outcome| outcome.passes()) {
-        Exit::NotAccepted
-    } else {
-        Exit::Success
-    };
+    let is_unsettled_elsewhere = args.shard.is_some() && !class.is_settled();
+    let exit = if is_unsettled_elsewhere { Exit::Usage } else { super::report::exit(report, args.strict) };
     Ok(graded.faults.iter().map(Exit::for_error).fold(exit, Exit::max))
+}
+
+/// The class and its problems, with no result yet.
+fn ungraded(class: &Class, problems: &[Problem]) -> Report {
+    let facts = |problem: &Problem| ProblemFacts {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        max_score: Points(problem.max_score()),
+        ..ProblemFacts::default()
+    };
+    Report { students: class.students(), problems: problems.iter().map(facts).collect(), ..Report::default() }
+}
+
+/// A course may weigh the problems of every week, but a weight for no problem at all is a slip.
+fn check_weights(args: &Args, course: &Course, problems: &[Problem], catalog: &Catalog) -> Result<(), Diagnostic> {
+    for (id, points) in &course.weights {
+        let is_graded = problems.iter().any(|problem| problem.id == *id);
+        let is_a_flag = args.weights.iter().any(|(flagged, _)| flagged == id);
+        if !points.is_finite() || *points < 0.0 {
+            return Err(Diagnostic::new(format!("the weight of {id} is {points}")).fix("write its points, 0 or more"));
+        } else if !is_graded && is_a_flag {
+            return Err(
+                Diagnostic::new(format!("problem {id} has a weight, and is not being graded")).fix("name it by its id")
+            );
+        } else if !is_graded && catalog.ids().all(|known| known != id) {
+            exit::warn(&format!("grader.yaml has a weight for {id}, which is not being graded"));
+        }
+    }
+    Ok(())
 }
 
 fn load_problems(names: &[String], catalog: &Catalog) -> Result<Vec<Problem>> {
@@ -214,18 +270,4 @@ fn open_host(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Resu
     flags::warn_if_uncontained(&host);
     private.iter().try_for_each(|path| host.check_out_of_sight(path))?;
     Ok(host)
-}
-
-/// Returns what to tell the user.
-fn write_filled(fill: &Fill, path: &Path, class: &Class, report: &Report, out_of: Option<f64>) -> Result<String> {
-    let book = Gradebook::of(report);
-    let scale = out_of.filter(|_| book.max_total().0 > 0.0).map_or(1.0, |marks| marks / book.max_total().0);
-    let totals = book.rows.iter().map(|row| row.total().map(|total| Points(total.0 * scale)));
-    let filled = fill.with_totals(class.members.iter().zip(totals))?;
-    outputs::replace(path, |out| Ok(out.write_all(&filled.bytes)?))?;
-    if !filled.unplaced.is_empty() {
-        exit::warn(&format!("the sheet has no row that is surely theirs for: {}", filled.unplaced.join(", ")));
-    }
-    let (rows, full) = (counted(fill.roster.people.len(), "row"), Points(book.max_total().0 * scale));
-    Ok(format!("Filled {} of {rows}, out of {full} points, in {}\n", filled.cells, escape(&path.display().to_string())))
 }

@@ -12,7 +12,7 @@ use crate::{
     problem::Catalog,
     progress::{Interrupted, Progress},
     record::{Outcome, ProblemFacts, Report, Shard},
-    repository::{Found, Repository, Solution},
+    repository::{Found, Repository, Solution, programs},
     source::Source,
     suite::{Overrides, Suite},
 };
@@ -26,7 +26,7 @@ use std::{
 #[derive(clap::Args)]
 #[group(id = "grading")]
 pub struct Args {
-    /// Executables or source files; or, without --problem, folders of solutions
+    /// Executables, source files or the folder of a program; or, without --problem, folders of solutions
     #[arg(value_name = "SUBMISSION", required = true)]
     submissions: Vec<PathBuf>,
     /// The problem's id, or the path to its folder [default: from each solution's path or grader.yaml]
@@ -56,9 +56,12 @@ pub fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>)
             refuse_command(&args.submissions[0], commands)?;
         }
         let config = args.host.config()?;
-        let solutions = choose(&args, &Repository::new(&config, &Catalog::new(&config.problem_folders)), report)?;
-        let sources = solutions.iter().map(Solution::read).collect::<Result<Vec<_>, _>>()?;
-        let mut entries: Vec<(Solution, Source)> = solutions.into_iter().zip(sources).collect();
+        let catalog = Catalog::new(&config.problem_folders);
+        let solutions = choose(&args, &Repository::new(&config, &catalog), report)?;
+        let mut entries = match &args.problem {
+            Some(problem) => programs::read(solutions, problem, &catalog, &config)?,
+            None => programs::each_alone(solutions)?,
+        };
         if let Some(shard) = args.shard {
             let (share, part) = shard.select(entries, |(solution, source)| {
                 (solution.problem.clone(), format!("{} {} {:?}", solution.key, source.digest(), solution.expected))
@@ -87,12 +90,6 @@ fn refuse_command(first: &Path, commands: fn() -> clap::Command) -> Result<(), D
 
 fn choose(args: &Args, repository: &Repository, report: &mut Report) -> Result<Vec<Solution>, Diagnostic> {
     let mut found = if let Some(problem) = &args.problem {
-        if let Some(folder) = args.submissions.iter().find(|path| path.is_dir()) {
-            return Err(Diagnostic::new(format!("{} is a folder", folder.display())).fix(
-                "name the files in it; or leave out --problem, to take each solution's problem from its path; \
-                 or grade a class with `grade batch`",
-            ));
-        }
         let solutions = args.submissions.iter().map(|path| repository.assign(path, problem)).collect();
         Found { solutions, ..Found::default() }
     } else {

@@ -9,6 +9,7 @@ mod exit;
 mod export;
 mod flags;
 mod grade;
+mod gradebook;
 mod list;
 mod new;
 mod output;
@@ -39,7 +40,7 @@ enum Command {
     /// Grade a class from its folder or ZIP file, and write the gradebook
     Batch(Box<batch::Args>),
     /// Merge saved results, and write them in any format
-    Report(report::Args),
+    Report(Box<report::Args>),
     /// List the problems
     List(list::Args),
     /// Show a problem's statement, input and samples
@@ -88,7 +89,7 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Verify(args)) => verify::run(args, progress),
         Some(Command::Export(args)) => export::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
-        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Report(args)) => report::run(*args),
         Some(Command::Completions(args)) => describe::completions(args, Cli::command()),
         Some(Command::Man(args)) => describe::man(args, Cli::command()),
         Some(Command::Schema(args)) => describe::schema(args),

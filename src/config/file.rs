@@ -43,6 +43,8 @@ pub struct ConfigFile {
     pub languages: BTreeMap<String, LanguageEntry>,
     /// For `grade FOLDER`: the problem of a solution whose path does not tell, and the verdict that it must get.
     pub solutions: Option<Vec<SolutionRule>>,
+    #[serde(default)]
+    pub course: super::Course,
 }
 
 #[derive(Debug)]

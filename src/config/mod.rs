@@ -1,10 +1,12 @@
 //! `grader.yaml`: the settings that apply where a flag and the problem are silent.
 
+mod course;
 mod file;
 mod language;
 mod precompile;
 mod solutions;
 
+pub use course::Course;
 pub use file::{ConfigFile, IsolationChoice};
 pub use language::{Command, Language, WarmRuntime};
 pub use precompile::Precompile;
@@ -36,6 +38,7 @@ pub struct Config {
     /// Where two claim a suffix, the earlier one gets it.
     pub languages: Vec<Language>,
     pub solutions: Vec<SolutionRule>,
+    pub course: Course,
 }
 
 impl Config {
@@ -75,8 +78,9 @@ impl Config {
                 document.locate(&["format".into()], newer.fix(format!("upgrade grade, or write `format: {FORMAT}`")))
             );
         }
-        let file: ConfigFile = document.deserialize()?;
+        let mut file: ConfigFile = document.deserialize()?;
         let base = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        file.course.anchor(base);
         let folders = file.problems.unwrap_or_else(|| vec![DEFAULT_PROBLEMS.into()]);
         Ok(Self {
             problem_folders: folders.iter().map(|folder| base.join(folder)).collect(),
@@ -88,6 +92,7 @@ impl Config {
             isolation: file.isolation.unwrap_or_default(),
             languages: language::merge(file.languages, document)?,
             solutions: file.solutions.unwrap_or_default(),
+            course: file.course,
             path,
         })
     }

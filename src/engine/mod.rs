@@ -81,8 +81,7 @@ pub struct Finished {
     pub index: usize,
     pub outcome: Outcome,
     pub details: Details,
-    /// All of what the failure shown was given. None for a hidden case.
-    #[expect(dead_code)]
+    /// All of what the failure shown was given. None for a hidden case, unless it is revealed.
     pub failing: Option<Invocation>,
     /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
     pub fault: Option<anyhow::Error>,

@@ -17,7 +17,7 @@ pub struct Shown {
     pub failure: Option<Failure>,
     /// A hidden case's failure in full, where the teacher asked for it.
     pub revealed: Option<Failure>,
-    /// Whole, unless the case is hidden.
+    /// Whole, unless the case is hidden and not revealed.
     pub invocation: Option<Invocation>,
     pub notes: Vec<String>,
 }
@@ -35,8 +35,13 @@ pub fn failure(
     let case = Some(suite.cases[index].number);
     if suite.is_hidden(index) {
         let redacted = Failure { case, ..judge::redact(found.result.verdict()) };
-        let revealed = options.reveal.then(|| Failure { case, ..smallest(found, probe).1 });
-        return Shown { failure: Some(redacted), revealed, ..Shown::default() };
+        let mut shown = Shown { failure: Some(redacted), ..Shown::default() };
+        if options.reveal {
+            let (attempt, failure) = smallest(found, probe);
+            shown.revealed = Some(Failure { case, ..failure });
+            shown.invocation = Some(attempt.case.invocation);
+        }
+        return shown;
     }
     // Shrinking a hidden group's sample would show that group's other inputs.
     let (attempt, failure) = if suite.group_of(index).hidden {

@@ -26,6 +26,16 @@ pub struct Student {
     pub upload_prefixes: Vec<String>,
 }
 
+impl Student {
+    /// The key, and the name where the key does not hold it.
+    pub fn label(&self) -> String {
+        match self.name.as_ref().filter(|name| !self.key.contains(*name)) {
+            Some(name) => format!("{} {name}", self.key),
+            None => self.key.clone(),
+        }
+    }
+}
+
 /// What one source, such as a file's name or a roster's row, calls a student. Its parts may contradict each other.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

@@ -6,7 +6,7 @@ use super::{
     inputs, outcome_text,
 };
 use crate::{
-    record::{Fate, FileAccount, Outcome, ProblemFacts, Report, Student},
+    record::{Fate, FileAccount, Outcome, ProblemFacts, Report, Student, Verdict},
     text::{counted, escape},
 };
 use std::{collections::HashMap, fmt::Write};
@@ -19,7 +19,26 @@ pub struct Feedback<'a> {
     left_out: HashMap<&'a str, Vec<&'a FileAccount>>,
 }
 
+/// Whether there is more to tell than that nothing was handed in.
+pub fn has_feedback(row: &Row) -> bool {
+    let says_something = |outcome: &Outcome| outcome.verdict != Verdict::Missing || comment(outcome).is_some();
+    row.total().is_some() || row.student.comment.is_some() || row.outcomes().any(says_something)
+}
+
+/// How the name ends of the file that holds a long failing input. Canvas would take a number between `_` for an id.
+pub fn attachment_name(problem: &str) -> String {
+    let plain: String = problem.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
+    format!("input-{plain}.txt")
+}
+
+fn comment(outcome: &Outcome) -> Option<&str> {
+    outcome.adjustment.as_ref()?.comment.as_deref()
+}
+
 impl<'a> Feedback<'a> {
+    /// Every text starts with these words.
+    pub const OPENING: &'static str = "Feedback for";
+
     pub fn new(report: &'a Report) -> Self {
         let book = Gradebook::of(report);
         let mut left_out: HashMap<_, Vec<_>> = HashMap::new();
@@ -48,11 +67,16 @@ impl<'a> Feedback<'a> {
     fn heading(&self, row: &Row) -> String {
         let id = row.id().map(|id| format!(" ({id})")).unwrap_or_default();
         let total = match row.total() {
+            Some(total) if row.student.total_override.is_some() => {
+                format!("{total} of {} (set by the teacher)", self.book.max_total())
+            }
             Some(total) => format!("{total} of {}", self.book.max_total()),
             None if row.is_incomplete() => "none until every problem is graded".to_owned(),
             None => "none, as nothing was handed in".to_owned(),
         };
-        format!("Feedback for {}\nTotal: {total}\n", escape(&format!("{}{id}", row.name())))
+        let comment = row.student.comment.as_deref().map(|comment| format!("Comment: {}\n", escape(comment)));
+        let who = escape(&format!("{}{id}", row.name()));
+        format!("{} {who}\nTotal: {total}\n{}", Self::OPENING, comment.unwrap_or_default())
     }
 }
 
@@ -70,6 +94,10 @@ fn result(outcome: &Outcome, problem: &ProblemFacts) -> String {
             counted(hand_in.earlier.len() + 1, "attempt")
         ));
     }
+    if outcome.failure.as_ref().is_some_and(|failure| failure.input_file.is_some()) {
+        remarks.push(format!("The whole input comes with this text, as {}.", attachment_name(&outcome.problem)));
+    }
+    remarks.extend(comment(outcome).map(|comment| format!("Comment: {}", escape(comment))));
     let text = outcome_text(outcome, Some(problem));
     if remarks.is_empty() { text } else { format!("{text}\n  {}\n", remarks.join("\n  ")) }
 }

@@ -3,7 +3,7 @@
 use super::{json, outcome_text};
 use crate::{
     diagnostic::Diagnostic,
-    record::{Outcome, Points, Report, Verdict},
+    record::{GroupScore, Outcome, Points, Report, Verdict},
     text::{self, counted},
 };
 use serde::Serialize;
@@ -27,7 +27,15 @@ struct Test {
     status: &'static str,
     output: String,
     output_format: &'static str,
-    visibility: &'static str,
+    visibility: Visibility,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Visibility {
+    Visible,
+    /// Gradescope withholds the total for as long too.
+    AfterPublished,
 }
 
 pub fn render(report: &Report) -> anyhow::Result<String> {
@@ -36,16 +44,19 @@ pub fn render(report: &Report) -> anyhow::Result<String> {
         return Err(Diagnostic::new(message).fix("use csv or xlsx").into());
     }
     let counted_results = best_per_problem(report);
-    let tests: Vec<Test> = counted_results.iter().map(|outcome| test(report, outcome)).collect();
-    let total: Option<f64> = tests.iter().map(|test| test.score.map(|score| score.0)).sum();
+    let tests: Vec<Test> = counted_results.iter().flat_map(|outcome| tests(report, outcome)).collect();
+    let total: Option<f64> = counted_results.iter().map(|outcome| score(outcome).map(|score| score.0)).sum();
+    let max_total = Points(counted_results.iter().map(|outcome| outcome.max_score.0).sum());
+    let withholds = tests.iter().any(|test| test.visibility == Visibility::AfterPublished);
     let score = total.filter(|_| report.error.is_none()).map(Points);
 
     let mut lines = vec![match score {
-        Some(score) => format!("Score: {score}/{}", Points(tests.iter().map(|test| test.max_score.0).sum())),
+        Some(_) if withholds => "The hidden tests and the score are shown once grades are published.".into(),
+        Some(score) => format!("Score: {score}/{max_total}"),
         None => "Grading did not finish, so there is no score. Please tell the course staff.".into(),
     }];
     lines.extend(report.error.as_deref().map(text::escape));
-    if let extra @ 1.. = report.results.len() - tests.len() {
+    if let extra @ 1.. = report.results.len() - counted_results.len() {
         lines.push(format!("Only the best solution to each problem counts; {} did not.", counted(extra, "other")));
     }
     lines.extend(report.unmatched.iter().take(20).map(|path| format!("No problem matches {}.", text::escape(path))));
@@ -67,15 +78,58 @@ fn best_per_problem(report: &Report) -> Vec<&Outcome> {
     best
 }
 
-fn test(report: &Report, outcome: &Outcome) -> Test {
-    Test {
-        name: format!("{}: {}", text::escape(&outcome.problem), outcome.verdict.meaning()),
-        score: if outcome.verdict == Verdict::Missing { Some(Points(0.0)) } else { outcome.score },
-        max_score: outcome.max_score,
-        status: if outcome.verdict == Verdict::Ac { "passed" } else { "failed" },
-        output: outcome_text(outcome, report.problem(&outcome.problem)),
-        output_format: "text",
-        // A result already leaves out whatever could reveal a hidden case.
-        visibility: "visible",
+fn score(outcome: &Outcome) -> Option<Points> {
+    outcome.score.or((outcome.verdict == Verdict::Missing).then_some(Points(0.0)))
+}
+
+/// One for each group, or one for a problem without groups.
+fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
+    let problem = text::escape(&outcome.problem);
+    let facts = report.problem(&outcome.problem);
+    if outcome.groups.is_empty() {
+        let name = format!("{problem}: {}", outcome.verdict.meaning());
+        return vec![test(
+            name,
+            outcome.verdict == Verdict::Ac,
+            score(outcome),
+            outcome.max_score,
+            outcome_text(outcome, facts),
+        )];
     }
+    // What the result says of its failure goes with a group that is as hidden as the failure.
+    let is_failure_hidden = outcome.failure.as_ref().is_some_and(|failure| failure.hidden);
+    let has_failed = |group: &GroupScore| group.verdict == Some(outcome.verdict) && group.hidden == is_failure_hidden;
+    let explained = outcome.groups.iter().position(has_failed);
+    let mut tests = Vec::new();
+    for (place, group) in outcome.groups.iter().enumerate() {
+        let meaning = group.verdict.map_or("Not run", Verdict::meaning);
+        let name = format!("{problem}, {}: {meaning}", text::escape(&group.name));
+        let output =
+            if explained == Some(place) { outcome_text(&without_totals(outcome), facts) } else { String::new() };
+        let visibility = if group.hidden { Visibility::AfterPublished } else { Visibility::Visible };
+        let passed = group.verdict == Some(Verdict::Ac);
+        tests.push(Test { visibility, ..test(name, passed, Some(group.score), group.max_score, output) });
+    }
+    if explained.is_none() && outcome.failure.is_some() {
+        let name = format!("{problem}: {}", outcome.verdict.meaning());
+        let output = outcome_text(&without_totals(outcome), facts);
+        let visibility = if is_failure_hidden { Visibility::AfterPublished } else { Visibility::Visible };
+        tests.push(Test { visibility, ..test(name, false, Some(Points(0.0)), Points(0.0), output) });
+    }
+    tests
+}
+
+/// Counts, scores and peaks take in the hidden groups.
+fn without_totals(outcome: &Outcome) -> Outcome {
+    let mut part = Outcome { score: None, cpu_ms: None, memory_kib: None, ..outcome.clone() };
+    part.cases.run = 0;
+    part.cases.exhaustive = false;
+    part.failed.clear();
+    part.groups.clear();
+    part
+}
+
+fn test(name: String, passed: bool, score: Option<Points>, max_score: Points, output: String) -> Test {
+    let status = if passed { "passed" } else { "failed" };
+    Test { name, score, max_score, status, output, output_format: "text", visibility: Visibility::Visible }
 }

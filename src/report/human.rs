@@ -226,6 +226,11 @@ fn last_lines(log: &str) -> &str {
     log.trim_end().rmatch_indices('\n').nth(MAX_BLOCK_LINES - 1).map_or(log, |(newline, _)| &log[newline + 1..])
 }
 
+/// Whether a result's text has room for all of an input.
+pub fn shows_whole(input: &str) -> bool {
+    input.lines().count() <= MAX_BLOCK_LINES && input.lines().all(|line| line.len() <= MAX_BLOCK_COLUMNS)
+}
+
 /// Text from outside, behind a gutter.
 fn block(text: &str) -> String {
     let mut lines = text.trim_end_matches(['\r', '\n']).lines();

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 /// A report and the name of its file.
 pub struct Saved {
     name: String,
-    report: Report,
+    pub report: Report,
 }
 
 impl Saved {
@@ -45,6 +45,11 @@ pub fn merge(mut saved: Vec<Saved>) -> Result<Report, Diagnostic> {
         (0..saved.iter().map(|file| file.report.results.len()).sum()).collect()
     };
 
+    if let Some(pair) = saved.windows(2).find(|pair| pair[0].report.deadline != pair[1].report.deadline) {
+        let message = format!("{} and {} were graded with different deadlines", pair[0].name, pair[1].name);
+        return Err(Diagnostic::new(message).fix("grade them with the same flags, or with none and give --due here"));
+    }
+
     let (mut students, mut files, mut unmatched) = (HashSet::new(), HashSet::new(), HashSet::new());
     let mut results = Vec::new();
     for Saved { report, .. } in saved {
@@ -71,7 +76,7 @@ fn problems(saved: &[Saved]) -> Result<Vec<ProblemFacts>, Diagnostic> {
         for problem in &file.report.problems {
             match first.insert(&problem.id, (&file.name, problem)) {
                 None => problems.push(problem.clone()),
-                Some((other, known)) if known.version != problem.version => {
+                Some((other, known)) if known.version != problem.version || known.max_score != problem.max_score => {
                     return Err(Diagnostic::new(format!(
                         "{other} and {} were graded against different versions of problem {}",
                         file.name, problem.id

@@ -24,7 +24,7 @@ mod tap;
 mod xlsx;
 
 pub use github::append_step_summary;
-pub use human::outcome_text;
+pub use human::{outcome_text, shows_whole};
 pub use merge::{Saved, merge};
 
 use crate::record::Report;

@@ -1,6 +1,9 @@
 //! The tables that the CSV and xlsx files share.
 
-use super::gradebook::{Gradebook, Row, is_late};
+use super::{
+    adjustment,
+    gradebook::{Gradebook, Row, is_late},
+};
 use crate::{
     record::{Outcome, Points, Report, Verdict},
     text::{clip, escape},
@@ -50,9 +53,12 @@ impl Sheet {
     /// A row per student; none when the report is not a class's.
     pub fn grades(report: &Report) -> Option<Self> {
         let book = Gradebook::of(report);
+        let is_adjusted = has_adjustments(report);
+        let per_problem: &[&str] =
+            if is_adjusted { &["verdict", "score", "raw score", "penalty"] } else { &["verdict", "score"] };
         let mut names = headers(&["student", "id", "name"]);
         for problem in &book.problems {
-            names.extend(headers(&[&format!("{} verdict", problem.id), &format!("{} score", problem.id)]));
+            names.extend(per_problem.iter().map(|name| escape(&format!("{} {name}", problem.id))));
         }
         names.extend(headers(&["total", "max_total", "notes"]));
         let cells = |row: &Row| {
@@ -61,6 +67,9 @@ impl Sheet {
             for outcome in row.entries.iter().map(|entry| entry.map(|entry| entry.outcome)) {
                 cells.push(outcome.map_or(Cell::Empty, |outcome| Cell::Verdict(outcome.verdict)));
                 cells.push(Cell::points(outcome.and_then(|outcome| outcome.score)));
+                if is_adjusted {
+                    cells.extend(outcome.map_or([Cell::Empty, Cell::Empty], raw_score_and_penalty));
+                }
             }
             cells.extend([Cell::points(row.total()), Cell::points(Some(book.max_total())), Cell::text(&remarks(row))]);
             cells
@@ -71,12 +80,13 @@ impl Sheet {
 
     /// A row per result.
     pub fn results(report: &Report) -> Self {
+        let is_adjusted = has_adjustments(report);
         let cells = |outcome: &Outcome| {
-            let failure = outcome.failure.as_ref();
+            let failure = outcome.revealed.as_ref().or(outcome.failure.as_ref());
             let input = failure.and_then(|failure| failure.input.as_deref()).unwrap_or_default();
             let mut notes = Vec::from_iter(outcome.explanation().map(super::explanation::located));
             notes.extend_from_slice(&outcome.notes);
-            vec![
+            let mut cells = vec![
                 Cell::optional(&outcome.student),
                 Cell::text(&outcome.submission),
                 Cell::text(&outcome.problem),
@@ -91,11 +101,18 @@ impl Sheet {
                 Cell::text(&clip(input.trim_end_matches('\n'), 200)),
                 Cell::text(failure.map_or("", |failure| &failure.summary)),
                 Cell::text(&notes.join(" ")),
-            ]
+            ];
+            if is_adjusted {
+                cells.extend(raw_score_and_penalty(outcome));
+            }
+            cells
         };
         let names = "student submission problem language verdict score max_score passed cases cpu_ms memory_kib \
                      input failure notes";
-        let headers = names.split(' ').map(str::to_owned).collect();
+        let mut headers: Vec<String> = names.split(' ').map(str::to_owned).collect();
+        if is_adjusted {
+            headers.extend(["raw_score".to_owned(), "penalty".to_owned()]);
+        }
         Self { name: "Results", headers, rows: report.results.iter().map(cells).collect() }
     }
 
@@ -116,14 +133,38 @@ impl Sheet {
     }
 }
 
+/// Only then are there columns for them, so that a plain gradebook stays plain.
+fn has_adjustments(report: &Report) -> bool {
+    report.deadline.is_some() || report.results.iter().any(|outcome| outcome.adjustment.is_some())
+}
+
+fn raw_score_and_penalty(outcome: &Outcome) -> [Cell; 2] {
+    match &outcome.adjustment {
+        Some(adjustment) => [Cell::points(adjustment.raw_score), Cell::points(adjustment.penalty)],
+        None => [Cell::points(outcome.score), Cell::Empty],
+    }
+}
+
+fn remarks_on(outcome: &Outcome) -> Vec<String> {
+    let Some(changes) = &outcome.adjustment else {
+        return Vec::from_iter(is_late(outcome).then(|| "late".to_owned()));
+    };
+    let by_teacher = changes.override_score.map(|_| "set by the teacher".to_owned());
+    let comment = changes.comment.as_ref().map(|comment| format!("comment: {comment}"));
+    [adjustment::lateness(outcome), by_teacher, comment].into_iter().flatten().collect()
+}
+
 /// What a teacher should know before importing the row.
 fn remarks(row: &Row) -> String {
     let mut remarks = Vec::new();
     if row.student.on_roster == Some(false) {
         remarks.push("not on the roster".to_owned());
     }
-    remarks
-        .extend(row.outcomes().filter(|outcome| is_late(outcome)).map(|outcome| format!("{} late", outcome.problem)));
+    for outcome in row.outcomes() {
+        remarks.extend(remarks_on(outcome).iter().map(|remark| format!("{} {remark}", outcome.problem)));
+    }
+    remarks.extend(row.student.total_override.map(|_| "total set by the teacher".to_owned()));
+    remarks.extend(row.student.comment.as_ref().map(|comment| format!("comment: {comment}")));
     if row.is_incomplete() {
         remarks.push("no total until every problem is graded".to_owned());
     }

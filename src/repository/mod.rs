@@ -2,6 +2,7 @@
 
 mod changes;
 mod naming;
+pub mod programs;
 
 use crate::{
     compile::format::{self, Format},
@@ -29,6 +30,7 @@ const OTHER_SUFFIXES: &[&str] = &[
     "out", "pdb", "pdf", "png", "pyc", "so", "toml", "txt", "xml", "yaml", "yml",
 ];
 
+#[derive(Clone)]
 pub struct Solution {
     pub path: PathBuf,
     /// The path from the folder of `grader.yaml`, which is the same on every machine.

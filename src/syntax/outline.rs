@@ -100,6 +100,13 @@ impl Outline {
         other.path != self.path && modules.chain([other.path.as_str()]).any(|path| self.includes(path))
     }
 
+    /// Whether it imports the other file, or uses a function or class of that one's which it lacks itself.
+    pub fn uses(&self, other: &Self) -> bool {
+        let shares_names = self.has_main.is_some();
+        self.imports(other)
+            || shares_names && other.functions.iter().chain(&other.classes).any(|name| self.borrows(name))
+    }
+
     fn mentions(&self, other: &Self) -> bool {
         let mut words = self.names.iter().chain(&self.quoted);
         !std::ptr::eq(self, other) && words.any(|word| word.to_lowercase() == other.module())

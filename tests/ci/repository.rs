@@ -73,7 +73,7 @@ fn mistakes_are_refused_by_name() {
     desk.write("s/stray.c", ECHO);
     desk.grade(["s"]).assert_refused(&["nothing to grade", "stray.c"]);
     desk.grade(["s/stray.c"]).assert_refused(&["--problem"]);
-    desk.grade(["s", "--problem=echo"]).assert_refused(&["is a folder"]);
+    desk.write("s/other.py", "print(1)").grade(["s", "--problem=echo"]).assert_refused(&["is a folder"]);
     desk.grade(["s/stray.c", "--problem=echo", "--report=json=s/stray.c"]).assert_refused(&["would overwrite"]);
     assert_eq!(desk.read("s/stray.c"), ECHO);
     for (rule, complaint) in [

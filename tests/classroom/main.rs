@@ -4,12 +4,17 @@
 mod common;
 
 mod downloads;
+mod lateness;
 mod resuming;
 mod sample;
 mod sheets;
+mod single;
+mod systems;
+mod term;
 
 use common::{Desk, Ran};
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 /// A C program for the problem `echo` that is wrong from `n = from` on.
 fn wrong_from(from: u32) -> String {
@@ -43,6 +48,25 @@ fn grades(desk: &Desk) -> Vec<String> {
         format!("{} {} {}", result["student"].as_str().unwrap(), result["verdict"].as_str().unwrap(), result["score"])
     };
     results(desk)["results"].as_array().unwrap().iter().map(line).collect()
+}
+
+/// The cells of one column of a CSV file, below its heading.
+fn column(desk: &Desk, file: &str, heading: &str) -> Vec<String> {
+    let text = desk.read(file);
+    let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
+    let place = reader.headers().unwrap().iter().position(|own| own.starts_with(heading)).unwrap();
+    reader.records().map(|row| row.unwrap().get(place).unwrap_or_default().to_owned()).collect()
+}
+
+/// The text of each file in `out/feedback.zip`.
+fn upload(desk: &Desk) -> BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path("out/feedback.zip")).unwrap()).unwrap();
+    let count = zip.len();
+    let read = |index| {
+        let file = zip.by_index(index).unwrap();
+        (String::from_utf8(file.name_raw().to_vec()).unwrap(), std::io::read_to_string(file).unwrap())
+    };
+    (0..count).map(read).collect()
 }
 
 #[track_caller]

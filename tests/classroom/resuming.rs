@@ -33,6 +33,22 @@ fn results_inside_the_download_are_no_submission_and_old_feedback_goes() {
     assert_eq!(left, [true, false, true]);
 }
 
+#[test]
+fn a_damaged_journal_line_is_not_believed() {
+    let desk = classroom();
+    desk.write("class/a.c", right()).write("class/b.c", wrong_from(2));
+    batch(&desk, "class", &[]);
+    let journal = desk.read("out/.grade-journal");
+    for (whole, damaged) in
+        [(r#""score":0"#, r#""score":8"#), (r#""score":100"#, r#""score":10"#), ("\"WA\"", "\"AC\"")]
+    {
+        assert!(journal.contains(whole));
+        desk.write("out/.grade-journal", journal.replacen(whole, damaged, 1));
+        assert_said(&batch(&desk, "class", &[]), 0, "Ran 1 program and kept 1");
+        assert_eq!(grades(&desk), ["a AC 100", "b WA 0"]);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_stopped_run_goes_on_from_its_saved_results() {

@@ -23,6 +23,7 @@ fn an_unknown_problem_suggests_near_ids() {
 fn a_missing_file_or_a_folder_is_named() {
     let desk = Desk::new();
     desk.grade(["absent.c", "-p", "1337"]).assert_refused(&["absent.c does not exist"]);
+    desk.write("work/b.py", "print(1)");
     desk.write("work/a.c", PROGRAM).grade(["work", "-p", "1337"]).assert_refused(&["work is a folder"]);
     desk.grade(["/dev/zero", "-p", "1337"]).assert_refused(&["not a regular file"]);
 }

@@ -1,3 +1,3 @@
-# Whatever is handed in is for this problem. Without the rule, each file's name says which problem it is for.
-solutions:
-  - { files: "submission/**", problem: 1337 }
+# Settings for every run, and the folders of your own problems.
+problems: [problems]
+compare: exact

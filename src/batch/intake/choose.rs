@@ -349,8 +349,7 @@ impl Chooser<'_> {
 
     fn blocked(&self, files: &[usize], reason: String) -> Submission {
         let first = &self.files[files[0]];
-        let stamp = &first.place.stamp;
-        let hand_in = HandIn { late: stamp.late, submitted_at: stamp.submitted_at.clone(), ..HandIn::default() };
+        let hand_in = first.place.stamp.hand_in();
         Submission { name: first.found.path.clone(), hand_in, work: Work::Blocked(reason) }
     }
 
@@ -358,10 +357,9 @@ impl Chooser<'_> {
         let time = |index: &usize| (&self.files[*index].place.stamp.attempt, self.files[*index].place.stamp.upload);
         earlier.sort_by_key(|index| (time(index), !self.files[*index].starts));
         earlier.dedup_by_key(|index| time(index));
-        let attempt = |file: &File| Attempt {
-            submission: file.found.path.clone(),
-            late: file.place.stamp.late,
-            submitted_at: file.place.stamp.submitted_at.clone(),
+        let attempt = |file: &File| {
+            let HandIn { late, submitted_at, .. } = file.place.stamp.hand_in();
+            Attempt { submission: file.found.path.clone(), late, submitted_at }
         };
         earlier.iter().map(|index| attempt(&self.files[*index])).collect()
     }

@@ -9,12 +9,22 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is fixed")
 }
 
+/// The default team has no number.
 pub static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?<name>.+?)_(?<number>\d+)_assignsubmission_[a-z]+_?(?<file>.*)$"));
+    LazyLock::new(|| regex(r"^(?<name>.+?)(?:_(?<number>\d+))?_assignsubmission_[a-z]+_?(?<file>.*)$"));
 pub static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"^(?<name>[^A-Z ]+?)(?<late>_LATE|_late)?_(?<user>\d+)_(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$",
     )
+});
+pub static CANVAS_ANONYMOUS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"^(?<late>LATE_)?anon_(?<code>[0-9A-Za-z]+)_(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$")
+});
+/// A team's has its name before the name of the member who handed in.
+pub static BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| {
+    let owner = r"(?<user>\d+)-(?<assignment>\d+) ?- (?<name>.+?)";
+    let time = r"(?<day>[^-]{3,24}\d{4}|\d{4}-\d\d-\d\d),? (?<hour>\d{1,2})[:_h]?(?<minute>\d\d)(?<half>[^-]{0,8}?)";
+    regex(&format!(r"^{owner} ?- {time}(?: ?- (?<file>.+))?$"))
 });
 /// Canvas adds this to a name that the student has uploaded before.
 pub static CANVAS_RENAME: LazyLock<Regex> = LazyLock::new(|| regex(r"-(?:[1-7]|[0-9a-f]{8}-[0-9a-f-]{27})(\.[^.]+)$"));

@@ -3,14 +3,19 @@
 //! `scan` lists the files. A layout (`lms`, `plain` or `pattern`) says whose each is and which problem it names.
 //! `students` joins the owners to the roster, and `choose` picks each student's programs.
 
+mod attempts;
 mod choose;
 mod code;
+mod environments;
+mod layout;
 mod lms;
 mod lms_names;
+mod lookalikes;
 mod paths;
 mod pattern;
 mod place;
 mod plain;
+pub mod programs;
 mod scan;
 mod spool;
 mod students;
@@ -20,7 +25,7 @@ use super::roster::Roster;
 use crate::{
     config::Config,
     problem::Problem,
-    record::{Fate, FileAccount, HandIn, SourceText},
+    record::{Fate, FileAccount, HandIn, SourceText, Student},
     source::{Source, SourceFile},
     text,
     units::KIB,
@@ -28,12 +33,17 @@ use crate::{
 use anyhow::Result;
 use choose::{Chooser, File};
 use encoding_rs::Encoding;
+pub use lms::moodle_upload_prefix;
+pub use paths::shared_start;
 pub use pattern::Pattern;
 use place::Place;
 use scan::{Found, Kind};
 use spool::{Spool, Stored};
-use std::{collections::BTreeMap, path::Path};
-pub use students::Member;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+pub use students::{Member, UnknownOwners};
 pub use topics::Topics;
 
 /// How much of a submission's source the results keep.
@@ -48,12 +58,14 @@ pub struct Options<'a> {
     pub roster: Option<&'a Roster>,
 }
 
+/// Every file of a download has an account here, and every member a submission for every problem.
 pub struct Class {
     pub layouts: Vec<&'static str>,
     pub members: Vec<Member>,
     /// For each member, one for each problem.
     pub submissions: Vec<Vec<Submission>>,
     pub files: Vec<FileAccount>,
+    pub unknown_owners: BTreeSet<UnknownOwners>,
     spool: Spool,
 }
 
@@ -108,14 +120,32 @@ impl Class {
     pub fn take_in(download: &Path, options: &Options) -> Result<Self> {
         let spool = Spool::new()?;
         let mut found = scan::scan(download, options, &spool)?;
-        let (places, layouts) = place(download, &mut found, options, &spool)?;
-        for (file, place) in found.iter_mut().zip(&places) {
+        let (places, layouts) = layout::recognise(download, &mut found, options, &spool)?;
+        Self::gather(found, &places, layouts, options, spool)
+    }
+
+    /// A folder that is all one student's, so that it is graded as it would be in a batch.
+    pub fn of_one_student(folder: &Path, options: &Options) -> Result<Self> {
+        let spool = Spool::new()?;
+        let found = scan::scan(folder, options, &spool)?;
+        let places = layout::all_one_students(&found, &options.topics);
+        Self::gather(found, &places, Vec::new(), options, spool)
+    }
+
+    fn gather(
+        mut found: Vec<Found>,
+        places: &[Option<Place>],
+        layouts: Vec<&'static str>,
+        options: &Options,
+        spool: Spool,
+    ) -> Result<Self> {
+        for (file, place) in found.iter_mut().zip(places) {
             let own = place.as_ref().map_or("", |place| &file.path[..place.root]);
             if file.target.as_ref().is_some_and(|target| !own.is_empty() && !target.starts_with(&format!("{own}/"))) {
                 file.kind = Kind::refused(LINK_OUTSIDE);
             }
         }
-        let members = students::gather(&found, &places, options.roster);
+        let (members, unknown_owners) = students::gather(&found, places, options.roster);
         let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
         let mut submissions = Vec::new();
         for member in &members {
@@ -132,6 +162,8 @@ impl Class {
             {
                 if member.doubtful.iter().filter_map(placed).any(|(_, place)| place.topic.may_be(problem)) {
                     submission.work = Work::Blocked("a file may be this student's, but its name leaves doubt".into());
+                } else if let Some(unknown) = unknown_owners.first().filter(|_| member.files.is_empty()) {
+                    submission.work = Work::Blocked(unknown.reason().into());
                 }
             }
             submissions.push(own);
@@ -165,7 +197,11 @@ impl Class {
             accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, nobodys)])
         };
         let files = found.iter().enumerate().flat_map(accounted).collect();
-        Ok(Self { layouts, members, submissions, files, spool })
+        Ok(Self { layouts, members, submissions, files, unknown_owners, spool })
+    }
+
+    pub fn students(&self) -> Vec<Student> {
+        self.members.iter().map(|member| member.student.clone()).collect()
     }
 
     /// Whether everything that may be a submission has a student and can be graded.
@@ -178,10 +214,26 @@ impl Class {
     pub fn source(&self, program: &Program, problem: &Problem) -> Result<Source> {
         let stands_alone = problem.admission.included.is_empty();
         let named = if stands_alone { program.staged() } else { program.files.clone() };
-        let file = |(path, stored)| anyhow::Ok(SourceFile { path, bytes: self.spool.get(stored)? });
-        let files: Vec<SourceFile> = named.into_iter().map(file).collect::<Result<_>>()?;
+        let files = self.read(named)?;
         let entry = (stands_alone && files.len() > 1).then(|| files[0].path.clone());
         Ok(Source { entry, ..Source::new("the submission", files) })
+    }
+
+    /// The program of a class of one, under its own names; or why there is none.
+    pub fn only_source(&self, name: String) -> Result<Result<Source, &str>> {
+        Ok(match self.submissions.first().and_then(|own| own.first()).map(|submission| &submission.work) {
+            Some(Work::Program(program)) => {
+                let files = self.read(program.files.clone())?;
+                let entry = (files.len() > 1).then(|| files[0].path.clone());
+                Ok(Source { entry, ..Source::new(name, files) })
+            }
+            Some(Work::Blocked(reason)) => Err(reason),
+            Some(Work::Missing) | None => Err("there is no program in it"),
+        })
+    }
+
+    fn read(&self, files: Vec<(String, Stored)>) -> Result<Vec<SourceFile>> {
+        files.into_iter().map(|(path, stored)| Ok(SourceFile { path, bytes: self.spool.get(stored)? })).collect()
     }
 
     pub fn source_texts(&self, program: &Program) -> Result<Vec<SourceText>> {
@@ -195,29 +247,6 @@ impl Class {
         }
         Ok(texts)
     }
-}
-
-fn place(
-    download: &Path,
-    found: &mut [Found],
-    options: &Options,
-    spool: &Spool,
-) -> Result<(Vec<Option<Place>>, Vec<&'static str>)> {
-    let topics = &options.topics;
-    if let Some(pattern) = options.pattern {
-        let place = |file: &Found| pattern.place(&file.path, topics).filter(|_| !matches!(file.kind, Kind::Clutter(_)));
-        return Ok((found.iter().map(place).collect(), vec!["pattern"]));
-    }
-    let mut places = vec![None; found.len()];
-    let mut lms = lms::Layouts { found, spool, topics, places: &mut places, damaged: Vec::new() };
-    let (layouts, damaged) = (lms.recognise()?, lms.damaged);
-    let whole = download.canonicalize().unwrap_or_else(|_| download.to_owned());
-    let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
-    plain::place(found, &mut places, topics, options.roster, &name.unwrap_or_default().to_string_lossy());
-    for (index, reason) in damaged {
-        (found[index].kind, places[index]) = (Kind::refused(reason), None);
-    }
-    Ok((places, if layouts.is_empty() { vec!["plain"] } else { layouts }))
 }
 
 /// `fate` and `reason` apply to readable code. Any other file has its own.

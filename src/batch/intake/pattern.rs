@@ -1,12 +1,17 @@
 //! `--pattern`: a layout that the teacher describes.
 
 use super::{
+    attempts,
     place::{Identity, Place, Stamp},
+    scan::{Found, Kind},
     topics::Topics,
 };
-use crate::{batch::words, diagnostic};
+use crate::{
+    batch::{time::Moment, words},
+    diagnostic,
+};
 use regex_lite::Regex;
-use std::str::FromStr;
+use std::{collections::HashMap, str::FromStr};
 use unicode_normalization::UnicodeNormalization;
 
 const FIELDS: [&str; 4] = ["id", "name", "problem", "attempt"];
@@ -75,7 +80,47 @@ impl Pattern {
         let own_path = path.get(root + 1..).unwrap_or_else(|| super::paths::file_name(path)).to_owned();
         let mut owner = Identity::new(field("id"), field("name"));
         owner.key = format!("{}/{}", owner.key, words::fold(field("name").unwrap_or_default()));
-        let stamp = Stamp { attempt: field("attempt").map(words::natural_order), ..Stamp::default() };
+        let attempt = field("attempt");
+        let stamp = Stamp {
+            attempt: attempt.map(words::natural_order),
+            submitted_at: attempt.and_then(time),
+            ..Stamp::default()
+        };
         Some(Place { owners: vec![owner], root, own_path, topic, stamp, certain: root + 1 < path.len() })
     }
+
+    /// Refuses a student's programs for a problem where it is not sure which attempt is the latest.
+    pub fn refuse_unordered(&self, found: &mut [Found], places: &[Option<Place>]) {
+        let mut attempts: HashMap<_, Vec<(usize, String)>> = HashMap::new();
+        for (index, (file, place)) in
+            found.iter().zip(places).enumerate().filter(|(_, (file, _))| file.kind.is_program())
+        {
+            let attempt = self.0.captures(&file.path).and_then(|parts| parts.name("attempt"));
+            if let (Some(place), Some(attempt)) = (place, attempt) {
+                attempts
+                    .entry((&place.owners[0].key, &place.topic))
+                    .or_default()
+                    .push((index, attempt.as_str().to_owned()));
+            }
+        }
+        for rivals in attempts.values() {
+            let texts: Vec<&str> = rivals.iter().map(|(_, text)| text.as_str()).collect();
+            if attempts::can_order(&texts) {
+                continue;
+            }
+            for (index, text) in rivals {
+                let rule = "they must all be numbers, or all dates that start with the year";
+                found[*index].kind =
+                    Kind::refused(format!("the attempt `{text}` cannot be ordered among the others: {rule}"));
+            }
+        }
+    }
+}
+
+/// Of an attempt such as `2026-03-01-09-00`.
+fn time(attempt: &str) -> Option<Moment> {
+    let parts: Vec<&str> = attempt.split(['-', '_', ' ', '.', ':', 'T']).collect();
+    let [year, month, day, clock @ ..] = &parts[..] else { return None };
+    let is_plain = year.len() == 4 && clock.len() > 1 && parts.iter().all(|part| words::is_number(part));
+    Moment::parse(&format!("{year}-{month}-{day} {}", clock.join(":"))).ok().filter(|_| is_plain)
 }

@@ -1,7 +1,10 @@
 //! What a layout says about one file: whose it is, and what it was called when it was handed in.
 
 use super::topics::Topic;
-use crate::batch::{roster::Claim, words};
+use crate::{
+    batch::{time::Moment, words},
+    record::{Alias, HandIn},
+};
 
 /// Shorter numbers in a name count other things.
 const STUDENT_NUMBER_DIGITS: usize = 5;
@@ -26,8 +29,30 @@ pub struct Stamp {
     pub attempt: Option<Vec<(usize, String)>>,
     /// Of two files with one name, the later has the higher number.
     pub upload: u64,
-    pub late: bool,
-    pub submitted_at: Option<String>,
+    /// None where the LMS marks nothing as late.
+    pub late: Option<bool>,
+    pub submitted_at: Option<Moment>,
+}
+
+impl Stamp {
+    /// An attempt that is told from others by its time.
+    pub fn at(time: Option<Moment>) -> Self {
+        Self {
+            attempt: time.map(|time| words::natural_order(&time.clock_text())),
+            submitted_at: time,
+            ..Self::default()
+        }
+    }
+
+    pub fn hand_in(&self) -> HandIn {
+        HandIn {
+            late: self.late == Some(true),
+            marked_late_seconds: (self.late == Some(false)).then_some(0),
+            submitted_at: self.submitted_at.map(Moment::clock_text),
+            utc_offset_seconds: self.submitted_at.and_then(|time| time.offset).map(|offset| offset.seconds()),
+            ..HandIn::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,15 +62,29 @@ pub struct Identity {
     pub shown: String,
     pub id: Option<String>,
     pub name: Option<String>,
-    pub claim: Claim,
+    pub alias: Alias,
+    /// The LMS hides who it is, so it may be anyone on the roster.
+    pub is_anonymous: bool,
+    /// The download says that the work is a team's.
+    pub is_team: bool,
+    /// What the LMS wants before a file's name in a ZIP file of feedback.
+    pub upload_prefix: Option<String>,
 }
 
 impl Identity {
     pub fn new(id: Option<&str>, name: Option<&str>) -> Self {
         let shown = id.or(name).unwrap_or_default().to_owned();
         let (id, name) = (id.map(str::to_owned), name.map(str::to_owned));
-        let claim = Claim { ids: id.iter().cloned().collect(), name: name.clone(), ..Claim::default() };
-        Self { key: shown.to_lowercase(), shown, id, name, claim }
+        let alias = Alias { ids: id.iter().cloned().collect(), name: name.clone(), ..Alias::default() };
+        Self { key: shown.to_lowercase(), shown, id, name, alias, ..Self::default() }
+    }
+
+    /// Tells this student from another of the same name by a number of the LMS's.
+    pub fn set_apart(&mut self, name: &str, number: &str) {
+        self.shown = format!("{name} {number}");
+        self.key.clone_from(&self.shown);
+        self.name = Some(self.shown.clone());
+        self.alias.has_namesake = true;
     }
 
     /// From a name that may have a student number in it, such as `20251234_홍길동`.

@@ -6,11 +6,27 @@ use super::{
     scan::{Found, Kind},
     topics::{self, Topics},
 };
-use crate::batch::{
-    roster::{Claim, Match, Roster},
-    words,
+use crate::{
+    batch::{
+        roster::{Match, Roster},
+        words,
+    },
+    record::Alias,
 };
 use std::collections::{HashMap, HashSet};
+
+/// Folded words for an assignment or a program, which a class of one does not take for its student's name.
+const COMMON_WORDS: &[&str] =
+    &["hw", "homework", "lab", "assignment", "week", "class", "submission", "submissions", "app", "program", "project"];
+
+/// What is known about a download beyond its paths.
+pub struct Clues<'a> {
+    pub topics: &'a Topics,
+    pub roster: Option<&'a Roster>,
+    pub download_name: &'a str,
+    /// All its source is one program in several files, and so one student's.
+    pub is_one_program: bool,
+}
 
 /// A part of a path that may name a student.
 struct Label<'a> {
@@ -41,8 +57,10 @@ impl File<'_> {
     }
 }
 
-/// Places the files that have no place yet. Those whose path names nobody go to `download`, if they are all there is.
-pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, roster: Option<&Roster>, download: &str) {
+/// Places the files that have no place yet. Those whose path names nobody go by the download's name, if they are all
+/// there is.
+pub fn place(found: &[Found], places: &mut [Option<Place>], clues: &Clues) {
+    let Clues { topics, roster, download_name, is_one_program } = *clues;
     // What lies around an LMS's files is no student's folder.
     let placed = found.iter().zip(&*places).filter_map(|(file, place)| Some(&file.path[..place.as_ref()?.root]));
     let mut wrappers: HashSet<&str> =
@@ -55,17 +73,15 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
     let files: Vec<File> = unplaced
         .map(|(index, file)| {
             let counts = file.kind.is_program() && matches!(file.kind, Kind::Code(_, Ok(_)));
-            File { index, path: &file.path, counts, labels: labels(&file.path, topics) }
+            File { index, path: &file.path, counts, labels: labels(&file.path, topics, roster) }
         })
         .collect();
     let mut matches = HashMap::new();
     for label in files.iter().flat_map(|file| &file.labels) {
-        let claim = || Claim { label: Some(label.text.clone()), ..Claim::default() };
-        matches
-            .entry(label.text.as_str())
-            .or_insert_with(|| roster.map_or(Match::Nobody, |roster| roster.find(&claim())));
+        matches.entry(label.text.as_str()).or_insert_with(|| look_up(&label.text, roster));
     }
-    wrappers.extend(shared_folders(&files, &matches, alone));
+    let of_one_student = alone.then(|| around_only_student(&files, &matches, is_one_program)).flatten();
+    wrappers.extend(of_one_student.unwrap_or_else(|| shared_folders(&files, &matches, alone)));
     wrappers.extend(sections(&files, &matches));
 
     let owners: Vec<Option<&Label>> =
@@ -81,12 +97,12 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
                 let own = if part.end < file.path.len() { part.end + 1 } else { part.start };
                 (text.as_str(), part.end, &file.path[own..])
             }
-            None if one_student => (download, 0, file.path),
+            None if one_student => (download_name, 0, file.path),
             None => continue,
         };
         let mut identity = Identity::typed(text.strip_prefix(assignment).unwrap_or(text));
         let label = tenants.get(&file.path[..root]).copied().flatten().map_or(text, |(_, label)| label);
-        identity.claim = Claim { label: Some(label.to_owned()), ..Claim::default() };
+        identity.alias = Alias { label: Some(label.to_owned()), ..Alias::default() };
         // With no roster to tell, `20251234_name.hwp` is still a student's.
         let numbered = roster.is_none() && identity.id.as_ref().is_some_and(|id| text.starts_with(id));
         places[file.index] = Some(Place {
@@ -100,13 +116,68 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], topics: &Topics, ros
     }
 }
 
-fn labels<'a>(path: &'a str, topics: &Topics) -> Vec<Label<'a>> {
+fn look_up(label: &str, roster: Option<&Roster>) -> Match {
+    let alias = Alias { label: Some(label.to_owned()), ..Alias::default() };
+    roster.map_or(Match::Nobody, |roster| roster.find(&alias))
+}
+
+fn labels<'a>(path: &'a str, topics: &Topics, roster: Option<&Roster>) -> Vec<Label<'a>> {
     let end = topics::judge_folder(path).map_or(path.len(), |(start, _)| start);
+    let parts = || paths::parts(path).take_while(|part| part.start < end && part.name != "..");
+    let is_listed = |text: &str| matches!(look_up(text, roster), Match::One(_));
     let label = |part: Part<'a>| {
-        let text = topics.remainder(without_copy_mark(part.stem(path)), part.end == path.len());
+        let whole = without_copy_mark(part.stem(path));
+        let remainder = topics.remainder(whole, part.end == path.len());
+        // The problem's name may be part of the student's.
+        let needs_whole = remainder != whole && look_up(&remainder, roster) == Match::Nobody && is_listed(whole);
+        let is_wordy = whole.contains(char::is_alphabetic);
+        let text = if needs_whole && is_wordy && !remainder.is_empty() { whole.to_owned() } else { remainder };
         (!text.is_empty()).then_some(Label { part, text })
     };
-    paths::parts(path).take_while(|part| part.start < end && part.name != "..").filter_map(label).collect()
+    let labels: Vec<Label> = parts().filter_map(label).collect();
+    if !labels.is_empty() {
+        return labels;
+    }
+    // A path that names nobody else may be that of a student called `Sol`, or numbered like the problem.
+    let outermost = parts().next().map(|part| Label { part, text: part.stem(path).to_owned() });
+    outermost.into_iter().filter(|label| label.text.len() > 2 && is_listed(&label.text)).collect()
+}
+
+/// The labels to pass over in a class of one, whose files would otherwise be taken for students.
+fn around_only_student<'a>(
+    files: &[File<'a>],
+    matches: &HashMap<&str, Match>,
+    is_one_program: bool,
+) -> Option<Vec<&'a str>> {
+    let is_common = |label: &Label| {
+        let words = words::split(&label.text);
+        let is_count = |word: &words::Word| word.is_number() && word.span.len() < 3;
+        words.iter().all(|word| is_count(word) || COMMON_WORDS.contains(&word.folded.as_str()))
+    };
+    let programs: Vec<&File> = files.iter().filter(|file| file.counts).collect();
+    let first = programs.first()?;
+    let has_no_name = programs.len() == 1 && first.labels.len() > 1 && first.labels.last().is_some_and(is_common);
+    if !is_one_program && !has_no_name {
+        return None;
+    }
+    let holds_all = |label: &&Label| {
+        let folder = format!("{}/", first.up_to(label));
+        programs.iter().all(|file| file.path.starts_with(&folder))
+    };
+    let is_listed = |label: &&Label| matches!(matches[label.text.as_str()], Match::One(_));
+    let folders = || first.labels.iter().filter(holds_all);
+    let owner = folders().find(is_listed).or_else(|| folders().find(|label| !is_common(label)));
+    let names_somebody = programs.iter().any(|file| file.labels.iter().any(|label| is_listed(&label)));
+    let passed_over = |file: &File<'a>, end: usize| -> Vec<&'a str> {
+        file.labels.iter().filter(|label| label.part.end < end).map(|label| &file.path[..label.part.end]).collect()
+    };
+    match owner {
+        Some(owner) if is_listed(&owner) || !names_somebody => Some(passed_over(first, owner.part.end)),
+        None if is_one_program && !names_somebody => {
+            Some(files.iter().flat_map(|file| passed_over(file, usize::MAX)).collect())
+        }
+        _ => None,
+    }
 }
 
 /// A browser saves a second `alice.c` as `alice (1).c`.

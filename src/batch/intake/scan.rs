@@ -3,7 +3,7 @@
 use super::{
     Options,
     code::{self, Role},
-    lms_names,
+    environments, lms_names,
     paths::{self, file_name},
     spool::{Spool, Stored},
 };
@@ -16,6 +16,7 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use std::{
+    collections::HashSet,
     fs::{self, File},
     io::{self, BufReader, Read, Write},
     path::Path,
@@ -51,8 +52,7 @@ const BUILT: &[&str] = &[
     "CMakeFiles",
     "__pycache__",
     "node_modules",
-    "venv",
-    ".venv",
+    "site-packages",
     ".ipynb_checkpoints",
     ".history",
 ];
@@ -108,10 +108,13 @@ struct Scanner<'a> {
     found: Vec<Found>,
     /// What is left to each archive that is open, the outermost first. The download itself has none.
     allowances: Vec<Allowance>,
+    /// The top folders of Python environments.
+    environments: HashSet<String>,
 }
 
 pub fn scan(download: &Path, options: &Options, spool: &Spool) -> Result<Vec<Found>> {
-    let mut scanner = Scanner { options, spool, found: Vec::new(), allowances: Vec::new() };
+    let mut scanner =
+        Scanner { options, spool, found: Vec::new(), allowances: Vec::new(), environments: HashSet::new() };
     let unreadable = |error| Diagnostic::unreadable(download, &error);
     let metadata = fs::metadata(download).map_err(unreadable)?;
     let scanned = if metadata.is_dir() {
@@ -146,6 +149,7 @@ impl Scanner<'_> {
             Some(path.strip_prefix(root).ok()?.iter().map(name).collect::<Vec<_>>().join("/").nfc().collect::<String>())
         };
         let mut walk = walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+        self.environments.extend(environments::is_one(root).then(String::new));
         let mut count = 0;
         while let Some(entry) = walk.next() {
             let entry = match entry {
@@ -168,6 +172,8 @@ impl Scanner<'_> {
                 let path = format!("{path}/");
                 if journal::is_in(entry.path()) || self.left_out(&path) {
                     walk.skip_current_dir();
+                } else if environments::is_one(entry.path()) {
+                    self.environments.insert(path);
                 }
                 continue;
             } else if self.left_out(&path) {
@@ -191,6 +197,8 @@ impl Scanner<'_> {
     fn archive(&mut self, file: File, prefix: &str) -> Result<(), Stop> {
         let opened = Archive::open(BufReader::new(file), self.options.name_encoding);
         let (mut archive, entries) = opened.map_err(|reason| Stop::Unreadable(io::Error::other(reason)))?;
+        let environments = entries.iter().filter_map(|entry| environments::shown_by(&entry.path));
+        self.environments.extend(environments.map(|top| format!("{prefix}{top}")));
         for entry in entries {
             let path = format!("{prefix}{}", entry.path);
             self.charge(&path, 0, 1)?;
@@ -214,12 +222,16 @@ impl Scanner<'_> {
     fn left_out(&mut self, path: &str) -> bool {
         let skipped = paths::parts(path).find_map(|part| {
             let is_folder = part.end < path.len();
+            let parent = &path[..part.start];
             let kind = match part.name {
                 name if CLUTTER.contains(&name) || name.starts_with("._") => {
                     Kind::Clutter("a system or an editor made it")
                 }
                 name if is_folder && BUILT.contains(&name) => {
                     Kind::Other("a compiler or another tool made this folder")
+                }
+                name if is_folder && environments::owns(parent, name, self.environments.contains(parent)) => {
+                    Kind::Other("it is part of a Python environment")
                 }
                 _ => return None,
             };

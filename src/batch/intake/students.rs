@@ -1,46 +1,89 @@
 //! Gathers the files' owners into one list of students, those of the roster first.
 
-use super::{place::Place, scan::Found};
+use super::{
+    place::{Identity, Place},
+    scan::Found,
+};
 use crate::{
     batch::{
-        roster::{Claim, Match, Roster},
+        roster::{Match, Person, Roster},
         words,
     },
-    record::Student,
+    record::{Alias, Student},
 };
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+/// A student, with places in the download's list of files.
 #[derive(Debug)]
 pub struct Member {
     pub student: Student,
-    /// Everything that the roster and the download call the student.
-    pub claims: BTreeSet<Claim>,
-    /// Places in the list of files.
     pub files: Vec<usize>,
     /// Files that may as well be somebody else's.
     pub doubtful: Vec<usize>,
 }
 
-impl Member {
-    fn new(key: &str, id: Option<&String>, name: Option<&String>, on_roster: Option<bool>) -> Self {
-        let student =
-            Student { key: key.to_owned(), id: id.cloned(), name: name.cloned(), on_roster, ..Student::default() };
-        Self { student, claims: BTreeSet::new(), files: Vec::new(), doubtful: Vec::new() }
+/// Work whose owners the roster does not tell, and which may therefore be that of anybody who seems to have none.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UnknownOwners {
+    Anonymous,
+    Team { name: String, known_member: String },
+}
+
+impl UnknownOwners {
+    /// Why a student without a file is not simply missing.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Anonymous => "the download is anonymous, so it is not known whether this student handed in",
+            Self::Team { .. } => "this student may be in a team that handed in, and the roster does not list the teams",
+        }
     }
 }
 
-pub fn gather(found: &[Found], places: &[Option<Place>], roster: Option<&Roster>) -> Vec<Member> {
-    let mut members = Vec::new();
-    for person in roster.iter().flat_map(|roster| &roster.people) {
+impl Member {
+    fn listed(person: &Person) -> Self {
         let (id, name) = (person.ids.first(), person.name.as_ref());
-        let key =
-            if person.participant.as_ref().is_some_and(|_| person.ids.len() < 2) { name.or(id) } else { id.or(name) };
-        members.push(Member {
-            claims: BTreeSet::from([person.claim()]),
-            ..Member::new(key.map_or("", |key| key), id, name, Some(true))
-        });
+        let has_only_participant_number = person.participant.is_some() && person.ids.len() < 2;
+        let key = if has_only_participant_number && person.other_ids.is_empty() { name.or(id) } else { id.or(name) };
+        let student = Student {
+            key: key.cloned().unwrap_or_default(),
+            id: id.cloned(),
+            name: name.cloned(),
+            on_roster: Some(true),
+            aliases: vec![person.alias()],
+            ..Student::default()
+        };
+        Self { student, files: Vec::new(), doubtful: Vec::new() }
     }
+
+    fn unlisted(owner: &Identity, has_roster: bool) -> Self {
+        let student = Student {
+            key: owner.shown.clone(),
+            id: owner.id.clone(),
+            name: owner.name.clone(),
+            on_roster: has_roster.then_some(false),
+            ..Student::default()
+        };
+        Self { student, files: Vec::new(), doubtful: Vec::new() }
+    }
+
+    fn add(&mut self, file: usize, alias: &Alias, upload_prefix: Option<&String>) {
+        self.files.push(file);
+        if !self.student.aliases.contains(alias) && *alias != Alias::default() {
+            self.student.aliases.push(alias.clone());
+        }
+        let prefixes = &mut self.student.upload_prefixes;
+        prefixes.extend(upload_prefix.filter(|prefix| !prefixes.contains(prefix)).cloned());
+    }
+}
+
+pub fn gather(
+    found: &[Found],
+    places: &[Option<Place>],
+    roster: Option<&Roster>,
+) -> (Vec<Member>, BTreeSet<UnknownOwners>) {
+    let mut members: Vec<Member> = roster.iter().flat_map(|roster| &roster.people).map(Member::listed).collect();
     let listed = members.len();
+    let mut unknown = BTreeSet::new();
     let mut matches = HashMap::new();
     let mut unlisted = HashMap::new();
     let mut placed: Vec<(usize, &Place)> =
@@ -50,34 +93,46 @@ pub fn gather(found: &[Found], places: &[Option<Place>], roster: Option<&Roster>
     placed.sort_by_key(|file| !shows_a_student(file));
     for file @ (index, place) in &placed {
         for owner in &place.owners {
-            let find = || roster.map_or(Match::Nobody, |roster| roster.find(&owner.claim));
-            let member = match matches.entry(&owner.claim).or_insert_with(find) {
-                Match::One(person) => *person,
-                Match::Unsure(people) => {
-                    people.iter().for_each(|person| members[*person].doubtful.push(*index));
-                    continue;
+            let (alias, prefix) = (&owner.alias, owner.upload_prefix.as_ref());
+            let find = || roster.map_or(Match::Nobody, |roster| roster.find(alias));
+            match &*matches.entry(alias).or_insert_with(find) {
+                Match::One(person) if !owner.is_team => members[*person].add(*index, alias, prefix),
+                Match::One(person) | Match::TeamMember(person) => {
+                    members[*person].add(*index, alias, prefix);
+                    let known_member = members[*person].student.key.clone();
+                    unknown.insert(UnknownOwners::Team { name: owner.shown.clone(), known_member });
                 }
-                Match::Nobody if !shows_a_student(file) && !unlisted.contains_key(&owner.key) => continue,
-                Match::Nobody => *unlisted.entry(&owner.key).or_insert_with(|| {
-                    members.push(Member::new(
-                        &owner.shown,
-                        owner.id.as_ref(),
-                        owner.name.as_ref(),
-                        roster.map(|_| false),
-                    ));
-                    members.len() - 1
-                }),
-            };
-            members[member].claims.insert(owner.claim.clone());
-            members[member].files.push(*index);
+                Match::Team(team) => {
+                    for person in team {
+                        let handed_in = roster.is_some_and(|roster| roster.handed_in_for_team(*person, alias));
+                        members[*person].add(*index, alias, prefix.filter(|_| handed_in));
+                    }
+                }
+                Match::Unsure(people) => people.iter().for_each(|person| members[*person].doubtful.push(*index)),
+                Match::Nobody if !shows_a_student(file) && !unlisted.contains_key(&owner.key) => {}
+                Match::Nobody => {
+                    let member = *unlisted.entry(&owner.key).or_insert_with(|| {
+                        members.push(Member::unlisted(owner, roster.is_some()));
+                        members.len() - 1
+                    });
+                    // A Moodle folder that is nobody's may be a team's, whose id is somebody else's number.
+                    let may_misdirect = roster.is_some() && alias.participant.is_some();
+                    members[member].add(*index, alias, prefix.filter(|_| !may_misdirect));
+                    unknown.extend(owner.is_anonymous.then_some(UnknownOwners::Anonymous));
+                }
+            }
         }
     }
     members[listed..].sort_by_cached_key(|member| words::natural_order(&member.student.key));
+    make_keys_unique(&mut members);
+    (members, unknown)
+}
+
+fn make_keys_unique(members: &mut [Member]) {
     let mut taken = HashSet::new();
-    for member in &mut members {
+    for member in members {
         let base = member.student.key.clone();
         let mut numbered = std::iter::once(base.clone()).chain((2..).map(|count| format!("{base} ({count})")));
         member.student.key = numbered.find(|key| taken.insert(key.to_lowercase())).unwrap_or_default();
     }
-    members
 }

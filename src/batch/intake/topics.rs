@@ -40,7 +40,7 @@ const JUDGES: &[&str] = &["백준", "프로그래머스", "SWEA"];
 /// A shorter id also turns up in names such as `hw1`.
 const DISTINCT_LENGTH: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     Unnamed,
     /// By their places among the problems being graded. More than one is a contradiction.
@@ -59,6 +59,7 @@ impl Topic {
     }
 }
 
+#[derive(Clone)]
 pub struct Topics {
     /// Those being graded come first.
     ids: Vec<String>,
@@ -88,6 +89,20 @@ impl Topics {
 
     pub fn graded(&self) -> &[String] {
         &self.ids[..self.graded]
+    }
+
+    /// The same, but blind to these problems that are not being graded.
+    pub fn without(&self, ids: &BTreeSet<String>) -> Self {
+        let mut topics = self.clone();
+        let stays = |problem: &usize| *problem < self.graded || !ids.contains(&self.ids[*problem]);
+        topics.by_phrase.retain(|_, problems| problems.iter().any(stays));
+        topics
+    }
+
+    /// The problems in one file's or folder's name.
+    pub fn ids_in(&self, name: &str, is_file: bool) -> Vec<&str> {
+        let mentions = self.mentions(&words::split(name), is_file);
+        mentions.into_iter().flat_map(|(_, problems)| problems).map(|problem| self.ids[*problem].as_str()).collect()
     }
 
     /// `path` must not have numbers that an LMS gave it.

@@ -16,10 +16,12 @@ const IDS: &[&str] = &[
     "studentno",
     "sid",
     "sisuserid",
+    "orgdefinedid",
     "idnumber",
     "matrikelnummer",
     "id",
     "userid",
+    "canvasuserid",
     "username",
     "user",
     "login",
@@ -44,6 +46,21 @@ const FULL_NAMES: &[&str] =
 const NAMES: &[&str] = &["name", "student", "이름", "학생", "nom", "nombre"];
 const GIVEN_NAMES: &[&str] = &["firstname", "givenname", "first", "vorname", "prénom"];
 const FAMILY_NAMES: &[&str] = &["lastname", "surname", "familyname", "last", "성", "nachname"];
+const TEAMS: &[&str] = &[
+    "team",
+    "teamname",
+    "groupname",
+    "group",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "gruppo",
+    "groep",
+    "팀",
+    "모둠",
+    "그룹",
+    "조",
+];
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Columns {
@@ -53,6 +70,10 @@ pub struct Columns {
     pub name: Vec<usize>,
     /// Moodle's `Participant 123`, in whatever language.
     pub participant: Option<usize>,
+    /// The column of teams; or, in a Moodle worksheet where none has a known heading, all that may be it.
+    pub teams: Vec<usize>,
+    /// The headings are Canvas's.
+    pub lists_accounts: bool,
 }
 
 impl Columns {
@@ -83,20 +104,29 @@ impl Columns {
         self.ids.len() + self.name.len()
     }
 
-    fn by_headings(table: &Table, row: usize) -> Self {
+    pub fn by_headings(table: &Table, row: usize) -> Self {
         let without_remark = |heading: &String| words::fold(heading.split(['(', '[']).next().unwrap_or_default());
         let headings: Vec<String> = table.rows[row].iter().map(without_remark).collect();
         let all = |known: &[&str]| -> Vec<usize> {
             known.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
         };
-        let first = |known| all(known).first().copied();
+        let first = |known: &[&str]| all(known).first().copied();
         let name = match (first(FULL_NAMES), first(GIVEN_NAMES), first(NAMES), first(FAMILY_NAMES)) {
             (Some(full), ..) => vec![full],
             (None, Some(given), name, family) => [Some(given), family.or(name)].into_iter().flatten().collect(),
             (None, None, name, family) => [family, name].into_iter().flatten().collect(),
         };
         let ids = Some(all(IDS)).filter(|ids| !ids.is_empty()).unwrap_or_else(|| all(ROW_NUMBERS));
-        Self { header: Some(row), ids, name, participant: None }
+        let has = |heading: &str| first(&[heading]).is_some();
+        let lists_accounts = has("student") && has("id") || has("sisuserid") || has("canvasuserid");
+        Self {
+            header: Some(row),
+            ids,
+            name,
+            participant: None,
+            teams: first(TEAMS).into_iter().collect(),
+            lists_accounts,
+        }
     }
 
     /// Headings in a language that the lists above lack, or none at all, leave only the cells to go by.
@@ -121,8 +151,8 @@ impl Columns {
         if self.name.is_empty() && (unknown || self.participant.is_some()) {
             let wordy = |value: &str| value.chars().any(char::is_alphabetic) && !value.contains('@');
             let named = |value: &str| !value.chars().any(|character| character.is_ascii_digit()) || value.contains(' ');
-            let free =
-                (0..width).filter(|column| !self.identifies(*column) && most(*column, wordy) && distinct(*column));
+            let is_free = |column: &usize| !self.identifies(*column) && !self.teams.contains(column);
+            let free = (0..width).filter(|column| is_free(column) && most(*column, wordy) && distinct(*column));
             self.name.extend(free.rev().max_by_key(|column| most(*column, named)));
         }
         if unknown {
@@ -137,6 +167,9 @@ impl Columns {
         if let Some(column) = self.participant {
             self.ids.retain(|other| *other != column);
             self.ids.push(column);
+            if self.teams.is_empty() {
+                self.teams = (0..width).filter(|column| !self.identifies(*column)).collect();
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::record::Alias;
 
 fn roster(text: &str) -> Result<Roster, Diagnostic> {
     Roster::of(&Sheet::parse("roster.csv".into(), text.into())?)
@@ -44,7 +45,7 @@ fn a_faulty_list_is_an_error_that_names_the_row() {
 fn a_label_means_one_person_or_is_unsure() {
     let class =
         roster("id,name\n20250001,학생가\n20250002,학생나\n20250003,학생나\n007,\"Sample, Alpha\"\n12,beta\n").unwrap();
-    let find = |label: &str| class.find(&Claim { label: Some(label.into()), ..Claim::default() });
+    let find = |label: &str| class.find(&Alias { label: Some(label.into()), ..Alias::default() });
     for (label, person) in
         [("학생가", 0), ("과제_20250001", 0), ("20250003학생나", 2), ("7", 3), ("AlphaSample_final", 3)]
     {
@@ -60,10 +61,43 @@ fn a_label_means_one_person_or_is_unsure() {
 
 #[test]
 fn a_participant_number_matches_only_its_own_kind() {
-    let claim = Claim { participant: Some("2".into()), ..Claim::default() };
-    assert_eq!(roster("id,name\n1,A\n2,B\n").unwrap().find(&claim), Match::Nobody);
+    let alias = Alias { participant: Some("2".into()), ..Alias::default() };
+    assert_eq!(roster("id,name\n1,A\n2,B\n").unwrap().find(&alias), Match::Nobody);
     assert_eq!(
-        roster("Kennung,Status,Bewertung\nTeilnehmer/in5,x,\nTeilnehmer/in2,x,\n").unwrap().find(&claim),
+        roster("Kennung,Status,Bewertung\nTeilnehmer/in5,x,\nTeilnehmer/in2,x,\n").unwrap().find(&alias),
         Match::One(1)
     );
+}
+
+#[test]
+fn a_word_for_totals_may_be_a_name() {
+    assert_eq!(listed("Last name,First name,ID\nSum,Sample,1\nB,Sample,2\nTotal,,2\n"), ["1 Sample Sum", "2 Sample B"]);
+    assert_eq!(listed("id,name\n007,Sample A\n008,Sum\n,Average\n"), ["007 Sample A", "008 Sum"]);
+    assert_eq!(listed("username,name\nsa,Sample A\nsum,Sample B\nTotal,2 students\n"), ["sa Sample A", "sum Sample B"]);
+    assert_eq!(listed("name,id\nA,1\nB,2\nTotal,2\n"), ["1 A", "2 B"]);
+    assert_eq!(listed("name\nA\nSum\nB\nTotal\n"), ["A", "Sum", "B"]);
+}
+
+#[test]
+fn a_number_never_decides_against_a_name() {
+    let class = roster(
+        "Identifier,Full name,ID number\nParticipant 13,Sample Cc,2026003\nParticipant 14,Sample Rarely,2026004\n",
+    )
+    .unwrap();
+    let in_moodle =
+        |name: &str| class.find(&Alias { name: Some(name.into()), participant: Some("13".into()), ..Alias::default() });
+    for name in ["Red", "Sample", "Sample Zz", "빨강"] {
+        assert_eq!(in_moodle(name), Match::Unsure(vec![0]), "{name}");
+    }
+    for name in ["Participant", "Red-Sample Cc", "Sample Middle Cc"] {
+        assert_eq!(in_moodle(name), Match::One(0), "{name}");
+    }
+    let by_id =
+        |name: &str| class.find(&Alias { ids: vec!["2026004".into()], name: Some(name.into()), ..Alias::default() });
+    assert_eq!(
+        [by_id("Nick Rarely"), by_id("학생가"), by_id("Sample Zz")],
+        [Match::One(1), Match::One(1), Match::Unsure(vec![1])]
+    );
+    let by_label = |label: &str| class.find(&Alias { label: Some(label.into()), ..Alias::default() });
+    assert_eq!([by_label("2026003_Rarely"), by_label("2026003_final")], [Match::Unsure(vec![0]), Match::One(0)]);
 }

@@ -1,11 +1,7 @@
 //! CSV and its kin. The `csv` crate does not tell where a cell stands, which changing one in place needs.
 
-use super::{Table, check_place, splice, tidy};
-use crate::{
-    batch::words::is_number,
-    record::Points,
-    text::{self, Decoded},
-};
+use super::{Content, Edits, Table, check_place, splice, tidy};
+use crate::text::{self, Decoded};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use std::ops::Range;
 
@@ -19,7 +15,7 @@ pub struct Delimited {
     decoded: Decoded,
     /// Encoding the text gives the original bytes again.
     lossless: bool,
-    separator: char,
+    pub separator: char,
     spans: Spans,
 }
 
@@ -45,7 +41,7 @@ impl Delimited {
         Ok((Self { decoded, lossless, separator, spans }, Table { rows }))
     }
 
-    pub fn with_scores(&self, column: usize, scores: &[(usize, Points)]) -> Result<Vec<u8>, String> {
+    pub fn edited(&self, edits: &Edits, decimal_mark: char) -> Result<Vec<u8>, String> {
         if !self.lossless {
             return Err(format!(
                 "some of it is not valid {}, and a copy would change that",
@@ -53,22 +49,38 @@ impl Delimited {
             ));
         }
         let text = &self.decoded.text;
-        let decimal_comma = self.spans.iter().flatten().any(|span| {
-            let cell = value(&text[span.clone()]);
-            cell.split_once(',').is_some_and(|(whole, part)| is_number(whole) && is_number(part) && part.len() != 3)
-        });
-        let edit = |(row, score): &(usize, Points)| {
+        let mut changes = Vec::new();
+        for (row, contents) in edits {
             let cells = &self.spans[*row];
-            let number = score.to_string().replace('.', if decimal_comma { "," } else { "." });
-            let was_quoted = cells.get(column).is_some_and(|span| text[span.clone()].starts_with('"'));
-            let cell = if was_quoted || number.contains(self.separator) { format!("\"{number}\"") } else { number };
-            let end = cells.last().map_or(0, |span| span.end);
-            match cells.get(column) {
-                Some(span) => (span.clone(), cell),
-                None => (end..end, self.separator.to_string().repeat(column + 1 - cells.len()) + &cell),
+            let row_end = cells.last().map_or(0, |span| span.end);
+            let mut width = cells.len();
+            for (column, content) in contents {
+                let was_quoted = cells.get(*column).is_some_and(|span| text[span.clone()].starts_with('"'));
+                let cell = self.written(content, decimal_mark, was_quoted);
+                if let Some(span) = cells.get(*column) {
+                    changes.push((span.clone(), cell));
+                    continue;
+                }
+                let separators = self.separator.to_string().repeat(column + 1 - width);
+                changes.push((row_end..row_end, separators + &cell));
+                width = column + 1;
             }
-        };
-        Ok(encode(&self.decoded, &splice(text, scores.iter().map(edit))))
+        }
+        Ok(encode(&self.decoded, &splice(text, changes)))
+    }
+
+    fn written(&self, content: &Content, decimal_mark: char, was_quoted: bool) -> String {
+        match content {
+            Content::Number(points) => {
+                let number = points.to_string().replace('.', &decimal_mark.to_string());
+                if was_quoted || number.contains(self.separator) { format!("\"{number}\"") } else { number }
+            }
+            Content::Text(text) => {
+                let can_hold = |letter: char| !self.decoded.encoding.encode(&letter.to_string()).2;
+                let held: String = text.chars().map(|letter| if can_hold(letter) { letter } else { '?' }).collect();
+                format!("\"{}\"", held.replace('"', "\"\""))
+            }
+        }
     }
 }
 
@@ -135,6 +147,7 @@ fn encode(like: &Decoded, text: &str) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::record::Points;
 
     fn rows(text: &str) -> Vec<Vec<String>> {
         Delimited::parse(text.as_bytes()).unwrap().1.rows
@@ -142,7 +155,9 @@ mod tests {
 
     fn filled(text: &str, column: usize, score: f64) -> String {
         let (sheet, _) = Delimited::parse(text.as_bytes()).unwrap();
-        String::from_utf8(sheet.with_scores(column, &[(1, Points(score))]).unwrap()).unwrap()
+        let edits = Edits::from([(1, [(column, Content::Number(Points(score)))].into())]);
+        let decimal_mark = if text.contains("100,00") { ',' } else { '.' };
+        String::from_utf8(sheet.edited(&edits, decimal_mark).unwrap()).unwrap()
     }
 
     #[test]

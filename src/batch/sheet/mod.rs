@@ -8,7 +8,7 @@ use crate::{
     record::Points,
     units::{MIB, Size},
 };
-use std::{fs::File, io::Read, path::Path};
+use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_BYTES: u64 = 16 * MIB;
@@ -25,6 +25,14 @@ impl Table {
     pub fn cell(&self, row: usize, column: usize) -> &str {
         self.rows[row].get(column).map_or("", String::as_str)
     }
+}
+
+/// New content for cells, by row and then by column.
+pub type Edits = BTreeMap<usize, BTreeMap<usize, Content>>;
+
+pub enum Content {
+    Number(Points),
+    Text(String),
 }
 
 pub struct Sheet {
@@ -64,14 +72,25 @@ impl Sheet {
         Ok(Self { name, tables, original })
     }
 
-    /// The whole file with these rows' cells in one column replaced. The rows must ascend.
-    pub fn with_scores(&self, table: usize, column: usize, scores: &[(usize, Points)]) -> Result<Vec<u8>, Diagnostic> {
-        let filled = match &self.original {
-            Original::Delimited(text) => text.with_scores(column, scores),
-            Original::Workbook(book) => book.with_scores(table, column, scores),
+    /// The whole file with these cells of one table replaced. A text file writes its numbers with `decimal_mark`.
+    pub fn edited(&self, table: usize, edits: &Edits, decimal_mark: char) -> Result<Vec<u8>, Diagnostic> {
+        let edited = match &self.original {
+            Original::Delimited(text) => text.edited(edits, decimal_mark),
+            Original::Workbook(book) => book.edited(table, edits),
         };
-        filled.map_err(|reason| Diagnostic::new(format!("cannot fill {}: {reason}", self.name)))
+        edited.map_err(|reason| Diagnostic::new(format!("cannot fill {}: {reason}", self.name)))
     }
+
+    pub fn is_comma_separated(&self) -> bool {
+        matches!(&self.original, Original::Delimited(text) if text.separator == ',')
+    }
+}
+
+/// A grade, with a point or a comma. `1,234` may have either kind of mark in it, so it is none.
+pub fn number(cell: &str) -> Option<f64> {
+    let is_grouped = cell.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 3);
+    let is_plain = cell.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| is_plain && !is_grouped && number.is_finite())
 }
 
 /// Drops what is invisible in a spreadsheet, and the `="007"` and `'007` that keep an id text.

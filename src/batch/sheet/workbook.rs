@@ -1,13 +1,12 @@
 //! xlsx files. A copy is made by editing one worksheet's XML, so that styles and other sheets stay as they are.
 
-use super::{Table, check_place, splice, tidy};
+use super::{Content, Edits, Table, check_place, splice, tidy};
 use crate::{
     archive::Archive,
-    record::Points,
     units::{MIB, Size},
 };
 use anyhow::{Context, Result, bail};
-use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use roxmltree::{Document, Node};
 use rust_xlsxwriter::utility::row_col_to_cell;
 use std::{
@@ -39,16 +38,16 @@ impl Workbook {
         Ok((Self { bytes, names }, tables))
     }
 
-    pub fn with_scores(&self, table: usize, column: usize, scores: &[(usize, Points)]) -> Result<Vec<u8>, String> {
-        self.copy(&self.names[table], column, scores).map_err(|error| format!("{error:#}"))
+    pub fn edited(&self, table: usize, edits: &Edits) -> Result<Vec<u8>, String> {
+        self.copy(&self.names[table], edits).map_err(|error| format!("{error:#}"))
     }
 
-    fn copy(&self, name: &str, column: usize, scores: &[(usize, Points)]) -> Result<Vec<u8>> {
+    fn copy(&self, name: &str, edits: &Edits) -> Result<Vec<u8>> {
         let mut original = ZipArchive::new(Cursor::new(&self.bytes))?;
         let mut part = |path: &str| anyhow::Ok(io::read_to_string(original.by_name(path).context(path.to_owned())?)?);
         let workbook = part(WORKBOOK)?;
         let path = worksheet_path(&workbook, &part("xl/_rels/workbook.xml.rels")?, name)?;
-        let edited = [(&*path, with_cells(&part(&path)?, column, scores)?), (WORKBOOK, recalculating(&workbook)?)];
+        let edited = [(&*path, with_cells(&part(&path)?, edits)?), (WORKBOOK, recalculating(&workbook)?)];
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..original.len() {
             let file = original.by_index_raw(index)?;
@@ -85,8 +84,11 @@ fn table(book: &mut Xlsx<Cursor<&Vec<u8>>>, name: &str, allowed: &mut usize) -> 
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         // The format `000` shows the number 7 as the id 007.
         let digits = format.map(|format| &format.format_code).filter(|code| code.bytes().all(|byte| byte == b'0'));
+        let is_percent = format.is_some_and(|format| format.format_code.ends_with('%'));
         let text = match (Data::from(cell.get_value().clone()), digits) {
             (Data::Float(number), Some(digits)) => format!("{number:0width$}", width = digits.len().min(32)),
+            (Data::Float(share), None) if is_percent => format!("{}%", (share * 1e8).round() / 1e6),
+            (Data::DateTime(moment), _) if moment.is_datetime() => date_text(moment),
             (value, _) => tidy(&value.to_string()),
         };
         if text.is_empty() {
@@ -103,6 +105,15 @@ fn table(book: &mut Xlsx<Cursor<&Vec<u8>>>, name: &str, allowed: &mut usize) -> 
         rows[row][column] = text;
     }
     Ok(Table { rows })
+}
+
+/// A cell cannot tell a day from its midnight, and people mostly mean the day.
+fn date_text(moment: ExcelDateTime) -> String {
+    let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
+    match (hour, minute, second) {
+        (0, 0, 0) => format!("{year}-{month:02}-{day:02}"),
+        _ => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}"),
+    }
 }
 
 fn elements<'a, 'text>(within: Node<'a, 'text>, name: &'static str) -> impl Iterator<Item = Node<'a, 'text>> {
@@ -152,27 +163,36 @@ fn column_number(cell: &str) -> Option<usize> {
     Some(letters.fold(0, |number, letter| number * 26 + usize::from(letter - b'A') + 1))
 }
 
-fn with_cells(xml: &str, column: usize, scores: &[(usize, Points)]) -> Result<String> {
+fn with_cells(xml: &str, edits: &Edits) -> Result<String> {
     let document = Document::parse(xml)?;
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    let mut changes: Vec<(Range<usize>, String)> = Vec::new();
     for (row, node) in placed(elements(document.root(), "row"), |number| number.parse().ok()) {
-        let Ok(found) = scores.binary_search_by_key(&row, |(row, _)| *row) else { continue };
-        let place = row_col_to_cell(row as u32, column as u16);
+        let Some(contents) = edits.get(&row) else { continue };
         let cells = placed(elements(node, "c"), column_number);
-        let (span, style) = match cells.iter().find(|(other, _)| *other >= column) {
-            Some((other, cell)) if *other > column => (cell.range().start..cell.range().start, None),
-            Some((_, cell)) if elements(*cell, "f").next().is_some() => bail!("cell {place} holds a formula"),
-            Some((_, cell)) => (cell.range(), cell.attribute("s").and_then(|style| style.parse::<u32>().ok())),
-            None => {
-                let end = cells.last().context("a row has no cells")?.1.range().end;
-                (end..end, None)
-            }
-        };
-        let style = style.map(|style| format!(r#" s="{style}""#)).unwrap_or_default();
-        let (x, score) = (prefix(xml, node), scores[found].1);
-        edits.push((span, format!(r#"<{x}c r="{place}"{style}><{x}v>{score}</{x}v></{x}c>"#)));
+        for (&column, content) in contents {
+            let place = row_col_to_cell(row as u32, column as u16);
+            let (span, style) = match cells.iter().find(|(other, _)| *other >= column) {
+                Some((other, cell)) if *other > column => (cell.range().start..cell.range().start, None),
+                Some((_, cell)) if elements(*cell, "f").next().is_some() => bail!("cell {place} holds a formula"),
+                Some((_, cell)) => (cell.range(), cell.attribute("s").and_then(|style| style.parse::<u32>().ok())),
+                None => {
+                    let end = cells.last().context("a row has no cells")?.1.range().end;
+                    (end..end, None)
+                }
+            };
+            let style = style.map(|style| format!(r#" s="{style}""#)).unwrap_or_default();
+            let x = prefix(xml, node);
+            let rest = match content {
+                Content::Number(score) => format!("><{x}v>{score}</{x}v>"),
+                Content::Text(text) => {
+                    let text = quick_xml::escape::escape(text);
+                    format!(r#" t="inlineStr"><{x}is><{x}t xml:space="preserve">{text}</{x}t></{x}is>"#)
+                }
+            };
+            changes.push((span, format!(r#"<{x}c r="{place}"{style}{rest}</{x}c>"#)));
+        }
     }
-    Ok(splice(xml, edits))
+    Ok(splice(xml, changes))
 }
 
 #[cfg(test)]
@@ -182,7 +202,8 @@ mod tests {
     #[test]
     fn cells_are_replaced_or_put_in_order() {
         let row = |cells: &str| format!(r#"<x:w xmlns:x="x"><x:row r="2">{cells}</x:row></x:w>"#);
-        let filled = |cells: &str| with_cells(&row(cells), 1, &[(1, Points(7.5))]).map_err(|error| error.to_string());
+        let edits = Edits::from([(1, [(1, Content::Number(crate::record::Points(7.5)))].into())]);
+        let filled = |cells: &str| with_cells(&row(cells), &edits).map_err(|error| error.to_string());
         let new = r#"<x:c r="B2"><x:v>7.5</x:v></x:c>"#;
         assert_eq!(filled("<x:c/>"), Ok(row(&format!("<x:c/>{new}"))));
         assert_eq!(filled(r#"<x:c r="AA2"/>"#), Ok(row(&format!(r#"{new}<x:c r="AA2"/>"#))));

@@ -1,3 +1,5 @@
+mod owners;
+
 use super::*;
 use crate::{batch::sheet::Sheet, problem::Problem};
 use std::io::{Cursor, Write};

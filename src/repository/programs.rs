@@ -1,0 +1,76 @@
+//! From the paths on a command line to programs. A folder is one program, and so are files that need each other.
+
+use super::{Solution, changes::resolved};
+use crate::{
+    batch::{self, Class, Topics},
+    config::Config,
+    diagnostic::Diagnostic,
+    problem::Catalog,
+    source::{Source, SourceFile},
+};
+use anyhow::Result;
+use std::path::Path;
+
+/// More files than this are solutions side by side, and are not parsed to make sure.
+const MAX_FILES_GROUPED: usize = 200;
+
+pub fn each_alone(solutions: Vec<Solution>) -> Result<Vec<(Solution, Source)>, Diagnostic> {
+    solutions.into_iter().map(|solution| solution.read().map(|source| (solution, source))).collect()
+}
+
+/// For paths that are all for one problem. A program goes by the path of its folder, or of the file that it starts in.
+pub fn read(
+    solutions: Vec<Solution>,
+    problem: &str,
+    catalog: &Catalog,
+    config: &Config,
+) -> Result<Vec<(Solution, Source)>> {
+    let read_one = |solution: &Solution| match solution.path.is_dir() {
+        true => folder(&solution.path, problem, catalog, config),
+        false => Ok(solution.read()?),
+    };
+    let sources: Vec<Source> = solutions.iter().map(read_one).collect::<Result<_>>()?;
+    if !(2..=MAX_FILES_GROUPED).contains(&sources.len()) || solutions.iter().any(|solution| solution.path.is_dir()) {
+        return Ok(solutions.into_iter().zip(sources).collect());
+    }
+    let paths: Vec<String> = solutions.iter().map(|solution| absolute(&solution.path)).collect();
+    let files: Vec<(&str, &[u8])> =
+        paths.iter().zip(&sources).map(|(path, source)| (path.as_str(), &source.files[0].bytes[..])).collect();
+    let program = |parts: Vec<usize>| {
+        let main = parts[0];
+        let source = if parts.len() == 1 { sources[main].clone() } else { joined(&parts, &paths, &sources) };
+        (solutions[main].clone(), source)
+    };
+    Ok(batch::programs::group(&files, config).into_iter().map(program).collect())
+}
+
+/// The files keep their places below the folder that they share.
+fn joined(parts: &[usize], paths: &[String], sources: &[Source]) -> Source {
+    let shared = batch::shared_start(parts.iter().map(|part| paths[*part].as_str()), '/');
+    let file = |part: &usize| SourceFile {
+        path: paths[*part][shared.len()..].to_owned(),
+        bytes: sources[*part].files[0].bytes.clone(),
+    };
+    let files: Vec<SourceFile> = parts.iter().map(file).collect();
+    Source { entry: Some(files[0].path.clone()), ..Source::new(sources[parts[0]].name.clone(), files) }
+}
+
+/// A link keeps its own name.
+fn absolute(file: &Path) -> String {
+    let folder = resolved(file.parent().unwrap_or(file));
+    folder.join(file.file_name().unwrap_or_default()).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn folder(path: &Path, problem: &str, catalog: &Catalog, config: &Config) -> Result<Source> {
+    let topics = Topics::new(&[catalog.load(problem)?], []);
+    let options = batch::Options { topics, config, pattern: None, name_encoding: None, roster: None };
+    let class = Class::of_one_student(path, &options)?;
+    let name = path.display().to_string();
+    let refusal = |reason: &str| {
+        Diagnostic::new(format!("{name} is a folder, and {reason}")).fix(
+            "name the files to grade; or leave out --problem, to take each solution's problem from its path; \
+             or grade a class with `grade batch`",
+        )
+    };
+    Ok(class.only_source(name.clone())?.map_err(refusal)?)
+}

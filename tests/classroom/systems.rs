@@ -1,0 +1,139 @@
+//! What goes back to each learning system: its own sheet, and the feedback.
+
+use crate::{assert_said, batch, classroom, column, common::Desk, right, upload, wrong_from};
+
+fn fill(desk: &Desk, sheet: &str, heading: &str, flags: &[&str]) -> crate::common::Ran {
+    desk.write("sheet.csv", sheet);
+    batch(desk, "class", &[&["--fill", "sheet.csv", "--column", heading], flags].concat())
+}
+
+fn filled(desk: &Desk, heading: &str) -> Vec<String> {
+    column(desk, "out/filled-sheet.csv", heading)
+}
+
+fn uploaded_names(desk: &Desk) -> Vec<String> {
+    upload(desk).into_keys().collect()
+}
+
+const TEAMS: &str = "Identifier,Full name,Group,Grade,Maximum grade,Feedback comments\n\
+    Participant 11,Sample A_a,Red,,10.00,\nParticipant 12,Sample Bb,Red,,10.00,\n\
+    Participant 13,Sample Cc,Blue,,10.00,\nParticipant 14,Sample Dd,Green,,10.00,\n";
+const TEAM_FEEDBACK: [&str; 3] = [
+    "Sample A a_11_assignsubmission_file/feedback.txt",
+    "Sample Bb_12_assignsubmission_file/feedback.txt",
+    "Sample Cc_13_assignsubmission_file/feedback.txt",
+];
+
+fn teams() -> Desk {
+    let desk = classroom();
+    desk.write("class/Red_13_assignsubmission_file/main.c", right());
+    desk.write("class/Blue_40_assignsubmission_file/main.c", "#include <stdio.h>\nint main() { puts(\"<b>\"); }");
+    desk
+}
+
+#[test]
+fn each_member_of_a_moodle_team_gets_its_grade_and_feedback() {
+    let desk = teams();
+    // The course's own roster knows no teams.
+    desk.write("roster.csv", "id,name\n1,Sample A_a\n2,Sample Bb\n3,Sample Cc\n4,Sample Dd\n");
+    for flags in [&[][..], &["--roster", "roster.csv"]] {
+        let ran = fill(&desk, TEAMS, "Grade", &[flags, &["--comment-column", "Feedback"]].concat());
+        assert_said(&ran, 0, "Filled 3 of 4 rows, out of 10 points");
+        assert_eq!(filled(&desk, "Grade"), ["10", "10", "0", ""]);
+        assert_eq!(uploaded_names(&desk), TEAM_FEEDBACK);
+        assert!(upload(&desk)[TEAM_FEEDBACK[2]].contains("Wrong answer"));
+        let comments = filled(&desk, "Feedback");
+        assert!(comments[1].contains("Sample Bb") && comments[3].is_empty(), "{comments:?}");
+        assert!(comments[2].contains("&lt;b&gt;") && !comments[2].contains("<b>"), "{comments:?}");
+    }
+}
+
+#[test]
+fn shards_are_sent_back_by_report() {
+    let desk = teams();
+    for index in 1..=2 {
+        batch(&desk, "class", &["--shard", &format!("{index}/2"), "--report", &format!("json={index}.json")]);
+    }
+    desk.write("sheet.csv", TEAMS).write("adjust.csv", "student,score\nBlue,25\n");
+    let report = ["report", "1.json", "2.json", "--fill", "sheet.csv", "--column", "Grade", "--adjust", "adjust.csv"];
+    desk.grade(report).assert_refused(&["--out"]);
+    assert_said(&desk.grade(report.iter().chain(&["--out", "out"])), 0, "Filled 3 of 4");
+    assert_eq!(filled(&desk, "Grade"), ["10", "10", "2.5", ""]);
+    assert_eq!(uploaded_names(&desk), TEAM_FEEDBACK);
+}
+
+#[test]
+fn canvas_keeps_the_excused_and_names_what_is_replaced() {
+    let desk = classroom();
+    desk.write("class/aasample_LATE_4101_901_main.c", wrong_from(1))
+        .write("class/aasample_LATE_4101_905_main-1.c", right());
+    desk.write("class/bbsample_4102_902_main.c", right()).write("class/ccsample_4103_903_main.c", right());
+    desk.write("class/ddsample_4104_text.html", "");
+    let sheet = "Student,ID,Section,Lab (77)\n    Points Possible,,,12.50\n\"Aa, Sample\",4101,\"1,2\",3.00\n\
+        \"Bb, Sample\",4102,\"1,2\",EX\n\"Cc, Sample\",4103,\"1,2\",12.50\n\"Dd, Sample\",4104,\"1,2\",\n";
+    let ran = fill(&desk, sheet, "Lab", &[]);
+    assert_eq!(filled(&desk, "Lab"), ["12.50", "12.5", "EX", "12.5", ""]);
+    for part in
+        ["replaced the grade of 4101 Aa, Sample: 3.00 with 12.5", "4102 Bb, Sample is excused", "by upload for: 4104"]
+    {
+        assert_said(&ran, 2, part);
+    }
+    assert_eq!(ran.stderr.matches("replaced").count(), 1);
+    let names = ["aasample_4101_905_feedback.txt", "bbsample_4102_902_feedback.txt", "ccsample_4103_903_feedback.txt"];
+    assert_eq!(uploaded_names(&desk), names);
+    assert_said(&fill(&desk, sheet, "Lab", &["--out-of", "20"]), 2, "above its maximum of 12.5");
+}
+
+#[test]
+fn canvas_says_when_owners_cannot_be_known() {
+    let sheet = "Student,ID,Lab\n\"Aa, Sample\",4101,\n\"Bb, Sample\",4102,\n";
+    for (file, part, cells) in [
+        ("teamred_4101_901_main.c", "teammates cannot be known", ["100", ""]),
+        ("anon_k3Xa9_901_main.c", "anonymous grading", ["", ""]),
+    ] {
+        let desk = classroom();
+        desk.write(&format!("class/{file}"), right());
+        assert_said(&fill(&desk, sheet, "Lab", &[]), 2, part);
+        assert_eq!(filled(&desk, "Lab"), cells);
+    }
+}
+
+#[test]
+fn brightspaces_export_is_matched_by_name() {
+    let desk = classroom();
+    desk.write("class/51001-7001 - Sample Aa - Oct 30, 2025 901 PM/main.c", wrong_from(1))
+        .write("class/index.html", "");
+    desk.write("class/51001-7001 - Sample Aa - Nov 2, 2025 1022 AM/main.c", right());
+    let sheet = "OrgDefinedId,Username,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10 Weight:5>,\
+        Lab 2 Points Grade <Numeric MaxPoints:30>,End-of-Line Indicator\n#51001,#sb,Bb,Sample,,,#\n#007,#sa,Aa,Sample,,,#\n";
+    assert_eq!(fill(&desk, sheet, "Lab", &[]).code, 0);
+    assert_eq!(desk.read("out/filled-sheet.csv"), sheet.replace("Aa,Sample,,", "Aa,Sample,10,"));
+    assert_eq!(uploaded_names(&desk), ["51001-7001 - Sample Aa/feedback.txt"]);
+    assert!(desk.read("out/feedback/007.txt").contains("Accepted"));
+}
+
+#[test]
+fn the_maximum_and_the_decimal_mark_come_from_grade_cells() {
+    let desk = classroom();
+    desk.write("class/aa.c", right());
+    for (before, after) in [
+        ("Username,Lab [Total Pts: 7.5 Score] |17\naa,", "7.5"),
+        ("name;Lab (out of 2,5)\naa;", "2,5"),
+        ("name;Section;Lab (max 2.5)\naa;1,2;", "2.5"),
+        ("name,Lab (5101)\naa,", "100"),
+    ] {
+        fill(&desk, before, "Lab", &[]);
+        assert_eq!(desk.read("out/filled-sheet.csv"), format!("{before}{after}"));
+    }
+    for (before, after) in [
+        ("name;Quiz;Lab\naa;7,5;", "0,5"),
+        ("name;Section;Lab\naa;1,2;", "0.5"),
+        ("name,Days,Lab\naa,\"1,2\",", "0.5"),
+        ("name,Quiz,Lab\naa,\"7,50\",", "\"0,5\""),
+    ] {
+        fill(&desk, before, "Lab", &["--out-of", "0.5"]);
+        assert_eq!(desk.read("out/filled-sheet.csv"), format!("{before}{after}"));
+    }
+    let scale = "Identifier,Full name,Grade,Scale\nParticipant 1,aa,,\"Fail\nPass\"\n";
+    fill(&desk, scale, "Grade", &[]).assert_refused(&["graded on a scale"]);
+}
