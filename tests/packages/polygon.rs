@@ -158,3 +158,12 @@ fn a_broken_or_unsupported_package_is_refused_by_name() {
         run(&sums(&[(from, to)]), ADD, &[]).assert_refused(&[complaint]);
     }
 }
+
+#[test]
+fn a_checker_is_told_the_testset_and_the_group_unless_its_testlib_is_too_old() {
+    let desk = sums(&[(r#"n="1""#, r#"group="easy""#)]);
+    desk.write("p/files/check.sh", script("shift 3; echo \"told $*\" >&2; exit 1"));
+    assert_verdict(&grade(&desk, ADD), "WA", "told --testset tests --group easy");
+    desk.write("p/files/check.sh", script("# [-appes]\n[ $# = 3 ]"));
+    assert_eq!(marked(&desk, ADD), "AC 100");
+}

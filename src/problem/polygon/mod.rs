@@ -121,6 +121,10 @@ impl<'a> Loader<'a> {
             path.ok_or_else(|| self.mistake(node, "a pattern needs a place for the number, such as %02d"))
         };
         let stored = |path: &str| self.package.file(path).map(Stored::File);
+        let takes_group = match self.judging()? {
+            Judging::Checker(checker) | Judging::CheckedInteractor { checker, .. } => takes_group(&checker),
+            _ => false,
+        };
         let mut generators = Vec::new();
         let mut tests = Vec::new();
         for (node, number) in find(testset, "tests/test").zip(1..) {
@@ -130,7 +134,10 @@ impl<'a> Loader<'a> {
                 _ => TestInput::Stored(stored(&name)?),
             };
             let answer = self.package.has(&answer).then(|| stored(&answer)).transpose()?;
-            let check = Arc::new(Check { checker_args: checker_args(node), ..Check::default() });
+            let check = Arc::new(Check {
+                checker_args: if takes_group { checker_args(node) } else { Vec::new() },
+                ..Check::default()
+            });
             tests.push((node, Test { check, ..Test::new(Some(name), input, answer) }));
         }
         let count = self.child(testset, "test-count")?;
@@ -268,6 +275,13 @@ impl<'a> Loader<'a> {
         }
         Ok(sections.join("\n"))
     }
+}
+
+/// An older testlib takes any further argument for a report file or `-appes`, and fails.
+fn takes_group(checker: &Source) -> bool {
+    let mentions =
+        |text: &str| checker.files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some());
+    mentions("checker.setTestset") || !mentions("-appes")
 }
 
 /// What testlib's `checker.testset()` and `checker.group()` return.
