@@ -12,6 +12,7 @@ mod compile;
 mod config;
 mod diagnostic;
 mod engine;
+mod explain;
 mod export;
 #[allow(dead_code, unused_imports)]
 mod harness;

@@ -85,8 +85,8 @@ impl Batch<'_> {
         engine::grade(jobs, self.options, self.host, |finished| {
             let key = pending[finished.index].0;
             let mut outcome = finished.outcome;
-            if let Some(invocation) = &finished.failing {
-                attachments::attach(&mut outcome, invocation, folder)?;
+            if let Some(case) = &finished.failing {
+                attachments::attach(&mut outcome, &case.invocation, folder)?;
             }
             journal.save(key, &outcome)?;
             outcomes.insert(key.to_owned(), outcome);

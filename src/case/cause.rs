@@ -39,6 +39,10 @@ pub enum Cause {
         role: &'static str,
         said: Option<String>,
     },
+    /// A sanitizer found memory that was never freed.
+    Leak,
+    /// A sanitizer found a use of memory that is not the program's.
+    InvalidAccess,
     /// In a later run of a case that takes several.
     InPass(usize, Box<Cause>),
 }
@@ -52,6 +56,7 @@ impl Cause {
             Self::TaskLimit | Self::ScratchLimit(_) | Self::Ended(_) | Self::ThreadFailed => Verdict::Re,
             Self::Differs { only_whitespace: true, .. } => Verdict::Pe,
             Self::Differs { .. } | Self::ExitCode { .. } | Self::MissingFile(_) | Self::NoMatch(_) => Verdict::Wa,
+            Self::Leak | Self::InvalidAccess => Verdict::Re,
             Self::Rejected { verdict, .. } => *verdict,
             Self::InPass(_, cause) => cause.verdict(),
         }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     compile::{self, wine},
-    config::Language,
+    config::{Language, Variant},
     host::Host,
     progress::Progress,
     sandbox::{self, Isolation},
@@ -36,6 +36,8 @@ struct Findings {
     isolation: Isolation,
     levels: Vec<Finding>,
     languages: Vec<Finding>,
+    /// The other builds of the languages that work. Only `sanitize` and explanations need them.
+    variants: Vec<Finding>,
     /// Only on Linux, and only when every language is tested.
     wine: Option<Finding>,
     settings: Option<String>,
@@ -69,7 +71,11 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let chosen: Vec<&Language> =
         known().filter(|language| args.languages.is_empty() || args.languages.contains(&language.name)).collect();
     let stage = host.progress.stage("Testing the languages", Some(chosen.len() as u64));
-    let languages = chosen.iter().map(|language| test_language(language, &host)).collect();
+    let languages: Vec<Finding> = chosen.iter().map(|language| test_language(language, &host)).collect();
+    let mut variants = Vec::new();
+    for (language, _) in chosen.iter().zip(&languages).filter(|(_, finding)| finding.status == Status::Ok) {
+        variants.extend(language.variants.keys().map(|variant| test_variant(language, *variant, &host)));
+    }
     let wine = (cfg!(target_os = "linux") && args.languages.is_empty()).then(|| test_wine(&host));
     drop(stage);
     host.progress.check()?;
@@ -79,6 +85,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         isolation: host.isolation,
         levels: Isolation::BEST_FIRST.map(test_level).into(),
         languages,
+        variants,
         wine,
         settings: host.config.path.as_deref().map(shown),
         cache: host.store.root().map(shown),
@@ -116,6 +123,22 @@ fn test_language(language: &Language, host: &Host) -> Finding {
     Finding { name: language.name.clone(), status, detail }
 }
 
+fn test_variant(language: &Language, variant: Variant, host: &Host) -> Finding {
+    let purpose = match variant {
+        Variant::Sanitized => "groups with `sanitize`",
+        Variant::Diagnostic => "explaining failures",
+    };
+    let tested = compile::variant_toolchain(language, variant, host).and_then(|found| compile::retest(&found, host));
+    let (status, detail) = match tested {
+        Ok(()) => (Status::Ok, format!("{variant} build, for {purpose}")),
+        Err(error) => {
+            let remedy = language.variants[&variant].remedy.iter().map(|remedy| format!("; {remedy}"));
+            (Status::Missing, format!("{variant} build, for {purpose}: {error:#}{}", String::from_iter(remedy)))
+        }
+    };
+    Finding { name: language.name.clone(), status, detail }
+}
+
 fn test_wine(host: &Host) -> Finding {
     let (status, detail) = match wine::self_test(host) {
         Ok(Some(loader)) => (Status::Ok, loader.display().to_string()),
@@ -130,7 +153,12 @@ fn page(findings: &Findings) -> String {
     let mut out = String::new();
     let isolation = format!("Isolation: runs use `{}`", findings.isolation);
     let languages: Vec<&Finding> = findings.languages.iter().chain(&findings.wine).collect();
-    for (title, rows) in [(isolation.as_str(), findings.levels.iter().collect()), ("Languages", languages)] {
+    let sections = [
+        (isolation.as_str(), findings.levels.iter().collect()),
+        ("Languages", languages),
+        ("Builds with checks", findings.variants.iter().collect()),
+    ];
+    for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
         _ = writeln!(out, "{bold}{title}{bold:#}");
         for Finding { name, status, detail } in rows {
             let (word, colour) = match status {

@@ -89,6 +89,9 @@ pub struct JudgeFlags {
     /// Accept beginners' habits from Windows: scanf_s, conio.h, gets, void main, a last input() as a pause
     #[arg(long)]
     lenient: bool,
+    /// Do not look for the cause of a failure, which takes further builds and runs
+    #[arg(long, env = "GRADE_NO_EXPLAIN", value_parser = clap::builder::FalseyValueParser::new())]
+    no_explain: bool,
 }
 
 impl JudgeFlags {
@@ -103,6 +106,7 @@ impl JudgeFlags {
             cold: self.cold,
             explain_warm: self.explain_warm,
             lenient: self.lenient,
+            explain: !self.no_explain,
             ..engine::Options::default()
         }
     }

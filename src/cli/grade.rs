@@ -3,7 +3,9 @@
 use super::{
     exit::{self, Exit},
     flags::{self, HostFlags, JudgeFlags},
+    one_input::InputFlags,
     output::OutputFlags,
+    watch::Saves,
 };
 use crate::{
     diagnostic::{self, Diagnostic},
@@ -17,8 +19,10 @@ use crate::{
     suite::{Overrides, Suite},
 };
 use anyhow::Result;
+use bytes::Bytes;
 use std::{
     collections::{BTreeMap, HashMap},
+    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -32,9 +36,11 @@ pub struct Args {
     /// The problem's id, or the path to its folder [default: from each solution's path or grader.yaml]
     #[arg(long, short, value_name = "ID|PATH")]
     problem: Option<String>,
-    /// Run this one input; a final newline is added if absent
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    input: Option<String>,
+    #[command(flatten)]
+    input: InputFlags,
+    /// Grade again on each save, trying the last failing input first
+    #[arg(long, conflicts_with_all = ["shard", "changed_since"])]
+    watch: bool,
     /// Grade only the solutions that git says changed since REF, or whose problem did
     #[arg(long, value_name = "REF")]
     changed_since: Option<String>,
@@ -51,13 +57,36 @@ pub struct Args {
 
 pub fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>) -> Result<Exit> {
     args.output.spare(&args.submissions)?;
+    args.input.spare(&args.submissions)?;
+    let mut last_failing = None;
+    let mut saves = args.watch.then(|| Saves::of(&args.submissions));
+    let exit = grade_once(&args, commands, &progress, &mut last_failing)?;
+    let Some(saves) = &mut saves else { return Ok(exit) };
+    loop {
+        writeln!(anstream::stderr(), "\nWaiting for the next save. Ctrl-C stops.\n").ok();
+        saves.wait(&progress)?;
+        if let Err(error) = grade_once(&args, commands, &progress, &mut last_failing) {
+            progress.check()?;
+            exit::explain(&error);
+        }
+    }
+}
+
+/// `last_failing` is tried first, and replaced by the input that fails now.
+fn grade_once(
+    args: &Args,
+    commands: fn() -> clap::Command,
+    progress: &Arc<Progress>,
+    last_failing: &mut Option<Bytes>,
+) -> Result<Exit> {
     args.output.around(|report| {
         if args.problem.is_none() {
             refuse_command(&args.submissions[0], commands)?;
         }
+        let given = args.input.read()?;
         let config = args.host.config()?;
         let catalog = Catalog::new(&config.problem_folders);
-        let solutions = choose(&args, &Repository::new(&config, &catalog), report)?;
+        let solutions = choose(args, &Repository::new(&config, &catalog), report)?;
         let mut entries = match &args.problem {
             Some(problem) => programs::read(solutions, problem, &catalog, &config)?,
             None => programs::each_alone(solutions)?,
@@ -71,10 +100,38 @@ pub fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>)
         if entries.is_empty() {
             return Ok(Exit::Success);
         }
-        let host = Host::open(config, progress)?;
+        let host = Host::open(config, progress.clone())?;
         flags::warn_if_uncontained(&host);
-        grade(&args, entries, &host, report)
+        let retried = last_failing.clone().filter(|_| given.is_none() && entries.len() == 1);
+        let graded = match retried.and_then(|input| still_failing(args, &entries, input, &host)) {
+            Some((graded, short)) => {
+                *report = short;
+                graded
+            }
+            None => grade(args, &entries, given, &host, report)?,
+        };
+        args.input.save(graded.failing.as_ref(), &report.results)?;
+        // A compile error leaves the question open.
+        if graded.failing.is_some() || graded.exit == Exit::Success {
+            *last_failing = graded.failing;
+        }
+        Ok(graded.exit)
     })
+}
+
+struct Graded {
+    exit: Exit,
+    /// The input of the first result that shows one, whole.
+    failing: Option<Bytes>,
+}
+
+/// Grades on that one input. None if it passes, or cannot be run alone.
+fn still_failing(args: &Args, entries: &[(Solution, Source)], input: Bytes, host: &Host) -> Option<(Graded, Report)> {
+    let mut report = Report::default();
+    let graded = grade(args, entries, Some(input), host, &mut report).ok()?;
+    let outcome = report.results.first_mut().filter(|_| graded.failing.is_some())?;
+    outcome.notes.push("The last failing input still fails, so no other was run.".into());
+    Some((graded, report))
 }
 
 /// A command that is misspelt, or that follows a flag, arrives here as a submission.
@@ -110,12 +167,17 @@ fn choose(args: &Args, repository: &Repository, report: &mut Report) -> Result<V
 }
 
 /// Adds the results to the report in the entries' order, even if the run is cut short.
-fn grade(args: &Args, entries: Vec<(Solution, Source)>, host: &Host, report: &mut Report) -> Result<Exit> {
-    let input = args.input.as_ref().map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into());
+fn grade(
+    args: &Args,
+    entries: &[(Solution, Source)],
+    input: Option<Bytes>,
+    host: &Host,
+    report: &mut Report,
+) -> Result<Graded> {
     let overrides = Overrides { input, ..args.judge.overrides() };
     let mut exit = Exit::Success;
     let mut suites: HashMap<String, Result<Arc<Suite>, String>> = HashMap::new();
-    for (Solution { problem, .. }, _) in &entries {
+    for (Solution { problem, .. }, _) in entries {
         if suites.contains_key(problem) {
             continue;
         }
@@ -133,18 +195,20 @@ fn grade(args: &Args, entries: Vec<(Solution, Source)>, host: &Host, report: &mu
     }
 
     let (mut outcomes, mut jobs, mut places) = (BTreeMap::new(), Vec::new(), Vec::new());
-    for (place, (Solution { problem, expected, .. }, source)) in entries.into_iter().enumerate() {
-        match &suites[&problem] {
+    for (place, (Solution { problem, expected, .. }, source)) in entries.iter().enumerate() {
+        let expected = *expected;
+        match &suites[problem] {
             Ok(suite) => {
-                jobs.push(Job { source, suite: suite.clone() });
+                jobs.push(Job { source: source.clone(), suite: suite.clone() });
                 places.push((place, expected));
             }
             Err(reason) => {
-                let facts = ProblemFacts { id: problem, ..ProblemFacts::default() };
+                let facts = ProblemFacts { id: problem.clone(), ..ProblemFacts::default() };
                 outcomes.insert(place, Outcome { expected, ..Outcome::not_graded(&source.name, &facts, reason) });
             }
         }
     }
+    let mut failing = BTreeMap::new();
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = host.progress.stage("Grading", Some(cases));
     let graded = engine::grade(jobs.into_iter(), args.judge.options(), host, |finished| {
@@ -153,8 +217,9 @@ fn grade(args: &Args, entries: Vec<(Solution, Source)>, host: &Host, report: &mu
         let by_verdict = if outcome.passes() { Exit::Success } else { Exit::NotAccepted };
         exit = exit.max(finished.fault.as_ref().map_or(by_verdict, Exit::for_error));
         outcomes.insert(place, outcome);
+        failing.extend(finished.failing.map(|case| (place, case.declared.unwrap_or(case.invocation.stdin))));
         Ok(())
     });
     report.results.extend(outcomes.into_values());
-    graded.map(|()| exit)
+    graded.map(|()| Graded { exit, failing: failing.into_values().next() })
 }

@@ -12,10 +12,12 @@ mod grade;
 mod gradebook;
 mod list;
 mod new;
+mod one_input;
 mod output;
 mod report;
 mod show;
 mod verify;
+mod watch;
 
 use crate::{compile, progress::Progress, sandbox};
 use anyhow::Result;

@@ -123,15 +123,7 @@ fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
         out_of_memory: native.flat_map(|language| language.out_of_memory.clone()).collect(),
         ..Language::default()
     };
-    Ok(Executable {
-        language,
-        notes: Vec::new(),
-        compiler_log: String::new(),
-        pardon: None,
-        harnessed: Default::default(),
-        run,
-        files: Some(files),
-    })
+    Ok(Executable { language, run, files: Some(files), ..Executable::default() })
 }
 
 fn stand_in(index: usize, language: &Language) -> Result<Executable> {
@@ -139,13 +131,5 @@ fn stand_in(index: usize, language: &Language) -> Result<Executable> {
     let mut run = Template::bare(own.display().to_string());
     run.environment.push((embedded::VARIABLE.into(), index.to_string()));
     run.readable.push(own);
-    Ok(Executable {
-        language: language.clone(),
-        notes: Vec::new(),
-        compiler_log: String::new(),
-        pardon: None,
-        harnessed: Default::default(),
-        run,
-        files: None,
-    })
+    Ok(Executable { language: language.clone(), run, ..Executable::default() })
 }

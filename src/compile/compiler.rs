@@ -1,7 +1,7 @@
 //! Runs a compiler in the sandbox, and keeps what it made.
 
 use super::{
-    executable::{Build, CompileError, Executable},
+    executable::{Build, CompileError, Executable, Origin},
     format::{self, Format},
     log,
     portable_executable::Image,
@@ -56,14 +56,16 @@ pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged
     }
     let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
     let log = fs::read_to_string(entry.folder.join(LOG_FILE)).unwrap_or_default();
+    let command = toolchain.compile.as_ref().map(|compile| compile.command.clone()).unwrap_or_default();
     Ok(Build::Ready(Executable {
         language: toolchain.language.clone(),
         compiler_log: with_own_name(&log, source, &staged),
         run: staged.harnessed.command(&toolchain.run, main, &staged.sources),
-        notes: staged.notes,
-        harnessed: staged.harnessed,
-        pardon: None,
+        notes: staged.notes.clone(),
+        harnessed: staged.harnessed.clone(),
         files: Some(entry),
+        origin: Some(Origin { staged, command }.into()),
+        ..Executable::default()
     }))
 }
 

@@ -1,6 +1,6 @@
 //! What building a source comes to.
 
-use super::lenient::Pardon;
+use super::{lenient::Pardon, stage::Staged};
 use crate::{
     config::Language,
     harness::Function,
@@ -19,7 +19,7 @@ pub enum Build {
     Rejected(CompileError),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Executable {
     pub language: Language,
     /// Repairs made on the way, as sentences.
@@ -29,6 +29,10 @@ pub struct Executable {
     /// Only with `--lenient`.
     pub pardon: Option<Pardon>,
     pub harnessed: Harnessed,
+    /// Only for a problem with a group that has `sanitize`.
+    pub sanitized: Option<Box<Executable>>,
+    /// None for a program that was not built from source here.
+    pub(super) origin: Option<Arc<Origin>>,
     pub(super) run: Template,
     pub(super) files: Option<Entry>,
 }
@@ -73,7 +77,30 @@ impl Harnessed {
     }
 }
 
+/// What a program was built from, so that it can be built again in another variant.
+#[derive(Debug)]
+pub(super) struct Origin {
+    pub staged: Staged,
+    pub command: Vec<String>,
+}
+
 impl Executable {
+    pub fn staged(&self) -> Option<&Staged> {
+        Some(&self.origin.as_ref()?.staged)
+    }
+
+    /// The same program, with each text added to the end of a variable of its environment.
+    pub fn with_appended(&self, variables: &[(&str, String)]) -> Self {
+        let mut changed = self.clone();
+        for (name, text) in variables {
+            match changed.run.environment.iter_mut().find(|(own, _)| own == name) {
+                Some((_, value)) => value.push_str(text),
+                None => changed.run.environment.push((name.to_string(), text.clone())),
+            }
+        }
+        changed
+    }
+
     /// A runtime is told its memory limit on its command line, so the program depends on the limits.
     pub fn program(&self, limits: &Limits) -> Program {
         self.run.program(self.files.as_ref(), limits.memory, SCRATCH_BYTES)

@@ -26,6 +26,10 @@ pub struct Habits {
     pub pauses_with_system: bool,
     /// The name of a data file in the code.
     pub data_file: Option<String>,
+    /// A path that is meant for standard input and is not, such as `dev/stdin`.
+    pub wrong_stdin: Option<String>,
+    /// How many readers it makes on `System.in`. One that is made again and again counts as two.
+    pub stdin_readers: usize,
     pub has_code: bool,
     pub has_comments: bool,
 }
@@ -51,6 +55,8 @@ impl Habits {
         self.has_code |= tree.tokens().next().is_some();
         self.has_comments |= tree.nodes().any(|node| node.kind() == Kind::Comment);
         self.data_file = self.data_file.take().or_else(|| tree.nodes().find_map(data_file));
+        self.wrong_stdin = self.wrong_stdin.take().or_else(|| tree.nodes().find_map(wrong_stdin));
+        self.stdin_readers += tree.nodes().map(|node| stdin_readers(node, tree)).sum::<usize>();
         self.pauses_with_input |= tree.syntax == Syntax::Python && ends_with_pause(tree);
         if !tree.syntax.is_c_family() {
             return;
@@ -89,6 +95,26 @@ fn data_file(node: Node) -> Option<String> {
     let is_input = is_data && !stem.is_empty() && !stem.to_lowercase().contains("out");
     let is_guarded = || node.ancestors().any(|outer| outer.grammar_name().starts_with("preproc_if"));
     (is_input && !is_guarded()).then(|| name.to_owned())
+}
+
+fn wrong_stdin(node: Node) -> Option<String> {
+    let path = (node.kind() == Kind::String).then(|| node.unquoted())?;
+    let lower = path.to_lowercase();
+    let is_near = lower.contains("dev") && lower.contains("st") && lower.contains(['/', '\\']) || lower == "/stdin";
+    let is_for_output = lower.contains("out") || lower.contains("err");
+    (is_near && !is_for_output && !path.contains(' ') && path != "/dev/stdin").then_some(path)
+}
+
+fn stdin_readers(node: Node, tree: &Tree) -> usize {
+    let is_argument = node.parent().is_some_and(|parent| parent.grammar_name().contains("argument"));
+    if !is_argument || !node.is("System.in") && !node.is("System.`in`") {
+        return 0;
+    }
+    let method = node.ancestors().find(|outer| outer.kind() == Kind::Function).and_then(Node::defined_name);
+    let calls_it = |call: &Node| call.callee().zip(method).is_some_and(|(callee, name)| callee.bytes() == name.bytes());
+    let calls: Vec<Node> = tree.nodes().filter(|call| call.kind() == Kind::Call).filter(calls_it).collect();
+    let is_in_loop = |node: &Node| node.ancestors().any(|outer| outer.kind() == Kind::Loop);
+    if is_in_loop(&node) || calls.len() > 1 || calls.iter().any(is_in_loop) { 2 } else { 1 }
 }
 
 /// Whether the last `input()` throws its line away, or is the program's last statement.

@@ -76,6 +76,8 @@ fn script_language(mut interpreter: Vec<String>, config: &Config) -> Cow<'_, Lan
     Cow::Owned(Language { name, run: Command(interpreter), ..Language::default() })
 }
 
+/// The files as the compiler gets them.
+#[derive(Clone, Debug)]
 pub struct Staged {
     pub files: Vec<SourceFile>,
     /// The files to name to the compiler.

@@ -1,6 +1,6 @@
 //! Languages as data: the built-in ones in `languages.yaml`, with `grader.yaml` laid over them.
 
-use super::Precompile;
+use super::{Precompile, Variant, VariantEntry};
 use crate::{
     diagnostic::Diagnostic,
     sandbox::Limits,
@@ -39,6 +39,7 @@ pub struct Language {
     pub optional_flags: Vec<String>,
     pub precompile: Vec<Precompile>,
     pub retry_flags: Vec<Command>,
+    pub variants: BTreeMap<Variant, VariantEntry>,
     pub run: Command,
     pub warm: WarmRuntime,
     pub needs: Vec<String>,
@@ -156,6 +157,8 @@ pub struct LanguageEntry {
     retry_flags: Option<Vec<Command>>,
     /// What `compile` need do only once. The first entry that serves a source is used.
     precompile: Option<Vec<Precompile>>,
+    /// Other builds than the plain one. Each that is named replaces the built-in one.
+    variants: Option<BTreeMap<Variant, VariantEntry>>,
     /// Run for each case. `{program}` is the folder as `compile` left it.
     run: Option<Command>,
     /// The warm runtime. Changing `run` turns it off, unless it is named again.
@@ -190,6 +193,9 @@ impl LanguageEntry {
         let inherited_flags = if self.compile.is_some() { Vec::new() } else { base.optional_flags };
         let inherited_precompile = if self.compile.is_some() { Vec::new() } else { base.precompile };
         let inherited_retries = if self.compile.is_some() { Vec::new() } else { base.retry_flags };
+        let mut variants = base.variants;
+        variants.extend(self.variants.unwrap_or_default());
+        variants.retain(|_, variant| !variant.flags.0.is_empty());
         let keeps_run = self.run.as_ref().is_none_or(|run| run.0 == base.run.0);
         Language {
             definition: format!("{}{}", base.definition, entries[&base.name]),
@@ -203,6 +209,7 @@ impl LanguageEntry {
             optional_flags: self.optional_flags.map_or(inherited_flags, |flags| flags.0),
             precompile: self.precompile.unwrap_or(inherited_precompile),
             retry_flags: self.retry_flags.unwrap_or(inherited_retries),
+            variants,
             run: self.run.unwrap_or(base.run),
             warm: self.warm.or(keeps_run.then_some(base.warm)).unwrap_or_default(),
             needs: self.needs.unwrap_or(base.needs),

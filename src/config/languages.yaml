@@ -10,6 +10,31 @@ c:
     - -fpermissive -Wno-error=implicit-function-declaration -Wno-error=implicit-int -Wno-error=int-conversion
   # A static program starts a third faster.
   optional_flags: -static
+  # Without optimisation no access or allocation is left out, and `inline` needs its older meaning to link.
+  variants:
+    sanitized:
+      flags: -O0 -fgnu89-inline -Wno-error -fsanitize=address,bounds -fno-sanitize-recover=bounds
+      environment: &sanitized_options
+        ASAN_OPTIONS: exitcode=213:detect_leaks=1:handle_abort=1:allocator_may_return_null=1:symbolize=0:print_legend=0
+        UBSAN_OPTIONS: exitcode=213:symbolize=0
+      self_test: &finds_leaks |
+        #include <sanitizer/lsan_interface.h>
+        #include <stdio.h>
+        int main(void) { puts(__lsan_do_recoverable_leak_check() ? "leaked" : "ok"); return 0; }
+      remedy: &get_sanitizers >-
+        install the compiler's sanitizer libraries: `libasan` and `libubsan` on Fedora, `libgcc-N-dev` or
+        `libclang-rt-dev` on Debian and Ubuntu, `libsanitizer` from conda-forge. Leaks can be found only where `ptrace` is allowed
+    diagnostic:
+      flags: -O0 -g1 -I. -fgnu89-inline -Wno-error -Wformat -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=bool
+      environment: &diagnostic_options
+        ASAN_OPTIONS: >-
+          detect_leaks=0:handle_abort=1:allocator_may_return_null=1:max_malloc_fill_size=65536:allow_addr2line=1:print_legend=0:stack_trace_format="#%n %s:%l"
+        UBSAN_OPTIONS: print_stacktrace=1:allow_addr2line=1:stack_trace_format="#%n %s:%l"
+      self_test: &finds_accesses |
+        #include <sanitizer/asan_interface.h>
+        #include <stdio.h>
+        int main(void) { puts(__asan_address_is_poisoned("") ? "poisoned" : "ok"); return 0; }
+      remedy: *get_sanitizers
   run: "{program}/main"
   warm: native
   self_test: |
@@ -38,6 +63,19 @@ cpp:
       keep: { main: iostream.gch }
       flags: -I{program}
       recheck: true
+  variants:
+    sanitized:
+      flags: -O0 -Wno-error -D_GLIBCXX_ASSERTIONS -fsanitize=address,bounds -fno-sanitize-recover=bounds
+      environment: *sanitized_options
+      self_test: *finds_leaks
+      remedy: *get_sanitizers
+    diagnostic:
+      flags: >-
+        -O0 -g1 -I. -Wno-error -Wformat -D_GLIBCXX_ASSERTIONS
+        -fsanitize=address,bounds,null,return,shift,signed-integer-overflow,integer-divide-by-zero,vla-bound,float-cast-overflow
+      environment: *diagnostic_options
+      self_test: *finds_accesses
+      remedy: *get_sanitizers
   run: "{program}/main"
   warm: native
   out_of_memory: ["std::bad_alloc"]
@@ -53,6 +91,10 @@ rust:
   compile: rustc -O --edition=2021 -C strip=debuginfo --crate-name main -o main {main}
   retry_flags: [--edition=2024]
   optional_flags: -C target-feature=+crt-static
+  variants:
+    diagnostic:
+      flags: -C opt-level=0 -C overflow-checks=on -C debuginfo=1 -C strip=none
+      environment: { RUST_BACKTRACE: "1" }
   run: "{program}/main"
   warm: native
   needs: [cc]

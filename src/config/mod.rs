@@ -5,12 +5,14 @@ mod file;
 mod language;
 mod precompile;
 mod solutions;
+mod variant;
 
 pub use course::Course;
 pub use file::{ConfigFile, IsolationChoice};
 pub use language::{Command, Language, WarmRuntime};
 pub use precompile::Precompile;
 pub use solutions::SolutionRule;
+pub use variant::{Variant, VariantEntry};
 
 use crate::{compare::Mode, diagnostic::Diagnostic, sandbox::Limits, text, units::MIB, yaml::Document};
 use encoding_rs::Encoding;

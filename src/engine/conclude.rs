@@ -1,30 +1,23 @@
 //! Turns a graded submission into its `Outcome`.
 
-use super::{Context, Details, Finished, Job, shown, tally::Tally};
+use super::{Context, Details, Finished, Job, shown::Graded, tally::Tally};
 use crate::{
-    compile::{
-        CompileError, Executable,
-        hints::{Evidence, hints},
-    },
+    compile::{CompileError, Executable},
     diagnostic::Diagnostic,
+    explain::{self, Evidence},
     judge::{Attempt, Probe},
     problem::Scoring,
     record::{CaseCounts, Failure, Outcome, Points, Verdict},
+    report,
     suite::Suite,
     text::counted,
 };
 use anyhow::{Result, bail, ensure};
 
 pub fn compile_error(index: usize, job: &Job, error: CompileError, context: &Context<'_>) -> Finished {
-    let evidence = Evidence {
-        verdict: Verdict::Ce,
-        compiler_log: &error.log,
-        stderr: "",
-        printed_nothing: false,
-        output_was_right: false,
-        exit_code: None,
-    };
-    let notes = [error.notes, hints(error.language.syntax, &job.source, &evidence)].concat();
+    let hints = explain::hints(error.language.syntax, &job.source, &Evidence::of_compile_error(&error.log));
+    let mut notes = error.notes;
+    notes.extend(hints.iter().map(report::hint::sentence));
     let log = Some(error.log).filter(|log| !log.is_empty());
     let failure = Failure {
         file: error.file,
@@ -40,6 +33,7 @@ pub fn compile_error(index: usize, job: &Job, error: CompileError, context: &Con
         isolation: Some(context.host.isolation),
         failure: Some(failure),
         notes,
+        hints,
         ..Outcome::new(&job.source.name, &job.suite.facts, Verdict::Ce)
     };
     Finished { index, outcome, details: Details::default(), failing: None, fault: None }
@@ -74,7 +68,8 @@ pub fn graded(
         None => None,
         Some((case, result)) => {
             let found = Attempt { case: suite.cases[case].load()?, result };
-            let shown = shown::failure(job, executable, case, found, probe, context.options);
+            let graded = Graded { job, executable, details: &details, options: context.options, host };
+            let shown = graded.failure(case, found, probe);
             ensure!(executable.is_intact(), "the program's files in the cache were changed or removed while it ran");
             Some(shown)
         }
@@ -89,6 +84,7 @@ pub fn graded(
         isolation: Some(host.isolation),
         failure: shown.failure,
         revealed: shown.revealed,
+        hints: shown.hints,
         failed: details.failed(suite),
         not_run: details.not_run(suite),
         groups: details.groups(suite),
@@ -96,7 +92,7 @@ pub fn graded(
         notes,
         ..Outcome::new(&job.source.name, &suite.facts, verdict)
     };
-    Ok(Finished { index, outcome, details, failing: shown.invocation, fault: None })
+    Ok(Finished { index, outcome, details, failing: shown.case, fault: None })
 }
 
 fn notes_on_the_run(

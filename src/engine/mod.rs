@@ -20,7 +20,7 @@ pub use prepare::{Passed, prepare};
 pub use score::Details;
 
 use crate::{
-    case::Invocation,
+    case::Case,
     compile::{self, Build},
     host::Host,
     judge::Probe,
@@ -59,14 +59,16 @@ pub struct Options {
     pub lenient: bool,
     /// Keep a hidden case's failure in full beside the redacted one, for the teacher.
     pub reveal: bool,
+    /// Look for the cause of the failure that is shown.
+    pub explain: bool,
 }
 
 impl Job {
     /// Equal for two jobs that must get the same result, whatever their sources are called.
     pub fn key(&self, options: Options, host: &Host) -> String {
-        let Options { all, to_the_end, cold, explain_warm, lenient, reveal } = options;
+        let Options { all, to_the_end, cold, explain_warm, lenient, reveal, explain } = options;
         let mut key = Key::new("job").with(env!("CARGO_PKG_VERSION")).with(host.isolation.to_string());
-        key.add_json([all, to_the_end, cold, explain_warm, lenient, reveal]);
+        key.add_json([all, to_the_end, cold, explain_warm, lenient, reveal, explain]);
         for limits in [self.suite.limits, host.config.compile_limits] {
             key.add_json((limits.cpu.as_nanos(), limits.memory, limits.output));
         }
@@ -81,8 +83,8 @@ pub struct Finished {
     pub index: usize,
     pub outcome: Outcome,
     pub details: Details,
-    /// All of what the failure shown was given. None for a hidden case, unless it is revealed.
-    pub failing: Option<Invocation>,
+    /// The whole case of the failure that is shown. None for a hidden case, unless it is revealed.
+    pub failing: Option<Case>,
     /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
     pub fault: Option<anyhow::Error>,
 }
@@ -131,11 +133,13 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn build(&self, source: &Source) -> Result<Build> {
-        if self.options.lenient {
-            compile::build_leniently(source, self.host)
-        } else {
-            compile::build(source, self.host)
+    fn build(&self, source: &Source, suite: &Suite) -> Result<Build> {
+        let build = if self.options.lenient { compile::build_leniently } else { compile::build };
+        match build(source, self.host)? {
+            Build::Ready(plain) if suite.groups.iter().any(|group| group.sanitize) => {
+                compile::with_sanitized(plain, self.host).map(Build::Ready)
+            }
+            built => Ok(built),
         }
     }
 
@@ -194,7 +198,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     fn start(&self, index: usize, job: Job) -> Option<Finished> {
         let context = &self.context;
         let build = || match admit::admit(&job, context.host) {
-            Ok(source) => context.build(&source),
+            Ok(source) => context.build(&source, &job.suite),
             Err(refusal) => Ok(Build::Rejected(*refusal)),
         };
         let build = context

@@ -1,14 +1,18 @@
 //! The one failure that a result shows: made small, with advice, and with no secret in it.
 
-use super::{Job, Options};
+use super::{Details, Job, Options};
 use crate::{
-    case::Invocation,
-    compile::{
-        Executable,
-        hints::{Evidence, hints},
-    },
+    case::Case,
+    compile::Executable,
+    explain::{self, Evidence, Explained, Subject},
+    host::Host,
     judge::{self, Attempt, Probe},
-    record::{Failure, Verdict},
+    record::{Failure, Hint, Verdict},
+    report,
+};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::Instant,
 };
 
 /// The default is that of an accepted program.
@@ -18,68 +22,94 @@ pub struct Shown {
     /// A hidden case's failure in full, where the teacher asked for it.
     pub revealed: Option<Failure>,
     /// Whole, unless the case is hidden and not revealed.
-    pub invocation: Option<Invocation>,
+    pub case: Option<Case>,
+    pub hints: Vec<Hint>,
     pub notes: Vec<String>,
 }
 
-/// `found` is the attempt on the suite's case at `index`.
-pub fn failure(
-    job: &Job,
-    executable: &Executable,
-    index: usize,
-    found: Attempt,
-    probe: &mut Probe,
-    options: Options,
-) -> Shown {
-    let suite = &job.suite;
-    let case = Some(suite.cases[index].number);
-    if suite.is_hidden(index) {
-        let redacted = Failure { case, ..judge::redact(found.result.verdict()) };
-        let mut shown = Shown { failure: Some(redacted), ..Shown::default() };
-        if options.reveal {
-            let (attempt, failure) = smallest(found, probe);
-            shown.revealed = Some(Failure { case, ..failure });
-            shown.invocation = Some(attempt.case.invocation);
+/// A submission whose verdict and score are settled.
+pub struct Graded<'a> {
+    pub job: &'a Job,
+    pub executable: &'a Executable,
+    pub details: &'a Details,
+    pub options: Options,
+    pub host: &'a Host,
+}
+
+impl Graded<'_> {
+    /// `found` is the attempt on the suite's case at `index`.
+    pub fn failure(&self, index: usize, found: Attempt, probe: &mut Probe) -> Shown {
+        let suite = &self.job.suite;
+        let case = Some(suite.cases[index].number);
+        if suite.is_hidden(index) {
+            let redacted = Failure { case, ..judge::redact(found.result.verdict()) };
+            let mut shown = Shown { failure: Some(redacted), ..Shown::default() };
+            if self.options.reveal {
+                let smaller = probe.shrink(&found);
+                shown.revealed = Some(Failure { case, ..describe(&found, smaller.as_ref(), probe) });
+                shown.case = Some(smaller.unwrap_or(found).case);
+            }
+            return shown;
         }
-        return shown;
+        // Shrinking a hidden group's sample would show that group's other inputs.
+        let shrunk = if suite.group_of(index).hidden { None } else { probe.shrink(&found) };
+        let explained = self.explain(shrunk.as_ref().unwrap_or(&found), probe);
+        let smaller = explained.smaller.or(shrunk);
+        let failure = Failure { case, explanation: explained.explanation, ..describe(&found, smaller.as_ref(), probe) };
+
+        let attempt = smaller.unwrap_or(found);
+        let hints = self.hints(&attempt, probe);
+        let mut notes = Vec::from_iter(suite.cases[index].check.hint.clone());
+        notes.extend(hints.iter().map(report::hint::sentence));
+        Shown { failure: Some(failure), revealed: None, case: Some(attempt.case), hints, notes }
     }
-    // Shrinking a hidden group's sample would show that group's other inputs.
-    let (attempt, failure) = if suite.group_of(index).hidden {
-        let failure = judge::describe(&found, &probe.judge);
-        (found, failure)
-    } else {
-        smallest(found, probe)
-    };
-    let mut notes = Vec::from_iter(suite.cases[index].check.hint.clone());
-    notes.extend(advice(job, executable, &attempt, probe));
-    Shown {
-        failure: Some(Failure { case, ..failure }),
-        revealed: None,
-        invocation: Some(attempt.case.invocation),
-        notes,
+
+    fn explain(&self, shown: &Attempt, probe: &mut Probe) -> Explained {
+        if !self.options.explain {
+            return Explained::default();
+        }
+        let marks = &self.details.marks;
+        let passes = marks.iter().flatten().filter(|mark| mark.verdict == Verdict::Ac);
+        let subject = Subject {
+            suite: &self.job.suite,
+            source: &self.job.source,
+            executable: self.executable,
+            host: self.host,
+            verdicts: marks.iter().map(|mark| mark.map(|mark| mark.verdict)).collect(),
+            quickest_pass: passes.filter_map(|mark| Some(mark.usage?.0)).min(),
+            started: Instant::now(),
+        };
+        // Not even a bug in explaining may cost the verdict.
+        catch_unwind(AssertUnwindSafe(|| explain::explain(&subject, shown, probe))).unwrap_or_default()
+    }
+
+    fn hints(&self, attempt: &Attempt, probe: &mut Probe) -> Vec<Hint> {
+        let (verdict, observed) = (attempt.result.verdict(), &attempt.result.observed);
+        let is_interactive = self.job.suite.problem.is_interactive();
+        let mut is_right =
+            || probe.judge.check(&attempt.case, observed, &|| false).is_ok_and(|ruling| ruling.cause.is_none());
+        // A sanitizer's finding comes from another run than this one, which ended well.
+        let ended_badly = verdict == Verdict::Re && !observed.execution.succeeded();
+        let evidence = Evidence {
+            verdict,
+            compiler_log: &self.executable.compiler_log,
+            stderr: &observed.execution.stderr.text(),
+            printed_nothing: observed.execution.stdout.is_empty() && !is_interactive,
+            output_was_right: ended_badly && !is_interactive && attempt.case.expected.exit == 0 && is_right(),
+            exit_code: observed.execution.ending.exit_code(),
+            passed_others: self.has_passed_with_output(),
+        };
+        explain::hints(self.executable.language.syntax, &self.job.source, &evidence)
+    }
+
+    fn has_passed_with_output(&self) -> bool {
+        let cases = self.job.suite.cases.iter().zip(&self.details.marks);
+        let mut passed = cases.filter(|(_, mark)| mark.is_some_and(|mark| mark.verdict == Verdict::Ac));
+        passed.any(|(case, _)| case.stdout.read().is_ok_and(|answer| !answer.trim_ascii().is_empty()))
     }
 }
 
-fn smallest(found: Attempt, probe: &mut Probe) -> (Attempt, Failure) {
-    let smaller = probe.shrink(&found);
-    let shrunk_from = smaller.as_ref().and(found.case.declared.as_ref()).map(|input| input.len());
-    let attempt = smaller.unwrap_or(found);
-    let failure = Failure { shrunk_from, ..judge::describe(&attempt, &probe.judge) };
-    (attempt, failure)
-}
-
-fn advice(job: &Job, executable: &Executable, attempt: &Attempt, probe: &mut Probe) -> Vec<String> {
-    let (verdict, observed) = (attempt.result.verdict(), &attempt.result.observed);
-    let is_interactive = job.suite.problem.is_interactive();
-    let mut is_right =
-        || probe.judge.check(&attempt.case, observed, &|| false).is_ok_and(|ruling| ruling.cause.is_none());
-    let evidence = Evidence {
-        verdict,
-        compiler_log: &executable.compiler_log,
-        stderr: &observed.execution.stderr.text(),
-        printed_nothing: observed.execution.stdout.is_empty() && !is_interactive,
-        output_was_right: verdict == Verdict::Re && !is_interactive && attempt.case.expected.exit == 0 && is_right(),
-        exit_code: observed.execution.ending.exit_code(),
-    };
-    hints(executable.language.syntax, &job.source, &evidence)
+fn describe(found: &Attempt, smaller: Option<&Attempt>, probe: &Probe) -> Failure {
+    let shrunk_from = smaller.and(found.case.declared.as_ref()).map(|input| input.len());
+    Failure { shrunk_from, ..judge::describe(smaller.unwrap_or(found), &probe.judge) }
 }

@@ -15,6 +15,7 @@ pub mod named;
 mod pattern;
 mod plan;
 mod prime;
+mod quantity;
 mod reach;
 mod read;
 mod sample;
@@ -37,6 +38,8 @@ use std::{sync::Arc, time::Instant};
 use walk::Walk;
 
 pub use plan::Plan;
+pub use quantity::{Quantity, Sort};
+pub use shrink::Scalable;
 
 const MAX_CASES: usize = 100_000;
 

@@ -6,6 +6,7 @@ mod classify;
 mod failure;
 mod hopeless;
 mod interactive;
+mod memory;
 mod probe;
 mod ruling;
 mod run;

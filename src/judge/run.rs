@@ -5,7 +5,7 @@ use super::{
     check::{self, AnswerReader},
     checker::Checker,
     classify::Classifier,
-    interactive,
+    interactive, memory,
 };
 use crate::{
     case::{Case, Cause, Expected, Invocation, Observed, Runner, Setting},
@@ -24,6 +24,8 @@ pub struct Judge {
     runner: Runner,
     classifier: Classifier,
     method: Method,
+    /// For the program's sanitized build, and whether each group asks for it.
+    sanitized: Option<(Box<Judge>, Vec<bool>)>,
     pub(super) reader: AnswerReader,
     /// Slow to read for every case, so read anew only after a result that is to be tried again.
     shortages: Option<ShortageCounts>,
@@ -41,7 +43,15 @@ enum Method {
 
 impl Judge {
     pub fn new(suite: &Suite, executable: &Executable, isolation: Isolation) -> Self {
-        let limits = suite.limits_for(executable);
+        Self::within(suite.limits_for(executable), suite, executable, isolation)
+    }
+
+    /// With other limits than the problem's.
+    pub fn within(limits: Limits, suite: &Suite, executable: &Executable, isolation: Isolation) -> Self {
+        let sanitized = executable.sanitized.as_ref().map(|sanitized| {
+            let judge = Self::within(memory::limits(limits), suite, sanitized, isolation);
+            (Box::new(judge), suite.groups.iter().map(|group| group.sanitize).collect())
+        });
         let interface = &suite.problem.interface;
         let files = suite.problem.admission.included_for(&executable.language.extensions).to_vec();
         let setting = Setting { files, ..interface.setting(&executable.language) };
@@ -60,6 +70,7 @@ impl Judge {
             runner: Runner::new(executable.program(&limits), limits, setting, isolation),
             classifier: Classifier::new(executable, limits),
             method,
+            sanitized,
             reader: AnswerReader {
                 known: suite.answer_lines.clone(),
                 ignores_prompts: interface.ignores_prompts,
@@ -72,7 +83,16 @@ impl Judge {
     /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
     pub fn run(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
-        let result = self.run_any_reading(case, cancelled).map_err(|fault| before.blame(fault))?;
+        let mut result = self.run_any_reading(case, cancelled).map_err(|fault| before.blame(fault))?;
+        if let Some((judge, groups)) = &mut self.sanitized
+            && result.verdict() == Verdict::Ac
+            && groups.get(case.group) == Some(&true)
+        {
+            let (_, observed) = judge.observe(case, cancelled).map_err(|fault| before.blame(fault))?;
+            if let Some(cause) = memory::fault(&observed.execution).map_err(|fault| before.blame(fault))? {
+                result.ruling = Ruling::of(Some(cause));
+            }
+        }
         if result.verdict() != Verdict::Ac {
             before.check_failed(&result.observed.execution, &self.runner.limits)?;
         }

@@ -79,6 +79,8 @@ pub struct Group {
     pub name: String,
     pub points: f64,
     pub hidden: bool,
+    /// A leak or an invalid access fails it.
+    pub sanitize: bool,
     /// The ranges that its cases are drawn from.
     pub declaration: Option<Declaration>,
     /// Cases given one by one.

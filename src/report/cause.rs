@@ -25,6 +25,8 @@ pub fn sentence(cause: &Cause) -> String {
         Cause::NoMatch(pattern) => format!("printed nothing that matches `{pattern}`"),
         Cause::Rejected { said: Some(said), .. } => said.clone(),
         Cause::Rejected { role, said: None, .. } => format!("the {role} rejected the output"),
+        Cause::Leak => "leaked memory".into(),
+        Cause::InvalidAccess => "made an invalid memory access".into(),
         Cause::InPass(pass, cause) => format!("in pass {pass}: {}", sentence(cause)),
     }
 }

@@ -11,6 +11,7 @@ pub mod feedback;
 mod github;
 pub mod gradebook;
 mod gradescope;
+pub mod hint;
 mod html;
 mod human;
 mod inputs;

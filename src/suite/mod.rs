@@ -69,6 +69,8 @@ pub struct CaseGroup {
     pub name: String,
     pub points: f64,
     pub hidden: bool,
+    /// A case passes only if its sanitized run finds nothing.
+    pub sanitize: bool,
     pub declaration: Option<Declaration>,
     pub cases: Range<usize>,
     /// Its cases include every input of its declaration, in ascending order.
@@ -111,6 +113,7 @@ impl Suite {
             !matches!(&self.checking, Checking::Programs(own) if own.passes > 1 || own.interactor.is_some());
         let has_files =
             !problem.admission.included.is_empty() || !case.given_files.is_empty() || !case.written_files.is_empty();
+        let is_single = is_single && !self.groups[case.group].sanitize;
         is_single && !has_files && problem.interface.is_streamed() && case.args.is_empty() && case.exit == 0
     }
 

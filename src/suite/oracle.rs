@@ -165,6 +165,11 @@ impl<'a> Oracle<'a> {
         Ok(Expected { stdout, files, exit, ..Expected::default() })
     }
 
+    /// The reference's own run, to see what it uses.
+    pub fn observe(&mut self, invocation: &Invocation) -> Result<Observed> {
+        self.reference()?.run(invocation, &[], || occasion(invocation))
+    }
+
     pub(super) fn reference(&mut self) -> Result<&mut Helper<'a>> {
         let problem = self.problem;
         let reference = match (self.reference.take(), &problem.reference) {

@@ -49,6 +49,7 @@ impl Suite {
         let (mut cases, mut groups, mut digests) = (Vec::new(), Vec::new(), Vec::new());
         for (group, [drawn, learned, found]) in to_run.iter().zip(packs) {
             let mut digest = vec![json!(group.name), json!(group.points), json!(group.hidden), json!(drawn.digest)];
+            digest.extend(group.sanitize.then(|| json!("sanitize")));
             digest
                 .extend([&learned, &found].iter().filter(|pack| !pack.cases.is_empty()).map(|pack| json!(pack.digest)));
             digests.push(json!(digest));
@@ -64,6 +65,7 @@ impl Suite {
                 name: group.name.clone(),
                 points: group.points,
                 hidden: group.hidden,
+                sanitize: group.sanitize,
                 declaration: group.declaration.clone(),
                 cases: first..cases.len(),
                 exhaustive: drawn.exhaustive,
@@ -147,7 +149,8 @@ fn groups_to_run(problem: &Problem, overrides: &Overrides, filter: &mut Filter) 
         }
         None => Test::of_input(input.clone()),
     };
-    Ok(vec![Group { points: problem.max_score(), tests: vec![test], ..Group::default() }])
+    let sanitize = problem.groups.iter().any(|group| group.sanitize);
+    Ok(vec![Group { points: problem.max_score(), sanitize, tests: vec![test], ..Group::default() }])
 }
 
 fn legal_input(problem: &Problem, declaration: &Declaration, input: &[u8]) -> Result<Bytes, Diagnostic> {

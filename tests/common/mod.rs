@@ -73,6 +73,8 @@ impl Desk {
     pub fn command(&self) -> Command {
         let mut command = Command::new(GRADE);
         command.current_dir(self.folder.path()).env("GRADE_CACHE_DIR", &self.cache);
+        // Explaining takes further builds and runs, and has tests of its own.
+        command.env("GRADE_NO_EXPLAIN", "1");
         for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }

@@ -2,8 +2,11 @@
 //! that depends on them, so only legal inputs are ever tried.
 
 mod fit;
+mod scale;
 mod sizes;
 mod values;
+
+pub use scale::Scalable;
 
 use super::{
     layout::Layout,

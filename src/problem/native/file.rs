@@ -155,6 +155,9 @@ pub struct GroupEntry {
     /// Its inputs and answers appear in nothing meant for students.
     #[serde(default)]
     pub hidden: Scalar<bool>,
+    /// In C and C++, a leak or an invalid memory access fails the group.
+    #[serde(default)]
+    pub sanitize: Scalar<bool>,
     /// Narrower ranges for some of the input's values, by name.
     #[serde(default)]
     pub with: BTreeMap<String, Value>,

@@ -191,6 +191,7 @@ impl Loader<'_> {
                 name: entry.name.clone(),
                 points: entry.points.0,
                 hidden: entry.hidden.0,
+                sanitize: entry.sanitize.0,
                 tests: self.tests(&entry.tests, &path, declaration.as_ref())?,
                 declaration,
             });

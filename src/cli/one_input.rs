@@ -1,0 +1,77 @@
+//! The flags that carry one input to a debugger and back.
+
+use super::exit;
+use crate::{
+    diagnostic::Diagnostic,
+    record::Outcome,
+    suite::saved,
+    units::{MIB, Size},
+};
+use anyhow::Result;
+use bytes::Bytes;
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+const MAX_INPUT_BYTES: u64 = 1024 * MIB;
+
+#[derive(clap::Args)]
+pub struct InputFlags {
+    /// Run this one input; a final newline is added if absent
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    input: Option<String>,
+    /// Run the one input in this file
+    #[arg(long, value_name = "PATH", conflicts_with = "input")]
+    input_file: Option<PathBuf>,
+    /// Write the whole failing input to this file
+    #[arg(long, value_name = "PATH")]
+    save_failure: Option<PathBuf>,
+}
+
+impl InputFlags {
+    /// The one input to run, if one was given.
+    pub fn read(&self) -> Result<Option<Bytes>> {
+        if let Some(path) = &self.input_file {
+            return read_file(path).map(Some);
+        }
+        Ok(self.input.as_ref().map(|text| format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into()))
+    }
+
+    /// Refuses to write the failing input over a submission.
+    pub fn spare(&self, submissions: &[PathBuf]) -> Result<(), Diagnostic> {
+        let Some(target) = self.save_failure.as_ref().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
+        match submissions.iter().find(|path| path.canonicalize().is_ok_and(|path| path == target)) {
+            None => Ok(()),
+            Some(path) => {
+                Err(Diagnostic::new(format!("--save-failure would overwrite {}", path.display()))
+                    .fix("name another file"))
+            }
+        }
+    }
+
+    /// `failing` is the first failing input among `results`. With none, the file is left as it is.
+    pub fn save(&self, failing: Option<&Bytes>, results: &[Outcome]) -> Result<(), Diagnostic> {
+        let Some(path) = &self.save_failure else { return Ok(()) };
+        let Some(input) = failing else {
+            let is_hidden =
+                results.iter().any(|outcome| outcome.failure.as_ref().is_some_and(|failure| failure.hidden));
+            let reason = if is_hidden { "the failing case is hidden" } else { "no case failed" };
+            exit::warn(&format!("{} was not written: {reason}", path.display()));
+            return Ok(());
+        };
+        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, input));
+        written.map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+    }
+}
+
+/// As a test's file is read. It may be a pipe.
+fn read_file(path: &Path) -> Result<Bytes> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| Diagnostic::unreadable(path, &error))? as u64 > MAX_INPUT_BYTES {
+        return Err(Diagnostic::new(format!("{} has more than {}", path.display(), Size(MAX_INPUT_BYTES))).into());
+    }
+    Ok(saved::clean(bytes.into())?)
+}

@@ -1,0 +1,73 @@
+//! The failing submission that is to be explained.
+
+use super::place::OwnFiles;
+use crate::{
+    case::{Case, Observed},
+    compile::Executable,
+    host::Host,
+    input::Declaration,
+    judge::{Attempt, Judge},
+    record::Verdict,
+    sandbox::Limits,
+    source::Source,
+    suite::Suite,
+};
+use std::time::{Duration, Instant};
+
+/// Budgets are in CPU time, so that a busy host explains the same. This ends a search on a very busy one.
+const MAX_WALL_TIME: Duration = Duration::from_secs(30);
+
+/// Its verdict and its score are settled, and the case that is shown is not hidden.
+pub struct Subject<'a> {
+    pub suite: &'a Suite,
+    pub source: &'a Source,
+    pub executable: &'a Executable,
+    pub host: &'a Host,
+    /// For each of the suite's cases that ran, its verdict.
+    pub verdicts: Vec<Option<Verdict>>,
+    /// The least CPU time that a passing case took.
+    pub quickest_pass: Option<Duration>,
+    pub started: Instant,
+}
+
+impl<'a> Subject<'a> {
+    pub fn limits(&self) -> Limits {
+        self.suite.limits_for(self.executable)
+    }
+
+    pub fn files(&self) -> OwnFiles<'a> {
+        let staged = self.executable.staged().map(|staged| &staged.files[..]);
+        OwnFiles::new(self.source, staged.unwrap_or_default())
+    }
+
+    /// The declaration that other inputs may be drawn from. A hidden group's would reveal its cases.
+    pub fn declaration(&self, shown: &Attempt) -> Option<&'a Declaration> {
+        let group = self.suite.groups.get(shown.case.group).filter(|group| !group.hidden)?;
+        group.declaration.as_ref().filter(|_| shown.case.declared.is_some())
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.host.progress.is_interrupted() || self.started.elapsed() > MAX_WALL_TIME + self.limits().wall
+    }
+
+    /// For some build of the submission, within other limits than the problem's.
+    pub fn judge(&self, executable: &Executable, limits: Limits) -> Judge {
+        Judge::within(limits, self.suite, executable, self.host.isolation)
+    }
+
+    /// A run that fails for any reason of ours or the host's costs only the explanation.
+    pub fn observe(&self, judge: &mut Judge, case: &Case) -> Option<Observed> {
+        if self.is_cancelled() {
+            return None;
+        }
+        let (_, observed) = judge.observe(case, &|| self.is_cancelled()).ok()?;
+        Some(observed)
+    }
+
+    /// A case that can be run and not checked, so that the reference is spared.
+    pub fn unanswered(&self, declared: &[u8], like: &Case) -> Option<Case> {
+        let declared = bytes::Bytes::copy_from_slice(declared);
+        let invocation = self.suite.problem.interface.invocation(&declared).ok()?;
+        Some(Case { invocation, group: like.group, declared: Some(declared), ..Case::default() })
+    }
+}

@@ -1,0 +1,75 @@
+//! An input as the numbers and characters of each of its values, for telling what kind of input it is.
+
+use super::{
+    Declaration,
+    layout::{Kind, WHOLE},
+    read,
+    span::Notation,
+    table::Rule,
+    walk::{Entry, Walk},
+};
+
+/// One declared value in one input. Every input of a declaration has the same quantities, in the same order.
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    pub name: String,
+    pub sort: Sort,
+    /// It comes once, and is no list.
+    pub is_single: bool,
+    /// The length of the input depends on it.
+    pub is_size: bool,
+    /// From all rounds. A graph's edges are left out.
+    pub items: Vec<i64>,
+    /// A single value as it is written.
+    pub spelling: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Integer,
+    /// Its items count units of the last place.
+    Decimal(u32),
+    /// Its items are places in a list of choices.
+    Word,
+    /// Its items are code points.
+    Text,
+}
+
+impl Declaration {
+    /// None for an illegal input.
+    pub fn quantities(&self, input: &[u8]) -> Option<Vec<Quantity>> {
+        let mut walk = Walk::traced(&self.layout);
+        read::read(&mut walk, input).ok()?;
+        let mut items = vec![Vec::new(); self.layout.fields.len()];
+        for entry in walk.trace? {
+            match entry {
+                Entry::Number { field, value, .. } => items[field].push(value),
+                Entry::Table { field, frame, cells } if !matches!(frame.rule, Rule::Graph(_)) => {
+                    items[field].extend(cells);
+                }
+                _ => {}
+            }
+        }
+        let mut quantities = Vec::new();
+        for (field, mut items) in self.layout.fields.iter().zip(items) {
+            if field.is_hidden || matches!(field.kind, Kind::Round) {
+                continue;
+            }
+            let is_single = field.repeat == WHOLE && field.table().is_none();
+            let only = items.first().filter(|_| is_single);
+            let spelling = only.map(|value| field.notation.spell(*value)).unwrap_or_default();
+            let sort = match &field.notation {
+                Notation::Number { places: 0 } => Sort::Integer,
+                Notation::Number { places } => Sort::Decimal(*places),
+                Notation::Words(_) => Sort::Word,
+                Notation::Characters(all) => {
+                    items.iter_mut().for_each(|item| *item = u32::from(all[*item as usize]).into());
+                    Sort::Text
+                }
+            };
+            let name = field.name.clone();
+            quantities.push(Quantity { name, sort, is_single, is_size: field.is_size, items, spelling });
+        }
+        Some(quantities)
+    }
+}
