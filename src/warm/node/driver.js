@@ -3,7 +3,9 @@
 "use strict";
 
 const { require: load, process, Buffer } = /** @type {any} */ (globalThis);
-const [fs, path, readline, stream, util, vm] = ["fs", "path", "readline", "stream", "util", "vm"].map((name) => load(name));
+const [fs, path, readline, stream, util, vm] = ["fs", "path", "readline", "stream", "util", "vm"].map((name) =>
+  load(name),
+);
 const { setImmediate: nextTurn } = load("timers/promises");
 
 /** In a fresh process each write is a system call. */
@@ -17,7 +19,7 @@ const REFUSED = /\b(import|eval|WebAssembly|WeakRef|FinalizationRegistry|Atomics
 /** @type {(length: number) => any} */
 function readExactly(length) {
   const bytes = Buffer.alloc(length);
-  for (let filled = 0; filled < length; ) {
+  for (let filled = 0; filled < length;) {
     filled += fs.readSync(0, bytes, filled, length - filled) || process.exit(0);
   }
   return bytes;
@@ -28,7 +30,7 @@ const readBlock = () => readExactly(readExactly(4).readUInt32BE());
 /** @type {(status: string | number, cpu: number, memory: number, text: string) => void} */
 function reply(status, cpu, memory, text) {
   const message = Buffer.from(`${status} ${cpu} ${memory} ${Buffer.byteLength(text)}\n${text}`);
-  for (let sent = 0; sent < message.length; ) sent += fs.writeSync(1, message, sent);
+  for (let sent = 0; sent < message.length;) sent += fs.writeSync(1, message, sent);
 }
 
 /** One run. Its methods are what world.js may ask for, and none returns an object. */
@@ -162,7 +164,7 @@ function prepare(/** @type {string} */ script, /** @type {string} */ worldText) 
     return `${JSON.stringify(name)}: function (exports, require, module) { ${text}\n}`;
   });
   const files = new vm.Script(`({ __proto__: null, ${modules.join(",")} })`);
-  const world = new vm.Script(worldText);
+  const world = new vm.Script(`{${worldText}}`);
   const names = new vm.Script(JSON.stringify(missing));
   return (/** @type {Case} */ run) => {
     const globals = vm.constants?.DONT_CONTEXTIFY ?? Object.create(null);

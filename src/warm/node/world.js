@@ -3,20 +3,21 @@
 // Everything that the program gets is made here. Only primitives and this file's own callbacks cross to driver.js, and
 // only primitives come back, so the program reaches nothing that outlives its case.
 
+/** @typedef {(value?: string, isBytes?: boolean) => void} Listener */
+
 /**
- * @typedef {(value?: string, isBytes?: boolean) => void} Listener
  * @param {(target: string, method: string, ...values: unknown[]) => any} callDriver
  * @param {string[]} missing Node's other globals that the program's text mentions.
  * @param {Record<string, Function>} files The program's modules, by name.
  * @param {string} main
  */
-(function (callDriver, missing, files, main) {
+const furnish = (callDriver, missing, files, main) => {
   "use strict";
   const { apply, defineProperty } = Reflect;
   const globals = /** @type {Record<string, unknown>} */ (/** @type {unknown} */ (globalThis));
   const [StackError, CodeError] = [RangeError, EvalError];
 
-  /** @type {typeof callDriver} */
+  /** @type {(target: string, method: string, ...values: unknown[]) => any} */
   function call(...request) {
     try {
       return apply(callDriver, undefined, request);
@@ -115,7 +116,13 @@
 
   /** @type {(options: any, output?: unknown) => unknown} */
   function createInterface(options, output) {
-    const { input, output: echo, terminal, crlfDelay, ...others } = options === stdin ? { input: stdin, output } : options;
+    const {
+      input,
+      output: echo,
+      terminal,
+      crlfDelay,
+      ...others
+    } = options === stdin ? { input: stdin, output } : options;
     const isPlain = input === stdin && (echo === stdout || echo === undefined) && !terminal;
     if (!isPlain || Object.keys(others).length > 0) refuse("other options of readline");
     call("case", "createInterface", echo === stdout, primitive(crlfDelay));
@@ -182,4 +189,7 @@
     error: ignore,
   });
   guard(() => load(main));
-});
+};
+
+// The script's value.
+furnish;
