@@ -5,7 +5,7 @@ use crate::{
     diagnostic::Diagnostic,
     progress::Progress,
     sandbox::{self, Isolation},
-    store::Store,
+    store::{Key, Store},
     toolchain::Toolchains,
 };
 use anyhow::Result;
@@ -22,10 +22,20 @@ pub struct Host {
 
 impl Host {
     pub fn open(config: Config, progress: Arc<Progress>) -> Result<Self> {
-        let isolation = sandbox::choose(config.isolation.exactly())?;
-        let host = Self { config, store: Store::open(), isolation, progress, toolchains: Toolchains::default() };
+        let store = Store::open();
+        // Trying the level would be a third of a short run, so that it worked is kept in the cache.
+        let wanted = config.isolation.exactly();
+        let facts = sandbox::circumstances().filter(|_| matches!(wanted, None | Some(Isolation::Full)));
+        let proof = facts.map(|facts| Key::new("full works").with(env!("CARGO_PKG_VERSION")).with(facts));
+        let is_proven = proof.as_ref().is_some_and(|key| store.get(key).is_some());
+        let isolation = if is_proven { Isolation::Full } else { sandbox::choose(wanted)? };
+
+        let host = Self { config, store, isolation, progress, toolchains: Toolchains::default() };
         if let Some(cache) = host.store.root() {
             host.check_out_of_sight(cache)?;
+        }
+        if let Some(key) = proof.filter(|_| !is_proven && isolation == Isolation::Full) {
+            host.store.get_or_make(&key, |_| Ok(())).ok();
         }
         Ok(host)
     }

@@ -30,14 +30,17 @@ pub fn measure(bench: &mut Bench) {
     bench.ratio("Prebuilt binary at `full` / bare loop", full, bare, Target::AtMost(0.9));
     bench.ratio("Prebuilt binary at `restricted` / bare loop", restricted, bare, Target::AtMost(1.3));
     bench.row("Peak memory of `grade` itself", "", peak, " MB", Target::AtMost(40.0));
-    fixed_cost(bench, program);
+    fixed_cost(bench);
 }
 
-/// A program for another problem fails the first case, so the run is little but its fixed cost.
-fn fixed_cost(bench: &mut Bench, program: PathBuf) {
+/// A program that prints nothing fails the first case, so the run is little but its fixed cost.
+fn fixed_cost(bench: &mut Bench) {
     if bench.old_grade().is_none() {
         return;
     }
+    let program = bench.path("silent.exe");
+    std::fs::write(bench.path("silent.c"), "int main(void) { return 0; }").unwrap();
+    run(Command::new("cc").arg(bench.path("silent.c")).arg("-o").arg(&program));
     let reject = |mut grade: Command| {
         let status = grade.arg(&program).args(["--problem", "1337"]).status().unwrap();
         assert_eq!(status.code(), Some(1));

@@ -38,7 +38,7 @@ pub use ending::{Ending, Signal};
 pub use execution::{Execution, Kill, Log, Overrun, Pause};
 pub use isolation::Isolation;
 #[cfg(target_os = "linux")]
-pub use linux::{Activity, Relay, check_inherited_limits, converse, read_report, with_driver};
+pub use linux::{Activity, Relay, check_inherited_limits, circumstances, converse, read_report, with_driver};
 pub use mapped::read_range;
 #[cfg(not(target_os = "linux"))]
 pub use no_relay::{Relay, read_report, with_driver};
@@ -77,6 +77,12 @@ impl Sandbox {
 #[cfg(not(target_os = "linux"))]
 pub fn check_inherited_limits(_crash: &Execution, _limits: &Limits) -> Result<(), Diagnostic> {
     Ok(())
+}
+
+/// Only Linux has the level `full`.
+#[cfg(not(target_os = "linux"))]
+pub fn circumstances() -> Option<String> {
+    None
 }
 
 /// Sets a level up for real, and says why if that fails.

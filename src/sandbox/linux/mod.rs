@@ -15,6 +15,7 @@
 
 mod activity;
 mod bpf;
+mod circumstances;
 mod client;
 mod fork_server;
 mod identity;
@@ -39,6 +40,7 @@ mod wine;
 
 pub use super::unix::{make_executable, same_disk, search_path};
 pub use activity::Activity;
+pub use circumstances::circumstances;
 pub use client::{Sandbox, probe};
 pub use fork_server::{read_report, with_driver};
 pub use inherited::check_inherited_limits;

@@ -68,14 +68,17 @@ fn own_peak() -> u64 {
 /// Cuts this process's code into small mappings. The kernel may map megabytes around each page that
 /// a forked child touches on its way to exec, but never past the end of a mapping.
 pub fn subdivide_code() {
-    const PIECE: usize = 64 << 10;
+    const CODE_PIECE: usize = 64 << 10;
+    // The child touches few constants, and each piece adds to the cost of every fork.
+    const DATA_PIECE: usize = 256 << 10;
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
     for line in maps.lines().filter(|line| line.contains(" r-") && line.contains('/')) {
         let mut bounds = line.split(['-', ' ']).map_while(|bound| usize::from_str_radix(bound, 16).ok());
         let (Some(start), Some(end)) = (bounds.next(), bounds.next()) else { continue };
-        for piece in (start.next_multiple_of(PIECE)..end).step_by(2 * PIECE) {
+        let size = if line.contains(" r-x") { CODE_PIECE } else { DATA_PIECE };
+        for piece in (start.next_multiple_of(size)..end).step_by(2 * size) {
             // SAFETY: this only leaves every other piece out of core dumps, which keeps it from merging.
-            unsafe { libc::madvise(piece as *mut libc::c_void, PIECE.min(end - piece), libc::MADV_DONTDUMP) };
+            unsafe { libc::madvise(piece as *mut libc::c_void, size.min(end - piece), libc::MADV_DONTDUMP) };
         }
     }
 }
