@@ -17,6 +17,7 @@ mod export;
 #[allow(dead_code, unused_imports)]
 mod harness;
 mod host;
+mod hunt;
 mod input;
 mod judge;
 mod problem;

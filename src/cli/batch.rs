@@ -15,10 +15,12 @@ use crate::{
     problem::{Catalog, Problem},
     progress::Progress,
     record::{Fate, Points, ProblemFacts, Report, Shard},
+    report::suspicion,
     sandbox::Isolation,
     text::{counted, escape},
+    units::Time,
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 use std::{
     io::Write,
@@ -65,6 +67,9 @@ pub struct Args {
     /// Exit with 1 unless everything is accepted
     #[arg(long)]
     strict: bool,
+    /// Search this long for a failure of each accepted submission, and grade everyone on what is found
+    #[arg(long, value_name = "TIME", value_parser = flags::search_time, conflicts_with_all = ["shard", "only"])]
+    stress: Option<Time>,
     /// Grade share I of N, for `grade report` to merge
     #[arg(long, value_name = "I/N", conflicts_with = "fill")]
     shard: Option<Shard>,
@@ -166,12 +171,31 @@ fn grade(
     }
 
     let host = open_host(config, progress, &[&args.download, out])?;
-    let prepare = |name: &String| flags::load_suite(name, &args.judge.overrides(), &host);
-    let suites = problem_names.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     // Every case runs, so that the report can map the failing inputs.
     let options = engine::Options { all: true, reveal: args.reveal, ..args.judge.options() };
-    let batch = Batch { class: &class, suites: &suites, options, shard: args.shard, only: regrade.only(), host: &host };
-    let graded = batch.grade(out).inspect_err(|error| {
+    let mut run = |stress: Option<Time>| -> Result<_> {
+        let suites = batch::stress::suites(&problems, &args.judge.overrides(), out, &host)?;
+        let batch =
+            Batch { class: &class, suites: &suites, options, shard: args.shard, only: regrade.only(), host: &host };
+        let graded = batch.grade(out)?;
+        let Some(time) = stress else { return Ok(Some(graded)) };
+        let found = batch.stress(&graded.report, time.0, out)?;
+        if found == 0 {
+            *closing += "The search broke no accepted submission.\n";
+            return Ok(Some(graded));
+        }
+        let folder = escape(&out.join(batch::stress::FOLDER).display().to_string());
+        *closing += &format!(
+            "The search found {}, on which everyone was graded again: see {folder}\n",
+            counted(found, "input")
+        );
+        Ok(None)
+    };
+    let graded = match run(args.stress) {
+        Ok(None) => run(None),
+        first => first,
+    };
+    let graded = graded.and_then(|graded| graded.context("a class was left without results")).inspect_err(|error| {
         if Exit::for_error(error) == Exit::Interrupted {
             *closing = "The finished results are saved, and the same command goes on from them.\n".into();
         }
@@ -185,6 +209,9 @@ fn grade(
     }
     sheets.apply(report)?;
     *closing += &sheets.write(out, report, regrade.earlier())?;
+    for suspicion in suspicion::suspicions(report) {
+        *closing += &format!("{}\n", escape(&suspicion.to_string()));
+    }
     let earlier = if graded.resumed > 0 {
         format!(" and kept {}", counted(graded.resumed, "earlier result"))
     } else {

@@ -118,6 +118,11 @@ pub fn time_limit(text: &str) -> Result<Time, String> {
     text.parse().and_then(|time: Time| if time.0.is_zero() { Err(ZERO_LIMIT.into()) } else { Ok(time) })
 }
 
+pub fn search_time(text: &str) -> Result<Time, String> {
+    text.parse()
+        .and_then(|time: Time| if time.0.is_zero() { Err("that leaves no time to search".into()) } else { Ok(time) })
+}
+
 fn memory_limit(text: &str) -> Result<Size, String> {
     text.parse().and_then(|size: Size| if size.0 == 0 { Err(ZERO_LIMIT.into()) } else { Ok(size) })
 }

@@ -10,12 +10,14 @@ mod export;
 mod flags;
 mod grade;
 mod gradebook;
+mod harden;
 mod list;
 mod new;
 mod one_input;
 mod output;
 mod report;
 mod show;
+mod stress;
 mod verify;
 mod watch;
 
@@ -53,6 +55,10 @@ enum Command {
     New(new::Args),
     /// Check a problem's reference, samples, bounds and labelled submissions
     Verify(verify::Args),
+    /// Search for cases that a problem lacks, and save them in its folder
+    Harden(harden::Args),
+    /// Search for an input on which one program fails
+    Stress(Box<stress::Args>),
     /// Write a problem as plain test files or as an ICPC package
     Export(export::Args),
     /// Show the protections available here, and test each language
@@ -89,6 +95,8 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Cases(args)) => cases::run(args, progress),
         Some(Command::New(args)) => new::run(args),
         Some(Command::Verify(args)) => verify::run(args, progress),
+        Some(Command::Harden(args)) => harden::run(args, progress),
+        Some(Command::Stress(args)) => stress::run(*args, progress),
         Some(Command::Export(args)) => export::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
         Some(Command::Report(args)) => report::run(*args),

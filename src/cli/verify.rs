@@ -31,6 +31,9 @@ pub struct Args {
     /// Fail on warnings, and on programs that cannot run here
     #[arg(long)]
     strict: bool,
+    /// Leave out the reference's coverage and mutants
+    #[arg(long)]
+    quick: bool,
     /// Show the cases of hidden groups when they fail
     #[arg(long)]
     hidden: bool,
@@ -60,6 +63,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         let verified = verify_one(
             id,
             &Overrides { reveal: args.hidden, time: args.time_limit.map(|time| time.0), ..Overrides::default() },
+            args.quick,
             &host,
         )?;
         if args.format == Listing::Human {
@@ -96,11 +100,11 @@ fn own_problems(host: &Host) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// One broken problem does not keep the others from being checked.
-fn verify_one(id: String, overrides: &Overrides, host: &Host) -> Result<Verified> {
+fn verify_one(id: String, overrides: &Overrides, is_quick: bool, host: &Host) -> Result<Verified> {
     let loaded = Catalog::new(&host.config.problem_folders).load(&id);
     let suite = loaded.and_then(|problem| engine::prepare(problem, overrides, host));
     let problem = suite.as_ref().ok().map(|(suite, _)| suite.facts.clone());
-    let checks = match suite.and_then(|(suite, passed)| verify::verify(&Arc::new(suite), passed, host)) {
+    let checks = match suite.and_then(|(suite, passed)| verify::verify(&Arc::new(suite), passed, is_quick, host)) {
         Ok(checks) => checks,
         Err(error) => vec![Check::of(Kind::Problem, Status::Failed, "problem", error.downcast()?)],
     };

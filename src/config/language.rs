@@ -50,6 +50,7 @@ pub struct Language {
     pub memory: Allowance<Size>,
     pub out_of_memory: Vec<String>,
     pub self_test: Option<String>,
+    pub counting: Option<Counting>,
     pub companions: Vec<Companion>,
     pub yields: bool,
     /// Its entry in `languages.yaml` and then the one in `grader.yaml`, as JSON.
@@ -99,6 +100,21 @@ pub struct Companion {
     pub when: Vec<String>,
     pub path: String,
     pub text: String,
+}
+
+/// Makes a copy of a program count the runs of its blocks. At its end, the copy writes `{mark}` and then `{blocks}`
+/// counts to stderr, with spaces between them.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Counting {
+    /// Put at the start of each block, to count one run of `{block}`.
+    pub statement: String,
+    /// Put before the program's text.
+    #[serde(default)]
+    pub before: String,
+    /// Put after it.
+    #[serde(default)]
+    pub after: String,
 }
 
 /// The limit is multiplied by `factor`, and then `extra` is added.
@@ -176,6 +192,8 @@ pub struct LanguageEntry {
     out_of_memory: Option<Vec<String>>,
     /// A program that prints `ok`. While it fails, no submission in the language gets a verdict.
     self_test: Option<String>,
+    /// How a copy of a program reports its coverage.
+    counting: Option<Counting>,
     /// Files to put beside the sources.
     companions: Option<Vec<Companion>>,
     /// Only for built-in languages: an entry with its own `extensions` and `run` replaces this one whole.
@@ -219,6 +237,7 @@ impl LanguageEntry {
             time: self.time.unwrap_or(base.time),
             memory: self.memory.unwrap_or(base.memory),
             out_of_memory: self.out_of_memory.unwrap_or(base.out_of_memory),
+            counting: self.counting.or(base.counting),
             self_test: self.self_test.or(base.self_test).filter(|text| !text.is_empty()),
         }
     }

@@ -37,6 +37,15 @@ c:
       remedy: *get_sanitizers
   run: "{program}/main"
   warm: native
+  counting: &c_counting
+    statement: "grade_counts[{block}]++;"
+    before: "unsigned long long grade_counts[{blocks}];\n"
+    after: |
+      #include <stdio.h>
+      __attribute__((destructor)) static void grade_report(void) {
+        fputs("{mark}", stderr);
+        for (size_t at = 0; at < {blocks}; at++) fprintf(stderr, " %llu", grade_counts[at]);
+      }
   self_test: |
     #include <stdio.h>
     int main(void) { puts("ok"); return 0; }
@@ -79,6 +88,7 @@ cpp:
   run: "{program}/main"
   warm: native
   out_of_memory: ["std::bad_alloc"]
+  counting: *c_counting
   # Threads are what static linking breaks with older C libraries.
   self_test: |
     #include <cstdio>
@@ -99,6 +109,19 @@ rust:
   warm: native
   needs: [cc]
   out_of_memory: ["memory allocation of"]
+  counting:
+    statement: "crate::grade_count({block});"
+    after: |
+      static mut GRADE_COUNTS: [u64; {blocks}] = [0; {blocks}];
+      static GRADE_STARTED: std::sync::Once = std::sync::Once::new();
+      unsafe extern "C" { #[link_name = "atexit"] fn grade_at_exit(report: extern "C" fn()) -> i32; }
+      extern "C" fn grade_report() {
+          eprint!("{mark} {}", unsafe { GRADE_COUNTS }.map(|count| count.to_string()).join(" "));
+      }
+      fn grade_count(block: usize) {
+          GRADE_STARTED.call_once(|| unsafe { grade_at_exit(grade_report); });
+          unsafe { GRADE_COUNTS[block] += 1 }
+      }
   self_test: |
     fn main() { println!("ok"); }
 
@@ -152,6 +175,17 @@ java:
   time: &jvm_time { factor: 2, extra: 1s }
   memory: &jvm_memory { factor: 2, extra: 16MB }
   out_of_memory: &jvm_errors [java.lang.OutOfMemoryError, java.lang.StackOverflowError]
+  counting:
+    statement: "GradeCounts.runs[{block}]++;"
+    after: |
+      class GradeCounts extends Thread {
+          static long[] runs = new long[{blocks}];
+          static { Runtime.getRuntime().addShutdownHook(new GradeCounts()); }
+          public void run() {
+              System.err.print("{mark}");
+              for (long count : runs) System.err.append(' ').print(count);
+          }
+      }
   self_test: |
     public class Main { public static void main(String[] arguments) { System.out.println("ok"); } }
 
@@ -203,6 +237,13 @@ python:
   memory: { factor: 2, extra: 32MB }
   unbuffered: { PYTHONUNBUFFERED: "1" }
   out_of_memory: [MemoryError]
+  counting: &python_counting
+    statement: "_grade_counts[{block}] += 1;"
+    before: |
+      _grade_counts = [0] * {blocks}
+      @__import__("atexit").register
+      def _grade_report(write=print):
+          write("{mark}", *_grade_counts, file=__import__("sys").stderr)
   self_test: print("ok")
 
 # Give it `extensions: [py]` to use it in place of CPython.
@@ -217,6 +258,7 @@ pypy:
   memory: { factor: 2, extra: 128MB }
   unbuffered: { PYTHONUNBUFFERED: "1" }
   out_of_memory: [MemoryError]
+  counting: *python_counting
   self_test: print("ok")
 
 javascript:
@@ -231,6 +273,11 @@ javascript:
   memory: { factor: 2 }
   unbuffered: {}
   out_of_memory: [JavaScript heap out of memory, Array buffer allocation failed, Maximum call stack size exceeded]
+  counting:
+    statement: "gradeCounts[{block}]++;"
+    before: |
+      const gradeCounts = new Array({blocks}).fill(0);
+      process.on("exit", () => process.stderr.write("{mark} " + gradeCounts.join(" ")));
   self_test: console.log("ok");
 
 csharp:

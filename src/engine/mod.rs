@@ -132,7 +132,19 @@ struct Context<'a> {
     company: RwLock<()>,
 }
 
+/// As grading builds it, for a search that runs it on inputs of its own.
+pub fn build(job: &Job, options: Options, host: &Host) -> Result<Build> {
+    Context { host, options, company: RwLock::new(()) }.admit_and_build(job)
+}
+
 impl Context<'_> {
+    fn admit_and_build(&self, job: &Job) -> Result<Build> {
+        match admit::admit(job, self.host) {
+            Ok(source) => self.build(&source, &job.suite),
+            Err(refusal) => Ok(Build::Rejected(*refusal)),
+        }
+    }
+
     fn build(&self, source: &Source, suite: &Suite) -> Result<Build> {
         let build = if self.options.lenient { compile::build_leniently } else { compile::build };
         match build(source, self.host)? {
@@ -197,10 +209,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
 
     fn start(&self, index: usize, job: Job) -> Option<Finished> {
         let context = &self.context;
-        let build = || match admit::admit(&job, context.host) {
-            Ok(source) => context.build(&source, &job.suite),
-            Err(refusal) => Ok(Build::Rejected(*refusal)),
-        };
+        let build = || context.admit_and_build(&job);
         let build = context
             .in_company(build)
             .or_else(|fault| if fault.is::<Shortage>() { context.alone(build) } else { Err(fault) });

@@ -1,6 +1,5 @@
 //! Inputs that a search found, kept as plain files.
 
-#![allow(dead_code)]
 use super::Files;
 use crate::{diagnostic::Diagnostic, input::Declaration, text};
 use bytes::Bytes;

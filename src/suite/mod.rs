@@ -1,5 +1,4 @@
 //! A problem made ready to grade: its cases with their answers, its limits and its way of judging.
-#![allow(dead_code)]
 
 mod data;
 mod filter;
@@ -15,16 +14,13 @@ pub mod saved;
 mod version;
 
 pub use data::{Data, StoredCase, read_stored};
-pub use filter::Filter;
+pub use filter::{Dropped, Filter};
+pub use found::no_ranges;
 pub use judging::{Checkers, Checking, Protocol};
+pub use learned::{Clues, whole_answer};
+pub use oracle::{Oracle, TooSlow};
 pub use prepare::Overrides;
-#[allow(unused_imports)]
-pub use {
-    found::no_ranges,
-    learned::{Clues, whole_answer},
-    oracle::{Oracle, TooSlow},
-    quick::{QuickOracle, WarmRuns},
-};
+pub use quick::{QuickOracle, WarmRuns};
 
 use crate::{
     compare::prompts::AnswerLines,

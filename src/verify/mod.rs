@@ -2,6 +2,7 @@
 
 mod label;
 mod programs;
+mod strength;
 mod written;
 
 use crate::{diagnostic::Diagnostic, engine::Passed, host::Host, record::Outcome, suite::Suite};
@@ -31,6 +32,7 @@ pub enum Kind {
     Answer,
     Bound,
     Submission,
+    Strength,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -59,10 +61,14 @@ impl Check {
 }
 
 /// A `Diagnostic` means that the problem is too broken to check any further.
-pub fn verify(suite: &Arc<Suite>, passed: Passed, host: &Host) -> Result<Vec<Check>> {
+pub fn verify(suite: &Arc<Suite>, passed: Passed, is_quick: bool, host: &Host) -> Result<Vec<Check>> {
     let mut checks = written::bounds(suite)?;
     checks.extend(written::answers(suite, host)?);
     checks.extend(programs::grade_all(suite, passed, host)?);
+    // A reference that fails its own cases cannot say how strong they are.
+    if checks.iter().all(|check| check.status != Status::Failed || check.kind == Kind::Submission) {
+        checks.extend(strength::checks(suite, is_quick, host)?);
+    }
     Ok(checks)
 }
 

@@ -9,6 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["cli"],
     &["repository"],
     &["batch", "verify", "export"],
+    &["hunt"],
     &["engine"],
     &["explain"],
     &["judge"],

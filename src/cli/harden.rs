@@ -1,0 +1,81 @@
+//! `grade harden ID [--for TIME]`
+
+use super::{
+    exit::{self, Exit},
+    flags::{self, HostFlags},
+    output::{self, Listing},
+};
+use crate::{
+    diagnostic::Diagnostic,
+    engine,
+    hunt::{self, Hardened},
+    problem::Catalog,
+    progress::Progress,
+    suite::{self, Overrides, Suite},
+    text::{counted, escape},
+    units::{Size, Time},
+};
+use anyhow::Result;
+use serde_json::json;
+use std::{fmt::Write, path::Path, sync::Arc};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem's id, or the path to its folder
+    #[arg(value_name = "ID|PATH")]
+    problem: String,
+    /// How long to search
+    #[arg(long = "for", value_name = "TIME", default_value = "60s", value_parser = flags::search_time)]
+    time: Time,
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    format: Listing,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let host = args.host.host(progress)?;
+    flags::warn_if_uncontained(&host);
+    let problem = Catalog::new(&host.config.problem_folders).load(&args.problem)?;
+    if problem.declaration.is_none() {
+        return Err(suite::no_ranges(&problem).into());
+    }
+    let folder = problem.folder.clone().filter(|_| problem._unpacked.is_none()).ok_or_else(|| {
+        let message = format!("problem {} has no folder of its own to save cases in", problem.id);
+        Diagnostic::new(message).fix("copy or unpack it into your problems folder")
+    })?;
+    let (suite, _) = engine::prepare(problem, &Overrides { reveal: true, ..Overrides::default() }, &host)?;
+    let is_whole = suite.groups.iter().all(|group| group.exhaustive);
+    let hardened = if is_whole { Hardened::default() } else { hunt::harden(&suite, args.time.0, &host)? };
+    for (found, _) in &hardened.found {
+        found.save(&folder)?;
+    }
+    hardened.complaint.iter().for_each(|complaint| exit::warn(complaint));
+    match args.format {
+        Listing::Human if is_whole => output::print("Every legal input is a case already.\n")?,
+        Listing::Human => output::print(account(&hardened, &suite, &folder))?,
+        Listing::Json => {
+            let saved = hardened.found.iter().map(|(found, effects)| json!({ "file": found.name, "effects": effects }));
+            let saved: Vec<_> = saved.collect();
+            let Hardened { tried, missed, .. } = &hardened;
+            output::print_json(
+                &json!({ "format": 1, "problem": suite.facts.id, "tried": tried, "saved": saved, "missed": missed }),
+            )?;
+        }
+    }
+    Ok(Exit::Success)
+}
+
+fn account(hardened: &Hardened, suite: &Suite, folder: &Path) -> String {
+    let mut out = format!("Problem {}: tried {}\n", escape(&suite.facts.id), counted(hardened.tried, "input"));
+    for (found, effects) in &hardened.found {
+        _ = writeln!(out, "  saved   {} ({})", escape(&found.name), Size(found.input.len() as u64));
+        effects.iter().for_each(|effect| _ = writeln!(out, "          {}", escape(effect)));
+    }
+    hardened.missed.iter().for_each(|missed| _ = writeln!(out, "  still   {}", escape(missed)));
+    if hardened.found.is_empty() {
+        return out + "No new case was found.\n";
+    }
+    let place = escape(&folder.display().to_string());
+    out + &format!("Saved {} in {place}, which every later run uses.\n", counted(hardened.found.len(), "case"))
+}

@@ -1,0 +1,52 @@
+use crate::{cases, common::Desk, problem, program};
+
+const WIDE: &str = "input: [n: 1..1e9]\n";
+const CAPPED: &str = "if (n >= 73519) n = 0;";
+
+#[test]
+fn learning_catches_what_the_drawn_cases_miss_and_leaves_them_as_they_were() {
+    let groups = "groups: [{ name: a, points: 1, with: { n: 1..9999 } }, { name: b, points: 2, hidden: true }]\n";
+    let learning = problem(&format!("{WIDE}{groups}"), CAPPED);
+    let released = problem(&format!("{WIDE}{groups}learn: false"), CAPPED);
+    let all = cases(&learning, &["--hidden"]);
+    let drawn = cases(&released, &["--hidden"]);
+    assert!(all.len() > drawn.len() && all[..drawn.len()] == drawn);
+    let in_group_a = all.iter().filter(|case| case["group"] == "a");
+    assert!(in_group_a.map(|case| case["input"].as_str().unwrap()).all(|input| input.len() <= 5));
+
+    let off_by_one = program("if (n > 73519) n = 0;");
+    assert_eq!(released.submit("a.c", &off_by_one, &["-p", "p"])["score"], 3);
+    let result = learning.submit("a.c", &off_by_one, &["-p", "p"]);
+    assert!(result["score"] == 1 && result["failure"]["hidden"] == true, "{result:#}");
+    assert!(!result.to_string().contains("73519"));
+}
+
+#[test]
+fn every_host_learns_the_same_cases() {
+    let listed = |jobs: &str| {
+        let desk = Desk::with_own_cache();
+        desk.write("problems/p/problem.yaml", WIDE).write("problems/p/reference.c", program(CAPPED));
+        cases(&desk, &["--jobs", jobs])
+    };
+    assert_eq!(listed("1"), listed("3"));
+}
+
+#[test]
+fn a_reference_that_fails_on_a_learned_input_still_grades_and_verify_warns() {
+    let desk = problem(WIDE, "if (n == 73519) return 3;");
+    assert_eq!(desk.submit("a.c", program(""), &["-p", "p"])["verdict"], "AC");
+    desk.grade(["verify", "--strict", "--quick"]).assert_refused(&["left out", "on the input `73519`"]);
+}
+
+#[test]
+fn verify_warns_of_one_answer_and_names_what_the_cases_miss() {
+    let rare = "\n if (n % 9973 * 7919 % 9973 == 4242 + n / 99999999999)\n  n = 1;\n else\n  n = 0;";
+    let desk = problem(&format!("{WIDE}learn: false"), rare);
+    let verified = desk.grade(["verify", "--strict"]);
+    verified.assert_refused(&["the commonest, `0`,", "remove `learn: false`", "no case reaches line 6 "]);
+    assert!(
+        verified.stdout.contains("`2` for `1` on line 6") && verified.stdout.contains("mutants caught"),
+        "{verified:#?}"
+    );
+    assert_eq!(problem(WIDE, CAPPED).grade(["verify", "--strict", "--quick"]).code, 0);
+}
