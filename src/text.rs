@@ -1,8 +1,10 @@
 //! Text from outside: decoding files that people saved, and making any text safe to print.
 
 mod decode;
+mod spelling;
 
 pub use decode::{Decoded, decode, encoding_name, encoding_named, state_encoding, stated_encoding};
+pub use spelling::Spelling;
 use std::fmt::Write;
 
 /// Whether printing the character could move the cursor, start a command or reorder the line.

@@ -76,6 +76,11 @@ fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
     };
     section("Statement", suite.problem.statement.trim().lines().map(str::to_owned).collect());
     section("Input", input.to_vec());
+    let rule_line = |rule: &crate::problem::SourceRule| {
+        let cost = rule.points.map(|points| format!(", or it loses {points} of the points"));
+        format!("The program {}{}.", rule.demand(), cost.unwrap_or_default())
+    };
+    section("Rules", suite.problem.rules.iter().map(rule_line).collect());
     let groups = suite.problem.groups.iter().filter(|group| !group.name.is_empty());
     section("Groups", groups.flat_map(|group| group_lines(group, input)).collect());
     for (number, sample) in (1..).zip(samples) {

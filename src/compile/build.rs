@@ -34,7 +34,8 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     }
     let toolchain = working_toolchain(&language, host)?;
     let build = compiler::build(host, &toolchain, source, stage::stage(source, &language, &host.config)?)?;
-    let Build::Rejected(error) = build else { return Ok(build) };
+    let Build::Rejected(mut error) = build else { return Ok(build) };
+    error.notes.extend(lenient::header_hint(language.syntax, source, &error.log));
     retest(&toolchain, host)?;
     match &source.additions {
         Some(additions) => blame::rejection(source, additions, error, &toolchain, host).map(Build::Rejected),

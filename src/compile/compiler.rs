@@ -11,16 +11,18 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     host::Host,
-    sandbox::{self, Execution, Isolation, Kill, Request, Sandbox, ShortageCounts},
+    sandbox::{self, Ending, Execution, Isolation, Kill, Limits, Request, Sandbox, ShortageCounts, Signal},
     source::{Source, SourceFile},
     store::{Entry, Key},
+    text::Spelling,
     toolchain::Toolchain,
     units::{MIB, Size, Time},
 };
 use anyhow::{Context, Result, bail};
 use std::{fs, path::Path};
 
-pub const SCRATCH_BYTES: u64 = 512 * MIB;
+/// An array with an initialiser is written out whole, in the object file and again in the program.
+pub const SCRATCH_BYTES: u64 = 2048 * MIB;
 const LOG_FILE: &str = ".compiler-log";
 
 /// What one run of a compiler gave.
@@ -35,11 +37,13 @@ pub enum Compiled {
 
 pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged) -> Result<Build> {
     let files = Source::new("", staged.files.clone());
+    let limits = host.config.compile_limits;
     // A build made with less isolation could have read files that this one may not.
     let key = Key::new("build")
         .with(&toolchain.fingerprint)
         .with(host.isolation.to_string())
-        .with(format!("{:?}", host.config.compile_limits))
+        .with(format!("{} {} {}", limits.cpu.as_nanos(), limits.memory, limits.output))
+        .with(staged.main.as_deref().unwrap_or_default())
         .with(files.digest().as_bytes());
     let reject =
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
@@ -64,6 +68,7 @@ pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged
         notes: staged.notes.clone(),
         harnessed: staged.harnessed.clone(),
         files: Some(entry),
+        spelling: Spelling::guessed(source.files.iter().map(|file| &file.bytes[..])),
         origin: Some(Origin { staged, command }.into()),
         ..Executable::default()
     }))
@@ -90,12 +95,35 @@ pub fn keep_binary(host: &Host, files: &[SourceFile]) -> Result<Entry> {
 
 pub fn compile(host: &Host, toolchain: &Toolchain, staged: &Staged, purpose: Purpose) -> Result<Compiled> {
     let precompiled = Precompiled::find(toolchain, &staged.files, purpose, host);
-    let compiled = run_compiler(host, toolchain, staged, precompiled.as_ref())?;
+    let mut compiled = run_compiler(host, toolchain, staged, precompiled.as_ref())?;
     let is_rejected = matches!(compiled, Compiled::Failed { reason: None, .. });
     if is_rejected && precompiled.is_some_and(|used| used.recipe.recheck) {
-        return run_compiler(host, toolchain, staged, None);
+        compiled = run_compiler(host, toolchain, staged, None)?;
     }
-    Ok(compiled)
+    match compiled {
+        Compiled::Failed { reason: None, log } if purpose == Purpose::Build => retry(host, toolchain, staged, log),
+        compiled => Ok(compiled),
+    }
+}
+
+/// Tries the language's other standards. If all fail, the one that got furthest has found the real mistake.
+fn retry(host: &Host, toolchain: &Toolchain, staged: &Staged, mut best_log: String) -> Result<Compiled> {
+    for flags in &toolchain.language.retry_flags {
+        match run_compiler(host, &toolchain.with_flags(&flags.0), staged, None)? {
+            made @ Compiled::Files(_) => return Ok(made),
+            Compiled::Failed { reason: None, log } if progress(&log, staged) > progress(&best_log, staged) => {
+                best_log = log;
+            }
+            Compiled::Failed { .. } => {}
+        }
+    }
+    Ok(Compiled::Failed { reason: None, log: best_log })
+}
+
+/// The line of the first error, or the most for one in linking. None if the log blames nothing in the source.
+fn progress(log: &str, staged: &Staged) -> Option<usize> {
+    let files: Vec<String> = staged.files.iter().map(|file| file.path.clone()).collect();
+    if log::failed_to_link(log) { Some(usize::MAX) } else { log::first_error(log, &files).line }
 }
 
 fn run_compiler(
@@ -137,6 +165,13 @@ fn run_compiler(
         return Ok(Compiled::Files(files));
     }
     before.check_failed(&execution, &limits)?;
+    let was_killed = execution.ending == Ending::Signalled(Signal::Kill) || log::child_was_killed(&log);
+    if execution.killed.is_none() && (was_killed || progress(&log, staged).is_none()) {
+        let needs = Limits { output: SCRATCH_BYTES, ..limits };
+        sandbox::check_inherited_limits(&execution, &needs)
+            .map_err(|fault| Diagnostic { message: format!("compiling failed: {}", fault.message), ..fault })?;
+        anyhow::ensure!(!was_killed, "something on this host killed the compiler");
+    }
     // Only at `full` is the scratch folder a disk of its own, which a source can fill.
     if host.isolation != Isolation::Full
         && ["No space left on device", "Disk quota exceeded"].iter().any(|cause| log.contains(cause))

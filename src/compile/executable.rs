@@ -28,6 +28,8 @@ pub struct Executable {
     pub compiler_log: String,
     /// Only with `--lenient`.
     pub pardon: Option<Pardon>,
+    /// Set where the encoding of its source had to be guessed.
+    pub spelling: Option<crate::text::Spelling>,
     pub harnessed: Harnessed,
     /// Only for a problem with a group that has `sanitize`.
     pub sanitized: Option<Box<Executable>>,

@@ -1,6 +1,6 @@
 //! What beginners write that works on their own computer and not on a judge.
 
-use super::repair::repair;
+use super::{misspelt::MisspeltHeader, repair::repair};
 use crate::{
     source::Source,
     syntax::{Kind, Node, Syntax, Tree},
@@ -20,6 +20,7 @@ pub struct Habits {
     pub windows_functions: Vec<&'static str>,
     /// As spelled in the `#include`.
     pub windows_headers: Vec<String>,
+    pub misspelt_headers: Vec<MisspeltHeader>,
     pub void_main: bool,
     /// A last `input()` that keeps the window open.
     pub pauses_with_input: bool,
@@ -44,14 +45,14 @@ impl Habits {
             }
             let text = repair(&file.bytes, syntax).text;
             match Tree::parse(&text, syntax) {
-                Some(tree) => habits.read(&tree),
+                Some(tree) => habits.read(&tree, source),
                 None => habits.has_code |= !text.trim_ascii().is_empty(),
             }
         }
         habits
     }
 
-    fn read(&mut self, tree: &Tree) {
+    fn read(&mut self, tree: &Tree, source: &Source) {
         self.has_code |= tree.tokens().next().is_some();
         self.has_comments |= tree.nodes().any(|node| node.kind() == Kind::Comment);
         self.data_file = self.data_file.take().or_else(|| tree.nodes().find_map(data_file));
@@ -62,6 +63,8 @@ impl Habits {
             return;
         }
         for import in tree.imports() {
+            let misspelt = MisspeltHeader::find(&import.path, &source.files);
+            self.misspelt_headers.extend(misspelt.filter(|header| !self.misspelt_headers.contains(header)));
             let is_for_windows = WINDOWS_HEADERS.iter().any(|name| import.path.eq_ignore_ascii_case(name));
             if is_for_windows && !self.windows_headers.contains(&import.path) {
                 self.windows_headers.push(import.path);

@@ -39,6 +39,18 @@ pub fn first_error(log: &str, files: &[String]) -> FirstError {
     FirstError { message, file, line: number(2), column: number(3) }
 }
 
+pub fn failed_to_link(log: &str) -> bool {
+    log.lines().any(|line| line.starts_with("collect2: error: ld returned"))
+        && ["undefined reference", "multiple definition"].iter().any(|cause| log.contains(cause))
+}
+
+/// GCC and Clang outlive the child that does their work. A line of source that they quote is indented.
+pub fn child_was_killed(log: &str) -> bool {
+    let signs = ["fatal error: Killed signal terminated program", "error: unable to execute command: Killed"];
+    let after_name = log.lines().filter(|line| !line.starts_with(' ')).filter_map(|line| line.split_once(": "));
+    after_name.filter(|(name, _)| !name.contains(':')).any(|(_, said)| signs.iter().any(|sign| said.starts_with(sign)))
+}
+
 /// The log with another name for a file. `main.c` is not renamed within `remain.count`.
 pub fn renamed(log: &str, from: &str, to: &str) -> String {
     let Ok(name) = Regex::new(&format!(r"(^|\W){}(\W|$)", regex_lite::escape(from))) else { return log.to_owned() };

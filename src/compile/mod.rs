@@ -9,6 +9,7 @@ pub mod format;
 mod habits;
 pub mod lenient;
 mod log;
+mod misspelt;
 mod portable_executable;
 mod precompiled;
 pub mod repair;

@@ -1,5 +1,7 @@
 //! Turns a graded submission into its `Outcome`.
 
+mod rules;
+
 use super::{Context, Details, Finished, Job, shown::Graded, tally::Tally};
 use crate::{
     compile::{CompileError, Executable},
@@ -10,7 +12,7 @@ use crate::{
     record::{CaseCounts, Failure, Outcome, Points, Verdict},
     report,
     suite::Suite,
-    text::counted,
+    text::{self, counted},
 };
 use anyhow::{Result, bail, ensure};
 
@@ -58,6 +60,7 @@ pub fn graded(
         Some((_, fault)) => return Err(fault),
         None => {}
     }
+    let breaches = rules::check(job, executable, host)?;
     let details = Details::new(tally.counted_marks(), tally.remarks.clone(), suite, host)?;
     let cases = details.counts(suite, tally.max_time_outs());
     let verdict = tally.first_failure.as_ref().map_or(Verdict::Ac, |(_, result)| result.verdict());
@@ -92,7 +95,15 @@ pub fn graded(
         notes,
         ..Outcome::new(&job.source.name, &suite.facts, verdict)
     };
+    let outcome = rules::enforce(breaches, outcome);
     Ok(Finished { index, outcome, details, failing: shown.case, fault: None })
+}
+
+fn has_old_text(suite: &Suite, tally: &Tally) -> bool {
+    let failing = tally.first_failure.as_ref().and_then(|(case, _)| suite.cases[*case].load().ok());
+    let is_old = |bytes: &[u8]| std::str::from_utf8(bytes).is_err() && !bytes.contains(&0);
+    text::stated_encoding().is_none()
+        && failing.is_some_and(|case| is_old(&case.invocation.stdin) || is_old(&case.expected.stdout))
 }
 
 fn notes_on_the_run(
@@ -108,6 +119,13 @@ fn notes_on_the_run(
     }
     if verdict == Verdict::Ac && suite.scoring.is_none() && details.total() < suite.facts.max_score {
         notes.push("Every case is accepted, but the problem's checker gives some less than full points.".into());
+    }
+    if let Some(spelling) = suite.problem.spelling.as_ref().filter(|_| verdict != Verdict::Ac) {
+        let name = spelling.encoding_name();
+        notes
+            .push(format!("A file of the problem is not Unicode, and was read as {name}. `--encoding` names another."));
+    } else if matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Re) && has_old_text(suite, tally) {
+        notes.push("The failing test is not UTF-8. If it is text, `--encoding` names what it is.".into());
     }
     if verdict == Verdict::Tle && suite.derives_time {
         let note = "The problem states no time limit, so this one comes from how long its own solutions take here.";

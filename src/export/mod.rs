@@ -57,6 +57,7 @@ fn foreign_feature(suite: &Suite) -> Option<&'static str> {
         _ if problem.scheme.is_some() => "another judge's rules of scoring",
         _ if problem.interface.streams.room() > 0 => "named input and output files",
         _ if !problem.admission.included.is_empty() => "files that are compiled with a submission",
+        _ if !problem.rules.is_empty() => "rules on source code",
         _ if interface.ignores_prompts => "prompts that are ignored",
         _ if interface.ignores_case => "outputs whose case is ignored",
         _ if has(|case| !case.args.is_empty()) => "cases with arguments",

@@ -8,6 +8,7 @@ mod hopeless;
 mod interactive;
 mod memory;
 mod probe;
+mod respelled;
 mod ruling;
 mod run;
 

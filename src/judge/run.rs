@@ -6,6 +6,7 @@ use super::{
     checker::Checker,
     classify::Classifier,
     interactive, memory,
+    respelled::Guesses,
 };
 use crate::{
     case::{Case, Cause, Expected, Invocation, Observed, Runner, Setting},
@@ -24,6 +25,7 @@ pub struct Judge {
     runner: Runner,
     classifier: Classifier,
     method: Method,
+    guesses: Guesses,
     /// For the program's sanitized build, and whether each group asks for it.
     sanitized: Option<(Box<Judge>, Vec<bool>)>,
     pub(super) reader: AnswerReader,
@@ -70,6 +72,7 @@ impl Judge {
             runner: Runner::new(executable.program(&limits), limits, setting, isolation),
             classifier: Classifier::new(executable, limits),
             method,
+            guesses: Guesses { program: executable.spelling.clone(), problem: suite.problem.spelling.clone() },
             sanitized,
             reader: AnswerReader {
                 known: suite.answer_lines.clone(),
@@ -193,6 +196,17 @@ impl Judge {
 
     /// Rules on the output and the files of a run, however it ended.
     pub fn check(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
+        let ruling = self.check_as_spelled(case, observed, cancelled)?;
+        if ruling.cause.is_some()
+            && let Some((case, observed)) = self.guesses.respell(case, observed)
+            && let Ok(other @ Ruling { cause: None, .. }) = self.check_as_spelled(&case, &observed, cancelled)
+        {
+            return Ok(other);
+        }
+        Ok(ruling)
+    }
+
+    fn check_as_spelled(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let expected = &case.expected;
         let answer = self.reader.stdout(expected, observed);
         let mut ruling = match (&expected.check.matches, &mut self.method) {

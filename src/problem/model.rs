@@ -44,6 +44,9 @@ pub struct Problem {
     pub scoring: Scoring,
     pub interface: Interface,
     pub admission: Admission,
+    pub rules: Vec<super::SourceRule>,
+    /// Set where its answers come from a file whose encoding had to be guessed.
+    pub spelling: Option<crate::text::Spelling>,
     pub submissions: Vec<LabelledSubmission>,
 }
 

@@ -48,6 +48,8 @@ pub enum Mistake {
     TooMuchMemory,
     /// The failing inputs follow a rule.
     InputRule,
+    /// The code breaks one of the problem's `rules`, which is what decided the verdict.
+    BrokenRule,
 }
 
 impl Mistake {
@@ -71,6 +73,7 @@ impl Mistake {
             Self::EndlessLoop => "loop for ever",
             Self::TooSlow => "use a method that is too slow",
             Self::TooMuchMemory => "use a method that needs too much memory",
+            Self::BrokenRule => "break a rule on the code",
             Self::InputRule => "fail on one kind of input",
         }
     }

@@ -9,6 +9,7 @@ use crate::{
     sandbox::Limits,
     source::Source,
     store::Key,
+    syntax::search::Feature,
 };
 use serde_json::{Value, json};
 
@@ -29,6 +30,9 @@ pub fn of(problem: &Problem, limits: Limits, mode: Option<Mode>, scheme: &Scheme
     key.add_json(tests.map(|test| test.terms()).collect::<Vec<_>>());
     key.add_json(scheme.all().into_iter().map(scoring).collect::<Vec<_>>());
     key.add_json(groups);
+    for rule in &problem.rules {
+        key.add_json((rule.is_required, rule.features.iter().map(Feature::key).collect::<Vec<_>>(), rule.points));
+    }
     key.hex()
 }
 

@@ -9,10 +9,12 @@ mod literals;
 mod mutants;
 mod names;
 pub mod outline;
+pub mod search;
 mod sites;
 mod spaces;
 mod top_level;
 mod tree;
+mod usage;
 
 pub use definitions::{Declared, Definition};
 pub use grammar::{Kind, Syntax};

@@ -7,6 +7,8 @@ mod bad_input;
 mod commands;
 mod fairness;
 mod languages;
+mod more_languages;
 mod problems;
 mod programs;
+mod rules;
 mod verdicts;

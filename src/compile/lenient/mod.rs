@@ -1,10 +1,11 @@
 //! What `--lenient` supplies to the compiler, and which endings it forgives.
 
-use super::habits::Habits;
+use super::{habits::Habits, misspelt::MisspeltHeader};
 use crate::{
     sandbox::{Ending, Execution},
     source::{Source, SourceFile},
     syntax::Syntax,
+    text::escape,
 };
 
 const FOLDER: &str = "grade-lenient";
@@ -29,6 +30,11 @@ pub fn supplies(syntax: Syntax, source: &Source) -> Option<Supplies> {
     for name in &habits.windows_headers {
         headers.push(header(name, if name.eq_ignore_ascii_case("conio.h") { include_str!("conio.h") } else { "" }));
     }
+    for MisspeltHeader { written, real } in &habits.misspelt_headers {
+        names.push(written);
+        headers.push(SourceFile { path: format!("{FOLDER}/{written}"), bytes: format!("#include <{real}>\n").into() });
+        flags.push("-idirafter.".to_owned());
+    }
     if habits.void_main && syntax == Syntax::Cpp {
         names.push("void main");
         // The `void` goes to a declaration that nothing uses, and a bare `return;` becomes a warning.
@@ -36,6 +42,18 @@ pub fn supplies(syntax: Syntax, source: &Source) -> Option<Supplies> {
     }
     let note = format!("`--lenient` made up for `{}`, which a judge would refuse.", names.join("`, `"));
     (!names.is_empty()).then_some(Supplies { headers, flags, note })
+}
+
+/// For a program that did not compile, because it names a header as only Windows or macOS would find it.
+pub fn header_hint(syntax: Syntax, source: &Source, log: &str) -> Option<String> {
+    let headers = if syntax.is_c_family() { Habits::of(syntax, source).misspelt_headers } else { Vec::new() };
+    let is_blamed = |name: &str| log.lines().any(|line| line.contains("fatal error: ") && line.contains(name));
+    let header = headers.iter().find(|header| is_blamed(&header.written))?;
+    Some(format!(
+        "Write `{}` in place of `{}`: here a header's name must match exactly. `--lenient` accepts it as it is.",
+        escape(&header.real),
+        escape(&header.written)
+    ))
 }
 
 /// A reason why a program may end with an error after printing the right output.

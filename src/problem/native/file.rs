@@ -49,6 +49,9 @@ pub struct ProblemFile {
     /// How an output is judged.
     #[schemars(with = "Option<CompareSchema>")]
     pub compare: Option<TextOr<CompareEntry>>,
+    /// What a submission's code must use, and what it must not.
+    #[serde(default)]
+    pub rules: Vec<crate::problem::rules::RuleEntry>,
     /// Upper and lower case are the same in an output.
     #[serde(default)]
     pub ignore_case: Scalar<bool>,

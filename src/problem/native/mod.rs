@@ -59,6 +59,11 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         judging,
         ..Problem::default()
     };
+    let reference = problem.reference.as_ref();
+    problem.rules = super::rules::read(&loader.file.rules, &loader.document, problem.max_score(), reference)?;
+    let settings = files.read(FILE_NAME)?;
+    let programs = reference.iter().flat_map(|source| &source.files).map(|file| &file.bytes[..]);
+    problem.spelling = text::Spelling::guessed(std::iter::once(&settings[..]).chain(programs));
     loader.check_gradable(&problem)?;
     if problem.declaration.is_none() {
         run_samples_first(&mut problem);

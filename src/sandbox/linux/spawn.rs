@@ -141,8 +141,11 @@ impl Child<'_> {
 
         self.step = "set the limits of";
         for (resource, wanted) in self.limits {
-            let set = |limit: Option<u64>| process::setrlimit(resource, Rlimit { current: limit, maximum: limit });
-            set(Some(wanted)).or_else(|_| set(process::getrlimit(resource).maximum))?;
+            let set = |current, maximum| process::setrlimit(resource, Rlimit { current, maximum });
+            let inherited = || process::getrlimit(resource).maximum;
+            // A program may raise its stack limit, as many do before deep recursion. The memory limit still holds.
+            let maximum = if resource == Resource::Stack { inherited() } else { Some(wanted) };
+            set(Some(wanted), maximum).or_else(|_| set(inherited(), inherited()))?;
         }
 
         self.step = "confine";
