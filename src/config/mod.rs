@@ -163,7 +163,7 @@ mod tests {
             ("seed: 1\ncompare: exakt", "grader.yaml:2:10"),
             ("limits: { time: 0s }", "a limit of zero"),
             ("format: 2\nnovel: 1", "upgrade grade"),
-            ("languages:\n  ruby: { extensions: [rb] }", "grader.yaml:2:9: the language `ruby` has no `run`"),
+            ("languages:\n  perl: { extensions: [pl] }", "grader.yaml:2:9: the language `perl` has no `run`"),
             ("languages:\n  c: { run: \"'\" }", "grader.yaml:2:13"),
             ("languages:\n  c: { run: \"{programme}/main\" }", "{programme}"),
             ("languages:\n  c: { time: { factor: -1 } }", "factor"),
