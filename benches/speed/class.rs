@@ -19,6 +19,8 @@ pub fn measure(bench: &mut Bench) {
     let grade = |class: &str| {
         let mut command = bench.grade();
         command.args(["batch", class, "--problem", "1337", "--out", &format!("{class}-results")]).stderr(Stdio::null());
+        // The bare loop explains nothing either.
+        command.arg("--no-explain");
         command
     };
     write_class(bench, "warm-up", 1);

@@ -4,6 +4,7 @@
 
 mod class;
 mod course;
+mod explain;
 mod generation;
 mod harness;
 mod languages;
@@ -24,6 +25,7 @@ const TOPICS: &[Topic] = &[
     ("untidy", untidy::measure),
     ("course", course::measure),
     ("class", class::measure),
+    ("explain", explain::measure),
     ("packages", packages::measure),
     ("generation", generation::measure),
 ];
