@@ -3,7 +3,6 @@
 
 mod archive;
 mod batch;
-#[allow(dead_code, unused_imports)]
 mod call;
 mod case;
 mod cli;
@@ -14,7 +13,6 @@ mod diagnostic;
 mod engine;
 mod explain;
 mod export;
-#[allow(dead_code, unused_imports)]
 mod harness;
 mod host;
 mod hunt;
@@ -32,7 +30,6 @@ mod suite;
 mod syntax;
 mod text;
 mod toolchain;
-#[allow(dead_code, unused_imports)]
 mod unit;
 mod units;
 mod verify;

@@ -1,6 +1,6 @@
 //! Why a run failed. `report` makes the sentences.
 
-use crate::{record::Verdict, sandbox::Ending};
+use crate::{call::Wrong, record::Verdict, sandbox::Ending};
 use std::time::Duration;
 
 /// Each limit is the one that applied, with its language's allowance.
@@ -43,6 +43,13 @@ pub enum Cause {
     Leak,
     /// A sanitizer found a use of memory that is not the program's.
     InvalidAccess,
+    /// What a function gave back.
+    Returned(Wrong),
+    /// With the assertion's or the error's own words.
+    UnitTest {
+        verdict: Verdict,
+        message: String,
+    },
     /// In a later run of a case that takes several.
     InPass(usize, Box<Cause>),
 }
@@ -57,7 +64,8 @@ impl Cause {
             Self::Differs { only_whitespace: true, .. } => Verdict::Pe,
             Self::Differs { .. } | Self::ExitCode { .. } | Self::MissingFile(_) | Self::NoMatch(_) => Verdict::Wa,
             Self::Leak | Self::InvalidAccess => Verdict::Re,
-            Self::Rejected { verdict, .. } => *verdict,
+            Self::Returned(_) => Verdict::Wa,
+            Self::Rejected { verdict, .. } | Self::UnitTest { verdict, .. } => *verdict,
             Self::InPass(_, cause) => cause.verdict(),
         }
     }

@@ -59,6 +59,7 @@ pub fn warn_if_uncontained(host: &Host) {
 
 pub fn load_suite(id_or_path: &str, overrides: &Overrides, host: &Host) -> Result<Arc<Suite>> {
     let problem = Catalog::new(&host.config.problem_folders).load(id_or_path)?;
+    problem.warnings.iter().for_each(|warning| super::exit::warn(&warning.to_string()));
     engine::prepare(problem, overrides, host).map(|(suite, _)| Arc::new(suite))
 }
 

@@ -6,7 +6,10 @@ use super::{
     output::{self, Listing},
 };
 use crate::{
-    problem::Group,
+    config::Config,
+    diagnostic::Diagnostic,
+    harness::Dialect,
+    problem::{Catalog, Group, Problem},
     progress::Progress,
     suite::{Oracle, Overrides, Suite},
     text::{self, counted},
@@ -26,6 +29,9 @@ pub struct Args {
     problem: String,
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     format: Listing,
+    /// Print only a starter file in this language, for a problem that asks for a function
+    #[arg(long, value_name = "LANGUAGE")]
+    language: Option<String>,
     #[command(flatten)]
     host: HostFlags,
 }
@@ -38,6 +44,14 @@ struct Sample {
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let host = args.host.host(progress)?;
+    if let Some(name) = &args.language {
+        let starter = starter(&Catalog::new(&host.config.problem_folders).load(&args.problem)?, name, &host.config)?;
+        match args.format {
+            Listing::Human => output::print(starter)?,
+            Listing::Json => output::print_json(&serde_json::json!({ "language": name, "starter": starter }))?,
+        }
+        return Ok(Exit::Success);
+    }
     let suite = flags::load_suite(&args.problem, &Overrides::default(), &host)?;
     let mut oracle = Oracle::new(&suite.problem, suite.limits, &host);
     let mut samples = Vec::new();
@@ -51,10 +65,32 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     match args.format {
         Listing::Human => output::print(page(&suite, &input, &samples))?,
         Listing::Json => output::print_json(&serde_json::json!({
-            "problem": suite.facts, "statement": suite.problem.statement, "input": input, "samples": samples,
+            "problem": suite.facts, "call": suite.problem.interface.callee.as_ref().map(|callee| callee.signature.to_string()),
+            "statement": suite.problem.statement, "input": input, "samples": samples,
         }))?,
     }
     Ok(Exit::Success)
+}
+
+fn starter(problem: &Problem, name: &str, config: &Config) -> Result<String, Diagnostic> {
+    let callee = problem.interface.callee.as_ref().ok_or_else(|| {
+        Diagnostic::new(format!("problem {} asks for no function, so it has no starter", problem.id))
+            .fix("leave --language out")
+    })?;
+    let mut names = Vec::new();
+    for language in &config.languages {
+        let Some(dialect) =
+            Dialect::of(language.syntax).filter(|dialect| dialect.can_express(&callee.signature, language.syntax))
+        else {
+            continue;
+        };
+        if language.extensions.iter().chain([&language.name]).any(|own| own.eq_ignore_ascii_case(name)) {
+            return Ok(dialect.starter(&callee.signature));
+        }
+        names.push(language.name.as_str());
+    }
+    Err(Diagnostic::new(format!("{} cannot be written in `{name}`", callee.signature))
+        .fix(format!("use one of {}", names.join(", "))))
 }
 
 fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
@@ -75,6 +111,10 @@ fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
         }
     };
     section("Statement", suite.problem.statement.trim().lines().map(str::to_owned).collect());
+    if let Some(callee) = &suite.problem.interface.callee {
+        let header = format!("{} returns {}", callee.signature, callee.signature.returns);
+        section("Function", vec![header, format!("`grade show {} --language LANGUAGE` prints a starter.", facts.id)]);
+    }
     section("Input", input.to_vec());
     let rule_line = |rule: &crate::problem::SourceRule| {
         let cost = rule.points.map(|points| format!(", or it loses {points} of the points"));

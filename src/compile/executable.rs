@@ -45,7 +45,6 @@ pub struct Harnessed {
     /// Our own file or class, which is started in the program's place.
     pub driver: Option<String>,
     /// What the driver calls.
-    #[allow(dead_code)]
     pub function: Option<Arc<Function>>,
     /// Put in its working folder for every run.
     pub working_files: Vec<SourceFile>,
@@ -124,4 +123,11 @@ pub struct CompileError {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub column: Option<usize>,
+}
+
+impl CompileError {
+    /// For a source that no compiler has seen.
+    pub fn refusal(language: Language, summary: String) -> Self {
+        Self { language, summary, notes: Vec::new(), log: String::new(), file: None, line: None, column: None }
+    }
 }

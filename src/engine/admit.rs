@@ -12,19 +12,12 @@ use crate::{
 /// The source to build. An executable has none to check, unless the problem asks for certain languages.
 pub fn admit(job: &Job, host: &Host) -> Result<Source, Box<CompileError>> {
     let (admission, mut source) = (&job.suite.problem.admission, job.source.clone());
+    source.additions.clone_from(&job.suite.problem.interface.additions);
     // The build will say why it cannot be told.
     let Ok(language) = compile::language_of(&source, host) else { return Ok(source) };
     let refuse = |summary: String| {
         let language = language.clone().unwrap_or_else(|| Language { name: "binary".into(), ..Default::default() });
-        Err(Box::new(CompileError {
-            language,
-            summary,
-            notes: Vec::new(),
-            log: String::new(),
-            file: None,
-            line: None,
-            column: None,
-        }))
+        Err(Box::new(CompileError::refusal(language, summary)))
     };
     let endings = language.as_ref().map_or(&[][..], |language| &language.extensions);
     if !admission.endings.is_empty() && !admission.endings.iter().any(|ending| endings.contains(ending)) {

@@ -29,6 +29,10 @@ pub struct ColdRun<'a, 'b> {
 impl ColdRun<'_, '_> {
     pub fn run(mut self) -> Result<CaseResult> {
         let context = self.context;
+        let Grading { job, unit_results, .. } = self.grading;
+        if let Some(tests) = &job.suite.group_of(self.index).unit_tests {
+            return unit_results.of_case(self.index, tests, job, context);
+        }
         let attempt = match context.in_company(|| self.run_in_company()) {
             Ok(Some(attempt)) => attempt,
             Err(fault) if !fault.is::<Shortage>() => return Err(fault),

@@ -2,7 +2,7 @@
 
 mod rules;
 
-use super::{Context, Details, Finished, Job, shown::Graded, tally::Tally};
+use super::{Context, Details, Finished, Job, shown::Graded, tally::Tally, units};
 use crate::{
     compile::{CompileError, Executable},
     diagnostic::Diagnostic,
@@ -72,7 +72,10 @@ pub fn graded(
         Some((case, result)) => {
             let found = Attempt { case: suite.cases[case].load()?, result };
             let graded = Graded { job, executable, details: &details, options: context.options, host };
-            let shown = graded.failure(case, found, probe);
+            let shown = match suite.group_of(case).unit_tests {
+                Some(_) => units::shown(case, found, suite, context.options.reveal),
+                None => graded.failure(case, found, probe),
+            };
             ensure!(executable.is_intact(), "the program's files in the cache were changed or removed while it ran");
             Some(shown)
         }

@@ -3,6 +3,7 @@
 use super::{
     Context, Job, Options,
     tally::{Stop, Tally},
+    units::UnitResults,
     warmth::WarmMarks,
 };
 use crate::{
@@ -45,6 +46,7 @@ pub struct Grading {
     pub warm_marks: Mutex<WarmMarks>,
     /// None inside where the submission cannot run warm.
     pub recipe: OnceLock<Option<Recipe>>,
+    pub unit_results: UnitResults,
 }
 
 impl Grading {
@@ -64,6 +66,7 @@ impl Grading {
             tally: Mutex::new(tally),
             warm_marks: Mutex::new(warm_marks),
             recipe: OnceLock::new(),
+            unit_results: UnitResults::default(),
             job,
             executable,
         }

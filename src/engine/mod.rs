@@ -13,6 +13,7 @@ mod scheme;
 mod score;
 mod shown;
 mod tally;
+mod units;
 mod warmth;
 mod worker;
 
@@ -140,7 +141,7 @@ pub fn build(job: &Job, options: Options, host: &Host) -> Result<Build> {
 impl Context<'_> {
     fn admit_and_build(&self, job: &Job) -> Result<Build> {
         match admit::admit(job, self.host) {
-            Ok(source) => self.build(&source, &job.suite),
+            Ok(source) => units::build(&source, &job.suite, self),
             Err(refusal) => Ok(Build::Rejected(*refusal)),
         }
     }
@@ -248,12 +249,15 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Pool<'_, Jobs> {
     fn take_part(&self, grading: Arc<Grading>) -> Option<Finished> {
         let judge = Worker::new(&grading, &self.context).run_cases();
         lock(&self.board).open.retain(|open| !Arc::ptr_eq(open, &grading));
-        let Grading { index, job, executable, tally, warm_marks, .. } = Arc::into_inner(grading)?;
+        let Grading { index, job, executable, tally, warm_marks, unit_results, .. } = Arc::into_inner(grading)?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         self.context.host.progress.advance(job.suite.cases.len() - tally.settled());
         let mut probe = Probe::with_judge(&job.suite, judge, self.context.host);
         let conclude = || conclude::graded(index, &job, &executable, tally, &mut probe, &self.context);
         let mut finished = self.context.in_company(conclude).unwrap_or_else(|fault| not_graded(index, &job, fault));
+        if finished.fault.is_none() {
+            finished.outcome.tests = unit_results.listed(&job.suite);
+        }
         finished.outcome.language = Some(executable.language.name);
         finished.outcome.notes.extend(self.context.options.explain_warm.then(|| lock(&warm_marks).explanation()));
         Some(finished)

@@ -25,12 +25,16 @@ pub enum Role {
 struct Habit {
     /// For a list of lists: 0 gives none, 1 the number of rows, and 2 that of their items too.
     lengths: usize,
+    /// The same for a list of rows or of strings.
+    row_lengths: usize,
     of_strings: bool,
     before: bool,
     /// What follows the arguments.
     results: &'static [Role],
 }
 
+const LENGTHS: [(usize, usize, bool); 6] =
+    [(1, 1, false), (2, 1, false), (2, 2, false), (0, 0, false), (1, 1, true), (2, 1, true)];
 const RESULTS: [&[Role]; 6] = [
     &[],
     &[Role::ResultLength],
@@ -43,9 +47,10 @@ const RESULTS: [&[Role]; 6] = [
 /// The role of each parameter, by the first habit that explains them all.
 pub fn roles(signature: &Signature, parameters: &[Declared], result: &Declared) -> Option<Vec<Role>> {
     for results in RESULTS.into_iter().filter(|results| can_return(&signature.returns, result, results)) {
-        for (lengths, of_strings) in [(1, false), (2, false), (0, false), (1, true), (2, true)] {
+        for (lengths, row_lengths, of_strings) in LENGTHS {
             for before in [false, true] {
-                let mut roles = Habit { lengths, of_strings, before, results }.roles(signature, parameters);
+                let mut roles =
+                    Habit { lengths, row_lengths, of_strings, before, results }.roles(signature, parameters);
                 if roles.len() == parameters.len()
                     && roles.iter().zip(parameters).all(|(role, parameter)| suits(*role, parameter, signature))
                 {
@@ -63,7 +68,8 @@ impl Habit {
         let mut roles = Vec::new();
         for (index, parameter) in signature.parameters.iter().enumerate() {
             let most = match &parameter.kind {
-                Type::List(item) if matches!(**item, Type::List(_) | Type::Row(_) | Type::Text) => 2,
+                Type::List(item) if matches!(**item, Type::List(_)) => 2,
+                Type::List(item) if matches!(**item, Type::Row(_) | Type::Text) => self.row_lengths,
                 Type::List(_) => 1,
                 Type::Text => usize::from(self.of_strings),
                 _ => 0,

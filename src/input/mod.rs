@@ -10,7 +10,6 @@ mod fill;
 mod interval;
 mod layout;
 pub mod learn;
-#[allow(dead_code)]
 pub mod named;
 mod pattern;
 mod plan;

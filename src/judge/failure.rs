@@ -1,6 +1,6 @@
 //! Turns the one failing case that is shown into a `Failure`.
 
-use super::{Attempt, Judge};
+use super::{Attempt, Judge, function};
 use crate::{
     case::{Case, Cause, Observed},
     compare,
@@ -14,7 +14,7 @@ const MAX_LOG_LINES: usize = 16;
 /// A Java stack trace has its cause at the start.
 const LOG_LINES_FROM_START: usize = 4;
 
-pub fn describe(Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
+pub fn describe(attempt @ Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
     let (input, input_bytes) = start_of(&case.invocation.stdin);
     let has_log = matches!(result.verdict(), Verdict::Re | Verdict::Mle);
     let log = has_log.then(|| excerpt(&result.observed.execution.stderr.text()));
@@ -29,6 +29,9 @@ pub fn describe(Attempt { case, result }: &Attempt, judge: &Judge) -> Failure {
         log: log.filter(|log| !log.trim().is_empty()),
         ..Failure::default()
     };
+    if let Some(called) = &judge.function {
+        return function::describe(failure, attempt, called, judge.mode(&case.expected).unwrap_or_default());
+    }
     let Some(Cause::Differs { file, .. }) = &result.ruling.cause else { return failure };
     let (expected, actual) = judge.reader.sides(&case.expected, &result.observed, file.as_deref());
     let mode = judge.mode(&case.expected).unwrap_or_default();

@@ -16,7 +16,7 @@ impl Judge {
     /// Goes by the output's start alone, so a run that was cut short there gets the same answer as a whole one.
     pub fn is_hopeless(&self, case: &Case, output: &[u8]) -> bool {
         let Some(start) = output.get(..=Self::most_sensible_output(case) as usize) else { return false };
-        if self.reader.ignores_prompts {
+        if self.reader.ignores_prompts || self.function.is_some() {
             return false;
         }
         let is_mostly_visible = || start.iter().filter(|byte| byte.is_ascii_graphic()).count() > start.len() / 4;

@@ -4,6 +4,7 @@ mod check;
 mod checker;
 mod classify;
 mod failure;
+mod function;
 mod hopeless;
 mod interactive;
 mod memory;
@@ -11,8 +12,10 @@ mod probe;
 mod respelled;
 mod ruling;
 mod run;
+mod unit;
 
 pub use failure::{describe, redact};
 pub use probe::{Attempt, Probe};
 pub use ruling::{Award, CaseResult, Ruling};
 pub use run::Judge;
+pub use unit::run_unit_tests;

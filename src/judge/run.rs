@@ -5,7 +5,7 @@ use super::{
     check::{self, AnswerReader},
     checker::Checker,
     classify::Classifier,
-    interactive, memory,
+    function, interactive, memory,
     respelled::Guesses,
 };
 use crate::{
@@ -13,12 +13,14 @@ use crate::{
     compare::Mode,
     compile::Executable,
     diagnostic::Diagnostic,
+    harness::Function,
     record::Verdict,
     sandbox::{Cancelled, Isolation, Limits, ShortageCounts},
     suite::{Checking, Suite, saved},
     text::counted,
 };
 use anyhow::{Result, bail};
+use std::sync::Arc;
 
 /// Holds the sandboxes that one worker needs for one submission.
 pub struct Judge {
@@ -29,6 +31,8 @@ pub struct Judge {
     /// For the program's sanitized build, and whether each group asks for it.
     sanitized: Option<(Box<Judge>, Vec<bool>)>,
     pub(super) reader: AnswerReader,
+    /// What the submission's driver calls, where the problem asks for a function.
+    pub(super) function: Option<Arc<Function>>,
     /// Slow to read for every case, so read anew only after a result that is to be tried again.
     shortages: Option<ShortageCounts>,
 }
@@ -55,7 +59,8 @@ impl Judge {
             (Box::new(judge), suite.groups.iter().map(|group| group.sanitize).collect())
         });
         let interface = &suite.problem.interface;
-        let files = suite.problem.admission.included_for(&executable.language.extensions).to_vec();
+        let included = suite.problem.admission.included_for(&executable.language.extensions);
+        let files = [included, &executable.harnessed.working_files].concat();
         let setting = Setting { files, ..interface.setting(&executable.language) };
         let method = match &suite.checking {
             Checking::Compare(mode) => Method::Compare(*mode),
@@ -79,6 +84,7 @@ impl Judge {
                 ignores_prompts: interface.ignores_prompts,
                 ignores_case: interface.ignores_case,
             },
+            function: executable.harnessed.function.clone(),
             shortages: None,
         }
     }
@@ -208,7 +214,16 @@ impl Judge {
 
     fn check_as_spelled(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let expected = &case.expected;
-        let answer = self.reader.stdout(expected, observed);
+        let answer = match (&self.function, self.mode(expected).filter(|_| expected.check.matches.is_none())) {
+            (None, _) => self.reader.stdout(expected, observed),
+            (Some(called), Some(mode)) => {
+                return Ok(Ruling::of(function::check(&called.signature, mode, case, observed)));
+            }
+            (Some(called), None) => match function::answer(&called.signature, observed) {
+                Ok(answer) => answer,
+                Err(cause) => return Ok(Ruling::of(Some(cause))),
+            },
+        };
         let mut ruling = match (&expected.check.matches, &mut self.method) {
             (Some(pattern), _) => Ruling::of(check::pattern(pattern, expected, &answer, observed)),
             (None, Method::Compare(mode)) => {

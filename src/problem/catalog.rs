@@ -13,6 +13,11 @@ type BundledFiles = &'static [(&'static str, &'static [u8])];
 
 static BUNDLED: &[(&str, BundledFiles)] = include!(concat!(env!("OUT_DIR"), "/problems.rs"));
 
+/// Each with its path in the problem's folder.
+pub fn bundled_files(id: &str) -> BundledFiles {
+    BUNDLED.iter().find(|(own, _)| *own == id).map_or(&[], |(_, files)| files)
+}
+
 pub struct Catalog {
     known: BTreeMap<String, Files>,
 }

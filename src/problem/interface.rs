@@ -1,15 +1,18 @@
 //! How a program takes a problem's input and gives its answer.
 
-use super::Test;
+use super::{Test, function::Callee};
 use crate::{
+    call::{Reply, Wrong},
     case::{self, Invocation, Setting},
     config::Language,
+    diagnostic::Diagnostic,
     sandbox::NamedStreams,
-    source::SourceFile,
+    source::{Additions, SourceFile},
 };
 use anyhow::Result;
 use bytes::Bytes;
 use serde_json::{Value, json};
+use std::sync::Arc;
 
 /// The default is stdin to stdout, with exit code 0.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,10 @@ pub struct Interface {
     /// What a program prints to ask for input is not output.
     pub ignores_prompts: bool,
     pub ignores_case: bool,
+    /// A function is called in place of a program: stdin is the call, and the answer is what it returns.
+    pub callee: Option<Callee>,
+    /// Built with the reference and every submission.
+    pub additions: Option<Arc<Additions>>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,6 +105,10 @@ impl Args {
 impl Interface {
     /// The one step from a legal input, as its declaration spells it, to what a program is given.
     pub fn invocation(&self, declared: &Bytes) -> Result<Invocation> {
+        if let Some(callee) = &self.callee {
+            let unfit = |reason| Diagnostic::new(format!("an input gives no call of {}: {reason}", callee.signature));
+            return Ok(self.undeclared(callee.call_for(declared).map_err(unfit)?.into()));
+        }
         let (args, input) = self.args.split(declared);
         Ok(Invocation { args, ..self.undeclared(input) })
     }
@@ -115,6 +126,17 @@ impl Interface {
     pub fn test(&self, declared: &Bytes) -> Result<Test> {
         let Invocation { args, stdin, files } = self.invocation(declared)?;
         Ok(Test { args: Some(args), files, ..Test::of_input(stdin) })
+    }
+
+    /// What a solution's output says, as an answer is stored. Only a function's differs from the output.
+    pub fn answer_in(&self, output: Bytes) -> Result<Bytes, Wrong> {
+        let Some(callee) = &self.callee else { return Ok(output) };
+        Ok(callee.signature.result(&Reply::read(&output))?.into_answer().into())
+    }
+
+    /// The inverse of `answer_in`.
+    pub fn output_for(&self, answer: Bytes) -> Bytes {
+        if self.callee.is_some() { Reply::spell(&answer).into() } else { answer }
     }
 
     /// For the runs of a program in this language.
@@ -144,7 +166,20 @@ impl Interface {
 
     /// All of it, for digests.
     pub fn terms(&self) -> Value {
-        let Self { streams, args, files, input_file, writes, exit_codes, ignores_prompts, ignores_case } = self;
+        let Self {
+            streams,
+            args,
+            files,
+            input_file,
+            writes,
+            exit_codes,
+            ignores_prompts,
+            ignores_case,
+            callee: _,
+            additions,
+        } = self;
+        // They have the function too.
+        let additions = additions.as_ref().map(|additions| additions.digest().to_string());
         let args = match args {
             Args::Fixed(args) => json!(args),
             Args::Declared(arities) => arities.iter().map(|arity| *arity == Arity::List).collect(),
@@ -159,7 +194,8 @@ impl Interface {
             writes,
             exit_codes,
             ignores_prompts,
-            ignores_case
+            ignores_case,
+            additions
         ])
     }
 }

@@ -5,6 +5,7 @@ mod endings;
 mod files;
 mod format;
 mod found;
+mod function;
 mod icpc;
 mod interface;
 mod model;
@@ -17,7 +18,7 @@ mod scheme;
 mod terms;
 mod test;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, bundled_files};
 pub use files::Files;
 pub use format::{is_zip, places};
 pub use found::Found;

@@ -1,7 +1,14 @@
 //! A problem, whatever format it came from.
 
 use super::{Admission, DerivedTime, Expectation, Found, Interface, Scheme, Scoring, Test, Validator};
-use crate::{compare::Mode, input::Declaration, record::Verdict, source::Source, store::Entry};
+use crate::{
+    compare::Mode,
+    diagnostic::Diagnostic,
+    input::Declaration,
+    record::Verdict,
+    source::{Source, SourceFile},
+    store::Entry,
+};
 use bytes::Bytes;
 use std::{path::PathBuf, time::Duration};
 
@@ -48,6 +55,8 @@ pub struct Problem {
     /// Set where its answers come from a file whose encoding had to be guessed.
     pub spelling: Option<crate::text::Spelling>,
     pub submissions: Vec<LabelledSubmission>,
+    /// What its author may not have meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Problem {
@@ -88,6 +97,8 @@ pub struct Group {
     pub declaration: Option<Declaration>,
     /// Cases given one by one.
     pub tests: Vec<Test>,
+    /// In place of any other cases.
+    pub unit_tests: Option<SourceFile>,
 }
 
 impl Group {

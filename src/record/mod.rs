@@ -6,6 +6,7 @@ mod explanation;
 mod outcome;
 mod report;
 mod shard;
+mod unit_test;
 mod verdict;
 
 pub use adjustment::*;
@@ -14,4 +15,5 @@ pub use explanation::*;
 pub use outcome::*;
 pub use report::*;
 pub use shard::{Part, Shard};
+pub use unit_test::UnitTest;
 pub use verdict::Verdict;

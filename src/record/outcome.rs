@@ -39,6 +39,9 @@ pub struct Outcome {
     pub not_run: Vec<CaseRange>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
+    /// Each of the problem's unit tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<super::UnitTest>,
     /// The verdict that `grader.yaml` declares for this solution, where that is not AC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<Verdict>,
@@ -88,6 +91,7 @@ impl Outcome {
             failed: Vec::new(),
             not_run: Vec::new(),
             groups: Vec::new(),
+            tests: Vec::new(),
             expected: None,
             hand_in: None,
             adjustment: None,

@@ -1,6 +1,7 @@
 //! A sentence for each cause of a failure.
 
 use crate::{
+    call::Wrong,
     case::Cause,
     sandbox::Limits,
     units::{Size, Time},
@@ -27,6 +28,11 @@ pub fn sentence(cause: &Cause) -> String {
         Cause::Rejected { role, said: None, .. } => format!("the {role} rejected the output"),
         Cause::Leak => "leaked memory".into(),
         Cause::InvalidAccess => "made an invalid memory access".into(),
+        Cause::Returned(Wrong::Value) => "returned something else".into(),
+        Cause::Returned(Wrong::Type(misfit)) => format!("returned {misfit}"),
+        Cause::Returned(Wrong::Parameters) => "has parameters that cannot hold these arguments".into(),
+        Cause::Returned(Wrong::NoReturn) => "ended the program, and did not return".into(),
+        Cause::UnitTest { message, .. } => message.clone(),
         Cause::InPass(pass, cause) => format!("in pass {pass}: {}", sentence(cause)),
     }
 }

@@ -109,7 +109,7 @@ fn styled_outcome(outcome: &Outcome, problem: Option<&ProblemFacts>) -> String {
         }
         sections.extend(failure.explanation.as_ref().map(why));
     }
-    sections.extend([groups(outcome), advice(outcome)]);
+    sections.extend([super::unit_tests::render(&outcome.tests), groups(outcome), advice(outcome)]);
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
 }

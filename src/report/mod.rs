@@ -23,6 +23,7 @@ pub mod phrase;
 mod sheet;
 pub mod suspicion;
 mod tap;
+mod unit_tests;
 mod xlsx;
 
 pub use github::append_step_summary;

@@ -11,6 +11,7 @@ mod pack;
 mod prepare;
 mod quick;
 pub mod saved;
+mod units;
 mod version;
 
 pub use data::{Data, StoredCase, read_stored};
@@ -30,6 +31,7 @@ use crate::{
     problem::{Problem, Scheme, Scoring},
     record::ProblemFacts,
     sandbox::Limits,
+    unit::UnitTests,
 };
 use std::{collections::BTreeMap, ops::Range, sync::Arc, time::Duration};
 
@@ -69,6 +71,8 @@ pub struct CaseGroup {
     pub sanitize: bool,
     pub declaration: Option<Declaration>,
     pub cases: Range<usize>,
+    /// Its cases are these tests, which each earn a share of its points.
+    pub unit_tests: Option<Arc<UnitTests>>,
     /// Its cases include every input of its declaration, in ascending order.
     pub exhaustive: bool,
     /// About a legal input that learning left out, because the reference fails on it.
@@ -104,6 +108,9 @@ impl Suite {
 
     /// Whether the case is one run from stdin to stdout, with no arguments or files.
     pub fn is_plain_run(&self, case: usize) -> bool {
+        if self.group_of(case).unit_tests.is_some() {
+            return false;
+        }
         let (problem, case) = (&self.problem, &self.cases[case]);
         let is_single =
             !matches!(&self.checking, Checking::Programs(own) if own.passes > 1 || own.interactor.is_some());
@@ -128,6 +135,13 @@ impl Suite {
 }
 
 fn plain_scheme(groups: &[CaseGroup], scoring: Scoring) -> Scheme {
-    let groups = groups.iter().map(|group| (group.name.clone(), group.cases.clone(), group.points));
-    Scheme::of_groups(groups.collect(), scoring)
+    let terms: Vec<_> = groups.iter().map(|group| (group.name.clone(), group.cases.clone(), group.points)).collect();
+    let mut scheme = Scheme::of_groups(terms.clone(), scoring);
+    let shared = Scheme::of_groups(terms, Scoring::Share).parts;
+    for ((part, shared), group) in scheme.parts.iter_mut().zip(shared).zip(groups) {
+        if group.unit_tests.is_some() {
+            *part = shared;
+        }
+    }
+    scheme
 }

@@ -2,6 +2,7 @@
 
 use super::filter::Filter;
 use crate::{
+    call::Wrong,
     case::{Case, Expected, Invocation, Observed, Runner, Setting},
     compare::prompts,
     compile::{self, Executable},
@@ -54,7 +55,9 @@ impl<'a> Helper<'a> {
         let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
         let memory = (limits.memory * 2).max(1024 * MIB);
         let limits = executable.language.allow(Limits::new(cpu, memory, limits.output));
-        let runner = Runner::new(executable.program(&limits), limits, setting(&executable.language), host.isolation);
+        let mut setting = setting(&executable.language);
+        setting.files.extend_from_slice(&executable.harnessed.working_files);
+        let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
         let title = format!("the {role} {}", source.name);
         Ok(Self { title, executable, runner, may_refuse: false, before: ShortageCounts::now(), host })
     }
@@ -154,7 +157,15 @@ impl<'a> Oracle<'a> {
             return Ok(Expected::default());
         }
         let observed = self.reference()?.run(invocation, writes, || occasion(invocation))?;
-        let stdout = answer_in(&observed);
+        let stdout = self.problem.interface.answer_in(answer_in(&observed)).map_err(|wrong| {
+            let what = match wrong {
+                Wrong::Type(misfit) => format!("returns {misfit}"),
+                Wrong::Parameters => "has parameters that cannot hold the arguments".into(),
+                Wrong::Value | Wrong::NoReturn => "does not return".into(),
+            };
+            Diagnostic::new(format!("the reference {what} {}", occasion(invocation)))
+                .fix("mend it, `call` or `returns`")
+        })?;
         let Observed { execution, files, .. } = observed;
         let exit = execution.ending.exit_code().unwrap_or_default();
         let unwritten = writes.iter().find(|name| files.iter().all(|file| file.path != **name));

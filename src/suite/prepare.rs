@@ -43,11 +43,16 @@ impl Suite {
         let to_run = groups_to_run(&problem, overrides, &mut Filter::new(&problem, limits, host))?;
         let makers =
             to_run.iter().enumerate().map(|(index, group)| Maker { problem: &problem, group, index, limits, host });
-        let mut packs = makers.map(packs_of).collect::<Result<Vec<_>>>()?;
+        let unit_tests = makers.clone().map(|maker| maker.unit_tests()).collect::<Result<Vec<_>>>()?;
+        let packs = makers.zip(&unit_tests).map(|(maker, tests)| match tests {
+            Some(tests) => Ok([maker.unit_cases(tests), Pack::default(), Pack::default()]),
+            None => packs_of(maker),
+        });
+        let mut packs = packs.collect::<Result<Vec<_>>>()?;
         number_cases(&mut packs);
 
         let (mut cases, mut groups, mut digests) = (Vec::new(), Vec::new(), Vec::new());
-        for (group, [drawn, learned, found]) in to_run.iter().zip(packs) {
+        for ((group, [drawn, learned, found]), unit_tests) in to_run.iter().zip(packs).zip(unit_tests) {
             let mut digest = vec![json!(group.name), json!(group.points), json!(group.hidden), json!(drawn.digest)];
             digest.extend(group.sanitize.then(|| json!("sanitize")));
             digest
@@ -55,7 +60,7 @@ impl Suite {
             digests.push(json!(digest));
             let first = cases.len();
             for case in drawn.cases {
-                let is_sample = group.hidden && is_sample(&case, &problem)?;
+                let is_sample = group.hidden && unit_tests.is_none() && is_sample(&case, &problem)?;
                 let check = checked_as_asked(&case.check, overrides);
                 cases.push(StoredCase { is_sample, check, ..case });
             }
@@ -68,6 +73,7 @@ impl Suite {
                 sanitize: group.sanitize,
                 declaration: group.declaration.clone(),
                 cases: first..cases.len(),
+                unit_tests,
                 exhaustive: drawn.exhaustive,
                 complaint: learned.complaint,
             });
@@ -141,6 +147,16 @@ fn groups_to_run(problem: &Problem, overrides: &Overrides, filter: &mut Filter) 
         let revealed = |group: &Group| Group { hidden: group.hidden && !overrides.reveal, ..group.clone() };
         return Ok(problem.groups.iter().map(revealed).collect());
     };
+    if problem.groups.iter().all(|group| group.unit_tests.is_some()) {
+        bail!(Diagnostic::new(format!("problem {} has only unit tests, and takes no input", problem.id)));
+    }
+    let call = problem.interface.callee.as_ref().filter(|callee| callee.declaration.is_none() || input.contains(&b'('));
+    let written =
+        call.map(|callee| callee.written(input, problem.declaration.as_ref())).transpose().map_err(|reason| {
+            let message = format!("that is not a call for problem {}: {reason}", problem.id);
+            Diagnostic::new(message).fix(format!("`grade show {}` describes the arguments", problem.id))
+        })?;
+    let input = written.as_ref().unwrap_or(input);
     let test = match &problem.declaration {
         Some(declaration) => {
             let input = legal_input(problem, declaration, input)?;

@@ -94,7 +94,8 @@ impl<'a> QuickOracle<'a> {
     }
 
     fn expected(&mut self, invocation: &Invocation) -> Result<Expected> {
-        let Some(output) = self.warm.output(invocation) else { return self.cold(invocation) };
+        let answer = self.warm.output(invocation).and_then(|output| self.problem.interface.answer_in(output).ok());
+        let Some(output) = answer else { return self.cold(invocation) };
         self.warm_answers += 1;
         if self.warm_answers % CHECK_EVERY != 1 {
             return Ok(Expected::of_stdout(output));

@@ -62,7 +62,9 @@ impl Check {
 
 /// A `Diagnostic` means that the problem is too broken to check any further.
 pub fn verify(suite: &Arc<Suite>, passed: Passed, is_quick: bool, host: &Host) -> Result<Vec<Check>> {
-    let mut checks = written::bounds(suite)?;
+    let warning = |warning: &Diagnostic| Check::of(Kind::Problem, Status::Warning, "folder", warning.clone());
+    let mut checks: Vec<Check> = suite.problem.warnings.iter().map(warning).collect();
+    checks.extend(written::bounds(suite)?);
     checks.extend(written::answers(suite, host)?);
     checks.extend(programs::grade_all(suite, passed, host)?);
     // A reference that fails its own cases cannot say how strong they are.

@@ -68,8 +68,8 @@ pub fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     for (subject, input, answer, hidden) in written {
         let case = oracle.case(input, 0)?;
         let answer = oracle.without_prompts(answer, &case.invocation)?;
-        let observed =
-            Observed { files: case.expected.files.clone(), ..Observed::of(Execution::printing(answer.clone())) };
+        let execution = Execution::printing(problem.interface.output_for(answer.clone()));
+        let observed = Observed { files: case.expected.files.clone(), ..Observed::of(execution) };
         let (verdict, cause) = match judge.check(&case, &observed, &|| host.progress.is_interrupted()) {
             Ok(ruling) => (ruling.verdict(), ruling.cause),
             Err(fault) if hidden && fault.is::<Diagnostic>() => (Verdict::Ng, None),

@@ -6,7 +6,7 @@ use std::{fs, sync::Mutex, thread};
 
 #[test]
 fn the_default_cases_catch_every_planted_bug() {
-    if !["c++", "python3", "javac"].into_iter().all(has) {
+    if !["c++", "python3", "javac", "node"].into_iter().all(has) {
         return;
     }
     let desk = Desk::new();
@@ -42,6 +42,7 @@ fn the_default_cases_catch_every_planted_bug() {
 fn no_case_is_written_for_a_planted_bug() {
     for entry in fs::read_dir(repository("problems")).unwrap() {
         let yaml = fs::read_to_string(entry.unwrap().path().join("problem.yaml")).unwrap();
-        assert!(!yaml.contains("tests:") && !yaml.contains("cases:"), "{yaml}");
+        let keys: String = yaml.lines().filter(|line| !line.starts_with('#')).collect();
+        assert!(!keys.replace("unit_tests:", "").contains("tests:") && !keys.contains("cases:"), "{yaml}");
     }
 }

@@ -1,15 +1,24 @@
-//! Follows docs/tutorial.md: saves each file that it shows, and runs each command.
+//! Follows the tutorials: saves each file that one shows, and runs each command.
 
 use crate::common::{Desk, has, repository};
 use std::fs;
 
 #[test]
 fn the_tutorial_works_as_written() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_tutorial_on_assignments_works_as_written() {
+    follow("docs/assignments-tutorial.md");
+}
+
+fn follow(page: &str) {
     if !has("python3") {
         return;
     }
     let desk = Desk::new();
-    let tutorial = fs::read_to_string(repository("docs/tutorial.md")).unwrap();
+    let tutorial = fs::read_to_string(repository(page)).unwrap();
     let parts: Vec<&str> = tutorial.split("```").collect();
     let mut last_code = None;
     for pair in parts.chunks_exact(2) {

@@ -29,14 +29,16 @@ impl Loader<'_> {
             let path = ["samples".into(), index.into()];
             let (args, input, answer) = match entry {
                 TextOr::Text(()) => (None, self.text(&path), None),
-                TextOr::Map(sample) => (sample.args.as_deref(), &sample.input[..], sample.answer.as_deref()),
+                TextOr::Map(sample) => {
+                    (sample.args.as_deref(), sample.call.as_deref().unwrap_or(&sample.input), self.answer(&path)?)
+                }
             };
             if args.is_some() && !self.args()?.are_declared() {
                 let fix = "declare them under `args`, or make it one of the `tests`";
                 return Err(self.mistake(&path, "a sample can have only arguments that are declared", fix));
             }
             let input = self.legal("this sample", args, input, &path, declaration)?;
-            samples.push(Sample { input, answer: answer.map(whole_lines) });
+            samples.push(Sample { input, answer: answer.as_deref().map(whole_lines) });
         }
         Ok(samples)
     }
@@ -66,6 +68,7 @@ impl Loader<'_> {
                 tests.push(Test {
                     name,
                     input: test.input,
+                    invalid: terms.invalid || test.invalid,
                     answer: terms.answer.clone().or(test.answer),
                     ..terms.clone()
                 });
@@ -93,7 +96,8 @@ impl Loader<'_> {
         })?;
         let exit = entry.exit.map(|code| u8::try_from(code.0)).transpose();
         let exit = exit.map_err(|_| self.mistake(&at("exit"), "no program can exit with this", "write 0 to 255"))?;
-        let has_input = entry.input.is_some() || entry.file.is_some() || entry.generator.is_some();
+        let has_input =
+            entry.input.is_some() || entry.call.is_some() || entry.file.is_some() || entry.generator.is_some();
         let declares_args = self.args()?.are_declared();
         // A test that reads only files of its own has nothing for the ranges to hold.
         let invalid = entry.invalid.0 || !has_input && (!entry.files.is_empty() || !declares_args);
@@ -102,7 +106,7 @@ impl Loader<'_> {
             args: entry.args.clone().filter(|_| !args_are_in_the_input),
             files: self.given_files(&entry.files, &at("files"))?,
             invalid,
-            answer: entry.answer.as_deref().map(whole_lines).map(Stored::Bytes),
+            answer: self.answer(path)?.as_deref().map(whole_lines).map(Stored::Bytes),
             exit: exit.map(i32::from),
             writes: entry.writes.clone(),
             check: Arc::new(Check { matches, hint: entry.hint.clone(), ..Check::default() }),
@@ -111,6 +115,16 @@ impl Loader<'_> {
     }
 
     fn inputs(&self, entry: &TestEntry, path: &[Step], ranges: Option<&Declaration>) -> Result<Vec<Test>, Diagnostic> {
+        if let Some(call) = entry.call.as_ref().or(entry.input.as_ref().filter(|input| self.is_call(input))) {
+            return Ok(vec![self.call_test(call, path, ranges)?]);
+        }
+        if self.callee.is_some() && ranges.is_none() {
+            return Err(self.mistake(
+                path,
+                "outside declared ranges, a function's test has to be a call",
+                "give it `call`",
+            ));
+        }
         let written = |input: &str| {
             let input = self.legal("this test", entry.args.as_deref(), input, path, ranges)?;
             Ok(vec![Test::of_input(input)])
@@ -190,6 +204,9 @@ impl Loader<'_> {
         path: &[Step],
         ranges: Option<&Declaration>,
     ) -> Result<Bytes, Diagnostic> {
+        if self.is_call(input) {
+            return self.call_input(input, path, ranges);
+        }
         let Some(declaration) = ranges else { return Ok(whole_lines(input)) };
         let leading = match args {
             Some(args) => self.args()?.lines(args),

@@ -46,6 +46,16 @@ pub struct ProblemFile {
     /// Subtasks. Each earns its points when all of its cases pass.
     #[serde(default)]
     pub groups: Vec<GroupEntry>,
+    /// The function that submissions write in place of a program, with values of `input` for arguments: `top_k(a, k)`.
+    pub call: Option<String>,
+    /// The type of its result: int, float, bool or string, a list such as `[int]`, or a row such as `[string, int]`.
+    pub returns: Option<Value>,
+    /// Files and folders that are built with every submission, and replace its own of the same names.
+    #[serde(default)]
+    pub provide: Vec<String>,
+    /// A file of unit tests, in a problem with no other cases.
+    #[serde(rename = "unit_tests")]
+    _unit_tests: Option<String>,
     /// How an output is judged.
     #[schemars(with = "Option<CompareSchema>")]
     pub compare: Option<TextOr<CompareEntry>>,
@@ -113,8 +123,11 @@ pub struct SampleEntry {
     pub args: Option<Vec<String>>,
     #[serde(default)]
     pub input: String,
+    /// In place of `input`, for a function.
+    pub call: Option<String>,
     /// `grade verify` checks that the reference agrees.
-    pub answer: Option<String>,
+    #[serde(rename = "answer")]
+    _answer: Option<Value>,
 }
 
 /// Takes at most one of `input`, `file` and `generator`.
@@ -130,8 +143,10 @@ pub struct TestEntry {
     pub generator: Option<String>,
     /// The generator runs once for each entry, with the entry's words as its arguments.
     pub arguments: Option<Vec<String>>,
+    /// In place of `input`, for a function: `top_k([9, 9, 4], 2)`.
+    pub call: Option<String>,
     /// When absent, the reference makes it.
-    pub answer: Option<String>,
+    pub answer: Option<Value>,
     /// A regular expression that the output has to contain, in place of an answer.
     pub matches: Option<String>,
     /// The program's command-line arguments.
@@ -161,6 +176,8 @@ pub struct GroupEntry {
     /// In C and C++, a leak or an invalid memory access fails the group.
     #[serde(default)]
     pub sanitize: Scalar<bool>,
+    /// A file of unit tests, which share the points in place of any other cases.
+    pub unit_tests: Option<String>,
     /// Narrower ranges for some of the input's values, by name.
     #[serde(default)]
     pub with: BTreeMap<String, Value>,

@@ -31,9 +31,10 @@ impl Loader<'_> {
             files: self.given_files(&file.files, &["files".into()])?,
             input_file: file.input_file.clone(),
             writes: file.writes.clone(),
-            exit_codes: file.exit_codes.map_or(may_refuse, |stated| stated.0),
+            exit_codes: file.exit_codes.map_or(may_refuse && self.callee.is_none(), |stated| stated.0),
             ignores_prompts,
             ignores_case: file.ignore_case.0,
+            callee: self.callee.clone(),
             ..Interface::default()
         })
     }

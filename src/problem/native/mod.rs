@@ -2,9 +2,14 @@
 
 mod cases;
 mod file;
+mod function;
 mod interface;
+mod provided;
 
-use super::{Files, Found, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput};
+use super::{
+    Files, Found, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput,
+    function::Callee,
+};
 use crate::{
     compare::Mode,
     diagnostic::{self, Diagnostic},
@@ -35,9 +40,10 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
             Diagnostic::new(format!("this is format {format}, and this version of grade reads format {FORMAT}"));
         return Err(document.locate(&["format".into()], newer.fix("update grade, or write `format: 1`")));
     }
-    let loader = Loader { file: document.deserialize()?, literal, document, files };
+    let mut loader = Loader { file: document.deserialize()?, literal, document, files, callee: None };
 
     let (declaration, narrowed) = loader.declarations()?.unzip();
+    loader.callee = loader.callee(declaration.as_ref())?;
     let judging = loader.judging()?;
     let samples = loader.samples(declaration.as_ref())?;
     let mut problem = Problem {
@@ -55,6 +61,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         declaration,
         interface: loader.interface()?,
         scoring: loader.file.scoring,
+        warnings: loader.ignored_folders(),
         samples,
         judging,
         ..Problem::default()
@@ -65,6 +72,10 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     let programs = reference.iter().flat_map(|source| &source.files).map(|file| &file.bytes[..]);
     problem.spelling = text::Spelling::guessed(std::iter::once(&settings[..]).chain(programs));
     loader.check_gradable(&problem)?;
+    problem.interface.additions = loader.additions(&problem)?;
+    if let Some(reference) = &mut problem.reference {
+        reference.additions.clone_from(&problem.interface.additions);
+    }
     if problem.declaration.is_none() {
         run_samples_first(&mut problem);
     }
@@ -73,7 +84,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
 
 /// With ranges, each group runs the samples that are legal in it. With none, only a lone group is sure to hold them.
 fn run_samples_first(problem: &mut Problem) {
-    let [group] = &mut problem.groups[..] else { return };
+    let [group @ Group { unit_tests: None, .. }] = &mut problem.groups[..] else { return };
     let test = |sample: &Sample| {
         let answer = sample.answer.clone().filter(|_| problem.reference.is_none());
         Test::new(None, TestInput::Stored(Stored::Bytes(sample.input.clone())), answer.map(Stored::Bytes))
@@ -86,6 +97,8 @@ struct Loader<'a> {
     literal: Value,
     document: Arc<Document>,
     files: &'a Files,
+    /// Known once the declaration is.
+    callee: Option<Callee>,
 }
 
 impl Loader<'_> {
@@ -95,11 +108,14 @@ impl Loader<'_> {
 
     /// A single value as it was written.
     fn text(&self, path: &[Step]) -> &str {
-        let value = path.iter().fold(&self.literal, |value, step| match step {
+        self.value(path).as_str().unwrap_or_default()
+    }
+
+    fn value(&self, path: &[Step]) -> &Value {
+        path.iter().fold(&self.literal, |value, step| match step {
             Step::Key(key) => &value[key],
             Step::Index(index) => &value[*index],
-        });
-        value.as_str().unwrap_or_default()
+        })
     }
 
     /// The problem's, and each group's.
@@ -191,7 +207,8 @@ impl Loader<'_> {
             }
             let narrows = !entry.with.is_empty() || !entry.require.is_empty() || entry.cases.is_some();
             self.refuse_ranges(&path, narrows && whole.is_none())?;
-            let declaration = narrowed.get(index).cloned();
+            let unit_tests = self.unit_tests(&path, narrows || !entry.tests.is_empty())?;
+            let declaration = narrowed.get(index).filter(|_| entry.unit_tests.is_none()).cloned();
             groups.push(Group {
                 name: entry.name.clone(),
                 points: entry.points.0,
@@ -199,11 +216,13 @@ impl Loader<'_> {
                 sanitize: entry.sanitize.0,
                 tests: self.tests(&entry.tests, &path, declaration.as_ref())?,
                 declaration,
+                unit_tests,
             });
         }
+        let unit_tests = self.unit_tests(&[], whole.is_some() || !self.file.tests.is_empty() || !groups.is_empty())?;
         if groups.is_empty() {
             let tests = self.tests(&self.file.tests, &[], whole)?;
-            return Ok(vec![Group { declaration: whole.cloned(), ..Group::whole(tests) }]);
+            return Ok(vec![Group { declaration: whole.cloned(), unit_tests, ..Group::whole(tests) }]);
         }
         if !self.file.tests.is_empty() {
             let fix = "move each under the `tests` of the group that it counts for";
@@ -244,7 +263,7 @@ impl Loader<'_> {
     }
 
     fn check_gradable(&self, problem: &Problem) -> Result<(), Diagnostic> {
-        let empty = |group: &Group| group.declaration.is_none() && group.tests.is_empty();
+        let empty = |group: &Group| group.declaration.is_none() && group.tests.is_empty() && group.unit_tests.is_none();
         if let Some(index) = problem.groups.iter().position(empty) {
             let fix = "declare the ranges under `input:`, or list cases under `tests:`";
             return Err(self.mistake(&["groups".into(), index.into()], "there are no cases to run", fix));

@@ -1,0 +1,2 @@
+def top_k(a, k):
+    return sorted(set(a), reverse=True)[:k]
