@@ -14,7 +14,9 @@ const PROGRAMS: [(&str, &str); 5] = [
 ];
 
 fn source(body: &str, round: usize) -> String {
-    format!("#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {body} printf(\"%d\\n\", n); }} // {round}\n")
+    format!(
+        "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); {body} printf(\"%d\\n\", n); }} // {round}\n"
+    )
 }
 
 pub fn measure(bench: &mut Bench) {

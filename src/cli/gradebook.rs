@@ -111,13 +111,14 @@ impl Sheets {
 
     /// Turns the programs' scores into those that count.
     pub fn apply(&self, report: &mut Report) -> Result<(), Diagnostic> {
+        let mut warnings = Vec::new();
         for roster in self.fill.iter().map(|(fill, _)| &fill.roster).chain(&self.roster) {
             roster.add_times(report);
+            warnings.extend(roster.unreadable_times().filter(|_| report.deadline.is_some()));
             report.students.iter_mut().for_each(|student| upload::address_team_members(student, roster));
         }
-        let mut warnings = Vec::new();
         if let Some(adjustments) = &self.adjustments {
-            warnings = adjustments.write_into(report)?;
+            warnings.extend(adjustments.write_into(report)?);
         }
         warnings.extend(adjust::settle(report)?);
         warnings.iter().for_each(|warning| exit::warn(warning));

@@ -99,7 +99,7 @@ fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
     // What the result says of its failure goes with a group that is as hidden as the failure.
     let is_failure_hidden = outcome.failure.as_ref().is_some_and(|failure| failure.hidden);
     let has_failed = |group: &GroupScore| group.verdict == Some(outcome.verdict) && group.hidden == is_failure_hidden;
-    let explained = outcome.groups.iter().position(has_failed);
+    let explained = outcome.groups.iter().position(has_failed).filter(|_| outcome.failure.is_some());
     let mut tests = Vec::new();
     for (place, group) in outcome.groups.iter().enumerate() {
         let meaning = group.verdict.map_or("Not run", Verdict::meaning);

@@ -69,6 +69,9 @@ fn moodles_worksheet_tells_how_late() {
         batch(&desk, "class", &[flags, &["--roster", "sheet.csv"]].concat());
         assert_eq!(grades(&desk), ["Aa AC 100", "Bb AC 80", "Cc AC 100"]);
     }
+    desk.write("sheet.csv", sheet.replace("Sunday, 1 March 2026", "01/03/2026"));
+    let ran = batch(&desk, "class", &[&DAILY[..], &["--roster", "sheet.csv"]].concat());
+    assert_said(&ran, 0, "row 2: `01/03/2026, 11:10 PM` does not tell the day from the month");
 }
 
 #[test]

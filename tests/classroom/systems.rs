@@ -120,6 +120,8 @@ fn the_maximum_and_the_decimal_mark_come_from_grade_cells() {
         ("Username,Lab [Total Pts: 7.5 Score] |17\naa,", "7.5"),
         ("name;Lab (out of 2,5)\naa;", "2,5"),
         ("name;Section;Lab (max 2.5)\naa;1,2;", "2.5"),
+        ("Maximum grade,Full name,Identifier,Lab\n2.50,aa,Participant 1,", "100"),
+        ("Student,ID,SIS User ID,Lab\n    Pisteet,,,2.50\naa,1,,", "2.5"),
         ("name,Lab (5101)\naa,", "100"),
     ] {
         fill(&desk, before, "Lab", &[]);
@@ -134,6 +136,8 @@ fn the_maximum_and_the_decimal_mark_come_from_grade_cells() {
         fill(&desk, before, "Lab", &["--out-of", "0.5"]);
         assert_eq!(desk.read("out/filled-sheet.csv"), format!("{before}{after}"));
     }
+    fill(&desk, "Maximum grade,Full name,Identifier,Grade\n2.50,aa,Participant 1,", "Grade", &[]);
+    assert_eq!(filled(&desk, "Grade"), ["2.5"]);
     let scale = "Identifier,Full name,Grade,Scale\nParticipant 1,aa,,\"Fail\nPass\"\n";
     fill(&desk, scale, "Grade", &[]).assert_refused(&["graded on a scale"]);
 }

@@ -86,13 +86,21 @@ impl GradeColumn<'_> {
     /// Canvas's.
     fn in_own_row(&self) -> Option<&str> {
         let is_label = |cell: &String| POINTS_POSSIBLE.contains(&words::fold(cell).as_str());
-        let row = (self.header + 1..self.table.rows.len()).find(|row| self.table.rows[*row].iter().any(is_label))?;
+        let first_student = self.rows.first().copied().unwrap_or(0);
+        let is_row_of_maximums = |row: &usize| {
+            let precedes_students = self.columns.is_canvas_gradebook && *row < first_student;
+            let has_number = sheet::number(self.table.cell(*row, self.column)).is_some();
+            self.table.rows[*row].iter().any(is_label) || precedes_students && has_number
+        };
+        let row = (self.header + 1..self.table.rows.len()).find(is_row_of_maximums)?;
         Some(self.table.cell(row, self.column))
     }
 
     /// Moodle's, under a heading in any language.
     fn in_next_column(&self) -> Option<&str> {
-        let next = self.column + 1;
+        let mut columns = 0..self.table.rows[self.header].len();
+        let moved = columns.find(|column| self.heading(*column) == "maximumgrade");
+        let next = moved.filter(|_| self.heading(self.column) == "grade").unwrap_or(self.column + 1);
         let first = self.cells(next).next()?;
         let has_two_decimals = first.rsplit_once(['.', ',']).is_some_and(|(_, fraction)| fraction.len() == 2);
         let is_maximum =

@@ -74,6 +74,8 @@ pub struct Columns {
     pub teams: Vec<usize>,
     /// The headings are Canvas's.
     pub lists_accounts: bool,
+    /// It is Canvas's gradebook, in which a row without an id is no student.
+    pub is_canvas_gradebook: bool,
 }
 
 impl Columns {
@@ -126,6 +128,7 @@ impl Columns {
             participant: None,
             teams: first(TEAMS).into_iter().collect(),
             lists_accounts,
+            is_canvas_gradebook: has("id") && has("sisuserid"),
         }
     }
 
@@ -141,11 +144,13 @@ impl Columns {
             let values = values(column);
             values.iter().collect::<std::collections::HashSet<_>>().len() * 4 > values.len() * 3
         };
-        let first = values(0);
+        let is_identifier = |heading: &String| words::fold(heading) == "identifier";
+        let identifier = self.header.and_then(|row| table.rows[row].iter().position(is_identifier)).unwrap_or(0);
+        let first = values(identifier);
         let word = first.first().and_then(|cell| participant(cell)).map(|(word, _)| word);
         let numbered = word.is_some() && first.iter().all(|cell| participant(cell).map(|(word, _)| word) == word);
-        if numbered && width > 2 && !self.name.contains(&0) {
-            self.participant = Some(0);
+        if numbered && width > 2 && !self.name.contains(&identifier) {
+            self.participant = Some(identifier);
         }
         let unknown = self.count() == 0;
         if self.name.is_empty() && (unknown || self.participant.is_some()) {

@@ -136,6 +136,14 @@ impl Roster {
         }
     }
 
+    /// A warning on the times of handing in that cannot be read.
+    pub fn unreadable_times(&self) -> Option<String> {
+        let mut faults = self.people.iter().filter_map(|person| Some((person.row + 1, person.timing.fault.as_ref()?)));
+        let (row, fault) = faults.next()?;
+        let count = text::counted(1 + faults.count(), "time");
+        Some(format!("the sheet has {count} that cannot be used for lateness, the first in row {row}: {fault}"))
+    }
+
     /// A test for whether a word is a student's id, or one word of a name.
     pub fn word_test(&self) -> impl Fn(&str) -> bool {
         let known: HashSet<&String> = self.by_name_part.keys().chain(self.by_id.keys()).collect();

@@ -82,6 +82,7 @@ pub fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec<Person
             person.name.is_none() && !columns.name.is_empty() && person.participant.is_none() && shown.contains(' ');
         let is_canvas_row =
             has_label(table, person, POINTS_POSSIBLE) || has_label(table, person, &[CANVAS_TEST_STUDENT]);
+        let is_canvas_row = is_canvas_row || columns.is_canvas_gradebook && person.ids.is_empty();
         !words::fold(&shown).is_empty() && Some(&shown) != heading.as_ref() && !is_canvas_row && !is_remark
     };
     let rows = columns.header.map_or(0, |row| row + 1)..table.rows.len();

@@ -33,6 +33,8 @@ pub struct Timing {
     submitted_at: Option<Moment>,
     marked_late_seconds: Option<u64>,
     extended_to: Option<Moment>,
+    /// Why the cell with the time could not be read.
+    pub fault: Option<String>,
 }
 
 impl Timing {
@@ -82,8 +84,11 @@ impl TimingColumns {
         let cell = |column: Option<usize>| column.map_or("", |column| table.cell(row, column));
         let status = cell(self.status);
         let own_due = Moment::parse_deadline(cell(self.due)).ok().filter(|due| Some(*due) != self.usual_due);
+        let has_time = cell(self.time).contains(|letter: char| letter.is_ascii_digit());
+        let time = Moment::parse(cell(self.time));
         Timing {
-            submitted_at: Moment::parse(cell(self.time)).ok(),
+            submitted_at: time.clone().ok(),
+            fault: time.err().filter(|_| has_time),
             marked_late_seconds: seconds_late(status),
             extended_to: extension(status).or(own_due),
         }

@@ -153,10 +153,9 @@ mod tests {
         Delimited::parse(text.as_bytes()).unwrap().1.rows
     }
 
-    fn filled(text: &str, column: usize, score: f64) -> String {
+    fn filled(text: &str, column: usize, score: f64, decimal_mark: char) -> String {
         let (sheet, _) = Delimited::parse(text.as_bytes()).unwrap();
         let edits = Edits::from([(1, [(column, Content::Number(Points(score)))].into())]);
-        let decimal_mark = if text.contains("100,00") { ',' } else { '.' };
         String::from_utf8(sheet.edited(&edits, decimal_mark).unwrap()).unwrap()
     }
 
@@ -179,8 +178,8 @@ mod tests {
 
     #[test]
     fn changes_only_the_cell() {
-        assert_eq!(filled("a,b,c\r\n\"x\ny\" ,\"\", z\r\n", 1, 50.0), "a,b,c\r\n\"x\ny\" ,\"50\", z\r\n");
-        assert_eq!(filled("a;b;c\nx\n\n", 2, 12.5), "a;b;c\nx;;12.5\n\n");
-        assert_eq!(filled("a,b,c\nx,,\"100,00\"", 1, 12.5), "a,b,c\nx,\"12,5\",\"100,00\"");
+        assert_eq!(filled("a,b,c\r\n\"x\ny\" ,\"\", z\r\n", 1, 50.0, '.'), "a,b,c\r\n\"x\ny\" ,\"50\", z\r\n");
+        assert_eq!(filled("a;b;c\nx\n\n", 2, 12.5, '.'), "a;b;c\nx;;12.5\n\n");
+        assert_eq!(filled("a,b,c\nx,,\"100,00\"", 1, 12.5, ','), "a,b,c\nx,\"12,5\",\"100,00\"");
     }
 }

@@ -88,8 +88,9 @@ impl Sheet {
 
 /// A grade, with a point or a comma. `1,234` may have either kind of mark in it, so it is none.
 pub fn number(cell: &str) -> Option<f64> {
+    let cell: String = cell.nfkc().collect();
     let is_grouped = cell.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 3);
-    let is_plain = cell.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
+    let is_plain = !cell.starts_with(['+', '-']);
     cell.replace(',', ".").parse().ok().filter(|number: &f64| is_plain && !is_grouped && number.is_finite())
 }
 

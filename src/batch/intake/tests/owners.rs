@@ -42,8 +42,8 @@ fn a_canvas_group_goes_to_its_members_where_they_are_known() {
 fn anonymous_codes_are_students_and_match_no_id() {
     let files = ["anon_k3Xa9_901_a.c", "LATE_anon_K3xA9_902_b.c", "anon_41010_903_c.c", "anon_Zq71b_text.html"];
     let class = take_in(&files, ONE);
-    assert_eq!(grid(&class), ["anon_41010: c.c", "anon_k3Xa9: a.c", "anon_K3xA9 (2): b.c", "anon_Zq71b: NG"]);
-    assert!(class.submissions[2][0].hand_in.late);
+    assert_eq!(grid(&class), ["anon_41010: c.c", "anon_K3xA9: b.c", "anon_k3Xa9 (2): a.c", "anon_Zq71b: NG"]);
+    assert!(class.submissions[1][0].hand_in.late);
     assert_eq!(grid(&with_roster(&files[2..3], "id,name\n41010,Sample Aa\n")), ["41010: NG", "anon_41010: c.c"]);
 }
 
