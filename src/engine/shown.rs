@@ -53,18 +53,18 @@ impl Graded<'_> {
         }
         // Shrinking a hidden group's sample would show that group's other inputs.
         let shrunk = if suite.group_of(index).hidden { None } else { probe.shrink(&found) };
-        let explained = self.explain(shrunk.as_ref().unwrap_or(&found), probe);
+        let hints = self.hints(shrunk.as_ref().unwrap_or(&found), probe);
+        let explained = self.explain(shrunk.as_ref().unwrap_or(&found), &hints, probe);
         let smaller = explained.smaller.or(shrunk);
         let failure = Failure { case, explanation: explained.explanation, ..describe(&found, smaller.as_ref(), probe) };
 
         let attempt = smaller.unwrap_or(found);
-        let hints = self.hints(&attempt, probe);
         let mut notes = Vec::from_iter(suite.cases[index].check.hint.clone());
         notes.extend(hints.iter().map(report::hint::sentence));
         Shown { failure: Some(failure), revealed: None, case: Some(attempt.case), hints, notes }
     }
 
-    fn explain(&self, shown: &Attempt, probe: &mut Probe) -> Explained {
+    fn explain(&self, shown: &Attempt, hints: &[Hint], probe: &mut Probe) -> Explained {
         if !self.options.explain {
             return Explained::default();
         }
@@ -80,7 +80,7 @@ impl Graded<'_> {
             started: Instant::now(),
         };
         // Not even a bug in explaining may cost the verdict.
-        catch_unwind(AssertUnwindSafe(|| explain::explain(&subject, shown, probe))).unwrap_or_default()
+        catch_unwind(AssertUnwindSafe(|| explain::explain(&subject, shown, hints, probe))).unwrap_or_default()
     }
 
     fn hints(&self, attempt: &Attempt, probe: &mut Probe) -> Vec<Hint> {
@@ -111,5 +111,9 @@ impl Graded<'_> {
 
 fn describe(found: &Attempt, smaller: Option<&Attempt>, probe: &Probe) -> Failure {
     let shrunk_from = smaller.and(found.case.declared.as_ref()).map(|input| input.len());
-    Failure { shrunk_from, ..judge::describe(smaller.unwrap_or(found), &probe.judge) }
+    Failure {
+        shrunk_from,
+        shrinking_timed_out: probe.shrinking_timed_out,
+        ..judge::describe(smaller.unwrap_or(found), &probe.judge)
+    }
 }

@@ -23,7 +23,7 @@ const MAX_MAGNITUDE: u64 = 1000;
 const MAX_UNSHRUNK_MAGNITUDE: u64 = 8;
 
 pub fn is_small(subject: &Subject, attempt: &Attempt) -> bool {
-    let declared = subject.declaration(attempt).zip(attempt.case.declared.as_ref());
+    let declared = subject.exact_declaration(attempt).zip(attempt.case.declared.as_ref());
     let Some((declaration, input)) = declared else {
         let invocation = &attempt.case.invocation;
         let is_short = invocation.stdin.len() <= MAX_ITEMS && invocation.args.is_empty() && invocation.files.is_empty();
@@ -47,7 +47,7 @@ fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
 
 /// The smallest input on which the program does not end. It has been seen to fail within the problem's own limits.
 pub fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Attempt> {
-    let Some((declaration, input)) = subject.declaration(shown).zip(shown.case.declared.as_ref()) else {
+    let Some((declaration, input)) = subject.exact_declaration(shown).zip(shown.case.declared.as_ref()) else {
         return is_small(subject, shown).then(|| shown.clone());
     };
     let limits = subject.limits();

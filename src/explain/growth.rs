@@ -42,7 +42,7 @@ struct Ladder<'a> {
 }
 
 pub fn explain(subject: &Subject, shown: &Attempt, resource: Resource, probe: &mut Probe) -> Option<Explanation> {
-    let (declaration, input) = (subject.declaration(shown)?, shown.case.declared.as_ref()?);
+    let (declaration, input) = (subject.exact_declaration(shown)?, shown.case.declared.as_ref()?);
     let shape = declaration.scalable(input)?;
     let mut ladder = Ladder::start(subject, shown, &shape, resource)?;
     ladder.climb();

@@ -23,7 +23,7 @@ pub use subject::Subject;
 use crate::{
     case::{Cause, Runner, Setting},
     judge::{Attempt, Probe},
-    record::{Explanation, Mistake, Resource, Verdict},
+    record::{Explanation, Hint, Mistake, Resource, Verdict},
     sandbox::Limits,
 };
 
@@ -34,8 +34,12 @@ pub struct Explained {
     pub smaller: Option<Attempt>,
 }
 
-pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Explained {
+/// `hints` are those for the same attempt.
+pub fn explain(subject: &Subject, shown: &Attempt, hints: &[Hint], probe: &mut Probe) -> Explained {
+    let has_exited = shown.result.observed.execution.ending.exit_code().is_some();
+    let is_told_already = has_exited && hints.iter().any(Hint::explains_exit_code) || only_adds_a_prompt(shown);
     let explanation = match shown.result.verdict() {
+        Verdict::Wa | Verdict::Re if is_told_already => reported(subject, shown),
         Verdict::Wa => rerun::diagnose(subject, shown).mistake.or_else(|| rule::explain(subject, shown, probe)),
         Verdict::Re => crash(subject, shown).or_else(|| rule::explain(subject, shown, probe)),
         Verdict::Mle => memory(subject, shown, probe),
@@ -46,6 +50,15 @@ pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Explain
         Verdict::Ac | Verdict::Pe | Verdict::Ce | Verdict::Ng | Verdict::Missing => None,
     };
     Explained { explanation, smaller: None }
+}
+
+/// The right output after some words, which the diff shows plainly.
+fn only_adds_a_prompt(shown: &Attempt) -> bool {
+    let expected = shown.case.expected.stdout.trim_ascii();
+    let before = shown.result.observed.execution.stdout.trim_ascii().strip_suffix(expected);
+    let is_prompt =
+        |text: &[u8]| text.contains(&b' ') && !text.iter().any(u8::is_ascii_digit) && str::from_utf8(text).is_ok();
+    shown.result.verdict() == Verdict::Wa && !expected.is_empty() && before.is_some_and(is_prompt)
 }
 
 fn reported(subject: &Subject, shown: &Attempt) -> Option<Explanation> {

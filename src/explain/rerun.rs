@@ -86,13 +86,14 @@ struct Run {
 fn with_sanitizers(subject: &Subject, shown: &Attempt) -> Option<Diagnosis> {
     let staged = subject.executable.staged()?;
     let build = |staged| compile::rebuild(subject.executable, Variant::Diagnostic, staged, subject.host).ok();
-    let (checked, checks) = checks::with_checks(staged, subject.executable.language.syntax);
+    let files = subject.files();
+    let (checked, checks) = checks::with_checks(staged, subject.executable.language.syntax, &files);
     // A check does not compile everywhere: not on a bit-field, for one.
     let (executable, checks) = match build(checked) {
         Some(executable) => (executable, checks),
         None => (build(checks::without_checks(staged))?, Vec::new()),
     };
-    Sanitized { subject, shown, executable, checks, files: subject.files() }.diagnose()
+    Sanitized { subject, shown, executable, checks, files }.diagnose()
 }
 
 impl Sanitized<'_> {

@@ -11,12 +11,13 @@ use crate::{
     record::{Explanation, Mistake, Verdict},
 };
 use bytes::Bytes;
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, ops::Range, time::Duration};
 
 /// CPU time for runs while a rule still lacks support, and for runs beyond that.
 const BUDGET: Duration = Duration::from_secs(3);
 const SPARE_BUDGET: Duration = Duration::from_millis(60);
 const MAX_INPUT_BYTES: usize = 4096;
+const MAX_VARIED_NUMBERS: usize = 5;
 const MAX_POOL: usize = 400;
 /// A rule needs this many failing inputs that follow it, and passing ones that do not, unless there are no more.
 const FAILING_WANTED: usize = 5;
@@ -36,6 +37,8 @@ struct Untried {
     case: Option<usize>,
     input: Bytes,
     quantities: Vec<Quantity>,
+    /// It is the failing input with a small change, which refutes a rule that holds only by chance.
+    is_neighbour: bool,
 }
 
 struct Search {
@@ -74,10 +77,14 @@ pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<
     let candidates =
         conditions.into_iter().map(|condition| Candidate { condition, passing_with: 0, passing_without: 0 });
     let mut search = Search { candidates: candidates.collect(), failing: 1, tried: 1 };
-    let mut seen = HashSet::from([shown_input]);
+    let mut seen = HashSet::from([shown_input.clone()]);
     let mut pool = take_in_known(subject, shown, declaration, &mut search, &mut seen)?;
     let group = &subject.suite.groups[shown.case.group];
     if !group.exhaustive {
+        for input in neighbours(&shown_input).into_iter().filter(|input| seen.insert(input.clone())) {
+            let legal = declaration.quantities(&input);
+            pool.extend(legal.map(|quantities| Untried { case: None, input, quantities, is_neighbour: true }));
+        }
         pool.extend(further_inputs(subject, declaration, &mut seen));
     }
 
@@ -88,7 +95,10 @@ pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<
         let (meeting, other) = (is_left(true), is_left(false));
         let lacks_failing = search.failing < FAILING_WANTED && meeting.is_some();
         let lacks_passing = best.passing_without < PASSING_WANTED && other.is_some();
+        let challenger =
+            pool.iter().position(|untried| untried.is_neighbour && !best.condition.holds(&untried.quantities));
         let next = match (lacks_failing, lacks_passing) {
+            (false, false) if challenger.is_some() && spent <= BUDGET => challenger?,
             (false, false) if spent > SPARE_BUDGET || pool.is_empty() => break,
             (false, false) => 0,
             _ if spent > BUDGET => return None,
@@ -102,7 +112,12 @@ pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<
             Some(case) => probe.on_case(case, &cancelled),
             None => probe.on_input(&untried.input, shown.case.group, &cancelled),
         };
-        let result = attempt.ok()?.result;
+        let result = match attempt {
+            Ok(attempt) => attempt.result,
+            // The problem's filter may have dropped it.
+            Err(_) if untried.case.is_none() && !cancelled() => continue,
+            Err(_) => return None,
+        };
         // The reference and the sandbox take time too.
         spent += result.observed.execution.cpu + Duration::from_micros(500);
         search.record(&untried.quantities, result.verdict() == Verdict::Ac);
@@ -142,12 +157,38 @@ fn take_in_known(
         }
         match verdict {
             Some(_) => search.record(&quantities, !has_failed),
-            None if stored.group == shown.case.group => pool.push(Untried { case: Some(case), input, quantities }),
+            None if stored.group == shown.case.group => {
+                pool.push(Untried { case: Some(case), input, quantities, is_neighbour: false })
+            }
             None => {}
         }
         search.best()?;
     }
     Some(spread(pool))
+}
+
+/// The input with all of its integers moved alike, then all but the first, which may be a count, then each alone.
+/// Not all of these are legal.
+fn neighbours(input: &[u8]) -> Vec<Bytes> {
+    let text = String::from_utf8_lossy(&input[..input.len().min(MAX_INPUT_BYTES)]);
+    let moved = |places: Range<usize>, step: i64| {
+        let mut changed = String::new();
+        for (place, piece) in text.split_inclusive(char::is_whitespace).enumerate() {
+            let word = piece.trim_end();
+            match word.parse::<i64>().ok().filter(|_| places.contains(&place)) {
+                Some(number) => changed += &format!("{}{}", number.saturating_add(step), &piece[word.len()..]),
+                None => changed += piece,
+            }
+        }
+        Bytes::from(changed)
+    };
+    let mut inputs = Vec::new();
+    for step in [1, 2, -1] {
+        inputs.push(moved(0..usize::MAX, step));
+        inputs.push(moved(1..usize::MAX, step));
+    }
+    inputs.extend((0..MAX_VARIED_NUMBERS).map(|place| moved(place..place + 1, 1)));
+    inputs
 }
 
 /// Drawn with another seed.
@@ -156,8 +197,10 @@ fn further_inputs(subject: &Subject, declaration: &Declaration, seen: &mut HashS
     let small = plan.into_inputs().take(MAX_POOL).take_while(|input| input.len() <= MAX_INPUT_BYTES);
     let new = small.map(Bytes::from).filter(|input| seen.insert(input.clone()));
     spread(
-        new.filter_map(|input| Some(Untried { case: None, quantities: declaration.quantities(&input)?, input }))
-            .collect(),
+        new.filter_map(|input| {
+            Some(Untried { case: None, quantities: declaration.quantities(&input)?, input, is_neighbour: false })
+        })
+        .collect(),
     )
 }
 

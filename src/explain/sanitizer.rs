@@ -151,7 +151,10 @@ struct Object {
 }
 
 fn overrun_object(report: &str) -> Option<Object> {
-    if let Some(found) = find(r"\[(\d+), (\d+)\) '([^']*)'.* <== Memory access at offset (\d+)", report) {
+    // A long access is marked at each variable that it touches, and belongs to the one that it starts in.
+    let marked = r"\[(\d+), (\d+)\) '([^']*)'.* <== Memory access at offset (\d+)";
+    let before_end = find(&format!("{marked} (?:partially )?overflows"), report);
+    if let Some(found) = before_end.or_else(|| find(marked, report)) {
         let number = |group: usize| found[group].parse::<i64>().ok();
         let start = number(1)?;
         return Some(Object { name: Some(found[3].into()), size: number(2)? - start, offset: number(4)? - start });
@@ -183,6 +186,8 @@ fn overrun(report: &str, block: Option<String>, place: &Place) -> String {
     if is_element && object.size % width == 0 && object.offset % width == 0 {
         let valid = valid_indexes((object.size / width) as usize);
         format!("This line {verb} index {} of {name}, but {valid}.", object.offset / width)
+    } else if !is_direct && verb == "reads" {
+        "This line reads past the end of an array. If that is a string, it lacks its final '\\0'; put one after its last character.".into()
     } else if object.offset < 0 {
         format!("This line {verb} before the start of {name}. Check each index on it.")
     } else if is_direct {

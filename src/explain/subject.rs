@@ -46,6 +46,11 @@ impl<'a> Subject<'a> {
         group.declaration.as_ref().filter(|_| shown.case.declared.is_some())
     }
 
+    /// The same where all of its inputs are legal, so that they can be run without asking the problem's filter.
+    pub fn exact_declaration(&self, shown: &Attempt) -> Option<&'a Declaration> {
+        self.declaration(shown).filter(|_| self.suite.problem.filter.is_none())
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.host.progress.is_interrupted() || self.started.elapsed() > MAX_WALL_TIME + self.limits().wall
     }

@@ -92,3 +92,17 @@ fn rules_for_wrong_answers() {
         assert_unexplained(&grade(&desk, "a.c", &wrong_when(test), &[]), "WA");
     }
 }
+
+/// The ties among the drawn cases are at 0 and at the bounds, which are all multiples of 4.
+#[test]
+fn a_rule_that_holds_by_chance_is_refuted() {
+    if has("cc") {
+        let problem = "cases: 40\ninput:\n  - { a: -1000..1000, b: -1000..1000, c: -1000..1000, d: -1000..1000 }\n";
+        let body = "int a, b, c, d; scanf(\"%d %d %d %d\", &a, &b, &c, &d);\n\
+                    puts(a < b && a < c && a < d || b < a && b < c && b < d || c < a && c < b && c < d \
+                    || d < a && d < b && d < c ? \"1\" : \"0\");";
+        let result = grade(&desk_with(problem, "puts(\"1\");"), "a.c", &c_program("", body), &[]);
+        let said = result["failure"]["explanation"]["message"].as_str().unwrap_or_default();
+        assert!(result["verdict"] == "WA" && !said.contains("multiple") && !said.contains("even"), "{result:#}");
+    }
+}

@@ -17,7 +17,8 @@ const MARK: &str = "HERE";
 /// A desk with the problem `p`, whose reference is C.
 fn desk_with(problem: &str, reference_body: &str) -> Desk {
     let desk = Desk::new();
-    desk.write("problems/p/problem.yaml", problem).write("problems/p/reference.c", c_program("", reference_body));
+    desk.write("problems/p/problem.yaml", format!("learn: false\n{problem}"))
+        .write("problems/p/reference.c", c_program("", reference_body));
     desk
 }
 

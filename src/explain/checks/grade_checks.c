@@ -46,7 +46,7 @@ void grade_read(unsigned site, const void *start, unsigned long bytes) {
 }
 
 void grade_scanned(unsigned site, long wanted, long got) {
-  if (got < wanted) grade_note(site, got < 0 ? 0 : got, feof(stdin) ? 1 : 0);
+  if (got < wanted) grade_note(site, got < 0 ? 0 : got, got < 0 || feof(stdin) ? 1 : 0);
 }
 
 /* A loop that is entered late is not the one that never ends. */

@@ -3,7 +3,7 @@
 //!
 //! A variable that is declared with no value is filled with one byte, and each use looks for that byte.
 
-use super::place::Place;
+use super::place::{OwnFiles, Place};
 use crate::{
     compile::Staged,
     source::SourceFile,
@@ -13,6 +13,8 @@ use std::cmp::Reverse;
 
 const HEADER: (&str, &str) = ("grade_checks.h", include_str!("grade_checks.h"));
 const RUNTIME: (&str, &str) = ("grade_checks.c", include_str!("grade_checks.c"));
+/// Finding the sites of a larger file would take too long.
+const MAX_FILE_BYTES: usize = 128 << 10;
 /// The byte that `grade_checks.c` looks for.
 pub const UNSET_BYTE: u8 = 0xfe;
 
@@ -37,12 +39,16 @@ pub fn without_checks(staged: &Staged) -> Staged {
     copy
 }
 
-pub fn with_checks(staged: &Staged, syntax: Syntax) -> (Staged, Vec<Check>) {
+pub fn with_checks(staged: &Staged, syntax: Syntax, files: &OwnFiles) -> (Staged, Vec<Check>) {
     let mut copy = without_checks(staged);
     let mut checks = Vec::new();
-    for file in copy.files.iter_mut().filter(|file| staged.sources.contains(&file.path)) {
+    for file in copy.files.iter_mut().filter(|file| file.bytes.len() <= MAX_FILE_BYTES) {
         let Some(tree) = Tree::parse(&file.bytes, syntax) else { continue };
         let sites = sites(&tree);
+        let is_the_students = |site: &Site| files.place(&file.path, *site.lines.start()).is_some();
+        if !sites.first().is_some_and(is_the_students) {
+            continue;
+        }
         let checked = insert(&tree, &sites, checks.len());
         checks.extend(sites.into_iter().map(|site| Check { file: file.path.clone(), site }));
         file.bytes = checked.into();
