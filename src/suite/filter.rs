@@ -8,9 +8,13 @@ use crate::{
     input::{Declaration, Plan},
     problem::Problem,
     sandbox::Limits,
+    warm::{ExitRunner, Recipe},
 };
 use anyhow::{Result, bail};
 use bytes::Bytes;
+
+/// A warm run cannot tell a crash from exit code 1, so this many of those are run again cold.
+const COLD_DROPS: usize = 100;
 
 /// Travels with the `Diagnostic` for an input that the filter drops.
 #[derive(Debug)]
@@ -30,21 +34,30 @@ pub struct Filter<'a> {
     limits: Limits,
     host: &'a Host,
     cold: Option<Helper<'a>>,
+    warm: Option<ExitRunner<'a>>,
+    drops: usize,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
-        Self { problem, limits, host, cold: None }
+        Self { problem, limits, host, cold: None, warm: None, drops: 0 }
     }
 
     /// `input` is one that the declaration allows.
     pub fn keeps(&mut self, input: &[u8]) -> Result<bool> {
         let Some(source) = &self.problem.filter else { return Ok(true) };
+        match self.warm.as_mut().and_then(|warm| warm.exit_code(input)) {
+            Some(0) => return Ok(true),
+            Some(1) if self.drops >= COLD_DROPS => return Ok(false),
+            _ => {}
+        }
         let cold = match &mut self.cold {
             Some(built) => built,
             unbuilt => {
                 let mut helper = Helper::new("filter", source, self.limits, |_| Setting::default(), self.host)?;
                 helper.may_refuse = true;
+                let recipe = Recipe::new(&helper.executable, &helper.limits(), self.host).ok();
+                self.warm = recipe.map(|recipe| ExitRunner::new(recipe, helper.limits(), self.host));
                 unbuilt.insert(helper)
             }
         };
@@ -52,7 +65,10 @@ impl<'a> Filter<'a> {
         let observed = cold.run(&invocation, &[], || occasion(&invocation)).map_err(|error| self.located(error))?;
         match observed.execution.ending.exit_code() {
             Some(0) => Ok(true),
-            Some(1) => Ok(false),
+            Some(1) => {
+                self.drops += 1;
+                Ok(false)
+            }
             _ => {
                 let message = format!(
                     "the filter {} fails {}: it {}",

@@ -1,5 +1,6 @@
 //! Runs cases without starting the program or its runtime anew for each. `engine::warmth` decides what that may show.
 
+mod exits;
 mod java;
 mod native;
 mod session;
@@ -15,6 +16,8 @@ use anyhow::{Result, bail, ensure};
 use bytes::Bytes;
 use session::{Reply, Session, push_block};
 use std::time::Duration;
+
+pub use exits::ExitRunner;
 
 /// Of the time and memory that a cold start leaves, a warm case may use one part in so many.
 const TIME_SHARE: u32 = 10;
