@@ -12,6 +12,8 @@ pub enum Cause {
         limit: u64,
         sign: String,
     },
+    /// Its local variables reach further than the memory limit, touched or not.
+    StackLimit(u64),
     OutputLimit(u64),
     TaskLimit,
     ScratchLimit(u64),
@@ -57,7 +59,7 @@ pub enum Cause {
 impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::MemoryLimit(_) | Self::OutOfMemory { .. } => Verdict::Mle,
+            Self::MemoryLimit(_) | Self::StackLimit(_) | Self::OutOfMemory { .. } => Verdict::Mle,
             Self::OutputLimit(_) => Verdict::Ole,
             Self::CpuLimit(_) | Self::WallLimit(_) => Verdict::Tle,
             Self::TaskLimit | Self::ScratchLimit(_) | Self::Ended(_) | Self::ThreadFailed => Verdict::Re,

@@ -6,12 +6,13 @@ use super::{
     output,
 };
 use crate::{
+    diagnostic::Diagnostic,
     export::{self, Layout},
     progress::Progress,
     suite::Overrides,
     text::{self, counted},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
@@ -32,6 +33,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    if args.hidden && args.layout == Layout::Student {
+        bail!(Diagnostic::new("what is for students never has the hidden groups").fix("leave --hidden out"));
+    }
     let host = args.host.host(progress)?;
     flags::warn_if_uncontained(&host);
     let suite = flags::load_suite(&args.problem, &Overrides { reveal: args.hidden, ..Overrides::default() }, &host)?;

@@ -32,7 +32,10 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(grading: &'a Grading, context: &'a Context<'a>) -> Self {
         let suite = &grading.job.suite;
-        let probe = Probe::new(suite, &grading.executable, context.host);
+        let mut probe = Probe::new(suite, &grading.executable, context.host);
+        if suite.problem.validators_see_submission() {
+            probe.judge.show_validators(&grading.job.source.files);
+        }
         Self { grading, context, limits: suite.limits_for(&grading.executable), probe, runner: None, warm_failures: 0 }
     }
 

@@ -4,6 +4,7 @@ mod icpc;
 mod plain;
 mod sink;
 mod statement;
+mod student;
 mod validator;
 
 use crate::{
@@ -23,6 +24,8 @@ pub enum Layout {
     Plain,
     /// A problem package for DOMjudge, Kattis and problemtools
     Icpc,
+    /// What students need to check themselves with grade: no reference, and nothing hidden
+    Student,
 }
 
 #[derive(Default)]
@@ -34,14 +37,17 @@ pub struct Exported {
 
 /// `path` appears whole or not at all. It is a ZIP file if its name says so, and otherwise a folder.
 pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<Exported> {
-    if let Some(feature) = foreign_feature(suite) {
+    if let Some(feature) = foreign_feature(suite).filter(|_| layout != Layout::Student) {
         let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
-        return Err(Diagnostic::new(message).fix("hand on its own folder or package").into());
+        return Err(Diagnostic::new(message)
+            .fix("hand on its own folder or package, or give students `--as student`")
+            .into());
     }
     let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
     let mut sink = Sink::create(path, &host.progress)?;
     let exported = match layout {
         Layout::Plain => plain::write(suite, &mut sink)?,
+        Layout::Student => student::write(suite, &mut sink, host)?,
         Layout::Icpc => icpc::write(suite, &mut sink, host)?,
     };
     sink.finish().map(|()| exported)
@@ -58,6 +64,8 @@ fn foreign_feature(suite: &Suite) -> Option<&'static str> {
         _ if problem.interface.streams.room() > 0 => "named input and output files",
         _ if !problem.admission.included.is_empty() => "files that are compiled with a submission",
         _ if !problem.rules.is_empty() => "rules on source code",
+        _ if interface.callee.is_some() => "a function in place of a program",
+        _ if interface.additions.is_some() => "unit tests or provided files",
         _ if interface.ignores_prompts => "prompts that are ignored",
         _ if interface.ignores_case => "outputs whose case is ignored",
         _ if has(|case| !case.args.is_empty()) => "cases with arguments",

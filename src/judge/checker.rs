@@ -7,6 +7,7 @@ use crate::{
     diagnostic::Diagnostic,
     record::Verdict,
     sandbox::{Activity, Cancelled, Ending, Execution, Isolation, Limits, Program, Request, Sandbox, Streams},
+    source::SourceFile,
     suite::{Checkers, Protocol},
     text,
     units::MIB,
@@ -29,6 +30,8 @@ pub struct Checker {
     limits: Limits,
     /// What a validator wrote in earlier passes over this case.
     feedback: Vec<(String, Bytes)>,
+    /// In its working folder.
+    submitted: Vec<SourceFile>,
 }
 
 impl Checker {
@@ -58,11 +61,19 @@ impl Checker {
             sandbox: Sandbox::new(isolation, program),
             limits,
             feedback: Vec::new(),
+            submitted: Vec::new(),
         }
     }
 
     pub fn activity(&self) -> Result<Activity> {
         self.sandbox.activity()
+    }
+
+    /// A file that has the name of one of the case's own is left out.
+    pub fn show(&mut self, submitted: &[SourceFile]) {
+        let is_free =
+            |file: &&SourceFile| !matches!(file.path.split('/').next(), Some("input" | "answer" | "feedback"));
+        self.submitted = submitted.iter().filter(is_free).cloned().collect();
     }
 
     pub fn forget_passes(&mut self) {
@@ -82,13 +93,16 @@ impl Checker {
                 piped
             }
             (Protocol::Icpc, streams) => {
+                files.extend(self.submitted.iter().map(|file| (file.path.as_str(), &file.bytes[..])));
                 // The first of these only makes the folder.
                 files.push(("feedback/.folder", b""));
                 files.extend(self.feedback.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
                 streams
             }
         };
-        let arguments = &case.expected.check.checker_args;
+        // A testlib interactor takes none.
+        let takes_arguments = self.protocol == Protocol::Icpc || matches!(streams, Streams::Captured(_));
+        let arguments = if takes_arguments { &case.expected.check.checker_args[..] } else { &[] };
         self.sandbox.start(Request { arguments, files: &files, streams, limits: self.limits })
     }
 

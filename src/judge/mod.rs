@@ -12,6 +12,7 @@ mod probe;
 mod respelled;
 mod ruling;
 mod run;
+mod stack;
 mod unit;
 
 pub use failure::{describe, redact};

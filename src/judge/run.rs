@@ -7,6 +7,7 @@ use super::{
     classify::Classifier,
     function, interactive, memory,
     respelled::Guesses,
+    stack,
 };
 use crate::{
     case::{Case, Cause, Expected, Invocation, Observed, Runner, Setting},
@@ -16,6 +17,7 @@ use crate::{
     harness::Function,
     record::Verdict,
     sandbox::{Cancelled, Isolation, Limits, ShortageCounts},
+    source::SourceFile,
     suite::{Checking, Suite, saved},
     text::counted,
 };
@@ -92,7 +94,7 @@ impl Judge {
     /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
     pub fn run(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
-        let mut result = self.run_any_reading(case, cancelled).map_err(|fault| before.blame(fault))?;
+        let mut result = self.run_for_true_cause(case, cancelled).map_err(|fault| before.blame(fault))?;
         if let Some((judge, groups)) = &mut self.sanitized
             && result.verdict() == Verdict::Ac
             && groups.get(case.group) == Some(&true)
@@ -109,9 +111,27 @@ impl Judge {
         Ok(result)
     }
 
+    /// Puts the submission's files where its validators start.
+    pub fn show_validators(&mut self, submitted: &[SourceFile]) {
+        if let Method::Programs { interactor, checkers, .. } = &mut self.method {
+            interactor.as_deref_mut().into_iter().chain(checkers).for_each(|checker| checker.show(submitted));
+        }
+    }
+
     /// Later runs are stopped only at these limits. Rulings still go by the problem's.
     pub fn grant(&mut self, limits: Limits) {
         self.runner.limits = limits;
+    }
+
+    fn run_for_true_cause(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
+        let granted = self.runner.limits;
+        let mut run = |limits: Limits| {
+            self.grant(limits);
+            self.run_any_reading(case, cancelled)
+        };
+        let result = run(granted).and_then(|first| stack::with_true_cause(first, granted, run));
+        self.grant(granted);
+        result
     }
 
     /// Cleaning a test's files never costs a student: to be right on any reading of them is to pass.

@@ -1,6 +1,6 @@
 //! A problem, whatever format it came from.
 
-use super::{Admission, DerivedTime, Expectation, Found, Interface, Scheme, Scoring, Test, Validator};
+use super::{Admission, DerivedTime, Expectation, Found, Interface, Recording, Scheme, Scoring, Test, Validator};
 use crate::{
     compare::Mode,
     diagnostic::Diagnostic,
@@ -20,6 +20,9 @@ pub struct Problem {
     pub statement: String,
     /// Where its files are; none for a bundled problem.
     pub folder: Option<PathBuf>,
+    pub origin: Origin,
+    /// In place of making its cases.
+    pub recording: Option<Recording>,
     /// Keeps the folder of a ZIP file in being.
     pub _unpacked: Option<Entry>,
     pub limits: Limits,
@@ -64,10 +67,25 @@ impl Problem {
         self.judging.as_ref().is_some_and(Judging::is_interactive)
     }
 
+    pub fn validators_see_submission(&self) -> bool {
+        matches!(&self.judging, Some(Judging::Validator(validator)) if validator.sees_submission)
+    }
+
     pub fn max_score(&self) -> f64 {
         let by_scheme = self.scheme.as_ref().and_then(Scheme::full_score);
         by_scheme.unwrap_or_else(|| self.groups.iter().map(|group| group.points).sum())
     }
+}
+
+/// The format that a problem was read from, with what it takes to write part of it again.
+#[derive(Clone, Debug, Default)]
+pub enum Origin {
+    /// With its `problem.yaml`, in which every single value is text.
+    Native(serde_json::Value),
+    /// With the package's folder.
+    Icpc(PathBuf),
+    #[default]
+    Other,
 }
 
 /// What a problem leaves out comes from the settings.

@@ -15,6 +15,8 @@ pub struct Validator {
     pub interactive: bool,
     /// How often it may have the submission run on one case, by writing `nextpass.in`.
     pub passes: usize,
+    /// It starts in a folder with the submission's files.
+    pub sees_submission: bool,
 }
 
 /// The time limit is a multiple of what the slowest of the timed submissions takes on this machine.

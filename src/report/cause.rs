@@ -12,6 +12,7 @@ pub fn sentence(cause: &Cause) -> String {
     match cause {
         Cause::MemoryLimit(limit) => format!("used more than {} of memory", Size(*limit)),
         Cause::OutOfMemory { limit, sign } => format!("ran out of its {} of memory ({sign})", Size(*limit)),
+        Cause::StackLimit(limit) => format!("has local variables of more than {}", Size(*limit)),
         Cause::OutputLimit(limit) => format!("printed more than {}", Size(*limit)),
         Cause::TaskLimit => format!("had more than {} processes and threads at once", Limits::TASKS),
         Cause::ScratchLimit(limit) => format!("wrote more than {} or {} files", Size(*limit), Limits::FILES),

@@ -85,6 +85,14 @@ pub fn arguments(args: &[String]) -> String {
     text::escape(&quoted.collect::<Vec<_>>().join(" "))
 }
 
+/// What a program was given besides its input, in brackets. Empty for nothing.
+pub fn beside_input(failure: &Failure) -> String {
+    let args =
+        (!failure.args.is_empty()).then(|| format!("[arguments {}]", text::clip(&arguments(&failure.args), 200)));
+    let files = failure.files.iter().map(|file| format!("[file {}]", text::escape(&file.name)));
+    args.into_iter().chain(files).collect()
+}
+
 /// Why it failed, in one line. Empty for a plain AC.
 pub fn reason(outcome: &Outcome) -> String {
     let Some(failure) = &outcome.failure else { return expectation(outcome).unwrap_or_default() };

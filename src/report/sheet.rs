@@ -98,7 +98,10 @@ impl Sheet {
                 Cell::Number(outcome.cases.total as f64),
                 Cell::number(outcome.cpu_ms),
                 Cell::number(outcome.memory_kib.map(|kib| kib as f64)),
-                Cell::text(&clip(input.trim_end_matches('\n'), 200)),
+                Cell::text(
+                    &(clip(input.trim_end_matches('\n'), 200)
+                        + &failure.map(super::phrase::beside_input).unwrap_or_default()),
+                ),
                 Cell::text(failure.map_or("", |failure| &failure.summary)),
                 Cell::text(&notes.join(" ")),
             ];

@@ -10,11 +10,18 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use std::{fs::File, ops::Range, path::Path, sync::Arc};
+use std::{
+    fs::File,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(Clone, Debug)]
 pub enum Data {
     Stored(Stored),
+    /// Byte for byte.
+    File(PathBuf),
     /// Part of a file in the cache. It stays readable even if the cache is deleted.
     Packed(Arc<File>, Range<u64>),
 }
@@ -23,7 +30,7 @@ impl Data {
     /// In bytes, where that is known without reading it.
     pub fn packed_length(&self) -> Option<u64> {
         match self {
-            Self::Stored(_) => None,
+            Self::Stored(_) | Self::File(_) => None,
             Self::Packed(_, range) => Some(range.end - range.start),
         }
     }
@@ -31,6 +38,7 @@ impl Data {
     pub fn read(&self) -> Result<Bytes> {
         match self {
             Self::Stored(stored) => read_stored(stored),
+            Self::File(path) => Ok(read_file(path)?),
             Self::Packed(file, range) => {
                 let length = (range.end - range.start) as usize;
                 read_range(file, range.start, length).context("cannot read the cached cases")

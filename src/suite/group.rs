@@ -5,6 +5,7 @@ use super::{
     filter::Filter,
     oracle::{Helper, Oracle},
     pack::{self, Pack},
+    recorded,
 };
 use crate::{
     case::{Case, Expected, Invocation, Setting},
@@ -35,6 +36,9 @@ pub struct Maker<'a> {
 
 impl Maker<'_> {
     pub fn cases(&self) -> Result<Pack> {
+        if let Some(recording) = self.problem.recording.as_ref() {
+            return recorded::cases(recording, self.index);
+        }
         let mut pack = match self.already_stored()? {
             Some(pack) => pack,
             None => Pack::open(&self.recipe()?, self.index, self.host, |folder| self.write(folder))

@@ -10,6 +10,7 @@ mod oracle;
 mod pack;
 mod prepare;
 mod quick;
+mod recorded;
 pub mod saved;
 mod units;
 mod version;

@@ -157,6 +157,10 @@ fn groups_to_run(problem: &Problem, overrides: &Overrides, filter: &mut Filter) 
             Diagnostic::new(message).fix(format!("`grade show {}` describes the arguments", problem.id))
         })?;
     let input = written.as_ref().unwrap_or(input);
+    if problem.recording.is_some() {
+        let message = format!("problem {} has recorded cases, and no reference to answer another input", problem.id);
+        bail!(Diagnostic::new(message).fix("leave the input out"));
+    }
     let test = match &problem.declaration {
         Some(declaration) => {
             let input = legal_input(problem, declaration, input)?;

@@ -13,6 +13,10 @@ impl Maker<'_> {
     /// None for a group of ordinary cases.
     pub fn unit_tests(&self) -> Result<Option<Arc<UnitTests>>> {
         let Some(file) = &self.group.unit_tests else { return Ok(None) };
+        if let Some(recording) = &self.problem.recording {
+            let recorded = recording.groups[self.index].unit_tests.clone().unwrap_or_default();
+            return Ok(Some(Arc::new(UnitTests::from_recorded(file, recorded)?)));
+        }
         let reference = self.problem.reference.as_ref().context("unit tests have a reference")?;
         let tests = UnitTests::check(file, reference, self.limits, self.host);
         Ok(Some(Arc::new(tests.map_err(|error| self.without_secrets(error))?)))

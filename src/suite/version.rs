@@ -47,7 +47,13 @@ fn judging(judging: &Judging) -> Value {
         Judging::Interactor(interactor) => json!(["interactor", digest(interactor)]),
         Judging::CheckedInteractor { interactor, checker } => json!(["both", digest(interactor), digest(checker)]),
         Judging::Validator(own) => {
-            json!(["validator", own.interactive, own.passes, own.programs.iter().map(digest).collect::<Vec<_>>()])
+            json!([
+                "validator",
+                own.interactive,
+                own.passes,
+                own.sees_submission,
+                own.programs.iter().map(digest).collect::<Vec<_>>()
+            ])
         }
     }
 }

@@ -65,6 +65,17 @@ impl UnitTests {
         Ok(tests)
     }
 
+    /// All that the reference showed, for those who will not have it.
+    pub fn recorded(&self) -> Result<serde_json::Value> {
+        Ok(serde_json::to_value((self.are_foreign, &self.listing))?)
+    }
+
+    pub fn from_recorded(file: &SourceFile, recorded: serde_json::Value) -> Result<Self, Diagnostic> {
+        let damaged = |_| Diagnostic::new(format!("the list of the tests in {} is damaged", file.path));
+        let (are_foreign, listing) = serde_json::from_value(recorded).map_err(damaged)?;
+        Ok(Self { file: file.clone(), are_foreign, listing })
+    }
+
     /// What is built to test a solution, which has its problem's additions.
     pub fn program(&self, solution: &Source, host: &Host) -> Source {
         let usual = solution.additions.as_deref().cloned().unwrap_or_default();

@@ -21,6 +21,10 @@ pub use serde_json::Value;
 
 const MAX_BYTES: u64 = MIB;
 
+pub fn to_text(value: &Value) -> anyhow::Result<String> {
+    Ok(serde_yaml::to_string(value)?)
+}
+
 /// Well-formed YAML within the limits on size, nesting and alias expansion, with no duplicate key.
 #[derive(Clone, Debug)]
 pub struct Document {

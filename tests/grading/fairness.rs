@@ -112,3 +112,48 @@ fn an_interactive_verdict_does_not_depend_on_who_ends_first() {
         assert_eq!(submit(&desk, "exit 1", &[])["verdict"], "RE");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_local_array_past_the_memory_limit_is_not_called_a_crash() {
+    let desk = echo("1..1");
+    let flags = ["-p", "./p", "--memory-limit", "32MB", "--time-limit", "2s", "--no-explain"];
+    for (step, verdict) in
+        [("999", "MLE"), ("99999999", "MLE"), ("1000000000000", "RE")].into_iter().filter(|_| has("gcc"))
+    {
+        let size = if verdict == "RE" { 9 } else { 100_000_000 };
+        let end = if verdict == "RE" { "2 * 1000000000000" } else { "sizeof a" };
+        let program = format!(
+            "int main() {{ volatile char a[{size}]; for (volatile long i = 0; i < {end}; i += {step}) a[i] = 1; }}"
+        );
+        assert_eq!(desk.submit("s.c", program, &flags)["verdict"], verdict, "{step}");
+    }
+}
+
+#[test]
+fn a_modern_validator_sees_the_submitted_files() {
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nname: A\nlimits: { time_limit: 1 }\n")
+        .write("p/data/secret/1.in", "")
+        .write("p/data/secret/1.ans", "")
+        .write("p/output_validator/check.sh", script("grep -q please s.sh && exit 42; exit 43"));
+    assert_eq!(submit(&desk, "# please", &[])["verdict"], "AC");
+    assert_eq!(submit(&desk, "# now", &[])["verdict"], "WA");
+}
+
+#[test]
+fn an_archives_suffix_may_be_in_any_case() {
+    let desk = echo("1..2");
+    assert_eq!(desk.grade(["export", "./p", "--out", "problems/a.ZIP"]).code, 0);
+    assert!(desk.grade(["verify"]).stdout.contains("Problem a"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_missing_temporary_folder_is_named() {
+    let desk = echo("1..2");
+    desk.write("s.sh", script("cat"));
+    let arguments = ["s.sh", "-p", "./p", "--isolation", "restricted"];
+    crate::common::Ran::of(desk.command().args(arguments).env("TMPDIR", desk.path("absent")))
+        .assert_refused(&["TMPDIR", "absent"]);
+}

@@ -74,7 +74,7 @@ fn a_declared_input_can_be_a_file() {
     let yaml = "args: [in.txt]\ninput_file: in.txt\nwrites: [out.txt]\ninput: [{ n: 1..1e6 }]\ncases: 12\n";
     let desk = problem(yaml, "cp $1 out.txt");
     assert_eq!(submit(&desk, "cat $1 > out.txt")["verdict"], "AC");
-    assert_eq!(submit(&desk, "head -c 3 $1 > out.txt")["failure"]["files"][0]["text"], "100\n");
+    assert_eq!(submit(&desk, "cut -c -3 $1 > out.txt")["failure"]["files"][0]["text"], "1000\n");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod common;
 
 mod export;
+mod hand_out;
 mod icpc;
 mod labels;
 mod plain;

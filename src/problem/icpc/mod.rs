@@ -6,8 +6,8 @@ mod scoring;
 mod submissions;
 
 use super::{
-    Admission, DerivedTime, Group, Included, Judging, Limits, Problem, Sample, Stored, Test, TestInput, Validator,
-    endings::endings_of, package::Package,
+    Admission, DerivedTime, Group, Included, Judging, Limits, Origin, Problem, Sample, Stored, Test, TestInput,
+    Validator, endings::endings_of, package::Package,
 };
 use crate::{
     compare::{IcpcFlags, Mode},
@@ -55,6 +55,7 @@ pub fn load(package: &Package) -> Result<Problem, Diagnostic> {
     Ok(Problem {
         title: loader.title(&statement),
         statement,
+        origin: Origin::Icpc(package.root().to_owned()),
         no_allowances: true,
         derived_time: limits.time.is_none().then(|| DerivedTime {
             multiplier: multiplier.map_or(if loader.is_legacy { 5.0 } else { 2.0 }, |written| written.0),
@@ -184,6 +185,7 @@ impl<'a> Loader<'a> {
         }
         Judging::Validator(Validator {
             programs: self.validators.clone(),
+            sees_submission: !self.is_legacy,
             interactive: self.is("interactive"),
             passes: if self.is("multi-pass") { passes.map_or(2, |passes| passes.0 as usize) } else { 1 },
         })

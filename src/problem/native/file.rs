@@ -56,6 +56,8 @@ pub struct ProblemFile {
     /// A file of unit tests, in a problem with no other cases.
     #[serde(rename = "unit_tests")]
     _unit_tests: Option<String>,
+    /// A folder of cases that `grade export --as student` wrote. They are run in place of any others.
+    pub recorded: Option<String>,
     /// How an output is judged.
     #[schemars(with = "Option<CompareSchema>")]
     pub compare: Option<TextOr<CompareEntry>>,

@@ -7,8 +7,8 @@ mod interface;
 mod provided;
 
 use super::{
-    Files, Found, Group, Judging, LabelledSubmission, Limits, Problem, Sample, Stored, Test, TestInput,
-    function::Callee,
+    Files, Found, Group, Judging, LabelledSubmission, Limits, Origin, Problem, Recording, Sample, Stored, Test,
+    TestInput, function::Callee,
 };
 use crate::{
     compare::Mode,
@@ -26,6 +26,8 @@ pub use file::{LimitsEntry, ProblemFile};
 
 pub const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
+/// A terminal passes output on too slowly for the usual limit.
+const DIALOGUE_OUTPUT: u64 = crate::units::MIB;
 
 pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     let document = Arc::new(match files.folder() {
@@ -51,7 +53,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         title: loader.file.title.clone().unwrap_or_else(|| id.to_owned()),
         statement: loader.statement()?,
         folder: files.folder().map(Into::into),
-        limits: loader.file.limits.checked(&loader.document)?,
+        limits: loader.limits()?,
         reference: loader.reference()?,
         filter: loader.file.filter.as_ref().map(|name| loader.program(name, &["filter".into()])).transpose()?,
         groups: loader.scaled(loader.groups(declaration.as_ref(), &narrowed.unwrap_or_default())?)?,
@@ -62,6 +64,7 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
         interface: loader.interface()?,
         scoring: loader.file.scoring,
         warnings: loader.ignored_folders(),
+        origin: Origin::Native(loader.literal.clone()),
         samples,
         judging,
         ..Problem::default()
@@ -71,7 +74,10 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     let settings = files.read(FILE_NAME)?;
     let programs = reference.iter().flat_map(|source| &source.files).map(|file| &file.bytes[..]);
     problem.spelling = text::Spelling::guessed(std::iter::once(&settings[..]).chain(programs));
-    loader.check_gradable(&problem)?;
+    match &loader.file.recorded {
+        Some(folder) => loader.take_recording(folder, &mut problem)?,
+        None => loader.check_gradable(&problem)?,
+    }
     problem.interface.additions = loader.additions(&problem)?;
     if let Some(reference) = &mut problem.reference {
         reference.additions.clone_from(&problem.interface.additions);
@@ -134,6 +140,12 @@ impl Loader<'_> {
             return Err(self.mistake(path, "`with`, `require` and `cases` need declared ranges", "add `input:`"));
         }
         Ok(())
+    }
+
+    fn limits(&self) -> Result<Limits, Diagnostic> {
+        let stated = self.file.limits.checked(&self.document)?;
+        let at_terminal = (self.file.prompts == file::Prompts::Ignore).then_some(DIALOGUE_OUTPUT);
+        Ok(Limits { output: stated.output.or(at_terminal), ..stated })
     }
 
     fn statement(&self) -> Result<String, Diagnostic> {
@@ -260,6 +272,21 @@ impl Loader<'_> {
             }
         }
         Ok(submissions)
+    }
+
+    fn take_recording(&self, folder: &str, problem: &mut Problem) -> Result<(), Diagnostic> {
+        let recording = Recording::read(self.files.name(folder).as_ref())?;
+        if recording.groups.len() != problem.groups.len() {
+            let message = "the recorded cases are for other groups than these";
+            return Err(self.mistake(&["recorded".into()], message, "get a fresh copy of the problem"));
+        }
+        let sample = |(input, answer): &(String, String)| Sample {
+            input: input.clone().into(),
+            answer: Some(answer.clone().into()),
+        };
+        problem.samples = recording.samples.iter().map(sample).collect();
+        problem.recording = Some(recording);
+        Ok(())
     }
 
     fn check_gradable(&self, problem: &Problem) -> Result<(), Diagnostic> {

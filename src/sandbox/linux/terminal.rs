@@ -124,12 +124,13 @@ impl Typist<'_> {
     /// Returns when the program has ended, or has printed too much.
     fn run(&mut self, activity: Activity, ended: &AtomicBool) -> io::Result<()> {
         let mut idle_rounds = 0;
+        let mut is_printing = false;
         loop {
             let is_over = ended.load(SeqCst);
             let is_due = !is_over && self.ends.keys.is_some() && !is_readable(&self.ends.unread, 0)?;
             let is_mid_line = self.input[..self.typed].last().is_some_and(|last| *last != b'\n');
             let goes_on = self.typed < self.input.len() && (is_mid_line || self.pauses.len() >= MAX_TYPED_LINES);
-            let is_waiting = is_due && !goes_on && activity.is_waiting();
+            let is_waiting = is_due && !goes_on && !is_printing && activity.is_waiting();
             self.read_screen()?;
             if is_over || self.printed.len() as u64 >= self.most {
                 return Ok(());
@@ -142,8 +143,9 @@ impl Typist<'_> {
             let before = self.printed.len();
             let is_ready = is_readable(&self.ends.screen, 100_000 * idle_rounds)?;
             self.read_screen()?;
+            is_printing = self.printed.len() > before;
             // A pipe whose writers are gone is always ready.
-            if is_ready && self.printed.len() == before {
+            if is_ready && !is_printing {
                 std::thread::sleep(Duration::from_micros(200));
             }
         }
