@@ -90,3 +90,17 @@ fn a_sanitized_program_can_trace_nothing_but_its_own() {
         assert_verdict(&grade(&desk, "a.c", &source, &["--isolation", level, "--no-explain"]), "AC", "");
     }
 }
+
+#[test]
+fn a_function_is_not_blamed_for_what_its_driver_keeps() {
+    if !has("cc") || !has("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let problem = "learn: false\ncall: first(a)\nreturns: int\ninput:\n  - a: { list: 2, of: 1..2 }\n\
+                   groups:\n  - { name: memory, points: 1, sanitize: true }\n";
+    desk.write("problems/p/problem.yaml", problem).write("problems/p/reference.py", "def first(a):\n    return a[0]\n");
+    assert_verdict(&grade(&desk, "a.c", "int first(int *a, int n) { return a[0]; }\n", &[]), "AC", "");
+    let overruns = "int first(int *a, int n) {\nint b[2] = {0}; volatile int past = b[n]; // HERE\nreturn a[0]; }\n";
+    assert_explained(&desk, "a.c", overruns, "out_of_bounds", "index 2");
+}
