@@ -31,7 +31,7 @@ fn drawn_learned_and_shrunk_inputs_all_pass_the_filter() {
     assert_eq!(result["failure"]["input"].as_str().unwrap().trim().parse::<i64>().unwrap() % 7, 3);
 
     let refused = desk.grade(["wrong.c", "--problem", "double", "--input", "4"]);
-    refused.assert_refused(&["the filter legal.c drops it"]);
+    refused.assert_refused(&["legal.c drops it"]);
     assert_eq!(desk.grade(["wrong.c", "--problem", "double", "--input", "10"]).code, 0);
 }
 
@@ -53,7 +53,7 @@ fn a_bad_filter_gets_its_line_and_a_fix() {
     let mistakes = [
         ("cases: 20", "n != 1", &["problem.yaml:1", "the filter keeps only 1 of", "generator"][..]),
         ("", "42", &["problem.yaml:1", "42", "exit with 0 to keep"]),
-        ("", "(abort(), 0)", &["problem.yaml:1", "the filter legal.c fails"]),
+        ("", "(abort(), 0)", &["problem.yaml:1", "legal.c fails"]),
         ("samples: [2, 3]", "n % 2", &["problem.yaml:3", "sample 2 is not legal"]),
         ("tests: [{ name: odd, input: '3' }]", "n % 2", &["odd is not legal"]),
     ];

@@ -13,22 +13,24 @@ use crate::{
         layout::{Counted, Form, Kind, Range, Table},
         span::Notation,
         table::Rule,
-        wide::{Digits, MAX_DIGITS, Wide},
+        wide::{Digits, Wide},
     },
 };
+
+/// Those of 10^1e6.
+const MAX_VALUE_BITS: u64 = 3_321_929;
 
 impl Builder<'_> {
     pub(super) fn big(&mut self, name: &str, node: &Node, cell: Cell) -> Result<Declared, Diagnostic> {
         let description = cell.one();
         let range = cell.range;
         self.imply(range.is_filled(), node, format!("{name} has a value from {}", range.words()))?;
+        if self.bounds(&range.low).bits().max(self.bounds(&range.high).bits()) > MAX_VALUE_BITS {
+            let message = format!("{} can overflow a million digits", range.words());
+            return Err(node.mistake(message, "keep it within ±10^1e6"));
+        }
         let counts =
             Range { low: self.digit_count(&range.low), high: self.digit_count(&range.high), ..Range::indices(1) };
-        if self.extent(&counts.low).join(self.extent(&counts.high)).magnitude() > MAX_DIGITS.into() {
-            return Err(
-                node.mistake(format!("{} can overflow a million digits", range.words()), "keep it within ±10^1e6")
-            );
-        }
         let count_name = format!("the number of digits of {name}");
         let count = self.add_field(&count_name, node, Kind::Length(Counted::Digits), counts, Notation::INTEGER)?;
 

@@ -218,7 +218,7 @@ fn a_bad_declaration_gets_its_line_and_a_fix() {
         ("{ d: [tea, tea cake], k: 1..2 }", "could not tell where `d` ends"),
         ("{ d: { list: n, of: [tea, tea cake] } }", "could not tell where an item of `d` ends"),
         ("{ d: ['a  b'] }", "only single spaces"),
-        ("{ x: 1..10^1500000 }", "a million digits"),
+        ("{ x: 1..2^4000000 }", "a million digits"),
         ("{ x: 10^50..10^40 }", "is empty"),
         ("{ x: prev..9 }", "`prev` is the item before"),
         ("{ a: { list: n, of: 1..prev } }", "its own range with `first:`"),
