@@ -3,7 +3,7 @@
 use super::{json, outcome_text};
 use crate::{
     diagnostic::Diagnostic,
-    record::{GroupScore, Outcome, Points, Report, Verdict},
+    record::{GroupScore, Outcome, Points, Report, UnitTest, Verdict},
     text::{self, counted},
 };
 use serde::Serialize;
@@ -30,7 +30,7 @@ struct Test {
     visibility: Visibility,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Visibility {
     Visible,
@@ -82,7 +82,7 @@ fn score(outcome: &Outcome) -> Option<Points> {
     outcome.score.or((outcome.verdict == Verdict::Missing).then_some(Points(0.0)))
 }
 
-/// One for each group, or one for a problem without groups.
+/// One for each group or each of its unit tests, or one for a problem without groups.
 fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
     let problem = text::escape(&outcome.problem);
     let facts = report.problem(&outcome.problem);
@@ -108,7 +108,11 @@ fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
             if explained == Some(place) { outcome_text(&without_totals(outcome), facts) } else { String::new() };
         let visibility = if group.hidden { Visibility::AfterPublished } else { Visibility::Visible };
         let passed = group.verdict == Some(Verdict::Ac);
-        tests.push(Test { visibility, ..test(name, passed, Some(group.score), group.max_score, output) });
+        let own: Vec<&UnitTest> = outcome.tests.iter().filter(|test| test.group == group.name).collect();
+        if own.is_empty() {
+            tests.push(Test { visibility, ..test(name, passed, Some(group.score), group.max_score, output) });
+        }
+        tests.extend(own.into_iter().map(|own| Test { visibility, ..unit_test(&problem, own) }));
     }
     if explained.is_none() && outcome.failure.is_some() {
         let name = format!("{problem}: {}", outcome.verdict.meaning());
@@ -119,6 +123,12 @@ fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
     tests
 }
 
+fn unit_test(problem: &str, own: &UnitTest) -> Test {
+    let name = format!("{problem}, {}: {}", text::escape(&own.group), text::escape(&own.name));
+    let lines: Vec<String> = own.message.iter().flat_map(|message| message.lines()).map(text::escape).collect();
+    test(name, own.verdict == Verdict::Ac, Some(own.score), own.max_score, lines.join("\n"))
+}
+
 /// Counts, scores and peaks take in the hidden groups.
 fn without_totals(outcome: &Outcome) -> Outcome {
     let mut part = Outcome { score: None, cpu_ms: None, memory_kib: None, ..outcome.clone() };
@@ -126,6 +136,7 @@ fn without_totals(outcome: &Outcome) -> Outcome {
     part.cases.exhaustive = false;
     part.failed.clear();
     part.groups.clear();
+    part.tests.clear();
     part
 }
 

@@ -62,6 +62,10 @@ fn a_hidden_group_shows_no_test_and_ordinary_groups_go_on_beside_it() {
     let desk = problem(yaml, &[("test_jar.py", UNITTEST), ("reference.py", &program)]);
     let result = submit(&desk, "jar.py", &program.replace("return 2", "return 5"));
     assert_eq!(marks(&result), "90: AC WA AC");
+    let gradescope = desk.grade(["jar.py", "--problem", "p", "--format", "gradescope"]).json();
+    let scores: Vec<String> =
+        gradescope["tests"].as_array().unwrap().iter().map(|test| test["score"].to_string()).collect();
+    assert_eq!(scores, ["70", "10", "0", "10"]);
     assert!(!result.to_string().contains("test_b") && !result.to_string().contains("5 != 2"), "{result:#}");
 }
 

@@ -11,20 +11,20 @@ import org.junit.runner.manipulation.Filter;
 final class GradeJUnit4 implements GradeTests.Framework {
     @Override
     public void run(Class<?> tests, List<String> done) {
-        Request all = Request.aClass(tests);
-        run(all, all.getRunner().getDescription(), done);
+        run(tests, Request.aClass(tests).getRunner().getDescription(), done);
     }
 
-    private static void run(Request all, Description test, List<String> done) {
+    private static void run(Class<?> tests, Description test, List<String> done) {
         for (Description child : test.getChildren()) {
-            run(all, child, done);
+            run(tests, child, done);
         }
         String name = test.getMethodName();
         if (name == null || !test.isTest() || done.contains(name)) {
             return;
         }
         GradeTests.report("start", name, "");
-        Result result = new JUnitCore().run(all.filterWith(Filter.matchMethodDescription(test)));
+        // A request keeps its runner, and a filter changes that for good.
+        Result result = new JUnitCore().run(Request.aClass(tests).filterWith(Filter.matchMethodDescription(test)));
         if (!result.wasSuccessful()) {
             GradeTests.reportFailure(name, result.getFailures().get(0).getException());
         } else {

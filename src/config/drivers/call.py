@@ -16,7 +16,7 @@ ESCAPES = {code: f"\\u{code:04x}" for code in [*range(32), 34, 92]}
 
 
 def read_text(call: str, at: int) -> tuple[str, int]:
-    parts = []
+    parts: list[str] = []
     while True:
         end = call.index('"', at)
         escape = call.find("\\", at, end)
