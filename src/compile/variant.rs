@@ -64,11 +64,7 @@ pub fn with_sanitized(plain: Executable, host: &Host) -> Result<Executable> {
     let is_wanted = plain.language.syntax.is_c_family() || plain.language.variants.contains_key(&Variant::Sanitized);
     match plain.staged() {
         Some(staged) if is_wanted => {
-            let mut sanitized = rebuild(&plain, Variant::Sanitized, staged.clone(), host)?;
-            // A function's arguments and its result are left to our driver, which frees neither.
-            if plain.harnessed.function.is_some() {
-                sanitized = sanitized.with_appended(&[("ASAN_OPTIONS", ":detect_leaks=0".into())]);
-            }
+            let sanitized = rebuild(&plain, Variant::Sanitized, staged.clone(), host)?;
             Ok(Executable { sanitized: Some(Box::new(sanitized)), ..plain })
         }
         None if plain.files.is_some() => {

@@ -101,6 +101,8 @@ fn a_function_is_not_blamed_for_what_its_driver_keeps() {
                    groups:\n  - { name: memory, points: 1, sanitize: true }\n";
     desk.write("problems/p/problem.yaml", problem).write("problems/p/reference.py", "def first(a):\n    return a[0]\n");
     assert_verdict(&grade(&desk, "a.c", "int first(int *a, int n) { return a[0]; }\n", &[]), "AC", "");
+    let leaks = "#include <stdlib.h>\nint first(int *a, int n) {\nmalloc(77); // HERE\nreturn a[0]; }\n";
+    assert_explained(&desk, "a.c", leaks, "leak", "77 bytes");
     let overruns = "int first(int *a, int n) {\nint b[2] = {0}; volatile int past = b[n]; // HERE\nreturn a[0]; }\n";
     assert_explained(&desk, "a.c", overruns, "out_of_bounds", "index 2");
 }
