@@ -37,7 +37,7 @@ void grade_fill(void *start, unsigned long bytes) {
 }
 
 /* Memory that is not the program's is left for the sanitizer to report. */
-void grade_read(unsigned site, const void *start, unsigned long bytes) {
+void grade_used(unsigned site, const void *start, unsigned long bytes) {
   unsigned long at;
   if ((unsigned long)start < 4096 || __asan_region_is_poisoned((void *)start, bytes)) return;
   for (at = 0; at < bytes; at++)

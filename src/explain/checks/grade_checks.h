@@ -8,7 +8,7 @@ extern "C" {
 #endif
 void grade_note(unsigned grade_site, long grade_first, long grade_second);
 void grade_fill(void *grade_start, unsigned long grade_bytes);
-void grade_read(unsigned grade_site, const void *grade_start, unsigned long grade_bytes);
+void grade_used(unsigned grade_site, const void *grade_start, unsigned long grade_bytes);
 void grade_scanned(unsigned grade_site, long grade_wanted, long grade_got);
 unsigned grade_enter(unsigned grade_site);
 #ifdef __cplusplus
@@ -23,8 +23,8 @@ unsigned grade_enter(unsigned grade_site);
 /* Type classes up to 8 are integers, pointers and floating-point numbers. */
 #define GRADE_READ(site, ...)                                                                                          \
   (*(__extension__({                                                                                                   \
-       __auto_type grade_value = (__VA_ARGS__);                                                                        \
-       if (__builtin_classify_type(grade_value) <= 8) grade_read(site, &grade_value, sizeof grade_value);              \
+       __auto_type grade_datum = (__VA_ARGS__);                                                                        \
+       if (__builtin_classify_type(grade_datum) <= 8) grade_used(site, &grade_datum, sizeof grade_datum);              \
      }),                                                                                                               \
      &(__VA_ARGS__)))
 
@@ -33,9 +33,9 @@ unsigned grade_enter(unsigned grade_site);
 #define GRADE_FILL(name) grade_fill((void *)&name, __is_trivial(__typeof__(name)) ? sizeof name : 0)
 #define GRADE_READ(site, ...) (grade_check(site, (__VA_ARGS__)), (__VA_ARGS__))
 
-template <class GradeValue> void grade_check(unsigned grade_site, const GradeValue &grade_value) {
+template <class GradeValue> void grade_check(unsigned grade_site, const GradeValue &grade_datum) {
   if (!__is_class(GradeValue) && !__is_union(GradeValue))
-    grade_read(grade_site, (const void *)__builtin_addressof(grade_value), sizeof grade_value);
+    grade_used(grade_site, (const void *)__builtin_addressof(grade_datum), sizeof grade_datum);
 }
 template <class GradeItem, __SIZE_TYPE__ grade_count> void grade_check(unsigned, const GradeItem (&)[grade_count]) {}
 /* An array of variable length fits no template. */
