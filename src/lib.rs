@@ -24,6 +24,7 @@ mod record;
 mod report;
 mod repository;
 mod sandbox;
+mod similarity;
 mod source;
 mod store;
 mod suite;

@@ -10,6 +10,7 @@ mod harness;
 mod languages;
 mod packages;
 mod peers;
+mod similar;
 mod spawn;
 mod untidy;
 
@@ -26,6 +27,7 @@ const TOPICS: &[Topic] = &[
     ("course", course::measure),
     ("class", class::measure),
     ("explain", explain::measure),
+    ("similar", similar::measure),
     ("packages", packages::measure),
     ("generation", generation::measure),
 ];

@@ -12,6 +12,7 @@ pub mod outputs;
 pub mod regrade;
 mod roster;
 mod sheet;
+pub mod similar;
 pub mod stress;
 pub mod summary;
 mod time;

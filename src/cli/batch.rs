@@ -1,13 +1,15 @@
 //! `grade batch DIR|ZIP --problem ID... --out DIR`
 
 use super::{
+    download::{DownloadFlags, load_problems},
     exit::{self, Exit},
     flags::{self, HostFlags, JudgeFlags},
     gradebook::{GradebookFlags, Sheets},
     output::{self, OutputFlags},
+    similar::BackgroundFlags,
 };
 use crate::{
-    batch::{self, Batch, Class, Pattern, Roster, Topics, adjust, outputs, regrade::Regrade, summary},
+    batch::{self, Batch, Class, adjust, outputs, regrade::Regrade, summary},
     config::{Config, Course},
     diagnostic::Diagnostic,
     engine,
@@ -15,13 +17,12 @@ use crate::{
     problem::{Catalog, Problem},
     progress::Progress,
     record::{Fate, Points, ProblemFacts, Report, Shard},
-    report::suspicion,
+    report::{similarity, suspicion},
     sandbox::Isolation,
     text::{counted, escape},
     units::Time,
 };
 use anyhow::{Context, Result};
-use encoding_rs::Encoding;
 use std::{
     io::Write,
     path::{Path, PathBuf},
@@ -29,11 +30,11 @@ use std::{
 };
 
 #[derive(clap::Args)]
+#[command(mut_group("BackgroundFlags", |group| group.requires("similar")))]
 #[command(after_help = "Example:\n  grade batch submissions.zip --problem 1337 --problem 2444 --out results")]
 pub struct Args {
-    /// The class's folder or ZIP file, as the LMS gave it
-    #[arg(value_name = "DIR|ZIP")]
-    download: PathBuf,
+    #[command(flatten)]
+    download: DownloadFlags,
     /// A problem's id, or the path to its folder; repeatable
     #[arg(long = "problem", short, value_name = "ID|PATH")]
     problems: Vec<String>,
@@ -43,15 +44,6 @@ pub struct Args {
     /// Show whose each file is and for which problem, and run nothing
     #[arg(long, conflicts_with_all = ["format", "reports"])]
     dry_run: bool,
-    /// The list of students (CSV, TSV or xlsx), which adds names and marks MISSING
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// The layout, where it is not recognised, such as '{id}_{name}/{problem}'
-    #[arg(long, value_name = "PATTERN")]
-    pattern: Option<Pattern>,
-    /// The encoding of file names that are not marked as UTF-8, such as cp949
-    #[arg(long, value_name = "NAME", value_parser = encoding)]
-    name_encoding: Option<&'static Encoding>,
     /// Grade only this student, and keep the other results in --out; repeatable
     #[arg(long, value_name = "STUDENT", conflicts_with_all = ["shard", "dry_run"])]
     only: Vec<String>,
@@ -73,6 +65,11 @@ pub struct Args {
     /// Grade share I of N, for `grade report` to merge
     #[arg(long, value_name = "I/N", conflicts_with = "fill")]
     shard: Option<Shard>,
+    /// Add the programs that are unusually alike to the report
+    #[arg(long, conflicts_with = "shard")]
+    similar: bool,
+    #[command(flatten)]
+    background: BackgroundFlags,
     #[command(flatten)]
     gradebook: GradebookFlags,
     #[command(flatten)]
@@ -88,7 +85,7 @@ impl Args {
         Course {
             problems: (!self.problems.is_empty()).then(|| self.problems.clone()),
             weights: self.weights.iter().cloned().collect(),
-            roster: self.roster.clone(),
+            roster: self.download.roster.clone(),
             ..self.gradebook.course()
         }
     }
@@ -96,18 +93,6 @@ impl Args {
     fn course(&self, config: &Config) -> Result<Course, Diagnostic> {
         Ok(self.own_settings().over(config.course.assignment(self.assignment.as_deref())?))
     }
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding, String> {
-    let label = match name.to_lowercase().as_str() {
-        "cp949" | "ms949" | "uhc" => "euc-kr",
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp950" => "big5",
-        _ => name,
-    };
-    let known = Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible());
-    known.ok_or_else(|| "use a name such as cp949, shift_jis, gbk, cp866 or windows-1252".to_owned())
 }
 
 fn weight(text: &str) -> Result<(String, f64), &'static str> {
@@ -120,7 +105,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let course =
         config.as_ref().ok().and_then(|config| args.course(config).ok()).unwrap_or_else(|| args.own_settings());
     let sheets = course.roster.iter().chain(&course.adjust).chain(&args.gradebook.fill);
-    args.output.spare(&sheets.chain([&args.download]).cloned().collect::<Vec<_>>())?;
+    args.output.spare(&sheets.chain([&args.download.path]).cloned().collect::<Vec<_>>())?;
     let mut closing = String::new();
     let work = |report: &mut Report| grade(&args, config?, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
@@ -145,12 +130,14 @@ fn grade(
     check_weights(args, &course, &problems, &catalog)?;
     let sheets = Sheets::read(&course, &args.gradebook)?;
     if let Some(out) = &args.out {
-        sheets.spare(out, std::slice::from_ref(&args.download))?;
-        outputs::keep_apart(out, &args.download)?;
+        sheets.spare(out, std::slice::from_ref(&args.download.path))?;
+        outputs::keep_apart(out, &args.download.path)?;
     }
 
     let reading = progress.stage("Reading the submissions", None);
-    let class = take_in(args, &problems, &catalog, &config, sheets.roster().as_ref())?;
+    let class = args.download.take_in(&problems, &config, sheets.roster().as_ref())?;
+    let corpus =
+        args.similar.then(|| args.background.gather(&class, &args.download, &problems, &config)).transpose()?;
     drop(reading);
     let regrade = Regrade::plan(args.out.as_deref(), &args.only, &class)?;
     if let Some(adjustments) = &sheets.adjustments {
@@ -166,11 +153,11 @@ fn grade(
     *closing = summary::concerns(&class);
     anstream::stderr().write_all(summary::headline(&class).as_bytes()).ok();
     if !has_work {
-        let message = format!("there is nothing to grade in {}", args.download.display());
+        let message = format!("there is nothing to grade in {}", args.download.path.display());
         return Err(Diagnostic::new(message).fix("--dry-run shows what becomes of each file").into());
     }
 
-    let host = open_host(config, progress, &[&args.download, out])?;
+    let host = open_host(config, progress, &[&args.download.path, out])?;
     // Every case runs, so that the report can map the failing inputs.
     let options = engine::Options { all: true, reveal: args.reveal, ..args.judge.options() };
     let mut run = |stress: Option<Time>| -> Result<_> {
@@ -208,6 +195,11 @@ fn grade(
         *closing += "Kept the overrides, comments and extensions of the earlier run; --adjust replaces them.\n";
     }
     sheets.apply(report)?;
+    if let Some(corpus) = corpus {
+        let found = corpus.compare_graded(&report.results, host.config.jobs, &host.progress)?;
+        *closing += &similarity::summary(&found);
+        report.similarity = Some(found);
+    }
     *closing += &sheets.write(out, report, regrade.earlier())?;
     for suspicion in suspicion::suspicions(report) {
         *closing += &format!("{}\n", escape(&suspicion.to_string()));
@@ -251,38 +243,6 @@ fn check_weights(args: &Args, course: &Course, problems: &[Problem], catalog: &C
         }
     }
     Ok(())
-}
-
-fn load_problems(names: &[String], catalog: &Catalog) -> Result<Vec<Problem>> {
-    let mut problems: Vec<Problem> = Vec::new();
-    for name in names {
-        let problem = catalog.load(name)?;
-        if problems.iter().any(|other| other.id == problem.id) {
-            return Err(Diagnostic::new(format!("problem {} is given twice", problem.id)).fix("name it once").into());
-        }
-        problems.push(problem);
-    }
-    Ok(problems)
-}
-
-fn take_in(
-    args: &Args,
-    problems: &[Problem],
-    catalog: &Catalog,
-    config: &Config,
-    roster: Option<&Roster>,
-) -> Result<Class> {
-    // A student's number or name may happen to be some problem's too, as `pascal` is.
-    let is_students = roster.map(Roster::word_test);
-    let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
-    let options = batch::Options {
-        topics: Topics::new(problems, known),
-        config,
-        pattern: args.pattern.as_ref(),
-        name_encoding: args.name_encoding,
-        roster,
-    };
-    Class::take_in(&args.download, &options)
 }
 
 fn open_host(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Result<Host> {

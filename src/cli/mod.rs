@@ -5,6 +5,7 @@ mod cases;
 mod describe;
 mod dispatch;
 mod doctor;
+mod download;
 mod exit;
 mod export;
 mod flags;
@@ -17,6 +18,7 @@ mod one_input;
 mod output;
 mod report;
 mod show;
+mod similar;
 mod stress;
 mod verify;
 mod watch;
@@ -43,6 +45,8 @@ struct Cli {
 enum Command {
     /// Grade a class from its folder or ZIP file, and write the gradebook
     Batch(Box<batch::Args>),
+    /// Find the programs of a class that are unusually alike
+    Similar(Box<similar::Args>),
     /// Merge saved results, and write them in any format
     Report(Box<report::Args>),
     /// List the problems
@@ -90,6 +94,7 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
     match cli.command {
         None => grade::run(cli.grade, Cli::command, progress),
         Some(Command::Batch(args)) => batch::run(*args, progress),
+        Some(Command::Similar(args)) => similar::run(*args, progress),
         Some(Command::List(args)) => list::run(args),
         Some(Command::Show(args)) => show::run(args, progress),
         Some(Command::Cases(args)) => cases::run(args, progress),

@@ -21,17 +21,16 @@ pub struct OutputFlags {
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     format: Format,
     /// Also write a format to a file; repeatable
-    #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = report_target)]
+    #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = report_target::<Format>)]
     reports: Vec<(Format, PathBuf)>,
 }
 
-fn report_target(text: &str) -> Result<(Format, PathBuf), String> {
+pub fn report_target<F: ValueEnum>(text: &str) -> Result<(F, PathBuf), String> {
     let (name, path) =
         text.split_once('=').filter(|(_, path)| !path.is_empty()).ok_or("write it as in json=results.json")?;
-    let format = Format::from_str(name, true).map_err(|_| {
-        let known = Format::value_variants()
-            .iter()
-            .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
+    let format = F::from_str(name, true).map_err(|_| {
+        let known =
+            F::value_variants().iter().filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
         format!("`{name}` is not one of {}", known.collect::<Vec<_>>().join(", "))
     })?;
     Ok((format, path.into()))
@@ -48,15 +47,8 @@ impl OutputFlags {
         exit.and_then(|exit| emitted.map(|()| exit))
     }
 
-    /// Refuses to write a report over a file that the command reads.
     pub fn spare(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-        let targets: Vec<PathBuf> = self.reports.iter().filter_map(|(_, path)| path.canonicalize().ok()).collect();
-        match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
-            None => Ok(()),
-            Some(input) => {
-                Err(Diagnostic::new(format!("--report would overwrite {}", input.display())).fix("name another file"))
-            }
-        }
+        spare(&self.reports, inputs)
     }
 
     /// Writes every target even if one fails, and then reports the first failure.
@@ -99,6 +91,17 @@ impl OutputFlags {
     }
 }
 
+/// Refuses to write a report over a file that the command reads.
+pub fn spare<F>(reports: &[(F, PathBuf)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+    let targets: Vec<PathBuf> = reports.iter().filter_map(|(_, path)| path.canonicalize().ok()).collect();
+    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
+        None => Ok(()),
+        Some(input) => {
+            Err(Diagnostic::new(format!("--report would overwrite {}", input.display())).fix("name another file"))
+        }
+    }
+}
+
 fn render(format: Format, report: &Report) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     report::write(format, report, &mut bytes)?;
@@ -110,6 +113,10 @@ pub fn write_file(format: Format, report: &Report, path: &Path) -> Result<()> {
     if format == Format::Human {
         bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
     }
+    write_bytes(&bytes, path)
+}
+
+pub fn write_bytes(bytes: &[u8], path: &Path) -> Result<()> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
     written.map_err(|error| {
         let message = format!("cannot write {}: {error}", path.display());

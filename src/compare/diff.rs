@@ -11,6 +11,14 @@ pub struct Diff {
     pub actual_lines: usize,
 }
 
+impl Diff {
+    /// As much of the actual output as it holds.
+    pub fn actual_text(&self) -> String {
+        let lines = self.rows.iter().flat_map(|row| &row.actual);
+        lines.flat_map(|line| &line.spans).map(|span| span.text.as_str()).collect()
+    }
+}
+
 /// Two lines side by side. A side is null where only the other has a line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Row {

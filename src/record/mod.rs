@@ -6,6 +6,7 @@ mod explanation;
 mod outcome;
 mod report;
 mod shard;
+mod similarity;
 mod unit_test;
 mod verdict;
 
@@ -15,5 +16,6 @@ pub use explanation::*;
 pub use outcome::*;
 pub use report::*;
 pub use shard::{Part, Shard};
+pub use similarity::*;
 pub use unit_test::UnitTest;
 pub use verdict::Verdict;

@@ -28,6 +28,9 @@ pub struct Report {
     /// Present when this is one part of a run split with `--shard`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<super::Part>,
+    /// With `--similar`, the programs that are unusually alike. It is for the teacher alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub similarity: Option<super::Similarity>,
     /// Why the run ended before it was complete.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -44,6 +47,7 @@ impl Default for Report {
             deadline: None,
             unmatched: Vec::new(),
             shard: None,
+            similarity: None,
             error: None,
         }
     }

@@ -21,6 +21,7 @@ mod markdown;
 mod merge;
 pub mod phrase;
 mod sheet;
+pub mod similarity;
 pub mod suspicion;
 mod tap;
 mod unit_tests;

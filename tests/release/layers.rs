@@ -18,7 +18,7 @@ const LAYERS: &[&[&str]] = &[
     &["problem", "compile"],
     &["host"],
     &["toolchain"],
-    &["config", "harness"],
+    &["config", "similarity", "harness"],
     &["syntax"],
     &["case"],
     &["record", "input"],

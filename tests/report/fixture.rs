@@ -161,6 +161,11 @@ fn snail_result(number: usize) -> Value {
             let mut result = outcome("1337", "RE", "it crashed", |n| n == 5 || n == 60);
             let group = |name| json!({ "name": name, "verdict": "RE", "score": 0, "max_score": 50, "hidden": false });
             result["groups"] = json!([group("small"), group("large")]);
+            result["failure"]["args"] = json!(["-n", "two words"]);
+            result["failure"]["files"] = json!([{ "name": "in.csv", "text": "a,b\n" }]);
+            let test = json!({ "group": "large", "name": "test_five", "verdict": "WA", "score": 0, "max_score": 5, "message": "4 != 5" });
+            result["tests"] = json!([test]);
+            result["failure"]["dialogue"] = "Size? 5\n".into();
             result["cases"] = json!({ "total": 100, "run": 15, "passed": 13, "exhaustive": true });
             result["not_run"] = json!([{ "first": 6, "last": 50 }, { "first": 61, "last": 100 }]);
             result

@@ -1,10 +1,12 @@
 //! The HTML page, the gradebooks and students' feedback.
 
+mod answers;
 #[path = "../common/mod.rs"]
 mod common;
 mod fixture;
 mod gradebooks;
 mod page;
+mod similar;
 
 use common::Desk;
 use serde_json::Value;

@@ -3,7 +3,7 @@
 use crate::{
     common::{Desk, Ran, available, has, repository},
     fixture::{class, outcome, term, without_students},
-    render,
+    render, similar,
 };
 use serde_json::json;
 use std::process::Command;
@@ -34,6 +34,7 @@ fn works_in_a_real_browser() {
     render(&desk, &single, "single.html");
     render(&desk, &without_students(solutions.into()), "repository.html");
     render(&desk, &empty, "empty.html");
+    similar::write_page(&desk);
     let mut node = Command::new("node");
     node.arg(folder.join("page.test.js"))
         .env("PAGES", desk.path(""))

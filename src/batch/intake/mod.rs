@@ -20,6 +20,7 @@ mod scan;
 mod spool;
 mod students;
 mod topics;
+mod written;
 
 use super::roster::Roster;
 use crate::{
@@ -66,6 +67,8 @@ pub struct Class {
     pub submissions: Vec<Vec<Submission>>,
     pub files: Vec<FileAccount>,
     pub unknown_owners: BTreeSet<UnknownOwners>,
+    /// For each member.
+    own_files: Vec<Vec<written::OwnFile>>,
     spool: Spool,
 }
 
@@ -148,6 +151,7 @@ impl Class {
         let (members, unknown_owners) = students::gather(&found, places, options.roster);
         let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
         let mut submissions = Vec::new();
+        let mut own_files = Vec::new();
         for member in &members {
             let placed = |index: &usize| Some((&found[*index], places[*index].as_ref()?));
             let files = member
@@ -167,6 +171,7 @@ impl Class {
                 }
             }
             submissions.push(own);
+            own_files.push(written::latest(member.files.iter().filter_map(placed)));
             for (index, file) in member.files.iter().zip(chooser.files) {
                 accounts.entry(*index).or_default().push(file.account);
             }
@@ -197,7 +202,7 @@ impl Class {
             accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, nobodys)])
         };
         let files = found.iter().enumerate().flat_map(accounted).collect();
-        Ok(Self { layouts, members, submissions, files, unknown_owners, spool })
+        Ok(Self { layouts, members, submissions, files, unknown_owners, own_files, spool })
     }
 
     pub fn students(&self) -> Vec<Student> {

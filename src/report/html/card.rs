@@ -5,8 +5,8 @@ use super::{
     names::Names,
 };
 use crate::{
-    record::{Outcome, ProblemFacts, Verdict},
-    report::inputs,
+    record::{Failure, Outcome, ProblemFacts, Verdict},
+    report::{inputs, phrase},
     text::{clip, counted, escape},
 };
 use std::collections::BTreeSet;
@@ -42,7 +42,7 @@ impl Card {
             verdict: first.verdict,
             verdicts: outcomes().map(|outcome| outcome.verdict).collect(),
             is_prose: title.is_some() || failure.diff.is_none(),
-            input: failure.input.map(|input| clip(&escape_lines(&input, "↵"), 40)),
+            input: given(&failure),
             example: title.is_some().then(|| summary.clone()),
             title: title.unwrap_or(summary),
             notes: group.shared_notes().into_iter().map(|note| escape_lines(note, "\n")).collect(),
@@ -76,6 +76,13 @@ fn observed_title(group: &Group, problem: &ProblemFacts) -> Option<String> {
         Verdict::Tle | Verdict::Mle | Verdict::Ole => Some(first.verdict.meaning().to_owned()),
         _ => None,
     }
+}
+
+/// The start of the arguments and the input, if there were any.
+fn given(failure: &Failure) -> Option<String> {
+    let input = escape_lines(failure.input.as_deref().unwrap_or_default(), "↵");
+    let words = format!("{} {input}", phrase::arguments(&failure.args));
+    Some(clip(words.trim(), 40)).filter(|words| !words.is_empty())
 }
 
 fn escape_lines(text: &str, line_end: &str) -> String {

@@ -1,6 +1,6 @@
 //! What the page's script reads: `Data` in script/data.d.ts.
 
-use super::names::Names;
+use super::{names::Names, similar::Similar};
 use crate::{
     record::{Outcome, ProblemFacts, Report, Student, Verdict},
     report::{
@@ -21,6 +21,7 @@ struct Data<'a> {
     problems: &'a [ProblemFacts],
     students: Vec<Named<'a>>,
     meanings: BTreeMap<Verdict, &'static str>,
+    similar: Option<&'a Similar<'a>>,
 }
 
 #[derive(Serialize)]
@@ -34,6 +35,7 @@ struct Named<'a> {
 #[derive(Serialize)]
 struct Wording {
     input_label: Option<String>,
+    arguments: Option<String>,
     beside_score: Option<String>,
     lateness: Option<String>,
     is_late: bool,
@@ -46,6 +48,9 @@ impl Wording {
         let growth = failure.and_then(|failure| failure.explanation.as_ref()?.growth.as_ref());
         Self {
             input_label: failure.map(|failure| phrase::input_label(outcome, failure)),
+            arguments: failure
+                .filter(|failure| !failure.args.is_empty())
+                .map(|failure| phrase::arguments(&failure.args)),
             beside_score: adjustment::beside_score(outcome),
             lateness: adjustment::lateness(outcome),
             is_late: is_late(outcome),
@@ -55,7 +60,7 @@ impl Wording {
 }
 
 /// In a form that cannot end the element that holds it.
-pub fn json(report: &Report, book: &Gradebook, names: &Names) -> Result<String> {
+pub fn json(report: &Report, book: &Gradebook, names: &Names, similar: Option<&Similar>) -> Result<String> {
     let students = book.rows.iter().map(|row| &row.student);
     let data = Data {
         results: &report.results,
@@ -63,6 +68,7 @@ pub fn json(report: &Report, book: &Gradebook, names: &Names) -> Result<String> 
         problems: &book.problems,
         students: students.map(|student| Named { student, label: names.of(&student.key) }).collect(),
         meanings: Verdict::ALL.into_iter().map(|verdict| (verdict, verdict.meaning())).collect(),
+        similar,
     };
     Ok(serde_json::to_string(&data)?.replace('<', "\\u003c"))
 }

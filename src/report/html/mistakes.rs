@@ -59,7 +59,7 @@ fn by_explanation(entry: Entry<'_>) -> Option<Likeness<'_>> {
 
 /// Such a kind covers many mistakes, which only its message tells apart.
 pub fn is_vague(kind: Mistake) -> bool {
-    matches!(kind, Mistake::Crash | Mistake::InputRule)
+    matches!(kind, Mistake::Crash | Mistake::InputRule | Mistake::BrokenRule)
 }
 
 /// Failing everything says nothing about the cause, and where a slow program gives up depends on the machine.
@@ -79,10 +79,8 @@ fn symptom_if_fails_most(outcome: &Outcome) -> Option<String> {
 
 /// What went wrong on the input shown, with as much of the wrong output as is kept.
 fn symptom(failure: &Failure) -> String {
-    let rows = failure.diff.iter().flat_map(|diff| &diff.rows);
-    let spans = rows.flat_map(|row| &row.actual).flat_map(|line| &line.spans);
-    let output: String = spans.map(|span| span.text.as_str()).collect();
-    format!("{}\n{output}", cause(failure))
+    let output = failure.diff.as_ref().map(|diff| diff.actual_text()).unwrap_or_default();
+    format!("{}\n{}\n{output}", failure.args.join(" "), cause(failure))
 }
 
 fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
@@ -95,7 +93,7 @@ fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
         Verdict::Tle | Verdict::Mle | Verdict::Ole => (None, String::new()),
         Verdict::Ce | Verdict::Pe => (None, gist(&failure.summary)),
         // Nothing is known of a hidden case but its number.
-        _ if failure.hidden => (None, format!("{:?}", failure.case)),
+        _ if failure.hidden => (None, failure.case.unwrap_or_default().to_string()),
         // Every student words a prompt differently.
         _ if failure.summary.contains("the prompt \"") => (None, "prompt".to_owned()),
         _ => (failure.input.as_deref(), symptom(failure)),

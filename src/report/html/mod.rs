@@ -5,12 +5,15 @@ mod card;
 mod data;
 mod mistakes;
 mod names;
+mod similar;
 mod view;
 
 use super::{
     adjustment,
     gradebook::{Gradebook, is_late},
     phrase,
+    similarity::CAUTION,
+    suspicion::suspicions,
 };
 use crate::{
     record::{Fate, FileAccount, Report, Verdict},
@@ -19,10 +22,13 @@ use crate::{
 use anyhow::Result;
 use askama::Template;
 use names::Names;
+use similar::Similar;
 use view::{Figures, Problem};
 
 /// Of the students who share a mistake, before the reader asks for the rest.
 const NAMES_SHOWN: usize = 8;
+/// Of a cluster, likewise.
+const PAIRS_SHOWN: usize = 3;
 /// With more, a printed row runs over several lines.
 const PROBLEMS_ACROSS_PAPER: usize = 6;
 
@@ -31,6 +37,7 @@ const STYLE: &str = concat!(
     include_str!("style/table.css"),
     include_str!("style/overview.css"),
     include_str!("style/detail.css"),
+    include_str!("style/similar.css"),
     include_str!("style/print.css"),
 );
 const SCRIPT: &str = concat!(
@@ -42,6 +49,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/diff.js"),
     include_str!("script/failure.js"),
     include_str!("script/detail.js"),
+    include_str!("script/pair.js"),
     include_str!("script/dialog.js"),
     include_str!("script/search.js"),
     include_str!("script/grid.js"),
@@ -60,6 +68,7 @@ struct Page<'a> {
     /// The files that may be submissions, and need the teacher's decision.
     undecided: Vec<&'a FileAccount>,
     skipped: Vec<&'a FileAccount>,
+    similar: Option<&'a Similar<'a>>,
     data: String,
 }
 
@@ -68,6 +77,7 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
     let names = Names::new(&book);
     let left_out = report.files.iter().filter(|file| file.fate != Fate::Graded);
     let (skipped, undecided) = left_out.partition(|file| file.fate == Fate::Skipped);
+    let similar = report.similarity.as_ref().map(|similarity| Similar::of(similarity, &names));
     let page = Page {
         report,
         book: &book,
@@ -77,7 +87,8 @@ pub fn render(report: &Report) -> Result<Vec<u8>> {
         names: &names,
         undecided,
         skipped,
-        data: data::json(report, &book, &names)?,
+        similar: similar.as_ref(),
+        data: data::json(report, &book, &names, similar.as_ref())?,
     };
     Ok(page.render()?.into_bytes())
 }

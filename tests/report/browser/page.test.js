@@ -298,7 +298,7 @@ onPage("term", "mistakes are grouped by their explanation, and not by a trivial 
 
 onPage("term", "the page says whose, where and how many", async (page) => {
   assert.deepEqual(await texts(page, "#grid th:has-text('Twin')"), ["Twin Sample (2026068)", "Twin Sample (2026069)"]);
-  assert.equal(await text(page, ".notice strong"), "1 file could not be graded.");
+  assert.equal(await text(page, ".notice:has(a) strong"), "1 file could not be graded.");
   assert.deepEqual(await texts(page, "summary"), ["1 file could not be graded", "2 files needed no grading"]);
   assert.match(await text(page, "#grid tr:has-text('2026020')"), /100\s+WA 33\.33\s+WA 33\.33\s+166\.66$/);
   assert.match(await text(page, "#grid tr:has-text('2026019')"), /AC 80\s+100 less 20 for lateness/);
@@ -308,6 +308,32 @@ onPage("term", "the page says whose, where and how many", async (page) => {
   await press(page, "ArrowRight", "ArrowRight", "ArrowRight");
   assert.match(await text(page, "#detail"), /1 day 1 hour late[^]*See me\./);
   await press(page, "Escape");
+  await openResult(page, "Sample Student 17");
+  assert.match(await text(page, "#detail"), /Arguments: -n 'two words'[^]*The file in\.csv\s+a,b[^]*Size\? 5/);
+  assert.match(await text(page, "#detail"), /WA large: test_five, 0 \/ 5\s+4 != 5/);
+  await press(page, "Escape");
   await openResult(page, "Sample Student 13");
   assert.deepEqual(await texts(page, ".gutter"), ["≠ 1", "≠ 1"]);
+});
+
+onPage("similar", "a cluster's pairs open side by side, by keyboard and on paper", async (page) => {
+  assert.equal(await text(page, ".cluster h4"), "A cluster of 3: first, same, second");
+  assert.match(await text(page, "#similar"), /Programs in python\s+too short to judge/);
+  assert.match(await text(page, ".pairs code >> text=script"), /=1\+1<\/script><img src=x/);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.match((await printed(page)).join(""), /first and same +1\.00[^]*identical[^]*own\d and own\d/);
+
+  await press(page, "Tab", "Enter", "ArrowRight");
+  await page.reload();
+  assert.equal(await text(page, "#detail-title"), "first and second");
+  assert.match(await text(page, ".pointer.own"), /^this pair 0\.\d\d$/);
+  for (const side of await page.locator(".listing").all()) {
+    assert.match((await texts(side, ".matched")).join(""), /\* 3 \+ 1\) \/ 2/);
+    assert.doesNotMatch((await texts(side, ".matched")).join(""), /spare|41/);
+  }
+  await page.locator(".jumps button").first().press("Enter");
+  assert.ok((await page.locator(".listing >> nth=1").evaluate((side) => side.scrollTop)) > 0);
+  const paper = (await printed(page)).join("");
+  assert.match(paper, /\[1\][^]*print\(longest, primes\)[^]*print\(most, found\)/);
+  assert.doesNotMatch(paper, /cluster/);
 });

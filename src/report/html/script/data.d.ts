@@ -8,10 +8,48 @@ interface Data {
   students: { key: string; id: string | null; name: string | null; label: string; comment?: string }[];
   wording: Wording[];
   meanings: Record<Verdict, string>;
+  similar: Similar | null;
+}
+
+interface Similar {
+  pairs: SimilarPair[];
+  cohorts: Cohort[];
+  listings: Listing[];
+  caution: string;
+}
+
+interface SimilarPair {
+  names: string[];
+  score: number;
+  flagged: boolean;
+  cohort: number;
+  standing: string;
+  reasons: string[];
+  listings: number[];
+  matches: Lines[][];
+}
+
+interface Cohort {
+  title: string;
+  too_short: boolean;
+  threshold: number;
+  histogram: number[];
+}
+
+interface Listing {
+  submission: string;
+  sources: SourceText[];
+}
+
+interface Lines {
+  file: number;
+  first: number;
+  last: number;
 }
 
 interface Wording {
   input_label: string | null;
+  arguments: string | null;
   beside_score: string | null;
   lateness: string | null;
   is_late: boolean;
@@ -47,8 +85,18 @@ interface Outcome {
   notes: string[];
   failed?: { first: number; last: number; verdict: Verdict }[];
   not_run?: { first: number; last: number }[];
+  tests?: UnitTest[];
   groups?: { name: string; verdict: Verdict | null; score: number; max_score: number }[];
   hand_in?: Attempt & { sources?: SourceText[]; earlier?: (Attempt & { submission: string })[] };
+}
+
+interface UnitTest {
+  group: string;
+  name: string;
+  verdict: Verdict;
+  score: number;
+  max_score: number;
+  message: string | null;
 }
 
 interface Attempt {
@@ -74,6 +122,8 @@ interface Failure {
   accepted_by?: string;
   log?: string;
   input_file?: string;
+  files?: { name: string; text: string; bytes?: number }[];
+  dialogue?: string;
   explanation?: Explanation;
 }
 

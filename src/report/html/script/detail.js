@@ -23,6 +23,15 @@ function groupsView({ groups = [], score }) {
   return [list("plain", rows), roundingShows && make("p", "footnote", "These are added up before they are rounded.")];
 }
 
+/**
+ * @param {UnitTest} test
+ * @returns {Child[]}
+ */
+function unitTestView({ group, name, verdict, score, max_score, message }) {
+  const title = printable([group, name].filter(Boolean).join(": "));
+  return [badge(verdict), ` ${title}, ${points(score)} / ${points(max_score)}`, message && block(message)];
+}
+
 /** @param {Attempt} attempt */
 function handedIn({ submitted_at, late }) {
   return [submitted_at, late && "late"].filter(Boolean).join(", ");
@@ -93,6 +102,7 @@ function showDetail(host, result) {
       ),
     ),
     part("Which inputs fail", outcome.failed && resultMap(result, "large")),
+    part("Unit tests", list("plain", (outcome.tests ?? []).map(unitTestView))),
     part("Groups", ...groupsView(outcome)),
     part("Source", ...sources.map((source) => sourceView(source, blamedLine(outcome, source)))),
     part(

@@ -45,13 +45,22 @@ function attachment(path) {
   return Object.assign(make("a", "", "Open the whole input."), { href });
 }
 
-/** @param {Failure} failure */
-function inputView({ input, input_bytes, input_file, hidden }) {
+/**
+ * Everything that the program was given.
+ * @param {Failure} failure
+ * @param {Wording} wording
+ */
+function inputView({ input, input_bytes, input_file, hidden, files = [] }, { arguments: words }) {
   const size = !!input_bytes && `This is the start of ${counted(input_bytes, "byte")}. `;
   return [
-    input !== null && block(input || "(empty)"),
+    words && make("p", "given", "Arguments: ", make("code", "", words)),
+    input !== null && (input || (!words && files.length === 0)) && block(input || "(empty)"),
     hidden && input === null && make("p", "muted", "This case is hidden."),
     (size || input_file) && make("p", "footnote", size, input_file && attachment(input_file)),
+    ...files.flatMap(({ name, text, bytes }) => [
+      make("p", "given", `The file ${printable(name)}`, !!bytes && `, the start of ${counted(bytes, "byte")}`),
+      block(text || "(empty)"),
+    ]),
   ];
 }
 
@@ -77,7 +86,8 @@ function failureView(result) {
   return [
     summary,
     failure.explanation && explanationView(failure.explanation, wording),
-    part(wording.input_label ?? "", ...inputView(failure)),
+    part(wording.input_label ?? "", ...inputView(failure, wording)),
+    part("In a terminal", failure.dialogue && block(failure.dialogue)),
     part("Output", failure.diff && diffView(failure.diff)),
     part(verdict === "CE" ? "Compiler messages" : "Error output", failure.log && block(failure.log)),
   ];

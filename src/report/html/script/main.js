@@ -16,8 +16,13 @@ function membersOf(card) {
   return all(card, "[data-result]").map(resultOf);
 }
 
-/** @param {HTMLTableElement} table */
-function setUpPage(table) {
+/**
+ * Makes the grid, the maps and the mistakes work, and returns what the dialog can open, by name.
+ * @param {HTMLTableElement} table
+ * @param {(name: string, among?: string[]) => void} open
+ * @returns {Map<string, Openable>}
+ */
+function setUpResults(table, open) {
   const cards = all(document, ".mistakes > li");
   /** @type {Map<number, ProblemMap>} */
   const maps = new Map();
@@ -41,12 +46,6 @@ function setUpPage(table) {
 
   const resultNames = nameResults();
   const nameOf = (/** @type {number} */ result) => resultNames[result];
-  const open = setUpDialog((name) => {
-    const result = resultNames.indexOf(name);
-    if (result < 0) return undefined;
-    return { show: (host) => showDetail(host, result), among: () => grid.results().map(nameOf) };
-  });
-
   all(document, "main")[0].addEventListener("click", ({ target }) => {
     const button = target instanceof Element ? target.closest("button") : null;
     const card = cards.find((each) => each.contains(button));
@@ -59,6 +58,16 @@ function setUpPage(table) {
     event.preventDefault();
     grid.search.focus();
   });
+  const among = () => grid.results().map(nameOf);
+  return new Map(resultNames.map((name, result) => [name, { show: (host) => showDetail(host, result), among }]));
+}
+
+function setUpPage() {
+  /** @type {(name: string, among?: string[]) => void} */
+  const open = (name, among) => openDialog(name, among);
+  const results = document.getElementById("grid") ? setUpResults(byId("grid", HTMLTableElement), open) : undefined;
+  const pairs = data.similar ? setUpSimilar(data.similar, open) : undefined;
+  const openDialog = setUpDialog((name) => results?.get(name) ?? pairs?.get(name));
 }
 
 /** @param {HTMLElement} card */
@@ -96,6 +105,6 @@ function setUpPrinting() {
 
 for (const element of all(document, ".prose")) element.replaceChildren(prose(element.textContent ?? ""));
 if (document.getElementById("single")) showDetail(byId("single", HTMLElement), 0);
-if (document.getElementById("grid")) setUpPage(byId("grid", HTMLTableElement));
+else setUpPage();
 setUpSectionLinks();
 setUpPrinting();

@@ -1,0 +1,70 @@
+//! The flags that say how to read a class's download.
+
+use crate::{
+    batch::{self, Class, Pattern, Roster, Topics},
+    config::Config,
+    diagnostic::Diagnostic,
+    problem::{Catalog, Problem},
+    text,
+};
+use anyhow::Result;
+use encoding_rs::Encoding;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct DownloadFlags {
+    /// The class's folder or ZIP file, as the LMS gave it
+    #[arg(value_name = "DIR|ZIP")]
+    pub path: PathBuf,
+    /// The list of students (CSV, TSV or xlsx), which adds names and marks MISSING
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// The layout, where it is not recognised, such as '{id}_{name}/{problem}'
+    #[arg(long, value_name = "PATTERN")]
+    pattern: Option<Pattern>,
+    /// The encoding of file names that are not marked as UTF-8, such as cp949
+    #[arg(long, value_name = "NAME", value_parser = text::encoding_named)]
+    name_encoding: Option<&'static Encoding>,
+}
+
+impl DownloadFlags {
+    pub fn take_in(&self, problems: &[Problem], config: &Config, roster: Option<&Roster>) -> Result<Class> {
+        Class::take_in(&self.path, &self.options(problems, config, roster))
+    }
+
+    /// Another download in the same layout, whose students are not on the roster.
+    pub fn take_in_other(&self, download: &Path, problems: &[Problem], config: &Config) -> Result<Class> {
+        Class::take_in(download, &self.options(problems, config, None))
+    }
+
+    fn options<'a>(
+        &'a self,
+        problems: &[Problem],
+        config: &'a Config,
+        roster: Option<&'a Roster>,
+    ) -> batch::Options<'a> {
+        let catalog = Catalog::new(&config.problem_folders);
+        // A student's number or name may happen to be some problem's too, as `pascal` is.
+        let is_students = roster.map(Roster::word_test);
+        let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
+        batch::Options {
+            topics: Topics::new(problems, known),
+            config,
+            pattern: self.pattern.as_ref(),
+            name_encoding: self.name_encoding,
+            roster,
+        }
+    }
+}
+
+pub fn load_problems(names: &[String], catalog: &Catalog) -> Result<Vec<Problem>> {
+    let mut problems: Vec<Problem> = Vec::new();
+    for name in names {
+        let problem = catalog.load(name)?;
+        if problems.iter().any(|other| other.id == problem.id) {
+            return Err(Diagnostic::new(format!("problem {} is given twice", problem.id)).fix("name it once").into());
+        }
+        problems.push(problem);
+    }
+    Ok(problems)
+}

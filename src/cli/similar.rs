@@ -1,0 +1,158 @@
+//! `grade similar DIR|ZIP`, and what `grade batch --similar` shares with it.
+
+use super::{
+    download::{DownloadFlags, load_problems},
+    exit::Exit,
+    output,
+};
+use crate::{
+    batch::{Class, Roster, Sheet, similar::Corpus},
+    config::Config,
+    diagnostic::Diagnostic,
+    problem::{Catalog, Problem},
+    progress::Progress,
+    record::{FORMAT, Report, Similarity},
+    report::{self, similarity},
+    text::{self, escape},
+};
+use anyhow::Result;
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grade similar submissions.zip --starter skeleton.c --report html=similar.html")]
+pub struct Args {
+    #[command(flatten)]
+    download: DownloadFlags,
+    /// Compare only the answers to this problem, with each other; repeatable [default: every program]
+    #[arg(long = "problem", short, value_name = "ID|PATH")]
+    problems: Vec<String>,
+    #[command(flatten)]
+    background: BackgroundFlags,
+    /// The encoding of saved text that is not Unicode, such as cp949 [default: guessed for each file]
+    #[arg(long, value_name = "NAME", value_parser = text::encoding_named)]
+    encoding: Option<&'static encoding_rs::Encoding>,
+    /// What goes to stdout
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    format: Format,
+    /// Also write a format to a file; repeatable
+    #[arg(long = "report", value_name = "FORMAT=PATH", value_parser = output::report_target::<Format>)]
+    reports: Vec<(Format, PathBuf)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// For a terminal
+    Human,
+    /// Every pair, for scripts
+    Json,
+    /// One page for a browser, with each pair side by side
+    Html,
+}
+
+/// What a class's programs are seen against.
+#[derive(clap::Args)]
+pub struct BackgroundFlags {
+    /// Code that students were given, which is no evidence: a file, folder or ZIP file; repeatable
+    #[arg(long = "starter", value_name = "PATH")]
+    starters: Vec<PathBuf>,
+    /// An earlier term's download, to compare against too; repeatable
+    #[arg(long, value_name = "DIR|ZIP")]
+    earlier: Vec<PathBuf>,
+}
+
+impl BackgroundFlags {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.starters.iter().chain(&self.earlier)
+    }
+
+    pub fn gather(
+        &self,
+        class: &Class,
+        download: &DownloadFlags,
+        problems: &[Problem],
+        config: &Config,
+    ) -> Result<Corpus> {
+        let mut corpus = Corpus::new(problems, config);
+        for starter in &self.starters {
+            corpus.add_starter(starter, config)?;
+        }
+        corpus.add_class(class, None, config)?;
+        for term in &self.earlier {
+            refuse_overlap(term, &download.path)?;
+            let earlier = download.take_in_other(term, problems, config)?;
+            let name = term.display().to_string();
+            if corpus.add_class(&earlier, Some(name.trim_end_matches(['/', '\\'])), config)? == 0 {
+                return Err(no_programs(term).into());
+            }
+        }
+        Ok(corpus)
+    }
+}
+
+/// Everyone would be found to match their own work.
+fn refuse_overlap(term: &Path, download: &Path) -> Result<(), Diagnostic> {
+    match (term.canonicalize(), download.canonicalize()) {
+        (Ok(one), Ok(other)) if one.starts_with(&other) || other.starts_with(&one) => {
+            let message = format!("{} and {} hold the same files", term.display(), download.display());
+            Err(Diagnostic::new(message).fix("keep each term in a folder or ZIP file of its own"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn no_programs(download: &Path) -> Diagnostic {
+    Diagnostic::new(format!("there is no student's program in {}", download.display()))
+        .fix("give a download with a file or a folder for each student, or describe its layout with --pattern")
+}
+
+pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+    let config = Config::find_with(args.encoding)?;
+    let inputs = args.background.paths().chain(&args.download.roster).chain([&args.download.path]);
+    output::spare(&args.reports, &Vec::from_iter(inputs.cloned()))?;
+    let problems = load_problems(&args.problems, &Catalog::new(&config.problem_folders))?;
+    let roster = args.download.roster.as_deref().map(|path| Roster::of(&Sheet::read(path)?)).transpose()?;
+
+    let reading = progress.stage("Reading the submissions", None);
+    let class = args.download.take_in(&problems, &config, roster.as_ref())?;
+    let corpus = args.background.gather(&class, &args.download, &problems, &config)?;
+    drop(reading);
+    let found = corpus.compare(config.jobs, &progress)?;
+    if found.cohorts.is_empty() {
+        anstream::stderr().write_all(similarity::left_out(&found).as_bytes()).ok();
+        return Err(no_programs(&args.download.path).into());
+    }
+
+    for (format, path) in &args.reports {
+        output::write_bytes(&render(*format, &found, &class)?, path)?;
+    }
+    output::print_raw(render(args.format, &found, &class)?)?;
+    if args.format != Format::Human {
+        anstream::stderr().write_all(similarity::summary(&found).as_bytes()).ok();
+    } else if let Some((_, page)) = args.reports.iter().find(|(format, _)| *format == Format::Html) {
+        _ = writeln!(anstream::stderr(), "The report is {}", escape(&page.display().to_string()));
+    }
+    Ok(Exit::Success)
+}
+
+fn render(format: Format, found: &Similarity, class: &Class) -> Result<Vec<u8>> {
+    #[derive(serde::Serialize)]
+    struct Json<'a> {
+        format: u32,
+        #[serde(flatten)]
+        found: &'a Similarity,
+    }
+    let mut bytes = Vec::new();
+    match format {
+        Format::Human => bytes = similarity::text(found).into_bytes(),
+        Format::Json => writeln!(bytes, "{}", serde_json::to_string_pretty(&Json { format: FORMAT, found })?)?,
+        Format::Html => {
+            let report = Report { students: class.students(), similarity: Some(found.clone()), ..Report::default() };
+            report::write(report::Format::Html, &report, &mut bytes)?;
+        }
+    }
+    Ok(bytes)
+}
