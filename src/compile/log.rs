@@ -21,6 +21,9 @@ pub fn first_error(log: &str, files: &[String]) -> FirstError {
     ));
     let (Ok(place), Ok(error)) = (place, error) else { return FirstError::default() };
 
+    // GHC puts its message on the next line.
+    let Ok(gap) = Regex::new(r": error:( \[GHC-\d+\])?\n +(• )?") else { return FirstError::default() };
+    let log = gap.replace_all(log, ": error: ");
     let lines: Vec<&str> = log.lines().collect();
     let found = lines.iter().enumerate().find_map(|(index, line)| Some((index, error.captures(line)?)));
     let index = found.as_ref().map_or(0, |(index, _)| *index);
@@ -76,6 +79,7 @@ mod tests {
             ("# command-line-arguments\n./a.x:5:2: undefined: n\n", Some("undefined: n"), Some(5), Some(2)),
             ("a.x(2,9): error CS0103: no `n'\n", Some("no `n'"), Some(2), Some(9)),
             ("a.x(2,9) Error: no \"n\"\nError: ppcx64 failed\n", Some("no \"n\""), Some(2), Some(9)),
+            ("\na.x:2:9: error:\n    • Not in scope: n\n", Some("Not in scope: n"), Some(2), Some(9)),
             ("a.x:1:10: fatal error: b.h: No such file\n", Some("b.h: No such file"), Some(1), Some(10)),
             (
                 "  File \"a.x\", line 2\n    print(\"error: x\"\nSyntaxError: bad\n",

@@ -19,6 +19,7 @@ use crate::{
 pub struct Breach {
     /// None makes the submission WA.
     points: Option<f64>,
+    demand: String,
     /// It has a place unless the rule asks for something that is nowhere.
     explanation: Explanation,
 }
@@ -38,7 +39,11 @@ pub fn check(job: &Job, executable: &Executable, host: &Host) -> Result<Vec<Brea
     if language.syntax == Syntax::Other {
         return Err(unreadable(&language.name, "use C, C++, Go, Java, JavaScript, Kotlin, Python or Rust"));
     }
-    let provided = problem.admission.included_for(&language.extensions);
+    let mut provided: Vec<&SourceFile> = problem.admission.included_for(&language.extensions).iter().collect();
+    if let Some(additions) = &problem.interface.additions {
+        provided.extend(&additions.provided);
+        provided.extend(&additions.tests);
+    }
     let is_own_code = |file: &&SourceFile| {
         let is_code = host.config.language_of(&file.path).is_some() || source::is_header(&file.path);
         (is_code || job.source.files.len() == 1) && provided.iter().all(|given| given.path != file.path)
@@ -62,7 +67,7 @@ pub fn check(job: &Job, executable: &Executable, host: &Host) -> Result<Vec<Brea
             code: place.and_then(quoted),
             growth: None,
         };
-        Some(Breach { points: rule.points, explanation })
+        Some(Breach { points: rule.points, demand: rule.demand(), explanation })
     };
     let all = |code: &Search| problem.rules.iter().filter_map(|rule| breach(rule, code)).collect();
     let graded = executable.harnessed.function.as_ref().map(|function| function.definition.name.as_str());
@@ -83,12 +88,12 @@ fn judge(rule: &SourceRule, code: &Search) -> Option<(String, Option<Place>)> {
 /// The outcome of the cases, with what the breaches cost.
 pub fn enforce(breaches: Vec<Breach>, mut outcome: Outcome) -> Outcome {
     let mut is_rejected = false;
-    for Breach { points, explanation } in breaches {
+    for Breach { points, demand, explanation } in breaches {
         let score = outcome.score.unwrap_or_default().0;
         outcome.score = Some(Points(points.map_or(0.0, |lost| (score - lost).max(0.0))));
         if points.is_none() && !is_rejected {
             is_rejected = true;
-            let summary = explanation.message.clone();
+            let summary = format!("a rule is broken: the program {demand}");
             let file = explanation.file.clone();
             let line = explanation.line;
             outcome.failure =
