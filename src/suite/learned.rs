@@ -34,7 +34,7 @@ use std::{
 };
 
 /// Part of the cache's key. Raise it when the same problem would learn other cases.
-const EDITION: u32 = 1;
+const EDITION: u32 = 2;
 const MAX_SEEDS: usize = 24;
 const MAX_SEED_BYTES: usize = 2000;
 
@@ -198,16 +198,18 @@ impl Maker<'_> {
     /// Mistakes hide between pairs of decisions, so a reference that makes more of them gets many more cases.
     /// For a plain one, the learned cases cost less to run than the drawn ones.
     fn budget(&self, decisions: usize, drawn: &Drawn) -> Budget {
-        let pairs = if self.problem.is_interactive() { 0 } else { decisions.saturating_pow(2) };
-        let for_decisions = (4 * pairs).min(1100) / self.problem.groups.len();
+        let pairs = decisions.saturating_pow(2).min(1000);
+        // An interactive case takes two programs, and has no answer to be chosen by.
+        let wanted = if self.problem.is_interactive() { 0 } else { 150 + 5 * pairs };
+        let for_decisions = wanted.min(1100) / self.problem.groups.len();
         let beside_large = (drawn.bytes / 100_000).min(200);
-        let small_cases = (100 + for_decisions + beside_large).min(1200);
+        let small_cases = (80 + for_decisions + beside_large).min(1200);
         let large_percent = (25 + pairs / 3).min(200);
         // An author who asks for few cases has a reason, such as a slow reference.
         let percent = self.group.declaration.as_ref().and_then(Declaration::cases).map_or(100, |cases| cases.min(100));
         Budget {
             small_cases: small_cases * percent / 100,
-            large_cases: ((8 + pairs / 4).min(36) * percent).div_ceil(100),
+            large_cases: ((12 + pairs / 4).min(36) * percent).div_ceil(100),
             large_bytes: (drawn.bytes / 100 * large_percent).clamp(64 << 10, 64 << 20),
         }
     }

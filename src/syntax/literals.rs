@@ -32,7 +32,12 @@ impl Tree<'_> {
 
     /// Its comparisons, branches and loops, counted. A loop's own comparison is not counted again.
     pub fn decisions(&self) -> usize {
+        let is_loop_macro = |node: &Node| node.field("value").is_some_and(|body| body.text().trim().starts_with("for"));
+        let loop_macros =
+            self.nodes().filter(|node| node.grammar_name() == "preproc_function_def" && is_loop_macro(node));
+        let loop_names: Vec<&[u8]> = loop_macros.filter_map(|node| Some(node.field("name")?.bytes())).collect();
         let is_decision = |node: &Node| match node.kind() {
+            Kind::Name if loop_names.contains(&node.bytes()) => node.field_name() != Some("name"),
             Kind::Loop => true,
             Kind::Symbol if is_comparison(*node) => !is_loop_test(*node),
             Kind::Symbol | Kind::Keyword => {

@@ -3,8 +3,6 @@
 //! An `Explorer` makes legal inputs from a declaration and a vocabulary. `search` asks a reference for their
 //! answers and `pool` chooses among them. Nothing here reads a clock, so the same answers give the same cases.
 
-#![allow(dead_code, unused_imports)]
-
 mod aim;
 mod answer;
 mod compose;

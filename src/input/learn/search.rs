@@ -21,6 +21,8 @@ const BATCH: usize = 64;
 const MAX_TOO_SLOW: usize = 2;
 /// While one answer is nearly all that turns up, the search goes on for at least so many trials.
 const PATIENCE: usize = 4000;
+/// The reference runs no more often than this, since each run may take it a while.
+const MAX_RUNS: usize = 6000;
 /// An input that is longer with its answer is no small one.
 const MAX_SMALL_BYTES: usize = 256 * 1024;
 const MAX_POOL_BYTES: usize = 16 << 20;
@@ -125,6 +127,7 @@ impl Search<'_> {
         let mut batch: Vec<Trial> = adopted.map(|draft| Trial::Given(Box::new(draft))).collect();
         let mut aimed = [0, 0];
         let mut bytes = 0;
+        let mut runs = 0;
         let mut last_new_form = 0;
         let mut reported = 0;
         loop {
@@ -134,6 +137,7 @@ impl Search<'_> {
                 batch.push(self.plan(&pool, &mut aimed));
             }
             for mut findings in self.run(std::mem::take(&mut batch))? {
+                runs += findings.runs;
                 let size = |tried: &Tried| tried.draft.bytes.len() + tried.answer.len();
                 bytes += findings.tried.iter().map(size).sum::<usize>();
                 findings.tried.retain(|tried| size(tried) <= MAX_SMALL_BYTES);
@@ -154,8 +158,8 @@ impl Search<'_> {
             };
             let is_exhausted = pool.len() == size_before;
             let is_costly = bytes > MAX_POOL_BYTES.min(keep * 16 * BYTES_PER_RUN) || self.too_slow >= MAX_TOO_SLOW;
-            let is_done = trials >= wanted || is_exhausted || is_costly;
-            let share = if is_done { keep * 8 } else { keep * 8 * trials / wanted };
+            let is_done = trials >= wanted || runs >= MAX_RUNS || is_exhausted || is_costly;
+            let share = if is_done { keep * 8 } else { (keep * 8 * trials / wanted).max(keep * 8 * runs / MAX_RUNS) };
             self.progress.advance(share.saturating_sub(reported));
             reported = reported.max(share);
             if is_done {

@@ -50,6 +50,8 @@ pub struct Findings {
     /// Set when the answer changes between the inputs tried. It is equal for changes of the same kind.
     pub edge: Option<u64>,
     pub was_too_slow: bool,
+    /// How often the reference ran.
+    pub runs: usize,
 }
 
 struct Run<'a> {
@@ -87,6 +89,7 @@ impl Run<'_> {
     fn ask(&mut self, draft: Option<Draft>) -> Result<Option<Tried>> {
         let Some(draft) = draft.filter(|_| !self.findings.was_too_slow) else { return Ok(None) };
         let reply = self.reference.answer(&draft.bytes)?;
+        self.findings.runs += 1;
         self.findings.was_too_slow = matches!(reply, Reply::TooSlow);
         let Reply::Answer(answer) = reply else { return Ok(None) };
         let traits = Traits::of(&answer, self.explorer.vocabulary);
