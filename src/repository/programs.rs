@@ -25,6 +25,21 @@ pub fn read(
     catalog: &Catalog,
     config: &Config,
 ) -> Result<Vec<(Solution, Source)>> {
+    let mut programs = gathered(solutions, problem, catalog, config)?;
+    let has_entry = programs.iter().any(|(_, source)| source.entry.is_some());
+    // Where the problem adds files of its own, the program may start in one of those.
+    if has_entry && !catalog.load(problem)?.admission.included.is_empty() {
+        programs.iter_mut().for_each(|(_, source)| source.entry = None);
+    }
+    Ok(programs)
+}
+
+fn gathered(
+    solutions: Vec<Solution>,
+    problem: &str,
+    catalog: &Catalog,
+    config: &Config,
+) -> Result<Vec<(Solution, Source)>> {
     let read_one = |solution: &Solution| match solution.path.is_dir() {
         true => folder(&solution.path, problem, catalog, config),
         false => Ok(solution.read()?),

@@ -45,7 +45,10 @@ fn a_class_goes_through_a_whole_assignment() {
         .write("problems/double/reference.c", doubling("n == 12 ? 0 : 2 * n"));
     desk.write("problems/total/1.in", &long_input).write("problems/total/1.ans", "3000\n");
 
-    // HAND-OUT
+    // What is handed out shows a student the public group alone, so Dd's mistake on 11 passes there.
+    assert_eq!(desk.grade(["export", "double", "--as", "student", "--out", "handout"]).code, 0);
+    let at_home = |expression| desk.submit("try.c", doubling(expression), &["-p", "./handout"])["verdict"].clone();
+    assert_eq!([at_home("n * n"), at_home("n == 11 ? 4242 : 2 * n")], ["WA", "AC"]);
 
     for (student, double, total) in [
         ("Aa_11", "2 * n", 9999),
