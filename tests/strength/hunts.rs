@@ -96,10 +96,10 @@ fn a_class_is_judged_on_every_input_found_and_a_shared_failure_is_suspect() {
     assert_eq!(verdicts(&["--stress", "2s"]), ["WA", "WA", "AC"]);
     assert_eq!(fs::read_dir(desk.path("out/stress/p/found")).unwrap().count(), 1);
     assert_eq!(verdicts(&[]), ["WA", "WA", "AC"]);
-    assert!(!desk.read("out/report.html").contains("Suspect the reference"));
+    assert!(!desk.read("out/index.html").contains("Suspect the reference"));
 
     desk.write("class/Sample Student 04/p.c", program(&format!("{BACK_DOOR} /* alike */")));
     let graded = desk.grade(["batch", "class", "-p", "p", "--out", "out"]);
     assert!(graded.stderr.contains("3 of the 4 otherwise right"), "{graded:#?}");
-    assert!(desk.read("out/report.html").contains("Suspect the reference"));
+    assert!(desk.read("out/index.html").contains("Suspect the reference"));
 }

@@ -7,15 +7,16 @@ use crate::{
     common::{Desk, has},
 };
 
-/// One reference has all three, so that it is built once.
-const PROBLEM: &str = "input: [{ weight: 1..1e6, a: 1..1e4, b: 1..1e4, c: 1..1e4 }, note: { string: 1..40 }]";
+/// One reference has all three, so that it is built once. `cases` keeps forty searches quick.
+const PROBLEM: &str = "input: [{ weight: 1..1e6, a: 1..1e4, b: 1..1e4, c: 1..1e4 }, note: { string: 1..40 }]
+cases: 30";
 
 const C: &str = r#"#include <stdio.h>
 #include <string.h>
 int main(void) {
     long long weight, a, b, c; char note[50];
     scanf("%lld %lld %lld %lld %s", &weight, &a, &b, &c, note);
-    printf("%s %s %s\n", weight <= 7350 ? "LIGHT" : "HEAVY", a * a + b * b == c * c ? "RIGHT" : "SKEW",
+    printf("%s %s %s\n", weight <= 7350 ? "LIGHT" : "HEAVY", a + b == c ? "FLAT" : "SKEW",
         strstr(note, "fragile") ? "YES" : "NO");
 }"#;
 const RUST: &str = r#"fn main() {
@@ -23,11 +24,11 @@ const RUST: &str = r#"fn main() {
     let words: Vec<&str> = text.split_whitespace().collect();
     let [weight, a, b, c] = [0, 1, 2, 3].map(|place| words[place].parse::<i64>().unwrap());
     let load = if weight <= 7350 { "LIGHT" } else { "HEAVY" };
-    let corner = if a * a + b * b == c * c { "RIGHT" } else { "SKEW" };
+    let corner = if a + b == c { "FLAT" } else { "SKEW" };
     println!("{load} {corner} {}", if words[4].contains("fragile") { "YES" } else { "NO" });
 }"#;
 const PYTHON: &str = "weight, a, b, c = map(int, input().split())
-print('LIGHT' if weight <= 7350 else 'HEAVY', 'RIGHT' if a * a + b * b == c * c else 'SKEW',
+print('LIGHT' if weight <= 7350 else 'HEAVY', 'FLAT' if a + b == c else 'SKEW',
       'YES' if 'fragile' in input() else 'NO')
 ";
 const JAVA: &str = r#"public class Main {
@@ -36,7 +37,7 @@ const JAVA: &str = r#"public class Main {
         long weight = Long.parseLong(words[0]), a = Long.parseLong(words[1]);
         long b = Long.parseLong(words[2]), c = Long.parseLong(words[3]);
         System.out.print(weight <= 7350 ? "LIGHT " : "HEAVY ");
-        System.out.print(a * a + b * b == c * c ? "RIGHT " : "SKEW ");
+        System.out.print(a + b == c ? "FLAT " : "SKEW ");
         System.out.println(words[4].contains("fragile") ? "YES" : "NO");
     }
 }"#;
@@ -46,12 +47,12 @@ fn mistakes(input: &str) -> [(&'static str, usize, &'static str); 5] {
     let words: Vec<&str> = input.split_whitespace().collect();
     let [weight, a, b, c] = [0, 1, 2, 3].map(|place| words[place].parse::<i64>().unwrap());
     let note = words[4];
-    let corner = |is_right| if is_right { "RIGHT" } else { "SKEW" };
+    let corner = |is_flat| if is_flat { "FLAT" } else { "SKEW" };
     let found = |is_found| if is_found { "YES" } else { "NO" };
     [
         ("< for <=", 0, if weight < 7350 { "LIGHT" } else { "HEAVY" }),
-        ("never right-angled", 1, corner(false)),
-        ("only with the shorter side first", 1, corner(a < b && a * a + b * b == c * c)),
+        ("never flat", 1, corner(false)),
+        ("only with a side of 1", 1, corner(a.min(b) == 1 && a + b == c)),
         ("always NO", 2, found(false)),
         ("misses the word at the end", 2, found(note[..note.len() - 1].contains("fragile"))),
     ]
@@ -62,7 +63,6 @@ fn assert_catches_all(file: &str, reference: &str, tool: &str) {
         return;
     }
     let desk = Desk::new();
-    // Few drawn cases, since each takes a cold start.
     desk.write("problems/p/problem.yaml", PROBLEM).write(&format!("problems/p/{file}"), reference);
     for seed in 1..=10 {
         let mut missed: Vec<&str> = mistakes("1 1 1 1 a").iter().map(|(name, ..)| *name).collect();
