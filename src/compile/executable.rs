@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub const SCRATCH_BYTES: u64 = 64 * MIB;
 
+#[allow(clippy::large_enum_variant, reason = "one is made per source and taken apart at once")]
 pub enum Build {
     Ready(Executable),
     Rejected(CompileError),
