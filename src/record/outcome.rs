@@ -132,7 +132,7 @@ pub struct CaseCounts {
     pub passed: usize,
     /// Whether the problem's cases are every legal input.
     pub exhaustive: bool,
-    /// Cases left out because of repeated time-outs.
+    /// Cases left out because earlier ones kept passing a limit.
     #[serde(default)]
     pub skipped: usize,
 }
