@@ -38,13 +38,13 @@ pub struct Graded {
 }
 
 /// One result of the run.
-struct Slot<'a> {
+struct PlannedResult<'a> {
     student: &'a str,
     submission: &'a Submission,
     suite: &'a Arc<Suite>,
 }
 
-impl Slot<'_> {
+impl PlannedResult<'_> {
     fn program(&self) -> Option<&Program> {
         if let Work::Program(program) = &self.submission.work { Some(program) } else { None }
     }
@@ -63,25 +63,26 @@ impl Batch<'_> {
             files: self.class.files.clone(),
             ..Report::default()
         };
-        let mut slots = self.slots();
+        let mut plan = self.plan();
         if let Some(shard) = self.shard {
-            let (share, part) = shard.select(slots, Slot::identity);
-            (slots, report.shard) = (share, Some(part));
+            let (share, part) = shard.select(plan, PlannedResult::identity);
+            (plan, report.shard) = (share, Some(part));
         }
-        let keys: Vec<Option<String>> = slots.iter().map(|slot| self.key(slot)).collect::<Result<_>>()?;
+        let keys: Vec<Option<String>> = plan.iter().map(|planned| self.key(planned)).collect::<Result<_>>()?;
         let mut wanted: HashSet<&str> = keys.iter().flatten().map(String::as_str).collect();
         let (mut journal, mut outcomes) = Journal::open(folder, |key| self.only.is_none() && wanted.contains(key))?;
         outcomes.retain(|_, outcome| self.can_keep(outcome, folder));
         let resumed = outcomes.len();
-        let keyed = keys.iter().zip(&slots).filter_map(|(key, slot)| Some((key.as_deref()?, slot)));
-        let pending: Vec<(&str, &Slot)> =
+        let keyed = keys.iter().zip(&plan).filter_map(|(key, planned)| Some((key.as_deref()?, planned)));
+        let pending: Vec<(&str, &PlannedResult)> =
             keyed.filter(|(key, _)| !outcomes.contains_key(*key) && wanted.remove(key)).collect();
 
-        let cases = pending.iter().map(|(_, slot)| slot.suite.cases.len() as u64).sum();
+        let cases = pending.iter().map(|(_, planned)| planned.suite.cases.len() as u64).sum();
         let label = |left: usize| format!("Grading, {left} of {} to go", counted(pending.len(), "program"));
         let stage = self.host.progress.stage(label(pending.len()), Some(cases));
         let (mut faults, mut unread) = (Vec::new(), Ok(()));
-        let jobs = pending.iter().map_while(|(_, slot)| self.job(slot).map_err(|error| unread = Err(error)).ok()?);
+        let jobs =
+            pending.iter().map_while(|(_, planned)| self.job(planned).map_err(|error| unread = Err(error)).ok()?);
         engine::grade(jobs, self.options, self.host, |finished| {
             let key = pending[finished.index].0;
             let mut outcome = finished.outcome;
@@ -97,17 +98,17 @@ impl Batch<'_> {
         unread?;
         drop(stage);
 
-        for (slot, key) in slots.iter().zip(&keys) {
-            report.results.push(self.result(slot, key.as_ref().and_then(|key| outcomes.get(key)))?);
+        for (planned, key) in plan.iter().zip(&keys) {
+            report.results.push(self.result(planned, key.as_ref().and_then(|key| outcomes.get(key)))?);
         }
         Ok(Graded { report, faults, ran: pending.len(), resumed, _journal: journal })
     }
 
-    fn slots(&self) -> Vec<Slot<'_>> {
+    fn plan(&self) -> Vec<PlannedResult<'_>> {
         let rows = self.class.members.iter().zip(&self.class.submissions);
         let rows = rows.filter(|(member, _)| self.only.is_none_or(|keys| keys.contains(&member.student.key)));
         rows.flat_map(|(member, submissions)| {
-            submissions.iter().zip(self.suites).map(|(submission, suite)| Slot {
+            submissions.iter().zip(self.suites).map(|(submission, suite)| PlannedResult {
                 student: &member.student.key,
                 submission,
                 suite,
@@ -116,19 +117,20 @@ impl Batch<'_> {
         .collect()
     }
 
-    fn job(&self, slot: &Slot) -> Result<Option<Job>> {
-        slot.program()
+    fn job(&self, planned: &PlannedResult) -> Result<Option<Job>> {
+        planned
+            .program()
             .map(|program| {
-                Ok(Job { source: self.class.source(program, &slot.suite.problem)?, suite: slot.suite.clone() })
+                Ok(Job { source: self.class.source(program, &planned.suite.problem)?, suite: planned.suite.clone() })
             })
             .transpose()
     }
 
-    fn key(&self, slot: &Slot) -> Result<Option<String>> {
+    fn key(&self, planned: &PlannedResult) -> Result<Option<String>> {
         self.host.progress.check()?;
         // Revealing changes no verdict, so only the results that hide something run again for it.
         let options = engine::Options { reveal: false, ..self.options };
-        Ok(self.job(slot)?.map(|job| job.key(options, self.host)))
+        Ok(self.job(planned)?.map(|job| job.key(options, self.host)))
     }
 
     fn can_keep(&self, saved: &Outcome, folder: &Path) -> bool {
@@ -136,8 +138,8 @@ impl Batch<'_> {
         !(self.options.reveal && withholds) && attachments::are_present(folder, saved)
     }
 
-    fn result(&self, slot: &Slot, graded: Option<&Outcome>) -> Result<Outcome> {
-        let (submission, facts) = (slot.submission, &slot.suite.facts);
+    fn result(&self, planned: &PlannedResult, graded: Option<&Outcome>) -> Result<Outcome> {
+        let (submission, facts) = (planned.submission, &planned.suite.facts);
         let not_graded = |reason: &str| Outcome::not_graded("", facts, reason);
         let (outcome, hand_in) = match &submission.work {
             Work::Program(program) => (
@@ -147,7 +149,7 @@ impl Batch<'_> {
             Work::Blocked(reason) => (not_graded(reason), Some(submission.hand_in.clone())),
             Work::Missing => (Outcome { verdict: Verdict::Missing, failure: None, ..not_graded("") }, None),
         };
-        let (student, submission) = (Some(slot.student.to_owned()), submission.name.clone());
+        let (student, submission) = (Some(planned.student.to_owned()), submission.name.clone());
         let revealed = outcome.revealed.filter(|_| self.options.reveal);
         Ok(Outcome { student, submission, problem: facts.id.clone(), hand_in, revealed, ..outcome })
     }

@@ -23,6 +23,6 @@ pub use adjust::Adjustments;
 pub use deadline::Deadline;
 pub use fill::Fill;
 pub use grading::Batch;
-pub use intake::{Class, Options, Pattern, Topics, programs, shared_start};
+pub use intake::{Class, Options, Pattern, ProblemNames, programs, shared_start};
 pub use roster::Roster;
 pub use sheet::Sheet;

@@ -1,7 +1,7 @@
 //! The flags that say how to read a class's download.
 
 use crate::{
-    batch::{self, Class, Pattern, Roster, Topics},
+    batch::{self, Class, Pattern, ProblemNames, Roster},
     config::Config,
     diagnostic::Diagnostic,
     problem::{Catalog, Problem},
@@ -48,7 +48,7 @@ impl DownloadFlags {
         let is_students = roster.map(Roster::word_test);
         let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
         batch::Options {
-            topics: Topics::new(problems, known),
+            problem_names: ProblemNames::new(problems, known),
             config,
             pattern: self.pattern.as_ref(),
             name_encoding: self.name_encoding,

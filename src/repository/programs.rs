@@ -2,7 +2,7 @@
 
 use super::{Solution, changes::resolved};
 use crate::{
-    batch::{self, Class, Topics},
+    batch::{self, Class, ProblemNames},
     config::Config,
     diagnostic::Diagnostic,
     problem::Catalog,
@@ -77,8 +77,8 @@ fn absolute(file: &Path) -> String {
 }
 
 fn folder(path: &Path, problem: &str, catalog: &Catalog, config: &Config) -> Result<Source> {
-    let topics = Topics::new(&[catalog.load(problem)?], []);
-    let options = batch::Options { topics, config, pattern: None, name_encoding: None, roster: None };
+    let problem_names = ProblemNames::new(&[catalog.load(problem)?], []);
+    let options = batch::Options { problem_names, config, pattern: None, name_encoding: None, roster: None };
     let class = Class::of_one_student(path, &options)?;
     let name = path.display().to_string();
     let refusal = |reason: &str| {

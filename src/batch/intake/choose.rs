@@ -4,10 +4,10 @@ use super::{
     Program, Submission, Work,
     code::{self, Role},
     paths,
-    place::Place,
-    scan::{Found, Kind},
+    place::Placement,
+    problem_names::{ProblemMention, is_mere_word},
+    scan::{FileKind, ScannedFile},
     spool::{Spool, Stored},
-    topics::{Topic, is_mere_word},
 };
 use crate::{
     config::Config,
@@ -23,19 +23,21 @@ const MAX_CHOICES: usize = 10;
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 32 * MIB;
 
-pub struct File<'a> {
-    found: &'a Found,
-    place: &'a Place,
+pub struct Candidate<'a> {
+    found: &'a ScannedFile,
+    place: &'a Placement,
     /// A program can start here.
     starts: bool,
     is_test: bool,
     pub account: FileAccount,
 }
 
-impl<'a> File<'a> {
-    pub fn new(found: &'a Found, place: &'a Place, student: &str) -> Self {
-        let reason = match (&place.topic, &found.kind) {
-            (Topic::Other(id), Kind::Code(_, Ok(_))) => format!("it is for problem {id}, which is not being graded"),
+impl<'a> Candidate<'a> {
+    pub fn new(found: &'a ScannedFile, place: &'a Placement, student: &str) -> Self {
+        let reason = match (&place.mention, &found.kind) {
+            (ProblemMention::Other(id), FileKind::Code(_, Ok(_))) => {
+                format!("it is for problem {id}, which is not being graded")
+            }
             _ => "it is not part of a program that was graded".to_owned(),
         };
         let account =
@@ -44,24 +46,24 @@ impl<'a> File<'a> {
     }
 
     fn stored(&self) -> Option<Stored> {
-        if let Kind::Code(_, Ok(stored)) = self.found.kind { Some(stored) } else { None }
+        if let FileKind::Code(_, Ok(stored)) = self.found.kind { Some(stored) } else { None }
     }
 
     fn is(&self, role: Role) -> bool {
-        matches!(self.found.kind, Kind::Code(own, _) if own == role)
+        matches!(self.found.kind, FileKind::Code(own, _) if own == role)
     }
 
     fn names(&self, problem: usize) -> bool {
-        self.place.topic.names(problem)
+        self.place.mention.names(problem)
     }
 
     fn may_be_for(&self, problem: usize) -> bool {
-        !self.is_test && self.place.topic.may_be(problem)
+        !self.is_test && self.place.mention.may_be(problem)
     }
 
     /// `sum.c` has another problem's name, but may be a helper, or the student's own word for this problem.
     fn only_seems_foreign(&self) -> bool {
-        matches!(&self.place.topic, Topic::Other(id) if is_mere_word(id))
+        matches!(&self.place.mention, ProblemMention::Other(id) if is_mere_word(id))
     }
 
     fn may_be_part_of(&self, problem: usize) -> bool {
@@ -70,7 +72,7 @@ impl<'a> File<'a> {
 
     /// A file without an attempt, such as one sent by mail, is neither earlier nor later than any.
     fn is_before(&self, other: &Self) -> bool {
-        let (own, others) = (&self.place.stamp, &other.place.stamp);
+        let (own, others) = (&self.place.timing, &other.place.timing);
         let renewed = self.place.own_path == other.place.own_path && 0 < own.upload && own.upload < others.upload;
         renewed || own.attempt.is_some() && own.attempt < others.attempt
     }
@@ -87,16 +89,16 @@ impl<'a> File<'a> {
     }
 }
 
-pub struct Chooser<'a> {
-    pub files: Vec<File<'a>>,
+pub struct ProgramPicker<'a> {
+    pub files: Vec<Candidate<'a>>,
     pub problems: &'a [String],
     pub config: &'a Config,
 }
 
-impl Chooser<'_> {
+impl ProgramPicker<'_> {
     /// One for each problem.
     pub fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
-        let relevant = |file: &File| {
+        let relevant = |file: &Candidate| {
             file.stored().is_some()
                 && !file.is(Role::Executable)
                 && (0..self.problems.len()).any(|problem| file.may_be_part_of(problem))
@@ -112,20 +114,20 @@ impl Chooser<'_> {
         (0..self.problems.len()).map(|problem| self.submission(problem, spool)).collect()
     }
 
-    fn select(&self, test: impl Fn(&File) -> bool) -> Vec<usize> {
+    fn select(&self, test: impl Fn(&Candidate) -> bool) -> Vec<usize> {
         (0..self.files.len()).filter(|index| test(&self.files[*index])).collect()
     }
 
     fn find_entry_points(&mut self, mut sources: Vec<usize>, spool: &Spool) -> Result<()> {
         sources.retain(|index| self.files[*index].is(Role::Source));
-        sources.sort_by_key(|index| &self.files[*index].place.stamp.attempt);
+        sources.sort_by_key(|index| &self.files[*index].place.timing.attempt);
         let same_attempt =
-            |a: &usize, b: &usize| self.files[*a].place.stamp.attempt == self.files[*b].place.stamp.attempt;
+            |a: &usize, b: &usize| self.files[*a].place.timing.attempt == self.files[*b].place.timing.attempt;
         let attempts: Vec<&[usize]> = sources.chunk_by(same_attempt).filter(|attempt| attempt.len() > 1).collect();
         for attempt in attempts {
             let (mut code, mut tests) = (Vec::new(), Vec::new());
             for index in attempt {
-                let File { place, .. } = self.files[*index];
+                let Candidate { place, .. } = self.files[*index];
                 let Some(stored) = self.files[*index].stored() else { continue };
                 let (path, bytes) = (place.own_path.as_str(), spool.get(stored)?);
                 if code::is_unit_test(path, &bytes) { &mut tests } else { &mut code }.push((*index, (path, bytes)));
@@ -144,13 +146,13 @@ impl Chooser<'_> {
         Ok(())
     }
 
-    fn is_sure(&self, file: &File, problem: usize) -> bool {
-        self.problems.len() == 1 || file.place.topic == Topic::Named(vec![problem])
+    fn is_sure(&self, file: &Candidate, problem: usize) -> bool {
+        self.problems.len() == 1 || file.place.mention == ProblemMention::Named(vec![problem])
     }
 
     fn submission(&mut self, problem: usize, spool: &Spool) -> Result<Submission> {
         let has_program = self.files.iter().any(|file| file.starts && file.stored().is_some());
-        let is_helper = |file: &File| has_program && !file.starts && !self.is_sure(file, problem);
+        let is_helper = |file: &Candidate| has_program && !file.starts && !self.is_sure(file, problem);
         let all = self.select(|file| file.found.kind.is_program() && file.may_be_for(problem) && !is_helper(file));
         let (earlier, latest): (Vec<usize>, Vec<usize>) = all.iter().partition(|index| self.is_replaced(**index, &all));
         let misnamed = self.misnamed(problem, &latest);
@@ -193,7 +195,7 @@ impl Chooser<'_> {
     /// The programs with another problem's name that may be meant for this one, as none has this one's name.
     fn misnamed(&self, problem: usize, latest: &[usize]) -> Vec<usize> {
         let others = || latest.iter().map(|index| &self.files[*index]);
-        let yields_to = |file: &File, other: &File| {
+        let yields_to = |file: &Candidate, other: &Candidate| {
             let is_copy = file.stored().is_some_and(|own| other.stored().is_some_and(|its| own.digest == its.digest));
             other.starts && (other.names(problem) || is_copy) || file.is_before(other) || file.is(Role::Executable)
         };
@@ -234,7 +236,7 @@ impl Chooser<'_> {
 
     fn is_replaced(&self, index: usize, candidates: &[usize]) -> bool {
         let file = &self.files[index];
-        let dated = file.place.stamp.attempt.is_some() || file.place.stamp.upload > 0;
+        let dated = file.place.timing.attempt.is_some() || file.place.timing.upload > 0;
         dated && candidates.iter().rev().any(|other| file.is_before(&self.files[*other]))
     }
 
@@ -310,15 +312,16 @@ impl Chooser<'_> {
         if !main.is(Role::Source) {
             return vec![entry];
         }
-        let akin = |file: &File| {
+        let akin = |file: &Candidate| {
             let is_text = file.stored().is_some() && !file.is(Role::Executable);
             is_text
                 && file.may_be_part_of(problem)
-                && file.place.stamp.attempt == main.place.stamp.attempt
+                && file.place.timing.attempt == main.place.timing.attempt
                 && code::are_akin(&file.place.own_path, &main.place.own_path, self.config)
         };
-        let nearness =
-            |a: &File, b: &File| paths::shared_start([a.found.path.as_str(), b.found.path.as_str()], '/').len();
+        let nearness = |a: &Candidate, b: &Candidate| {
+            paths::shared_start([a.found.path.as_str(), b.found.path.as_str()], '/').len()
+        };
         let rivals = self.select(|file| file.starts && file.is(Role::Source));
         let mut helpers = self.select(|file| akin(file) && !file.starts && !std::ptr::eq(file, main));
         helpers.retain(|helper| {
@@ -327,7 +330,7 @@ impl Chooser<'_> {
                 && rivals.iter().all(|rival| nearness(helper, &self.files[*rival]) <= nearness(helper, main))
         });
         helpers
-            .sort_by_key(|index| (&self.files[*index].place.own_path, Reverse(self.files[*index].place.stamp.upload)));
+            .sort_by_key(|index| (&self.files[*index].place.own_path, Reverse(self.files[*index].place.timing.upload)));
         helpers.dedup_by_key(|index| &self.files[*index].place.own_path);
         helpers.insert(0, entry);
         helpers
@@ -349,16 +352,16 @@ impl Chooser<'_> {
 
     fn blocked(&self, files: &[usize], reason: String) -> Submission {
         let first = &self.files[files[0]];
-        let hand_in = first.place.stamp.hand_in();
+        let hand_in = first.place.timing.hand_in();
         Submission { name: first.found.path.clone(), hand_in, work: Work::Blocked(reason) }
     }
 
     fn attempts(&self, mut earlier: Vec<usize>) -> Vec<Attempt> {
-        let time = |index: &usize| (&self.files[*index].place.stamp.attempt, self.files[*index].place.stamp.upload);
+        let time = |index: &usize| (&self.files[*index].place.timing.attempt, self.files[*index].place.timing.upload);
         earlier.sort_by_key(|index| (time(index), !self.files[*index].starts));
         earlier.dedup_by_key(|index| time(index));
-        let attempt = |file: &File| {
-            let HandIn { late, submitted_at, .. } = file.place.stamp.hand_in();
+        let attempt = |file: &Candidate| {
+            let HandIn { late, submitted_at, .. } = file.place.timing.hand_in();
             Attempt { submission: file.found.path.clone(), late, submitted_at }
         };
         earlier.iter().map(|index| attempt(&self.files[*index])).collect()

@@ -2,11 +2,12 @@
 
 use super::{
     Options, lms, lookalikes,
-    place::{Identity, Place, Stamp},
-    plain, programs,
-    scan::{Found, Kind},
+    place::{Identity, Placement, Timing},
+    plain,
+    problem_names::ProblemNames,
+    programs,
+    scan::{FileKind, ScannedFile},
     spool::Spool,
-    topics::Topics,
 };
 use crate::units::MIB;
 use anyhow::Result;
@@ -19,19 +20,21 @@ const MAX_BYTES_OF_ONE: u64 = MIB;
 /// A place for each file that has an owner, and the names of the layouts seen.
 pub fn recognise(
     download: &Path,
-    found: &mut [Found],
+    found: &mut [ScannedFile],
     options: &Options,
     spool: &Spool,
-) -> Result<(Vec<Option<Place>>, Vec<&'static str>)> {
-    let topics = &options.topics;
+) -> Result<(Vec<Option<Placement>>, Vec<&'static str>)> {
+    let problem_names = &options.problem_names;
     if let Some(pattern) = options.pattern {
-        let place = |file: &Found| pattern.place(&file.path, topics).filter(|_| !matches!(file.kind, Kind::Clutter(_)));
-        let places: Vec<Option<Place>> = found.iter().map(place).collect();
+        let place = |file: &ScannedFile| {
+            pattern.place(&file.path, problem_names).filter(|_| !matches!(file.kind, FileKind::Clutter(_)))
+        };
+        let places: Vec<Option<Placement>> = found.iter().map(place).collect();
         pattern.refuse_unordered(found, &places);
         return Ok((places, vec!["pattern"]));
     }
     let mut places = vec![None; found.len()];
-    let mut lms = lms::Layouts { found, spool, topics, places: &mut places, damaged: Vec::new() };
+    let mut lms = lms::LmsReader { found, spool, problem_names, places: &mut places, damaged: Vec::new() };
     let layouts = lms.recognise()?;
     let damaged = lms.damaged;
 
@@ -40,37 +43,37 @@ pub fn recognise(
     let whole = download.canonicalize().unwrap_or_else(|_| download.to_owned());
     let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
     let clues = plain::Clues {
-        topics: &topics.without(&lookalikes::used_by_students(&paths, topics)),
+        problem_names: &problem_names.without(&lookalikes::used_by_students(&paths, problem_names)),
         roster: options.roster,
         download_name: &name.unwrap_or_default().to_string_lossy(),
         is_one_program: layouts.is_empty() && is_one_program(found, options, spool)?,
     };
     plain::place(found, &mut places, &clues);
     for (index, reason) in damaged {
-        found[index].kind = Kind::refused(reason);
+        found[index].kind = FileKind::refused(reason);
         places[index] = None;
     }
     Ok((places, if layouts.is_empty() { vec!["plain"] } else { layouts }))
 }
 
-pub fn all_one_students(found: &[Found], topics: &Topics) -> Vec<Option<Place>> {
-    let place = |file: &Found| Place {
+pub fn all_one_students(found: &[ScannedFile], problem_names: &ProblemNames) -> Vec<Option<Placement>> {
+    let place = |file: &ScannedFile| Placement {
         owners: vec![Identity::default()],
         root: 0,
         own_path: file.path.clone(),
-        topic: topics.of(&file.path),
-        stamp: Stamp::default(),
+        mention: problem_names.of(&file.path),
+        timing: Timing::default(),
         certain: true,
     };
-    found.iter().map(|file| (!matches!(file.kind, Kind::Clutter(_))).then(|| place(file))).collect()
+    found.iter().map(|file| (!matches!(file.kind, FileKind::Clutter(_))).then(|| place(file))).collect()
 }
 
-fn is_one_program(found: &[Found], options: &Options, spool: &Spool) -> Result<bool> {
+fn is_one_program(found: &[ScannedFile], options: &Options, spool: &Spool) -> Result<bool> {
     let mut stored = Vec::new();
     for file in found {
         match &file.kind {
-            Kind::Code(_, Ok(copy)) => stored.push((file.path.as_str(), *copy)),
-            Kind::Code(_, Err(_)) => return Ok(false),
+            FileKind::Code(_, Ok(copy)) => stored.push((file.path.as_str(), *copy)),
+            FileKind::Code(_, Err(_)) => return Ok(false),
             _ => {}
         }
     }

@@ -4,7 +4,7 @@
 
 use super::{
     paths::{self, Part},
-    topics::Topics,
+    problem_names::ProblemNames,
 };
 use crate::batch::words::{self, Word};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +20,7 @@ struct Item<'a> {
 }
 
 /// The ids of ungraded problems that stand where the paths of these programs have their students.
-pub fn used_by_students(programs: &[&str], topics: &Topics) -> BTreeSet<String> {
+pub fn used_by_students(programs: &[&str], problem_names: &ProblemNames) -> BTreeSet<String> {
     let mut used = BTreeSet::new();
     let mut folders = vec![(0, programs.to_vec())];
     while let Some((depth, within)) = folders.pop() {
@@ -29,7 +29,7 @@ pub fn used_by_students(programs: &[&str], topics: &Topics) -> BTreeSet<String> 
             let Some(part) = paths::parts(path).nth(depth) else { continue };
             children.entry(part.name).or_insert((part, Vec::new())).1.push(path);
         }
-        let items: Vec<Item> = children.values().map(|(part, paths)| item(*part, paths[0], topics)).collect();
+        let items: Vec<Item> = children.values().map(|(part, paths)| item(*part, paths[0], problem_names)).collect();
         for item in items.iter().filter(|item| !item.ungraded.is_empty() && is_a_student(item, &items)) {
             used.extend(item.ungraded.iter().map(|id| (*id).to_owned()));
         }
@@ -43,11 +43,13 @@ pub fn used_by_students(programs: &[&str], topics: &Topics) -> BTreeSet<String> 
     used
 }
 
-fn item<'a>(part: Part, path: &str, topics: &'a Topics) -> Item<'a> {
+fn item<'a>(part: Part, path: &str, problem_names: &'a ProblemNames) -> Item<'a> {
     let (name, is_file) = (part.stem(path), part.end == path.len());
-    let (graded, ungraded): (Vec<&str>, Vec<&str>) =
-        topics.ids_in(name, is_file).into_iter().partition(|id| topics.graded().iter().any(|graded| graded == id));
-    let remainder = topics.remainder(name, is_file);
+    let (graded, ungraded): (Vec<&str>, Vec<&str>) = problem_names
+        .ids_in(name, is_file)
+        .into_iter()
+        .partition(|id| problem_names.graded().iter().any(|graded| graded == id));
+    let remainder = problem_names.remainder(name, is_file);
     Item { is_folder: !is_file, words: words::split(name), remainder, names_graded: !graded.is_empty(), ungraded }
 }
 
@@ -58,7 +60,7 @@ fn is_a_student(item: &Item, neighbours: &[Item]) -> bool {
     let is_peer = |other: &&Item| {
         other.ungraded.is_empty() && !other.remainder.is_empty() && other.names_graded == item.names_graded
     };
-    let is_numbered = item.ungraded.iter().any(|id| !super::topics::is_mere_word(id));
+    let is_numbered = item.ungraded.iter().any(|id| !super::problem_names::is_mere_word(id));
     let has_like_form = |peer: &Item| match is_numbered {
         true => numbers_in(peer) == numbers_in(item),
         false => item.is_folder || item.remainder.is_empty() || peer.words.len() >= item.words.len(),

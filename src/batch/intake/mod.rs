@@ -15,11 +15,11 @@ mod paths;
 mod pattern;
 mod place;
 mod plain;
+mod problem_names;
 pub mod programs;
 mod scan;
 mod spool;
 mod students;
-mod topics;
 mod written;
 
 use super::roster::Roster;
@@ -32,27 +32,27 @@ use crate::{
     units::KIB,
 };
 use anyhow::Result;
-use choose::{Chooser, File};
+use choose::{Candidate, ProgramPicker};
 use encoding_rs::Encoding;
 pub use lms::moodle_upload_prefix;
 pub use paths::shared_start;
 pub use pattern::Pattern;
-use place::Place;
-use scan::{Found, Kind};
+use place::Placement;
+pub use problem_names::ProblemNames;
+use scan::{FileKind, ScannedFile};
 use spool::{Spool, Stored};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
 };
 pub use students::{Member, UnknownOwners};
-pub use topics::Topics;
 
 /// How much of a submission's source the results keep.
 const SHOWN_BYTES: usize = 24 * KIB as usize;
 const LINK_OUTSIDE: &str = "it is a link that points outside the submission";
 
 pub struct Options<'a> {
-    pub topics: Topics,
+    pub problem_names: ProblemNames,
     pub config: &'a Config,
     pub pattern: Option<&'a Pattern>,
     pub name_encoding: Option<&'static Encoding>,
@@ -131,13 +131,13 @@ impl Class {
     pub fn of_one_student(folder: &Path, options: &Options) -> Result<Self> {
         let spool = Spool::new()?;
         let found = scan::scan(folder, options, &spool)?;
-        let places = layout::all_one_students(&found, &options.topics);
+        let places = layout::all_one_students(&found, &options.problem_names);
         Self::gather(found, &places, Vec::new(), options, spool)
     }
 
     fn gather(
-        mut found: Vec<Found>,
-        places: &[Option<Place>],
+        mut found: Vec<ScannedFile>,
+        places: &[Option<Placement>],
         layouts: Vec<&'static str>,
         options: &Options,
         spool: Spool,
@@ -145,7 +145,7 @@ impl Class {
         for (file, place) in found.iter_mut().zip(places) {
             let own = place.as_ref().map_or("", |place| &file.path[..place.root]);
             if file.target.as_ref().is_some_and(|target| !own.is_empty() && !target.starts_with(&format!("{own}/"))) {
-                file.kind = Kind::refused(LINK_OUTSIDE);
+                file.kind = FileKind::refused(LINK_OUTSIDE);
             }
         }
         let (members, unknown_owners) = students::gather(&found, places, options.roster);
@@ -158,13 +158,16 @@ impl Class {
                 .files
                 .iter()
                 .filter_map(placed)
-                .map(|(found, place)| File::new(found, place, &member.student.key));
-            let mut chooser =
-                Chooser { files: files.collect(), problems: options.topics.graded(), config: options.config };
-            let mut own = chooser.submissions(&spool)?;
+                .map(|(found, place)| Candidate::new(found, place, &member.student.key));
+            let mut picker = ProgramPicker {
+                files: files.collect(),
+                problems: options.problem_names.graded(),
+                config: options.config,
+            };
+            let mut own = picker.submissions(&spool)?;
             for (problem, submission) in own.iter_mut().enumerate().filter(|(_, own)| matches!(own.work, Work::Missing))
             {
-                if member.doubtful.iter().filter_map(placed).any(|(_, place)| place.topic.may_be(problem)) {
+                if member.doubtful.iter().filter_map(placed).any(|(_, place)| place.mention.may_be(problem)) {
                     submission.work = Work::Blocked("a file may be this student's, but its name leaves doubt".into());
                 } else if let Some(unknown) = unknown_owners.first().filter(|_| member.files.is_empty()) {
                     submission.work = Work::Blocked(unknown.reason().into());
@@ -172,7 +175,7 @@ impl Class {
             }
             submissions.push(own);
             own_files.push(written::latest(member.files.iter().filter_map(placed)));
-            for (index, file) in member.files.iter().zip(chooser.files) {
+            for (index, file) in member.files.iter().zip(picker.files) {
                 accounts.entry(*index).or_default().push(file.account);
             }
         }
@@ -197,7 +200,7 @@ impl Class {
         }
         let nobodys =
             if options.pattern.is_some() { "its path does not fit the pattern" } else { "its path names no student" };
-        let accounted = |(index, file): (usize, &Found)| {
+        let accounted = |(index, file): (usize, &ScannedFile)| {
             let fate = if file.kind.is_program() { Fate::Ambiguous } else { Fate::Skipped };
             accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, nobodys)])
         };
@@ -255,12 +258,12 @@ impl Class {
 }
 
 /// `fate` and `reason` apply to readable code. Any other file has its own.
-fn account(file: &Found, fate: Fate, reason: &str) -> FileAccount {
+fn account(file: &ScannedFile, fate: Fate, reason: &str) -> FileAccount {
     let (fate, reason) = match &file.kind {
-        Kind::Code(_, Ok(_)) => (fate, reason),
-        Kind::Code(_, Err(reason)) => (Fate::Refused, reason.as_str()),
-        Kind::Record(_) => (Fate::Skipped, "it is the LMS's own record"),
-        Kind::Other(reason) | Kind::Clutter(reason) => (Fate::Skipped, *reason),
+        FileKind::Code(_, Ok(_)) => (fate, reason),
+        FileKind::Code(_, Err(reason)) => (Fate::Refused, reason.as_str()),
+        FileKind::Record(_) => (Fate::Skipped, "it is the LMS's own record"),
+        FileKind::Other(reason) | FileKind::Clutter(reason) => (Fate::Skipped, *reason),
     };
     FileAccount {
         path: file.path.clone(),

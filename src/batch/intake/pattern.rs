@@ -2,9 +2,9 @@
 
 use super::{
     attempts,
-    place::{Identity, Place, Stamp},
-    scan::{Found, Kind},
-    topics::Topics,
+    place::{Identity, Placement, Timing},
+    problem_names::ProblemNames,
+    scan::{FileKind, ScannedFile},
 };
 use crate::{
     batch::{time::Moment, words},
@@ -64,33 +64,33 @@ fn group(field: &str, before: &str) -> Result<String, String> {
 }
 
 impl Pattern {
-    pub fn place(&self, path: &str, topics: &Topics) -> Option<Place> {
+    pub fn place(&self, path: &str, problem_names: &ProblemNames) -> Option<Placement> {
         let captures = self.0.captures(path)?;
         let field = |name: &str| captures.name(name).map(|found| found.as_str());
         let student = || ["id", "name"].into_iter().filter_map(|name| captures.name(name));
         let named = student().map(|found| found.end()).max()?;
         let root = path[named..].find('/').map_or(path.len(), |slash| named + slash);
-        let topic = field("problem").map(|name| topics.of_name(name)).unwrap_or_else(|| {
+        let mention = field("problem").map(|name| problem_names.of_name(name)).unwrap_or_else(|| {
             let mut unnamed = path.to_owned();
             for found in student().chain(captures.name("attempt")) {
                 unnamed.replace_range(found.range(), &"_".repeat(found.len()));
             }
-            topics.of(&unnamed)
+            problem_names.of(&unnamed)
         });
         let own_path = path.get(root + 1..).unwrap_or_else(|| super::paths::file_name(path)).to_owned();
         let mut owner = Identity::new(field("id"), field("name"));
         owner.key = format!("{}/{}", owner.key, words::fold(field("name").unwrap_or_default()));
         let attempt = field("attempt");
-        let stamp = Stamp {
+        let timing = Timing {
             attempt: attempt.map(words::natural_order),
             submitted_at: attempt.and_then(time),
-            ..Stamp::default()
+            ..Timing::default()
         };
-        Some(Place { owners: vec![owner], root, own_path, topic, stamp, certain: root + 1 < path.len() })
+        Some(Placement { owners: vec![owner], root, own_path, mention, timing, certain: root + 1 < path.len() })
     }
 
     /// Refuses a student's programs for a problem where it is not sure which attempt is the latest.
-    pub fn refuse_unordered(&self, found: &mut [Found], places: &[Option<Place>]) {
+    pub fn refuse_unordered(&self, found: &mut [ScannedFile], places: &[Option<Placement>]) {
         let mut attempts: HashMap<_, Vec<(usize, String)>> = HashMap::new();
         for (index, (file, place)) in
             found.iter().zip(places).enumerate().filter(|(_, (file, _))| file.kind.is_program())
@@ -98,7 +98,7 @@ impl Pattern {
             let attempt = self.0.captures(&file.path).and_then(|parts| parts.name("attempt"));
             if let (Some(place), Some(attempt)) = (place, attempt) {
                 attempts
-                    .entry((&place.owners[0].key, &place.topic))
+                    .entry((&place.owners[0].key, &place.mention))
                     .or_default()
                     .push((index, attempt.as_str().to_owned()));
             }
@@ -111,7 +111,7 @@ impl Pattern {
             for (index, text) in rivals {
                 let rule = "they must all be numbers, or all dates that start with the year";
                 found[*index].kind =
-                    Kind::refused(format!("the attempt `{text}` cannot be ordered among the others: {rule}"));
+                    FileKind::refused(format!("the attempt `{text}` cannot be ordered among the others: {rule}"));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What a layout says about one file: whose it is, and what it was called when it was handed in.
 
-use super::topics::Topic;
+use super::problem_names::ProblemMention;
 use crate::{
     batch::{time::Moment, words},
     record::{Alias, HandIn},
@@ -10,21 +10,21 @@ use crate::{
 const STUDENT_NUMBER_DIGITS: usize = 5;
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Placement {
     /// More than one for a group's work.
     pub owners: Vec<Identity>,
     /// The length of the start of the path that is this submission's alone.
     pub root: usize,
     /// The path as the student made it.
     pub own_path: String,
-    pub topic: Topic,
-    pub stamp: Stamp,
+    pub mention: ProblemMention,
+    pub timing: Timing,
     /// A file that is no program shows that its owner handed in; otherwise it may be the teacher's.
     pub certain: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Stamp {
+pub struct Timing {
     /// Later attempts sort later.
     pub attempt: Option<Vec<(usize, String)>>,
     /// Of two files with one name, the later has the higher number.
@@ -34,7 +34,7 @@ pub struct Stamp {
     pub submitted_at: Option<Moment>,
 }
 
-impl Stamp {
+impl Timing {
     /// An attempt that is told from others by its time.
     pub fn at(time: Option<Moment>) -> Self {
         Self {

@@ -2,9 +2,9 @@
 
 use super::{
     paths::{self, Part},
-    place::{Identity, Place, Stamp},
-    scan::{Found, Kind},
-    topics::{self, Topics},
+    place::{Identity, Placement, Timing},
+    problem_names::{self, ProblemNames},
+    scan::{FileKind, ScannedFile},
 };
 use crate::{
     batch::{
@@ -21,7 +21,7 @@ const COMMON_WORDS: &[&str] =
 
 /// What is known about a download beyond its paths.
 pub struct Clues<'a> {
-    pub topics: &'a Topics,
+    pub problem_names: &'a ProblemNames,
     pub roster: Option<&'a Roster>,
     pub download_name: &'a str,
     /// All its source is one program in several files, and so one student's.
@@ -34,7 +34,7 @@ struct Label<'a> {
     text: String,
 }
 
-struct File<'a> {
+struct PlainFile<'a> {
     index: usize,
     path: &'a str,
     /// A program that can be read. Only those shape the layout.
@@ -42,7 +42,7 @@ struct File<'a> {
     labels: Vec<Label<'a>>,
 }
 
-impl File<'_> {
+impl PlainFile<'_> {
     fn up_to(&self, label: &Label) -> &str {
         &self.path[..label.part.end]
     }
@@ -59,8 +59,8 @@ impl File<'_> {
 
 /// Places the files that have no place yet. Those whose path names nobody go by the download's name, if they are all
 /// there is.
-pub fn place(found: &[Found], places: &mut [Option<Place>], clues: &Clues) {
-    let Clues { topics, roster, download_name, is_one_program } = *clues;
+pub fn place(found: &[ScannedFile], places: &mut [Option<Placement>], clues: &Clues) {
+    let Clues { problem_names, roster, download_name, is_one_program } = *clues;
     // What lies around an LMS's files is no student's folder.
     let placed = found.iter().zip(&*places).filter_map(|(file, place)| Some(&file.path[..place.as_ref()?.root]));
     let mut wrappers: HashSet<&str> =
@@ -69,11 +69,11 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], clues: &Clues) {
     let unplaced = found
         .iter()
         .enumerate()
-        .filter(|(index, file)| places[*index].is_none() && !matches!(file.kind, Kind::Clutter(_)));
-    let files: Vec<File> = unplaced
+        .filter(|(index, file)| places[*index].is_none() && !matches!(file.kind, FileKind::Clutter(_)));
+    let files: Vec<PlainFile> = unplaced
         .map(|(index, file)| {
-            let counts = file.kind.is_program() && matches!(file.kind, Kind::Code(_, Ok(_)));
-            File { index, path: &file.path, counts, labels: labels(&file.path, topics, roster) }
+            let counts = file.kind.is_program() && matches!(file.kind, FileKind::Code(_, Ok(_)));
+            PlainFile { index, path: &file.path, counts, labels: labels(&file.path, problem_names, roster) }
         })
         .collect();
     let mut matches = HashMap::new();
@@ -88,7 +88,7 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], clues: &Clues) {
         files.iter().map(|file| file.labels.iter().find(|label| !wrappers.contains(file.up_to(label)))).collect();
     let counted = || files.iter().zip(&owners).filter(|(file, _)| file.counts);
     let assignment = assignment_prefix(counted().filter_map(|(file, owner)| Some((file, (*owner)?))));
-    let tenants = tenants(counted().filter_map(|(file, owner)| Some((file, (*owner)?))), &matches);
+    let sole_students = sole_students(counted().filter_map(|(file, owner)| Some((file, (*owner)?))), &matches);
     let one_student = alone && counted().all(|(_, owner)| owner.is_none());
     for (file, owner) in files.iter().zip(&owners) {
         let (text, root, own_path) = match owner {
@@ -101,16 +101,16 @@ pub fn place(found: &[Found], places: &mut [Option<Place>], clues: &Clues) {
             None => continue,
         };
         let mut identity = Identity::typed(text.strip_prefix(assignment).unwrap_or(text));
-        let label = tenants.get(&file.path[..root]).copied().flatten().map_or(text, |(_, label)| label);
+        let label = sole_students.get(&file.path[..root]).copied().flatten().map_or(text, |(_, label)| label);
         identity.alias = Alias { label: Some(label.to_owned()), ..Alias::default() };
         // With no roster to tell, `20251234_name.hwp` is still a student's.
         let numbered = roster.is_none() && identity.id.as_ref().is_some_and(|id| text.starts_with(id));
-        places[file.index] = Some(Place {
+        places[file.index] = Some(Placement {
             owners: vec![identity],
             root,
             own_path: own_path.to_owned(),
-            topic: topics.of(file.path),
-            stamp: Stamp::default(),
+            mention: problem_names.of(file.path),
+            timing: Timing::default(),
             certain: numbered || root > 0 && root + 1 < file.path.len(),
         });
     }
@@ -121,13 +121,13 @@ fn look_up(label: &str, roster: Option<&Roster>) -> Match {
     roster.map_or(Match::Nobody, |roster| roster.find(&alias))
 }
 
-fn labels<'a>(path: &'a str, topics: &Topics, roster: Option<&Roster>) -> Vec<Label<'a>> {
-    let end = topics::judge_folder(path).map_or(path.len(), |(start, _)| start);
+fn labels<'a>(path: &'a str, problem_names: &ProblemNames, roster: Option<&Roster>) -> Vec<Label<'a>> {
+    let end = problem_names::judge_folder(path).map_or(path.len(), |(start, _)| start);
     let parts = || paths::parts(path).take_while(|part| part.start < end && part.name != "..");
     let is_listed = |text: &str| matches!(look_up(text, roster), Match::One(_));
     let label = |part: Part<'a>| {
         let whole = without_copy_mark(part.stem(path));
-        let remainder = topics.remainder(whole, part.end == path.len());
+        let remainder = problem_names.remainder(whole, part.end == path.len());
         // The problem's name may be part of the student's.
         let needs_whole = remainder != whole && look_up(&remainder, roster) == Match::Nobody && is_listed(whole);
         let is_wordy = whole.contains(char::is_alphabetic);
@@ -145,7 +145,7 @@ fn labels<'a>(path: &'a str, topics: &Topics, roster: Option<&Roster>) -> Vec<La
 
 /// The labels to pass over in a class of one, whose files would otherwise be taken for students.
 fn around_only_student<'a>(
-    files: &[File<'a>],
+    files: &[PlainFile<'a>],
     matches: &HashMap<&str, Match>,
     is_one_program: bool,
 ) -> Option<Vec<&'a str>> {
@@ -154,7 +154,7 @@ fn around_only_student<'a>(
         let is_count = |word: &words::Word| word.is_number() && word.span.len() < 3;
         words.iter().all(|word| is_count(word) || COMMON_WORDS.contains(&word.folded.as_str()))
     };
-    let programs: Vec<&File> = files.iter().filter(|file| file.counts).collect();
+    let programs: Vec<&PlainFile> = files.iter().filter(|file| file.counts).collect();
     let first = programs.first()?;
     let has_no_name = programs.len() == 1 && first.labels.len() > 1 && first.labels.last().is_some_and(is_common);
     if !is_one_program && !has_no_name {
@@ -168,7 +168,7 @@ fn around_only_student<'a>(
     let folders = || first.labels.iter().filter(holds_all);
     let owner = folders().find(is_listed).or_else(|| folders().find(|label| !is_common(label)));
     let names_somebody = programs.iter().any(|file| file.labels.iter().any(|label| is_listed(&label)));
-    let passed_over = |file: &File<'a>, end: usize| -> Vec<&'a str> {
+    let passed_over = |file: &PlainFile<'a>, end: usize| -> Vec<&'a str> {
         file.labels.iter().filter(|label| label.part.end < end).map(|label| &file.path[..label.part.end]).collect()
     };
     match owner {
@@ -187,7 +187,7 @@ fn without_copy_mark(name: &str) -> &str {
 }
 
 /// The folders that every program lies in, short of the last name that they have.
-fn shared_folders<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>, alone: bool) -> Vec<&'a str> {
+fn shared_folders<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>, alone: bool) -> Vec<&'a str> {
     let programs = || files.iter().filter(|file| file.counts && !file.labels.is_empty());
     let Some(first) = programs().next().filter(|_| alone) else { return Vec::new() };
     let is_shared = |depth: &usize| {
@@ -200,7 +200,7 @@ fn shared_folders<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>, alone:
 }
 
 /// The folders that hold several students of the roster.
-fn sections<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>) -> Vec<&'a str> {
+fn sections<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>) -> Vec<&'a str> {
     let mut within: HashMap<&str, HashSet<usize>> = HashMap::new();
     for file in files {
         let Some((depth, person)) = file.first_on_roster(matches) else { continue };
@@ -212,22 +212,22 @@ fn sections<'a>(files: &[File<'a>], matches: &HashMap<&str, Match>) -> Vec<&'a s
 }
 
 /// For a folder such as `late/` that names nobody, the one student of the roster whom all its programs name.
-fn tenants<'a>(
-    owners: impl Iterator<Item = (&'a File<'a>, &'a Label<'a>)>,
+fn sole_students<'a>(
+    owners: impl Iterator<Item = (&'a PlainFile<'a>, &'a Label<'a>)>,
     matches: &HashMap<&str, Match>,
 ) -> HashMap<&'a str, Option<(usize, &'a str)>> {
-    let mut tenants = HashMap::new();
+    let mut sole_students = HashMap::new();
     let is_nobody = |text: &str| matches[text] == Match::Nobody && Identity::typed(text).id.is_none();
     for (file, folder) in owners.filter(|(_, owner)| is_nobody(&owner.text)) {
         let named = file.first_on_roster(matches).map(|(depth, person)| (person, file.labels[depth].text.as_str()));
-        let tenant = tenants.entry(file.up_to(folder)).or_insert(named);
-        *tenant = tenant.filter(|(person, _)| named.is_some_and(|(other, _)| other == *person));
+        let sole_student = sole_students.entry(file.up_to(folder)).or_insert(named);
+        *sole_student = sole_student.filter(|(person, _)| named.is_some_and(|(other, _)| other == *person));
     }
-    tenants
+    sole_students
 }
 
 /// The `hw1-` of one repository per student: `hw1-alice/`, `hw1-bob/`.
-fn assignment_prefix<'a>(owners: impl Iterator<Item = (&'a File<'a>, &'a Label<'a>)>) -> &'a str {
+fn assignment_prefix<'a>(owners: impl Iterator<Item = (&'a PlainFile<'a>, &'a Label<'a>)>) -> &'a str {
     let names: HashSet<&str> =
         owners.map(|(file, label)| if label.part.is_folder(file.path) { label.text.as_str() } else { "" }).collect();
     let prefix = paths::shared_start(names.iter().copied(), '-');

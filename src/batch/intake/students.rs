@@ -1,8 +1,8 @@
 //! Gathers the files' owners into one list of students, those of the roster first.
 
 use super::{
-    place::{Identity, Place},
-    scan::Found,
+    place::{Identity, Placement},
+    scan::ScannedFile,
 };
 use crate::{
     batch::{
@@ -77,8 +77,8 @@ impl Member {
 }
 
 pub fn gather(
-    found: &[Found],
-    places: &[Option<Place>],
+    found: &[ScannedFile],
+    places: &[Option<Placement>],
     roster: Option<&Roster>,
 ) -> (Vec<Member>, BTreeSet<UnknownOwners>) {
     let mut members: Vec<Member> = roster.iter().flat_map(|roster| &roster.people).map(Member::listed).collect();
@@ -86,10 +86,10 @@ pub fn gather(
     let mut unknown = BTreeSet::new();
     let mut matches = HashMap::new();
     let mut unlisted = HashMap::new();
-    let mut placed: Vec<(usize, &Place)> =
+    let mut placed: Vec<(usize, &Placement)> =
         places.iter().enumerate().filter_map(|(index, place)| Some((index, place.as_ref()?))).collect();
     // A stray document makes nobody a student, but it joins one who is.
-    let shows_a_student = |(index, place): &(usize, &Place)| place.certain || found[*index].kind.is_program();
+    let shows_a_student = |(index, place): &(usize, &Placement)| place.certain || found[*index].kind.is_program();
     placed.sort_by_key(|file| !shows_a_student(file));
     for file @ (index, place) in &placed {
         for owner in &place.owners {

@@ -3,9 +3,9 @@
 use super::{
     Class, Work,
     code::Role,
-    place::Place,
+    place::Placement,
     programs,
-    scan::{Found, Kind},
+    scan::{FileKind, ScannedFile},
     spool::Stored,
 };
 use crate::{config::Config, source::Source};
@@ -28,16 +28,16 @@ pub struct Written {
     pub source: Source,
 }
 
-pub(super) fn latest<'a>(files: impl Iterator<Item = (&'a Found, &'a Place)>) -> Vec<OwnFile> {
-    let mut files: Vec<(&Found, &Place)> = files.collect();
-    files.sort_by_key(|(_, place)| (&place.own_path, &place.stamp.attempt, place.stamp.upload));
-    let is_replaced = |own: &Place, next: &Place| {
-        let is_dated_alike = own.stamp.attempt == next.stamp.attempt && own.stamp.upload == next.stamp.upload;
-        own.own_path == next.own_path && own.topic == next.topic && !is_dated_alike
+pub(super) fn latest<'a>(files: impl Iterator<Item = (&'a ScannedFile, &'a Placement)>) -> Vec<OwnFile> {
+    let mut files: Vec<(&ScannedFile, &Placement)> = files.collect();
+    files.sort_by_key(|(_, place)| (&place.own_path, &place.timing.attempt, place.timing.upload));
+    let is_replaced = |own: &Placement, next: &Placement| {
+        let is_dated_alike = own.timing.attempt == next.timing.attempt && own.timing.upload == next.timing.upload;
+        own.own_path == next.own_path && own.mention == next.mention && !is_dated_alike
     };
     let mut latest = Vec::new();
     for (index, (found, place)) in files.iter().enumerate() {
-        let Kind::Code(Role::Source | Role::Header, Ok(stored)) = found.kind else { continue };
+        let FileKind::Code(Role::Source | Role::Header, Ok(stored)) = found.kind else { continue };
         if !files.get(index + 1).is_some_and(|(_, next)| is_replaced(place, next)) {
             latest.push(OwnFile { path: found.path.clone(), own_path: place.own_path.clone(), stored });
         }

@@ -2,7 +2,7 @@
 
 use super::{
     columns::{self, Columns},
-    timing::{Timing, TimingColumns},
+    timing::{SheetTiming, TimingColumns},
 };
 use crate::{
     batch::{sheet::Table, words},
@@ -30,7 +30,7 @@ pub struct Person {
     pub participant: Option<String>,
     /// The student's team; or, where the team's column has an unknown heading, every cell that may be it.
     pub teams: Vec<String>,
-    pub timing: Timing,
+    pub timing: SheetTiming,
 }
 
 impl Person {

@@ -29,7 +29,7 @@ static LATE_BY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Timing {
+pub struct SheetTiming {
     submitted_at: Option<Moment>,
     marked_late_seconds: Option<u64>,
     extended_to: Option<Moment>,
@@ -37,7 +37,7 @@ pub struct Timing {
     pub fault: Option<String>,
 }
 
-impl Timing {
+impl SheetTiming {
     /// Adds what the download itself did not tell.
     pub fn complete(&self, hand_in: &mut HandIn) {
         if let (None, Some(time)) = (&hand_in.submitted_at, self.submitted_at) {
@@ -80,13 +80,13 @@ impl TimingColumns {
         Self { time: headed(TIMES), status: in_worksheet(STATUSES), due, usual_due: usual.map(|(_, date)| date) }
     }
 
-    pub fn read(&self, table: &Table, row: usize) -> Timing {
+    pub fn read(&self, table: &Table, row: usize) -> SheetTiming {
         let cell = |column: Option<usize>| column.map_or("", |column| table.cell(row, column));
         let status = cell(self.status);
         let own_due = Moment::parse_deadline(cell(self.due)).ok().filter(|due| Some(*due) != self.usual_due);
         let has_time = cell(self.time).contains(|letter: char| letter.is_ascii_digit());
         let time = Moment::parse(cell(self.time));
-        Timing {
+        SheetTiming {
             submitted_at: time.clone().ok(),
             fault: time.err().filter(|_| has_time),
             marked_late_seconds: seconds_late(status),

@@ -1,23 +1,24 @@
 //! Brightspace: `USER-ASSIGNMENT - NAME - TIME/` for each attempt. The number is in none of its sheets.
 
-use super::{Hit, Layouts, namesakes};
+use super::{LmsFile, LmsReader, namesakes};
 use crate::batch::{
-    intake::place::{Identity, Stamp},
+    intake::place::{Identity, Timing},
     time::Moment,
 };
 use anyhow::Result;
 
-impl<'a> Layouts<'a> {
-    pub(super) fn brightspace(&mut self, hits: Vec<Hit<'a>>) -> Result<usize> {
-        let namesakes = namesakes(&hits, "user");
-        for hit in &hits {
-            let (user, whole_name) = (hit.get("user"), hit.get("name"));
+impl<'a> LmsReader<'a> {
+    pub(super) fn brightspace(&mut self, lms_files: Vec<LmsFile<'a>>) -> Result<usize> {
+        let namesakes = namesakes(&lms_files, "user");
+        for lms_file in &lms_files {
+            let (user, whole_name) = (lms_file.get("user"), lms_file.get("name"));
             let team_and_member = whole_name.rsplit_once(" - ");
             let (shown, member) = team_and_member.unwrap_or((whole_name, whole_name));
             let mut owner = Identity::typed(member);
             owner.key = format!("Brightspace {user}");
             owner.alias.team = Some(shown.to_owned());
-            owner.upload_prefix = Some(format!("{user}-{} - {}/", hit.get("assignment"), shown.replace('\\', " ")));
+            owner.upload_prefix =
+                Some(format!("{user}-{} - {}/", lms_file.get("assignment"), shown.replace('\\', " ")));
             if team_and_member.is_some() {
                 owner.is_team = true;
                 owner.shown = shown.to_owned();
@@ -25,9 +26,15 @@ impl<'a> Layouts<'a> {
             } else if namesakes.contains(whole_name) {
                 owner.set_apart(whole_name, user);
             }
-            let time = format!("{} {}:{}{}", hit.get("day"), hit.get("hour"), hit.get("minute"), hit.get("half"));
-            self.place(hit, "", hit.get("file"), vec![owner], Stamp::at(Moment::parse(&time).ok()));
+            let time = format!(
+                "{} {}:{}{}",
+                lms_file.get("day"),
+                lms_file.get("hour"),
+                lms_file.get("minute"),
+                lms_file.get("half")
+            );
+            self.place(lms_file, "", lms_file.get("file"), vec![owner], Timing::at(Moment::parse(&time).ok()));
         }
-        Ok(hits.len())
+        Ok(lms_files.len())
     }
 }

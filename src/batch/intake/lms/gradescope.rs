@@ -1,13 +1,13 @@
 //! Gradescope: `submission_NUMBER/`, beside a record of who handed each in.
 
-use super::{Hit, Layouts};
+use super::{LmsFile, LmsReader};
 use crate::{
     batch::{
         intake::{
             lms_names::GRADESCOPE_RECORD,
             paths,
-            place::{Identity, Stamp},
-            scan::{Kind, MAX_RECORD_BYTES},
+            place::{Identity, Timing},
+            scan::{FileKind, MAX_RECORD_BYTES},
         },
         time::Moment,
         words,
@@ -18,14 +18,14 @@ use crate::{
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 
-impl<'a> Layouts<'a> {
-    pub(super) fn gradescope(&mut self, mut hits: Vec<Hit<'a>>) -> Result<usize> {
-        let folders: HashSet<&str> = hits.iter().map(Hit::folder).collect();
+impl<'a> LmsReader<'a> {
+    pub(super) fn gradescope(&mut self, mut lms_files: Vec<LmsFile<'a>>) -> Result<usize> {
+        let folders: HashSet<&str> = lms_files.iter().map(LmsFile::folder).collect();
         let mut records = HashMap::new();
         for (index, file) in
             self.found.iter().enumerate().filter(|(_, file)| folders.contains(paths::folder(&file.path)))
         {
-            if let (Kind::Record(stored), GRADESCOPE_RECORD) = (&file.kind, paths::file_name(&file.path)) {
+            if let (FileKind::Record(stored), GRADESCOPE_RECORD) = (&file.kind, paths::file_name(&file.path)) {
                 let yaml = one_document(&self.spool.get(*stored)?);
                 match Document::parse_up_to(GRADESCOPE_RECORD, yaml.as_bytes(), MAX_RECORD_BYTES) {
                     Ok(document) => _ = records.insert(paths::folder(&file.path), document),
@@ -33,20 +33,21 @@ impl<'a> Layouts<'a> {
                 }
             }
         }
-        hits.retain(|hit| records.contains_key(hit.folder()));
-        for hit in &hits {
-            let record = &records[hit.folder()].root()[hit.part.name];
+        lms_files.retain(|lms_file| records.contains_key(lms_file.folder()));
+        for lms_file in &lms_files {
+            let record = &records[lms_file.folder()].root()[lms_file.part.name];
             let mut owners: Vec<Identity> =
                 record[":submitters"].as_array().into_iter().flatten().filter_map(submitter).collect();
             if owners.is_empty() {
-                owners.push(Identity::new(None, Some(hit.part.name)));
+                owners.push(Identity::new(None, Some(lms_file.part.name)));
             }
             let submitted_at = record[":created_at"].as_str().and_then(|time| Moment::parse(time).ok());
             // The numbers only grow.
-            let stamp = Stamp { attempt: Some(words::natural_order(hit.part.name)), submitted_at, ..Stamp::default() };
-            self.place(hit, "", "", owners, stamp);
+            let timing =
+                Timing { attempt: Some(words::natural_order(lms_file.part.name)), submitted_at, ..Timing::default() };
+            self.place(lms_file, "", "", owners, timing);
         }
-        Ok(hits.len())
+        Ok(lms_files.len())
     }
 }
 

@@ -1,17 +1,17 @@
 //! Moodle: `NAME_NUMBER_assignsubmission_file/`. Nothing in it tells a student and a participant number from a team and
 //! its id; only the worksheet does.
 
-use super::{Hit, Layouts, namesakes};
-use crate::batch::intake::place::{Identity, Stamp};
+use super::{LmsFile, LmsReader, namesakes};
+use crate::batch::intake::place::{Identity, Timing};
 use anyhow::Result;
 
-impl<'a> Layouts<'a> {
-    pub(super) fn moodle(&mut self, hits: Vec<Hit<'a>>) -> Result<usize> {
+impl<'a> LmsReader<'a> {
+    pub(super) fn moodle(&mut self, lms_files: Vec<LmsFile<'a>>) -> Result<usize> {
         // The number changes with the assignment, so it serves only to tell namesakes apart.
-        let namesakes = namesakes(&hits, "number");
-        let has_default_team = hits.iter().any(|hit| hit.get("number").is_empty());
-        for hit in &hits {
-            let (name, number) = (hit.get("name"), hit.get("number"));
+        let namesakes = namesakes(&lms_files, "number");
+        let has_default_team = lms_files.iter().any(|lms_file| lms_file.get("number").is_empty());
+        for lms_file in &lms_files {
+            let (name, number) = (lms_file.get("name"), lms_file.get("number"));
             let mut owner = Identity::typed(name);
             owner.alias.team = Some(name.to_owned());
             if !has_default_team {
@@ -21,9 +21,9 @@ impl<'a> Layouts<'a> {
             if namesakes.contains(name) {
                 owner.set_apart(name, number);
             }
-            self.place(hit, "", hit.get("file"), vec![owner], Stamp::default());
+            self.place(lms_file, "", lms_file.get("file"), vec![owner], Timing::default());
         }
-        Ok(hits.len())
+        Ok(lms_files.len())
     }
 }
 

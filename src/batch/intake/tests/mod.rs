@@ -49,7 +49,10 @@ fn take_in_with(files: &[&str], problems: &[(&str, &str)], given: Given) -> Clas
     let problem =
         |(id, title): &(&str, &str)| Problem { id: (*id).into(), title: (*title).into(), ..Problem::default() };
     let options = Options {
-        topics: Topics::new(&problems.iter().map(problem).collect::<Vec<_>>(), ["1337", "pyramid", "2444"]),
+        problem_names: ProblemNames::new(
+            &problems.iter().map(problem).collect::<Vec<_>>(),
+            ["1337", "pyramid", "2444"],
+        ),
         config: &Config::built_in(),
         pattern: pattern.as_ref(),
         name_encoding: None,

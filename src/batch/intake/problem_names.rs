@@ -41,7 +41,7 @@ const JUDGES: &[&str] = &["백준", "프로그래머스", "SWEA"];
 const DISTINCT_LENGTH: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Topic {
+pub enum ProblemMention {
     Unnamed,
     /// By their places among the problems being graded. More than one is a contradiction.
     Named(Vec<usize>),
@@ -49,7 +49,7 @@ pub enum Topic {
     Other(String),
 }
 
-impl Topic {
+impl ProblemMention {
     pub fn names(&self, problem: usize) -> bool {
         matches!(self, Self::Named(named) if named.contains(&problem))
     }
@@ -60,14 +60,14 @@ impl Topic {
 }
 
 #[derive(Clone)]
-pub struct Topics {
+pub struct ProblemNames {
     /// Those being graded come first.
     ids: Vec<String>,
     graded: usize,
     by_phrase: HashMap<String, BTreeSet<usize>>,
 }
 
-impl Topics {
+impl ProblemNames {
     /// `known` are the ids of all the problems that there are.
     pub fn new<'a>(graded: &[Problem], known: impl IntoIterator<Item = &'a str>) -> Self {
         let mut by_phrase: HashMap<String, BTreeSet<usize>> = HashMap::new();
@@ -93,10 +93,10 @@ impl Topics {
 
     /// The same, but blind to these problems that are not being graded.
     pub fn without(&self, ids: &BTreeSet<String>) -> Self {
-        let mut topics = self.clone();
+        let mut problem_names = self.clone();
         let stays = |problem: &usize| *problem < self.graded || !ids.contains(&self.ids[*problem]);
-        topics.by_phrase.retain(|_, problems| problems.iter().any(stays));
-        topics
+        problem_names.by_phrase.retain(|_, problems| problems.iter().any(stays));
+        problem_names
     }
 
     /// The problems in one file's or folder's name.
@@ -106,7 +106,7 @@ impl Topics {
     }
 
     /// `path` must not have numbers that an LMS gave it.
-    pub fn of(&self, path: &str) -> Topic {
+    pub fn of(&self, path: &str) -> ProblemMention {
         if let Some((_, id)) = judge_folder(path) {
             return self.of_name(id);
         }
@@ -123,16 +123,16 @@ impl Topics {
         let own = paths::parts(path).last().map(mentions).unwrap_or_default();
         let other = |problems: &BTreeSet<usize>| problems.first().copied().filter(|first| *first >= self.graded);
         match other(&own).filter(|problem| !is_mere_word(&self.ids[*problem])).or(other(&named)) {
-            Some(problem) => Topic::Other(self.ids[problem].clone()),
-            None if named.is_empty() => Topic::Unnamed,
-            None => Topic::Named(named.into_iter().filter(|problem| *problem < self.graded).collect()),
+            Some(problem) => ProblemMention::Other(self.ids[problem].clone()),
+            None if named.is_empty() => ProblemMention::Unnamed,
+            None => ProblemMention::Named(named.into_iter().filter(|problem| *problem < self.graded).collect()),
         }
     }
 
     /// For a name that is known to be some problem's.
-    pub fn of_name(&self, name: &str) -> Topic {
+    pub fn of_name(&self, name: &str) -> ProblemMention {
         match self.of(&format!("{name}.x")) {
-            Topic::Unnamed => Topic::Other(name.to_owned()),
+            ProblemMention::Unnamed => ProblemMention::Other(name.to_owned()),
             named => named,
         }
     }
@@ -196,39 +196,39 @@ pub fn judge_folder(path: &str) -> Option<(usize, &str)> {
 mod tests {
     use super::*;
 
-    fn topics() -> Topics {
+    fn problem_names() -> ProblemNames {
         let snail =
             Problem {
                 id: "1337".into(), statement: "# Snail triangle (달팽이삼각형)".into(), ..Problem::default()
             };
         let stars = Problem { id: "2".into(), title: "별 찍기 - 7".into(), ..Problem::default() };
-        Topics::new(&[snail, stars], ["1337", "1641", "spiral"])
+        ProblemNames::new(&[snail, stars], ["1337", "1641", "spiral"])
     }
 
     #[test]
     fn a_path_names_its_problem() {
         for path in ["a/p1337.c", "1337/a.c", "hw2/a/SnailTriangle.java", "a_달팽이 삼각형.c", "1337_1641.zip/1337.c"]
         {
-            assert_eq!(topics().of(path), Topic::Named(vec![0]), "{path}");
+            assert_eq!(problem_names().of(path), ProblemMention::Named(vec![0]), "{path}");
         }
         for path in ["a/q2/main.c", "a_2.c", "별찍기7.py", "백준/Bronze/2.\u{2005}x/1337.cc"] {
-            assert_eq!(topics().of(path), Topic::Named(vec![1]), "{path}");
+            assert_eq!(problem_names().of(path), ProblemMention::Named(vec![1]), "{path}");
         }
         for path in ["a/13370.c", "20251337.c", "a/13_37.c", "a/hw2.c"] {
-            assert_eq!(topics().of(path), Topic::Unnamed, "{path}");
+            assert_eq!(problem_names().of(path), ProblemMention::Unnamed, "{path}");
         }
-        assert_eq!(topics().of("a/1337/spiral.c"), Topic::Named(vec![0]));
-        assert_eq!(topics().of("1337/2.c"), Topic::Named(vec![0, 1]));
-        assert_eq!(topics().of("a/1641.c"), Topic::Other("1641".into()));
-        assert_eq!(topics().of("1337/a/1641.c"), Topic::Other("1641".into()));
-        assert_eq!(topics().of("백준/Bronze/1000. A+B/A+B.cc"), Topic::Other("1000".into()));
+        assert_eq!(problem_names().of("a/1337/spiral.c"), ProblemMention::Named(vec![0]));
+        assert_eq!(problem_names().of("1337/2.c"), ProblemMention::Named(vec![0, 1]));
+        assert_eq!(problem_names().of("a/1641.c"), ProblemMention::Other("1641".into()));
+        assert_eq!(problem_names().of("1337/a/1641.c"), ProblemMention::Other("1641".into()));
+        assert_eq!(problem_names().of("백준/Bronze/1000. A+B/A+B.cc"), ProblemMention::Other("1000".into()));
     }
 
     #[test]
     fn the_rest_of_a_name_is_the_student() {
         for (name, left) in [("a b_boj1337", "a b"), ("1_1337번_가", "1_가"), ("Main", ""), ("p1337", ""), ("q", "q")]
         {
-            assert_eq!(topics().remainder(name, true), left);
+            assert_eq!(problem_names().remainder(name, true), left);
         }
     }
 }
