@@ -12,11 +12,11 @@ pub struct Gradebook<'a> {
 pub struct Row<'a> {
     pub student: Student,
     /// One per problem. There is none where a run was interrupted, or was one shard of several.
-    pub entries: Vec<Option<Entry<'a>>>,
+    pub entries: Vec<Option<IndexedOutcome<'a>>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct IndexedOutcome<'a> {
     /// The place in `Report::results`.
     pub index: usize,
     pub outcome: &'a Outcome,
@@ -42,7 +42,7 @@ impl<'a> Gradebook<'a> {
                 rows.push(empty_row(Student { key: key.to_owned(), ..Student::default() }));
                 rows.len() - 1
             });
-            rows[place].entries[columns[&*outcome.problem]] = Some(Entry { index, outcome });
+            rows[place].entries[columns[&*outcome.problem]] = Some(IndexedOutcome { index, outcome });
         }
         Self { problems, rows }
     }

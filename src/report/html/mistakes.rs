@@ -3,14 +3,14 @@
 
 use crate::{
     record::{FailedCases, Failure, Hint, Mistake, Outcome, Verdict},
-    report::gradebook::Entry,
+    report::gradebook::IndexedOutcome,
 };
 use std::{cmp::Reverse, collections::HashMap};
 
 /// Submissions that share a mistake.
 pub struct Group<'a> {
     /// Two or more.
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<IndexedOutcome<'a>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -27,12 +27,12 @@ pub fn is_failure(outcome: &Outcome) -> bool {
 }
 
 /// The commonest first.
-pub fn common<'a>(entries: &[Entry<'a>]) -> Vec<Group<'a>> {
+pub fn common<'a>(entries: &[IndexedOutcome<'a>]) -> Vec<Group<'a>> {
     let failures = entries.iter().filter(|entry| is_failure(entry.outcome));
-    let mut alone: Vec<Entry> = failures.copied().collect();
+    let mut alone: Vec<IndexedOutcome> = failures.copied().collect();
     let mut mistakes = Vec::new();
     for likeness in [by_explanation, by_inputs, by_way] {
-        let mut groups: HashMap<(Option<Mistake>, Likeness), Vec<Entry>> = HashMap::new();
+        let mut groups: HashMap<(Option<Mistake>, Likeness), Vec<IndexedOutcome>> = HashMap::new();
         for entry in std::mem::take(&mut alone) {
             // Different explanations are different mistakes, however alike they look from outside.
             let kind = entry.outcome.explanation().map(|explanation| explanation.kind);
@@ -50,7 +50,7 @@ pub fn common<'a>(entries: &[Entry<'a>]) -> Vec<Group<'a>> {
     mistakes
 }
 
-fn by_explanation(entry: Entry<'_>) -> Option<Likeness<'_>> {
+fn by_explanation(entry: IndexedOutcome<'_>) -> Option<Likeness<'_>> {
     let explanation = entry.outcome.explanation()?;
     let message = is_vague(explanation.kind).then_some(explanation.message.as_str());
     let symptom = symptom_if_fails_most(entry.outcome).filter(|_| explanation.kind == Mistake::InputRule);
@@ -63,7 +63,7 @@ pub fn is_vague(kind: Mistake) -> bool {
 }
 
 /// Failing everything says nothing about the cause, and where a slow program gives up depends on the machine.
-fn by_inputs(entry: Entry<'_>) -> Option<Likeness<'_>> {
+fn by_inputs(entry: IndexedOutcome<'_>) -> Option<Likeness<'_>> {
     let (outcome, cases) = (entry.outcome, entry.outcome.cases);
     let is_telling =
         matches!(outcome.verdict, Verdict::Wa | Verdict::Re) && cases.run == cases.total && cases.passed > 0;
@@ -83,7 +83,7 @@ fn symptom(failure: &Failure) -> String {
     format!("{}\n{}\n{output}", failure.args.join(" "), cause(failure))
 }
 
-fn by_way(entry: Entry<'_>) -> Option<Likeness<'_>> {
+fn by_way(entry: IndexedOutcome<'_>) -> Option<Likeness<'_>> {
     let (verdict, failure) = (entry.outcome.verdict, entry.outcome.failure.as_ref()?);
     let habit = entry.outcome.hints.iter().find(|hint| hint.explains_exit_code());
     if let (Verdict::Re, Some(habit)) = (verdict, habit) {
@@ -120,7 +120,8 @@ fn gist(summary: &str) -> String {
 impl Group<'_> {
     pub fn has_same_inputs(&self) -> bool {
         let first = self.entries[0].outcome;
-        let is_like_first = |entry: &Entry| entry.outcome.failed == first.failed && entry.outcome.cases == first.cases;
+        let is_like_first =
+            |entry: &IndexedOutcome| entry.outcome.failed == first.failed && entry.outcome.cases == first.cases;
         first.cases.run == first.cases.total && !first.failed.is_empty() && self.entries.iter().all(is_like_first)
     }
 
@@ -165,7 +166,8 @@ mod tests {
         });
         outcomes[12].hints.push(Hint::DataFile { name: "in.txt".into() });
         outcomes[13..].iter_mut().for_each(|outcome| outcome.hints.push(Hint::VoidMainExitCode));
-        let entries: Vec<_> = outcomes.iter().enumerate().map(|(index, outcome)| Entry { index, outcome }).collect();
+        let entries: Vec<_> =
+            outcomes.iter().enumerate().map(|(index, outcome)| IndexedOutcome { index, outcome }).collect();
         let indexes = |mistake: &Group| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
         assert_eq!(common(&entries).iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7], [13, 14]]);
     }

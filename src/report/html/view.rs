@@ -3,7 +3,7 @@
 use super::{card::Card, mistakes, names::Names};
 use crate::{
     record::{Outcome, Points, ProblemFacts, Report, Verdict},
-    report::gradebook::{Entry, Gradebook},
+    report::gradebook::{Gradebook, IndexedOutcome},
     text::counted,
 };
 use std::collections::HashMap;
@@ -96,9 +96,9 @@ pub struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     pub fn all(report: &Report, book: &'a Gradebook, names: &Names) -> Vec<Self> {
-        let mut entries: HashMap<&str, Vec<Entry>> = HashMap::new();
+        let mut entries: HashMap<&str, Vec<IndexedOutcome>> = HashMap::new();
         for (index, outcome) in report.results.iter().enumerate() {
-            entries.entry(&outcome.problem).or_default().push(Entry { index, outcome });
+            entries.entry(&outcome.problem).or_default().push(IndexedOutcome { index, outcome });
         }
         let problem = |facts: &'a ProblemFacts| {
             let entries = entries.remove(&*facts.id).unwrap_or_default();
