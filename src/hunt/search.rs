@@ -216,8 +216,9 @@ impl Worker<'_> {
         }
         let is_timed = is_large && self.hunt.subjects[subject].may_be_slow;
         // Large inputs are dear, so the other subjects take turns at them.
-        let waits =
-            is_large && !is_timed && (subject + case.invocation.stdin.len()) % self.testers.len().div_ceil(2) > 0;
+        let waits = is_large
+            && !is_timed
+            && !(subject + case.invocation.stdin.len()).is_multiple_of(self.testers.len().div_ceil(2));
         let Some(tester) = self.testers[subject].as_mut().filter(|_| !waits) else { return Ok(()) };
         let progress = &self.hunt.host.progress;
         let finding = tester.test(case, is_timed, &|| progress.is_interrupted());

@@ -52,7 +52,7 @@ fn mistakes(input: &str) -> [(&'static str, usize, &'static str); 5] {
     [
         ("< for <=", 0, if weight < 7350 { "LIGHT" } else { "HEAVY" }),
         ("never flat", 1, corner(false)),
-        ("only with a side of 1", 1, corner(a.min(b) == 1 && a + b == c)),
+        ("only with two equal sides", 1, corner(a == b && a + b == c)),
         ("always NO", 2, found(false)),
         ("misses the word at the end", 2, found(note[..note.len() - 1].contains("fragile"))),
     ]
