@@ -93,7 +93,8 @@ fn grade_once(
         };
         if let Some(shard) = args.shard {
             let (share, part) = shard.select(entries, |(solution, source)| {
-                (solution.problem.clone(), format!("{} {} {:?}", solution.key, source.digest(), solution.expected))
+                let expected = solution.expected.map_or("", |verdict| verdict.code());
+                (solution.problem.clone(), format!("{} {} {expected}", solution.key, source.digest()))
             });
             (entries, report.shard) = (share, Some(part));
         }

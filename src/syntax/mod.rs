@@ -1,5 +1,4 @@
 //! The one reader of source structure, on tree-sitter. It takes any bytes, valid program or not.
-#![allow(dead_code, unused_imports)]
 
 mod blocks;
 mod definitions;
