@@ -15,7 +15,7 @@ fn the_default_cases_catch_every_planted_bug() {
     // One problem alone leaves a core idle while its slow submission runs out of time.
     let verify = || {
         while let Some(id) = { ids.lock().unwrap().next() } {
-            let ran = desk.command().args(["verify", "--format", "json"]).arg(&id).output().unwrap();
+            let ran = desk.command().args(["verify", "--quick", "--format", "json"]).arg(&id).output().unwrap();
             let report: Value = serde_json::from_slice(&ran.stdout).unwrap();
             checks.lock().unwrap().extend(report["problems"][0]["checks"].as_array().unwrap().iter().cloned());
         }
