@@ -84,7 +84,8 @@ impl Author {
     }
 
     fn name(&mut self) -> String {
-        format!("{}{}", self.prefix, NAMES[self.below(NAMES.len())])
+        let name = NAMES[self.below(NAMES.len())];
+        format!("{}{name}", self.prefix)
     }
 
     fn expression(&mut self) -> String {
