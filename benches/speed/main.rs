@@ -8,6 +8,7 @@ mod explain;
 mod generation;
 mod harness;
 mod languages;
+mod learning;
 mod packages;
 mod peers;
 mod similar;
@@ -26,6 +27,7 @@ const TOPICS: &[Topic] = &[
     ("untidy", untidy::measure),
     ("course", course::measure),
     ("class", class::measure),
+    ("learning", learning::measure),
     ("explain", explain::measure),
     ("similar", similar::measure),
     ("packages", packages::measure),
