@@ -1,6 +1,9 @@
 //! Finds the student whom the teacher means, by key, id, name or team.
 
-use super::roster::{Match, Roster};
+use super::{
+    roster::{Match, Roster},
+    words,
+};
 use crate::{
     diagnostic::{self, Diagnostic},
     record::{Alias, Student},
@@ -21,7 +24,8 @@ impl<'a> Lookup<'a> {
     pub fn by_text(&self, typed: &str) -> Result<Vec<usize>, Diagnostic> {
         let has_key = |student: &Student| student.key.to_lowercase() == typed.to_lowercase();
         if let Some(place) = self.students.iter().position(has_key) {
-            return Ok(vec![place]);
+            let namesakes = self.namesakes(place);
+            return if namesakes.len() > 1 { self.settle(Match::Unsure(namesakes), typed) } else { Ok(vec![place]) };
         }
         let text = Some(typed.to_owned());
         let readings = [
@@ -31,6 +35,16 @@ impl<'a> Lookup<'a> {
         ];
         let mut matches = readings.iter().map(|alias| self.roster.find(alias));
         self.settle(matches.find(|found| *found != Match::Nobody).unwrap_or(Match::Nobody), typed)
+    }
+
+    /// The first of several namesakes may have the bare name for a key. Where an id tells them apart, it has to.
+    fn namesakes(&self, place: usize) -> Vec<usize> {
+        let Student { key, id, name, .. } = &self.students[place];
+        if name.as_ref() != Some(key) || id.as_ref().is_none_or(|id| id == key) {
+            return vec![place];
+        }
+        let has_name = |other: &usize| self.students[*other].name.as_deref().map(words::fold) == Some(words::fold(key));
+        (0..self.students.len()).filter(has_name).collect()
     }
 
     /// For a row with both an id and a name, which must not disagree.
@@ -46,7 +60,7 @@ impl<'a> Lookup<'a> {
             Match::Unsure(places) => {
                 let choices: Vec<String> = places.iter().map(|place| self.describe(*place)).collect();
                 Err(Diagnostic::new(format!("it is not sure who `{shown}` is: {}", choices.join(" or ")))
-                    .fix("write the student as the first column of grades.csv does"))
+                    .fix("write the student's id, or else what the first column of grades.csv has"))
             }
             Match::Nobody => {
                 let known = self.students.iter().flat_map(|student| student.name.iter().chain([&student.key]));
@@ -60,6 +74,9 @@ impl<'a> Lookup<'a> {
     }
 
     fn describe(&self, place: usize) -> String {
-        text::escape(&self.students[place].label())
+        let student = &self.students[place];
+        let label = student.label();
+        let unshown_id = student.id.as_ref().filter(|id| !label.contains(*id));
+        text::escape(&unshown_id.map_or(label.clone(), |id| format!("{id} {label}")))
     }
 }

@@ -4,11 +4,11 @@ use super::{adjust::adjustment_of, intake::Class, lookup::Lookup, outputs};
 use crate::{
     diagnostic::Diagnostic,
     record::{Outcome, Points, Report, Student},
-    report::gradebook::Gradebook,
-    text::{counted, escape},
+    report::gradebook::{Gradebook, Row},
+    text::{clip, counted, escape},
 };
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::Path,
 };
 
@@ -55,9 +55,35 @@ impl Regrade {
         }
     }
 
+    /// With `--only`, a problem that is given no weight keeps the earlier one, lest everybody's scores change.
+    pub fn weights(&self, given: &BTreeMap<String, f64>) -> BTreeMap<String, f64> {
+        let earlier = self.earlier.iter().filter(|_| self.only.is_some()).flat_map(|earlier| &earlier.problems);
+        earlier.map(|facts| (facts.id.clone(), facts.max_score.0)).chain(given.clone()).collect()
+    }
+
     /// For a run without `--adjust`: keeps what the teacher decided before. Returns whether there was anything.
     pub fn keep_adjustments(&self, report: &mut Report) -> bool {
         self.earlier.as_ref().is_some_and(|earlier| copy_adjustments(earlier, report))
+    }
+
+    /// A warning on the decisions that cannot be kept, as after a roster has renamed their students.
+    pub fn lost_adjustments(&self, report: &Report) -> Option<String> {
+        let earlier = self.earlier.as_ref()?;
+        let staying = staying_keys(earlier, report);
+        let is_regraded = |outcome: &&Outcome| report.problem(&outcome.problem).is_some();
+        let has_decision = |row: &&Row| {
+            let is_on_the_whole = row.student.total_override.is_some() || row.student.comment.is_some();
+            row.outcomes().filter(is_regraded).any(|outcome| is_on_the_whole || is_decided(outcome))
+        };
+        let book = Gradebook::of(earlier);
+        let lost = book.rows.iter().filter(|row| !staying.contains(&*row.student.key)).filter(has_decision);
+        let names: Vec<String> = lost.map(|row| row.student.label()).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "the earlier overrides, comments and extensions of {} are dropped, as this run knows nobody by that name and id; give --adjust again",
+                clip(&names.join(", "), 400)
+            )
+        })
     }
 
     pub fn warnings(&self, report: &Report) -> Vec<String> {
@@ -76,8 +102,30 @@ fn indexed(report: &Report) -> HashMap<(&str, &str), &Outcome> {
     keyed.map(|(student, outcome)| ((student, outcome.problem.as_str()), outcome)).collect()
 }
 
-/// Refuses to add a second row for a student whom the earlier results know under another key.
+/// A key that is a name passes from one namesake to another as their files come and go.
+fn is_namesake(old: &Student, new: &Student) -> bool {
+    old.key == new.key && old.id.is_some() && new.id.is_some() && old.id != new.id
+}
+
+/// The keys that mean the same student in both reports.
+fn staying_keys<'a>(earlier: &'a Report, report: &Report) -> HashSet<&'a str> {
+    let students: HashMap<&str, &Student> = report.students.iter().map(|student| (&*student.key, student)).collect();
+    let stays = |old: &&Student| students.get(&*old.key).is_some_and(|new| !is_namesake(old, new));
+    earlier.students.iter().filter(stays).map(|old| &*old.key).collect()
+}
+
+fn is_decided(outcome: &Outcome) -> bool {
+    let mut adjustment = outcome.adjustment.iter();
+    adjustment.any(|own| own.override_score.is_some() || own.comment.is_some() || own.extension.is_some())
+}
+
+/// Refuses to add a second row for a student whom the earlier results know under another key, or to take a namesake's.
 fn check_keys(chosen: &[&Student], earlier: &Report) -> Result<(), Diagnostic> {
+    if let Some(student) = chosen.iter().find(|student| earlier.students.iter().any(|old| is_namesake(old, student))) {
+        let message =
+            format!("`{}` has another id in the earlier results, and may be a namesake", escape(&student.key));
+        return Err(Diagnostic::new(message).fix("give the whole download, and the same roster or sheet as then"));
+    }
     let lookup = Lookup::new(&earlier.students);
     for student in chosen.iter().filter(|student| earlier.students.iter().all(|old| old.key != student.key)) {
         let mut names = [&student.key].into_iter().chain(&student.id).chain(&student.name);
@@ -129,17 +177,20 @@ fn keeping_the_rest(earlier: &Report, fresh: Report, keys: &HashSet<String>) -> 
 fn copy_adjustments(earlier: &Report, report: &mut Report) -> bool {
     let mut kept = false;
     let old_results = indexed(earlier);
+    let staying = staying_keys(earlier, report);
     for outcome in &mut report.results {
-        let old = outcome.student.as_deref().and_then(|student| old_results.get(&(student, &*outcome.problem)));
+        let student = outcome.student.as_deref().filter(|key| staying.contains(key));
+        let old = student.and_then(|student| old_results.get(&(student, &*outcome.problem)));
+        kept |= old.is_some_and(|old| is_decided(old));
         let Some(old) = old.and_then(|old| old.adjustment.as_ref()) else { continue };
-        kept |= old.override_score.is_some() || old.comment.is_some() || old.extension.is_some();
         let adjustment = adjustment_of(outcome);
         adjustment.override_score = old.override_score;
         adjustment.comment.clone_from(&old.comment);
         adjustment.extension.clone_from(&old.extension);
     }
     if problem_ids(earlier) == problem_ids(report) {
-        for old in earlier.students.iter().filter(|old| old.total_override.is_some() || old.comment.is_some()) {
+        let decided = earlier.students.iter().filter(|old| old.total_override.is_some() || old.comment.is_some());
+        for old in decided.filter(|old| staying.contains(&*old.key)) {
             let Some(student) = report.students.iter_mut().find(|student| student.key == old.key) else { continue };
             student.total_override = old.total_override;
             student.comment.clone_from(&old.comment);

@@ -6,7 +6,7 @@ use super::{
     roster::{Match, Roster},
 };
 use crate::{
-    record::{Report, Student},
+    record::{Alias, Report, Student},
     report::{
         feedback::{self, Feedback},
         gradebook::Gradebook,
@@ -23,6 +23,9 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// Gives the members of Moodle's teams their own numbers from the worksheet, since a team's folder has none of them.
 pub fn address_team_members(student: &mut Student, worksheet: &Roster) {
+    if has_unchecked_number(student) && worksheet.is_moodles() && worksheet.people_of(student).is_empty() {
+        student.upload_prefixes.clear();
+    }
     let is_in_team = student.aliases.iter().any(|alias| matches!(worksheet.find(alias), Match::Team(_)));
     let members = worksheet.people_of(student).into_iter().filter(|_| is_in_team);
     let prefixes: Vec<String> = members
@@ -33,6 +36,16 @@ pub fn address_team_members(student: &mut Student, worksheet: &Roster) {
     if !prefixes.is_empty() {
         student.upload_prefixes = prefixes;
     }
+}
+
+/// Whether feedback would go to a Moodle folder's number that no roster has shown to be a student's. A team's id may
+/// be somebody else's number.
+pub fn has_unchecked_number(student: &Student) -> bool {
+    let is_addressed_by_folder = |alias: &Alias| {
+        let folder = alias.team.as_ref().zip(alias.participant.as_ref());
+        folder.is_some_and(|(name, number)| student.upload_prefixes.contains(&moodle_upload_prefix(name, number)))
+    };
+    student.on_roster.is_none() && student.aliases.iter().any(is_addressed_by_folder)
 }
 
 /// The keys of those who have feedback, and no place for it in the ZIP file.

@@ -189,10 +189,13 @@ fn grade(
     })?;
     *report = regrade.with_the_rest(graded.report);
     report.deadline = course.deadline(report.deadline.as_ref());
-    adjust::weigh(report, &course.weights);
+    adjust::weigh(report, &regrade.weights(&course.weights));
     regrade.warnings(report).iter().for_each(|warning| exit::warn(warning));
-    if sheets.adjustments.is_none() && regrade.keep_adjustments(report) {
-        *closing += "Kept the overrides, comments and extensions of the earlier run; --adjust replaces them.\n";
+    if sheets.adjustments.is_none() {
+        regrade.lost_adjustments(report).iter().for_each(|warning| exit::warn(warning));
+        if regrade.keep_adjustments(report) {
+            *closing += "Kept the overrides, comments and extensions of the earlier run; --adjust replaces them.\n";
+        }
     }
     sheets.apply(report)?;
     if let Some(corpus) = corpus {

@@ -67,6 +67,12 @@ impl GradebookFlags {
     }
 }
 
+pub fn read_sheet(path: &Path) -> Result<Sheet, Diagnostic> {
+    let sheet = Sheet::read(path)?;
+    sheet.guessed_encoding().iter().for_each(|warning| exit::warn(warning));
+    Ok(sheet)
+}
+
 /// The teacher's sheets, read and checked as far as can be without the class.
 pub struct Sheets {
     roster: Option<Roster>,
@@ -83,12 +89,12 @@ impl Sheets {
         let read_fill = |path: &PathBuf| {
             let no_column = || Diagnostic::new("--fill needs the column to fill").fix("add --column NAME");
             let column = course.column.as_deref().ok_or_else(no_column)?;
-            Ok((Fill::new(Sheet::read(path)?, column, course.comment_column.as_deref())?, path.clone()))
+            Ok((Fill::new(read_sheet(path)?, column, course.comment_column.as_deref())?, path.clone()))
         };
         Ok(Self {
             fill: flags.fill.as_ref().map(read_fill).transpose()?,
-            roster: course.roster.as_deref().map(|path| Roster::of(&Sheet::read(path)?)).transpose()?,
-            adjustments: course.adjust.as_deref().map(|path| Adjustments::of(&Sheet::read(path)?)).transpose()?,
+            roster: course.roster.as_deref().map(|path| Roster::of(&read_sheet(path)?)).transpose()?,
+            adjustments: course.adjust.as_deref().map(|path| Adjustments::of(&read_sheet(path)?)).transpose()?,
             out_of: flags.out_of,
             paths: course.roster.iter().chain(&course.adjust).chain(&flags.fill).cloned().collect(),
         })
@@ -150,6 +156,12 @@ impl Sheets {
                 exit::warn(&format!(
                     "the LMS takes no feedback by upload for: {names}; theirs is in the feedback folder"
                 ));
+            }
+            let has_worksheet = self.fill.as_ref().is_some_and(|(fill, _)| fill.roster.is_moodles());
+            if !has_worksheet && report.students.iter().any(upload::has_unchecked_number) {
+                exit::warn(
+                    "each Moodle folder was taken for one student's. If they are teams', feedback.zip would reach the wrong students: give the grading worksheet as --fill or --roster",
+                );
             }
             said += &format!("The feedback to upload is {}\n", shown(&out.join(outputs::UPLOAD)));
         }

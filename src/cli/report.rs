@@ -10,6 +10,7 @@ use crate::{
     diagnostic::Diagnostic,
     record::{FileAccount, Outcome, Report, Verdict},
     report::{self, Saved},
+    text,
 };
 use anyhow::Result;
 use std::{
@@ -30,6 +31,9 @@ pub struct Args {
     /// For a batch: exit with 1 unless every submission was accepted
     #[arg(long)]
     strict: bool,
+    /// The encoding of a sheet that is not Unicode, such as cp949 [default: guessed for each file]
+    #[arg(long, value_name = "NAME", value_parser = text::encoding_named)]
+    encoding: Option<&'static encoding_rs::Encoding>,
     #[command(flatten)]
     gradebook: GradebookFlags,
     #[command(flatten)]
@@ -37,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    text::state_encoding(args.encoding);
     let course = args.gradebook.course();
     let sheet_paths = course.adjust.iter().chain(&args.gradebook.fill);
     args.output.spare(&args.files.iter().chain(sheet_paths).cloned().collect::<Vec<_>>())?;

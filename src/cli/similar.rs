@@ -3,10 +3,11 @@
 use super::{
     download::{DownloadFlags, load_problems},
     exit::Exit,
+    gradebook::read_sheet,
     output,
 };
 use crate::{
-    batch::{Class, Roster, Sheet, similar::Corpus},
+    batch::{Class, Roster, similar::Corpus},
     config::Config,
     diagnostic::Diagnostic,
     problem::{Catalog, Problem},
@@ -114,7 +115,7 @@ pub fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let inputs = args.background.paths().chain(&args.download.roster).chain([&args.download.path]);
     output::spare(&args.reports, &Vec::from_iter(inputs.cloned()))?;
     let problems = load_problems(&args.problems, &Catalog::new(&config.problem_folders))?;
-    let roster = args.download.roster.as_deref().map(|path| Roster::of(&Sheet::read(path)?)).transpose()?;
+    let roster = args.download.roster.as_deref().map(|path| Roster::of(&read_sheet(path)?)).transpose()?;
 
     let reading = progress.stage("Reading the submissions", None);
     let class = args.download.take_in(&problems, &config, roster.as_ref())?;

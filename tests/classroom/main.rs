@@ -5,6 +5,7 @@ mod common;
 
 mod downloads;
 mod lateness;
+mod regrades;
 mod resuming;
 mod sample;
 mod sheets;

@@ -92,3 +92,18 @@ fn a_wrong_column_is_refused_before_grading() {
     fill("Exam").assert_refused(&["sheet.csv is empty"]);
     assert!(!desk.path("out").exists());
 }
+
+#[test]
+fn a_guessed_encoding_is_pointed_out() {
+    let desk = classroom();
+    desk.write("class/7.c", right()).write("sheet.csv", b"id,name,Lab\n7,Jos\xe9 Sample,\n");
+    let warning = "sheet.csv is not Unicode, and was read as windows-1252, which gives `José Sample`";
+    let report = ["report", "saved.json", "--fill", "sheet.csv", "--column", "Lab", "--out", "out"];
+    let roster =
+        ["batch", "class", "-p", "echo", "--roster", "sheet.csv", "--out", "out", "--report", "json=saved.json"];
+    for command in [&roster[..], &report, &["similar", "class", "--roster", "sheet.csv"]] {
+        assert_said(&desk.grade(command), 0, warning);
+        let stated = desk.grade(command.iter().chain(&["--encoding", "windows-1252"]));
+        assert!(stated.code == 0 && !stated.stderr.contains("Unicode"), "{stated:#?}");
+    }
+}

@@ -63,6 +63,22 @@ fn shards_are_sent_back_by_report() {
 }
 
 #[test]
+fn a_moodle_folder_is_not_taken_for_a_students_in_silence() {
+    const WARNING: &str = "feedback.zip would reach the wrong students";
+    let desk = teams();
+    desk.write("class/Former_11_assignsubmission_file/main.c", right());
+    assert_said(&batch(&desk, "class", &["--report", "json=saved.json"]), 0, WARNING);
+    desk.write("sheet.csv", TEAMS);
+    let ran = desk.grade(["report", "saved.json", "--fill", "sheet.csv", "--column", "Grade", "--out", "out"]);
+    assert!(!ran.stderr.contains(WARNING), "{ran:#?}");
+    assert_eq!(uploaded_names(&desk), TEAM_FEEDBACK);
+
+    desk.write("roster.csv", "id,name\n1,Sample Bb\n");
+    assert_said(&batch(&desk, "class", &["--roster", "roster.csv"]), 2, "give the grading worksheet");
+    assert!(!desk.path("out/feedback.zip").exists());
+}
+
+#[test]
 fn canvas_keeps_the_excused_and_names_what_is_replaced() {
     let desk = classroom();
     desk.write("class/aasample_LATE_4101_901_main.c", wrong_from(1))

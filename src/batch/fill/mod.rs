@@ -167,8 +167,7 @@ impl Fill {
     /// Moodle takes a comment for HTML.
     fn comment(&self, feedback: &str) -> String {
         let text = text::clip(feedback.trim_end(), MAX_COMMENT_CHARACTERS);
-        let is_worksheet = self.roster.people.iter().any(|person| person.participant.is_some());
-        if is_worksheet { format!("<pre>{}</pre>", quick_xml::escape::partial_escape(&text)) } else { text }
+        if self.roster.is_moodles() { format!("<pre>{}</pre>", quick_xml::escape::partial_escape(&text)) } else { text }
     }
 
     fn cell(&self, row: usize, column: usize) -> &str {

@@ -5,7 +5,7 @@ use super::{
     code::{self, Role},
     paths,
     place::Placement,
-    problem_names::{ProblemMention, is_mere_word},
+    problem_names::{ProblemMention, is_mere_word, judge_folder},
     scan::{FileKind, ScannedFile},
     spool::{Spool, Stored},
 };
@@ -92,6 +92,8 @@ impl<'a> Candidate<'a> {
 pub struct ProgramPicker<'a> {
     pub files: Vec<Candidate<'a>>,
     pub problems: &'a [String],
+    /// Problems that are not being graded, and that the class was evidently set too.
+    pub also_set: &'a HashSet<&'a str>,
     pub config: &'a Config,
 }
 
@@ -337,17 +339,29 @@ impl ProgramPicker<'_> {
     }
 
     /// Something that is no program may still be meant as one, and then the student is not missing.
-    fn without_program(&self, problem: usize) -> Submission {
+    fn without_program(&mut self, problem: usize) -> Submission {
         let any_program = self.files.iter().any(|file| file.found.kind.is_program());
         let others = self.select(|file| file.names(problem) || !any_program && file.may_be_for(problem));
         if others.is_empty() {
-            return Submission::missing();
+            let strays = self.for_unset_problems();
+            return if strays.is_empty() { Submission::missing() } else { self.doubt_the_name(problem, &strays, &[]) };
         }
         let shown =
             others.iter().map(|index| self.files[*index].place.own_path.as_str()).filter(|path| !path.is_empty());
         let names = text::clip(&shown.collect::<Vec<_>>().join(", "), 200);
         let what = if names.is_empty() { "no file".to_owned() } else { format!("only {names}") };
         self.blocked(&others, format!("no program in a known language was handed in, {what}"))
+    }
+
+    /// The programs named after other problems, unless those names are borne out: by classmates, or by the judge that
+    /// gave them.
+    fn for_unset_problems(&self) -> Vec<usize> {
+        let is_borne_out = |file: &Candidate| {
+            let is_also_set = file.place.mention.other().is_some_and(|id| self.also_set.contains(id));
+            is_also_set || judge_folder(&file.found.path).is_some()
+        };
+        let foreign = self.select(|file| file.starts && file.place.mention.other().is_some());
+        if foreign.iter().any(|index| is_borne_out(&self.files[*index])) { Vec::new() } else { foreign }
     }
 
     fn blocked(&self, files: &[usize], reason: String) -> Submission {

@@ -42,7 +42,7 @@ pub use problem_names::ProblemNames;
 use scan::{FileKind, ScannedFile};
 use spool::{Spool, Stored};
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     path::Path,
 };
 pub use students::{Member, UnknownOwners};
@@ -149,6 +149,7 @@ impl Class {
             }
         }
         let (members, unknown_owners) = students::gather(&found, places, options.roster);
+        let also_set = problems_also_set(&members, &found, places, options.problem_names.graded().len());
         let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
         let mut submissions = Vec::new();
         let mut own_files = Vec::new();
@@ -162,6 +163,7 @@ impl Class {
             let mut picker = ProgramPicker {
                 files: files.collect(),
                 problems: options.problem_names.graded(),
+                also_set: &also_set,
                 config: options.config,
             };
             let mut own = picker.submissions(&spool)?;
@@ -255,6 +257,24 @@ impl Class {
         }
         Ok(texts)
     }
+}
+
+/// The problems that somebody answered besides all those being graded, and so not by a slip in a file's name.
+fn problems_also_set<'a>(
+    members: &[Member],
+    found: &[ScannedFile],
+    places: &'a [Option<Placement>],
+    graded: usize,
+) -> HashSet<&'a str> {
+    let mut also_set = HashSet::new();
+    for member in members {
+        let programs = member.files.iter().filter(|index| found[**index].kind.is_program());
+        let mentions: Vec<_> = programs.filter_map(|index| Some(&places[*index].as_ref()?.mention)).collect();
+        if (0..graded).all(|problem| mentions.iter().any(|mention| mention.may_be(problem))) {
+            also_set.extend(mentions.iter().filter_map(|mention| mention.other()));
+        }
+    }
+    also_set
 }
 
 /// `fate` and `reason` apply to readable code. Any other file has its own.

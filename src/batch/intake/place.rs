@@ -67,6 +67,8 @@ pub struct Identity {
     pub is_anonymous: bool,
     /// The download says that the work is a team's.
     pub is_team: bool,
+    /// The download would look the same if the work were a team's.
+    pub may_be_team: bool,
     /// What the LMS wants before a file's name in a ZIP file of feedback.
     pub upload_prefix: Option<String>,
 }

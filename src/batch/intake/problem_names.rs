@@ -54,6 +54,10 @@ impl ProblemMention {
         matches!(self, Self::Named(named) if named.contains(&problem))
     }
 
+    pub fn other(&self) -> Option<&str> {
+        if let Self::Other(id) = self { Some(id) } else { None }
+    }
+
     pub fn may_be(&self, problem: usize) -> bool {
         *self == Self::Unnamed || self.names(problem)
     }

@@ -26,7 +26,12 @@ pub struct Member {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum UnknownOwners {
     Anonymous,
-    Team { name: String, known_member: String },
+    /// No folder of a Moodle download is anybody's, as when they are teams' or marked blind.
+    MoodleFolders,
+    Team {
+        name: String,
+        known_member: String,
+    },
 }
 
 impl UnknownOwners {
@@ -34,6 +39,7 @@ impl UnknownOwners {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::Anonymous => "the download is anonymous, so it is not known whether this student handed in",
+            Self::MoodleFolders => "no folder is named after a student, so it is not known whether this one handed in",
             Self::Team { .. } => "this student may be in a team that handed in, and the roster does not list the teams",
         }
     }
@@ -122,6 +128,10 @@ pub fn gather(
                 }
             }
         }
+    }
+    let mut owners = placed.iter().flat_map(|(_, place)| &place.owners).filter(|owner| owner.may_be_team).peekable();
+    if roster.is_some() && owners.peek().is_some() && owners.all(|owner| matches[&owner.alias] == Match::Nobody) {
+        unknown.insert(UnknownOwners::MoodleFolders);
     }
     members[listed..].sort_by_cached_key(|member| words::natural_order(&member.student.key));
     make_keys_unique(&mut members);

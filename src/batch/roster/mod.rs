@@ -123,6 +123,11 @@ impl Roster {
         Self { people, ..roster }
     }
 
+    /// Whether the list is Moodle's grading worksheet.
+    pub fn is_moodles(&self) -> bool {
+        !self.by_participant.is_empty()
+    }
+
     /// Adds the times and late marks of this list to the results, where the download gave none.
     pub fn add_times(&self, report: &mut Report) {
         let with_person = |student| Some((student, *self.people_of(student).first()?));

@@ -2,7 +2,7 @@
 
 use super::{Content, Edits, Table, check_place, splice, tidy};
 use crate::text::{self, Decoded};
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::ops::Range;
 
 /// The likeliest to be a mere character of a cell comes first.
@@ -67,6 +67,10 @@ impl Delimited {
             }
         }
         Ok(encode(&self.decoded, &splice(text, changes)))
+    }
+
+    pub fn guessed_encoding(&self) -> Option<&'static Encoding> {
+        self.decoded.is_guess.then_some(self.decoded.encoding)
     }
 
     fn written(&self, content: &Content, decimal_mark: char, was_quoted: bool) -> String {

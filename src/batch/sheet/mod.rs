@@ -6,6 +6,7 @@ mod workbook;
 use crate::{
     diagnostic::Diagnostic,
     record::Points,
+    text,
     units::{MIB, Size},
 };
 use std::{collections::BTreeMap, fs::File, io::Read, path::Path};
@@ -79,6 +80,19 @@ impl Sheet {
             Original::Workbook(book) => book.edited(table, edits),
         };
         edited.map_err(|reason| Diagnostic::new(format!("cannot fill {}: {reason}", self.name)))
+    }
+
+    /// A warning, with a cell by which to check the guess.
+    pub fn guessed_encoding(&self) -> Option<String> {
+        let Original::Delimited(delimited) = &self.original else { return None };
+        let encoding = text::encoding_name(delimited.guessed_encoding()?);
+        // The last such cell is likelier to be a name than a heading.
+        let cell = self.tables[0].rows.iter().flatten().rfind(|cell| !cell.is_ascii())?;
+        Some(format!(
+            "{} is not Unicode, and was read as {encoding}, which gives `{}`; if that is wrong, name its encoding with --encoding",
+            self.name,
+            text::clip(cell, 40)
+        ))
     }
 
     pub fn is_comma_separated(&self) -> bool {

@@ -13,6 +13,7 @@ impl<'a> LmsReader<'a> {
         for lms_file in &lms_files {
             let (name, number) = (lms_file.get("name"), lms_file.get("number"));
             let mut owner = Identity::typed(name);
+            owner.may_be_team = true;
             owner.alias.team = Some(name.to_owned());
             if !has_default_team {
                 owner.alias.participant = Some(number.to_owned());

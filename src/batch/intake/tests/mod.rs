@@ -301,7 +301,7 @@ fn one_program_is_picked_from_a_project() {
 #[test]
 fn nothing_is_guessed() {
     assert_eq!(grid(&take_in(&["20250001.c", "20250002_b.hwp"], ONE)), ["20250001: 20250001.c", "20250002_b: NG"]);
-    assert_eq!(grid(&take_in(&["a/pyramid.c", "b/2444.c", "c/x.c"], ONE)), ["a: NG", "b: -", "c: x.c"]);
+    assert_eq!(grid(&take_in(&["a/pyramid.c", "b/2444.c", "c/x.c"], ONE)), ["a: NG", "b: NG", "c: x.c"]);
     let class =
         take_in(&["a/1337.c", "a/1337 (1).py", "b/1337.c", "b/other.c", "c/1337.c", "c/2444.hwp", "c/report.pdf"], TWO);
     assert_eq!(grid(&class), ["a: NG -", "b: 1337.c NG", "c: 1337.c NG"]);

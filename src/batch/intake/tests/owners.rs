@@ -107,7 +107,7 @@ fn a_student_may_resemble_a_problem() {
     assert_eq!(graded(&["aa_1337.c", "pyramid_1337.c"]), ["aa: aa_1337.c", "pyramid: pyramid_1337.c"]);
     assert_eq!(graded(&["Sample Aa/x.c", "Sample Pyramid/x.c"]), ["Sample Aa: x.c", "Sample Pyramid: x.c"]);
     // These do name problems.
-    assert_eq!(graded(&["aa.c", "bb_2444.c"]), ["aa: aa.c", "bb: -"]);
+    assert_eq!(graded(&["aa.c", "bb_2444.c"]), ["aa: aa.c", "bb: NG"]);
     assert_eq!(graded(&["aa.c", "bb.c", "bb_pyramid.c"]), ["aa: aa.c", "bb: NG"]);
 
     let roster = "id,name\n1336,Sample Aa\n1337,Sample Bb\n1338,Sol\n1339,Sample Snail Triangle\n";
@@ -145,4 +145,23 @@ fn an_environment_is_known_by_its_content() {
     let class = take_in(&files, ONE);
     assert_eq!(grid(&class), ["a: hw.py", "b: hw.py", "c: hw.py", "d: hw.py"]);
     assert_eq!(fate(&class, "a/anything/Scripts/"), "skipped: it is part of a Python environment");
+}
+
+#[test]
+fn work_for_another_problem_is_missing_only_where_the_class_was_set_that_too() {
+    let class = take_in(&["a/1337.c", "b/2444.c", "c/2444.c"], ONE);
+    assert_eq!(grid(&class), ["a: 1337.c", "b: NG", "c: NG"]);
+    assert_eq!(fate(&class, "b/2444.c"), "ambiguous: it is named after another problem, and may be meant for 1337");
+    assert_eq!(grid(&take_in(&["a/1337.c", "a/2444.c", "b/2444.c"], ONE)), ["a: 1337.c", "b: -"]);
+    let two = [("1337", "Snail triangle"), ("2445", "Stars")];
+    let class = take_in(&["a/1337.c", "a/2445.c", "b/1337.c", "b/2444.c"], &two);
+    assert_eq!(grid(&class), ["a: 1337.c 2445.c", "b: 1337.c NG"]);
+}
+
+#[test]
+fn nobody_is_missing_where_moodles_folders_may_be_teams() {
+    let roster = "name\nSample Aa\nSample Bb\n";
+    assert_eq!(grid(&with_roster(&TEAM_FOLDERS[..1], roster)), ["Sample Aa: NG", "Sample Bb: NG", "Red: red.c"]);
+    let students = ["Sample Aa_1_assignsubmission_file/a.c", "Visitor_2_assignsubmission_file/b.c"];
+    assert_eq!(grid(&with_roster(&students, roster)), ["Sample Aa: a.c", "Sample Bb: -", "Visitor: b.c"]);
 }
