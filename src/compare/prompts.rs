@@ -58,14 +58,14 @@ pub fn answer_of_submission(output: &[u8], waits: &[usize], expected: &[u8], kno
         return output.to_vec();
     }
     let (before_waits, last) = split(output, waits);
+    let opens_with_menu = before_waits.first().is_some_and(|opening| is_menu(opening, expected, known));
     let mut due = lines(expected).peekable();
     let mut answer = Vec::new();
     let mut has_prompted = false;
     for (index, turn) in before_waits.iter().enumerate() {
         for line in lines(turn) {
             let is_due = due.peek().is_some_and(|next| shape(next) == shape(line));
-            // An opening menu may list what looks like answers.
-            let is_answer = is_due || known.resemble(line) && (index > 0 || !answer.is_empty());
+            let is_answer = (is_due || known.resemble(line)) && !(index == 0 && opens_with_menu);
             if is_answer {
                 answer.extend(line);
                 due.next_if(|_| line.ends_with(b"\n"));
@@ -82,6 +82,12 @@ pub fn answer_of_submission(output: &[u8], waits: &[usize], expected: &[u8], kno
     let blank_is_due = due.peek().is_some_and(|next| scan::is_blank(next));
     answer.extend(closed(last, has_prompted && is_between_lines && !blank_is_due));
     answer
+}
+
+/// Whether what is printed before any input lists answers that are not due. Then none of it is the answer.
+fn is_menu(opening: &[u8], expected: &[u8], known: &AnswerLines) -> bool {
+    let mut due = lines(expected).peekable();
+    lines(opening).any(|line| due.next_if(|next| shape(next) == shape(line)).is_none() && known.resemble(line))
 }
 
 /// The output with the input where a terminal would have echoed it. Each wait has the bytes printed and typed by then.
@@ -190,6 +196,7 @@ mod tests {
             assert!(passes(marked, "7\n"), "{marked:?}");
         }
         assert!(passes("n: |It is odd\n\nNext one\n|It is even\nn: |", "It is odd\nIt is even\n"));
+        assert!(passes("I will say\nIt is odd\nIt is even\n|It is even\n", "It is even\n"));
     }
 
     #[test]

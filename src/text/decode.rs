@@ -33,7 +33,9 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.feed(bytes, true);
     let expecting = |country: Option<&[u8]>| detector.guess(country, Utf8Detection::Deny);
     let unbiased = expecting(None);
-    if unbiased == WINDOWS_1252 || bytes.iter().filter(|byte| !byte.is_ascii()).count() > FEW_BYTES {
+    let outside_ascii: Vec<u8> = bytes.iter().copied().filter(|byte| !byte.is_ascii()).take(FEW_BYTES + 1).collect();
+    let is_hangul = outside_ascii.chunks(2).all(|pair| matches!(pair, [0xb0..=0xc8, 0xa1..]));
+    if outside_ascii.len() > FEW_BYTES || unbiased == WINDOWS_1252 && !is_hangul {
         unbiased
     } else if expecting(Some(b"kr")) == EUC_KR {
         EUC_KR
@@ -99,7 +101,7 @@ mod tests {
     #[test]
     fn says_when_it_has_guessed() {
         for (encoding, text) in
-            [(WINDOWS_1252, "opção"), (SHIFT_JIS, "整数を入力してください"), (WINDOWS_1251, "введите число")]
+            [(WINDOWS_1252, "opção"), (EUC_KR, "title: 두 배"), (SHIFT_JIS, "整数を入力してください"), (WINDOWS_1251, "введите число")]
         {
             let decoded = decode(&encoding.encode(text).0);
             assert_eq!((decoded.text.as_str(), decoded.is_guess), (text, true));

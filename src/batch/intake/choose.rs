@@ -353,15 +353,17 @@ impl ProgramPicker<'_> {
         self.blocked(&others, format!("no program in a known language was handed in, {what}"))
     }
 
-    /// The programs named after other problems, unless those names are borne out: by classmates, or by the judge that
-    /// gave them.
+    /// The programs named after other problems, where the student has no others and nothing bears those names out:
+    /// neither classmates, nor the judge that gave them.
     fn for_unset_problems(&self) -> Vec<usize> {
         let is_borne_out = |file: &Candidate| {
             let is_also_set = file.place.mention.other().is_some_and(|id| self.also_set.contains(id));
             is_also_set || judge_folder(&file.found.path).is_some()
         };
         let foreign = self.select(|file| file.starts && file.place.mention.other().is_some());
-        if foreign.iter().any(|index| is_borne_out(&self.files[*index])) { Vec::new() } else { foreign }
+        let has_others =
+            self.files.iter().any(|file| file.found.kind.is_program() && file.place.mention.other().is_none());
+        if has_others || foreign.iter().any(|index| is_borne_out(&self.files[*index])) { Vec::new() } else { foreign }
     }
 
     fn blocked(&self, files: &[usize], reason: String) -> Submission {

@@ -66,6 +66,10 @@ impl Pool {
         self.forms.members.len()
     }
 
+    pub fn edges(&self) -> usize {
+        self.edges.members.iter().map(Vec::len).sum()
+    }
+
     /// How many inputs have another answer than the commonest.
     pub fn uncommon(&self) -> usize {
         let commonest = self.answers.members.iter().map(Vec::len).max();

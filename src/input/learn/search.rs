@@ -134,7 +134,7 @@ impl Search<'_> {
             let forms_before = pool.forms();
             let size_before = pool.len();
             while batch.len() < BATCH {
-                batch.push(self.plan(&pool, &mut aimed));
+                batch.push(self.plan(&pool, keep, &mut aimed));
             }
             for mut findings in self.run(std::mem::take(&mut batch))? {
                 runs += findings.runs;
@@ -169,7 +169,7 @@ impl Search<'_> {
     }
 
     /// `aimed` counts the trials of each list of aims.
-    fn plan(&mut self, pool: &Pool, aimed: &mut [usize; 2]) -> Trial {
+    fn plan(&mut self, pool: &Pool, keep: usize, aimed: &mut [usize; 2]) -> Trial {
         let parent = pool.parent(&mut self.random);
         let choice = self.random.below(20);
         let list = usize::from(choice >= 3);
@@ -181,7 +181,9 @@ impl Search<'_> {
                 Trial::Aim(aim, parent.filter(|_| !self.random.one_in(3)))
             }
             (5..7, Some(parent)) => Trial::Bisect(parent),
-            (0..9, Some(parent)) if pool.has_few_answers() => Trial::Bisect(parent),
+            // An edge takes many runs to find, so once there are more than can be kept, edits do more.
+            (0..9, Some(parent)) if pool.has_few_answers() && pool.edges() < keep / 2 => Trial::Bisect(parent),
+            (0..9, Some(parent)) if pool.has_few_answers() => Trial::Edit(parent),
             (7..14, Some(parent)) => Trial::Edit(parent),
             _ => Trial::Small,
         }

@@ -155,7 +155,7 @@ fn work_for_another_problem_is_missing_only_where_the_class_was_set_that_too() {
     assert_eq!(grid(&take_in(&["a/1337.c", "a/2444.c", "b/2444.c"], ONE)), ["a: 1337.c", "b: -"]);
     let two = [("1337", "Snail triangle"), ("2445", "Stars")];
     let class = take_in(&["a/1337.c", "a/2445.c", "b/1337.c", "b/2444.c"], &two);
-    assert_eq!(grid(&class), ["a: 1337.c 2445.c", "b: 1337.c NG"]);
+    assert_eq!(grid(&class), ["a: 1337.c 2445.c", "b: 1337.c -"]);
 }
 
 #[test]
