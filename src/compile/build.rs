@@ -4,7 +4,7 @@ use super::{
     blame, compiler, embedded,
     executable::{Build, CompileError, Executable},
     lenient::{self, Pardon},
-    scripted,
+    products, scripted,
     self_test::{retest, working_toolchain},
     stage::{self, Kind},
     wine,
@@ -115,7 +115,7 @@ fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
     if needs_wine {
         run = wine::prepare(run, file, &mut files, host)?;
     }
-    let files = compiler::keep_binary(host, &files)?;
+    let files = products::keep_binary(host, &files)?;
     let native = host.config.languages.iter().filter(|language| language.run.0[0].starts_with('{'));
     let language = Language {
         name: "binary".into(),

@@ -2,10 +2,10 @@
 
 use super::{
     executable::{Build, CompileError, Executable, Origin},
-    format::{self, Format},
-    log,
+    format, log,
     portable_executable::Image,
     precompiled::{Precompiled, Purpose},
+    products::{SCRATCH_BYTES, keep},
     stage::Staged,
 };
 use crate::{
@@ -13,16 +13,14 @@ use crate::{
     host::Host,
     sandbox::{self, Ending, Execution, Isolation, Kill, Limits, Request, Sandbox, ShortageCounts, Signal},
     source::{Source, SourceFile},
-    store::{Entry, Key},
+    store::Key,
     text::Spelling,
     toolchain::Toolchain,
-    units::{MIB, Size, Time},
+    units::{Size, Time},
 };
 use anyhow::{Context, Result, bail};
 use std::{fs, path::Path};
 
-/// An array with an initialiser is written out whole, in the object file and again in the program.
-pub const SCRATCH_BYTES: u64 = 2048 * MIB;
 const LOG_FILE: &str = ".compiler-log";
 
 /// What one run of a compiler gave.
@@ -72,25 +70,6 @@ pub fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged: Staged
         origin: Some(Origin { staged, command }.into()),
         ..Executable::default()
     }))
-}
-
-pub fn keep(host: &Host, key: &Key, files: &[SourceFile]) -> Result<Entry> {
-    host.store.get_or_make(key, |folder| {
-        for file in files {
-            let path = folder.join(&file.path);
-            fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            fs::write(&path, &file.bytes)?;
-            if format::of(&file.bytes) == Format::Native || file.bytes.starts_with(b"#!") {
-                sandbox::make_executable(&path)?;
-            }
-        }
-        Ok(())
-    })
-}
-
-/// For files that no compiler made.
-pub fn keep_binary(host: &Host, files: &[SourceFile]) -> Result<Entry> {
-    keep(host, &files.iter().fold(Key::new("binary"), |key, file| key.with(&file.bytes)), files)
 }
 
 pub fn compile(host: &Host, toolchain: &Toolchain, staged: &Staged, purpose: Purpose) -> Result<Compiled> {

@@ -3,7 +3,7 @@
 //! They are made from the language's own sample and never written afterwards, so nothing of one
 //! submission reaches another through them.
 
-use super::compiler::{self, SCRATCH_BYTES};
+use super::products::{self, SCRATCH_BYTES};
 use crate::{
     config::Precompile,
     host::Host,
@@ -103,7 +103,7 @@ fn make(recipe: &Precompile, key: &Key, toolchain: &Toolchain, host: &Host) -> R
     for (made, name) in recipe.keep.iter().chain(unchanged) {
         kept.extend(read_tree(&scratch.join(made), name)?);
     }
-    compiler::keep(host, key, &kept)
+    products::keep(host, key, &kept)
 }
 
 /// A file, or every file in a folder, with `name` in place of `root`.

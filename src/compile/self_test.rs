@@ -3,7 +3,7 @@
 use super::{
     compiler::{self, Compiled},
     precompiled::Purpose,
-    stage,
+    products, stage,
 };
 use crate::{
     config::Language,
@@ -73,7 +73,7 @@ fn self_test(toolchain: &Toolchain, host: &Host) -> Result<()> {
         Compiled::Files(files) => Source::new("", files),
         Compiled::Failed { reason, log } => return Err(broken(&reason.unwrap_or(log))),
     };
-    let entry = compiler::keep(host, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;
+    let entry = products::keep(host, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;
     let limits = language.allow(Limits::new(Duration::from_secs(10), 256 * MIB, MIB));
     let run = toolchain.run.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
     let mut sandbox = Sandbox::new(host.isolation, run.program(Some(&entry), limits.memory, MIB));

@@ -5,8 +5,8 @@ mod additions;
 pub use additions::Joint;
 
 use super::{
-    executable::Harnessed,
     format::{self, Format},
+    harnessed::Harnessed,
     repair::repair,
     wine,
 };

@@ -4,9 +4,9 @@
 //! never a verdict, and what it uses is Wine's start-up, which no case is charged for.
 
 use super::{
-    compiler,
     executable::SCRATCH_BYTES,
     portable_executable::{self as pe, Image},
+    products,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -53,7 +53,7 @@ pub(super) fn prepare(run: Template, file: &SourceFile, files: &mut Vec<SourceFi
 
     let hollow = SourceFile { path: files[0].path.clone(), bytes: image.hollow(READY).ok_or_else(damaged)?.into() };
     let rehearse_with = |libraries: &[SourceFile]| {
-        let kept = compiler::keep_binary(host, &[std::slice::from_ref(&hollow), libraries].concat())?;
+        let kept = products::keep_binary(host, &[std::slice::from_ref(&hollow), libraries].concat())?;
         rehearse(&run, Some(&kept), host)
     };
     let mut rehearsal = rehearse_with(&[])?;

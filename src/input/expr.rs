@@ -1,10 +1,13 @@
 //! Formulas over an input's values, which can be evaluated when only some of those are known.
 
+mod wide;
+
+pub use wide::Wide;
+
 use super::{
     interval::{Interval, Operator},
     pattern::Automaton,
     prime::is_prime,
-    wide::Wide,
 };
 use num_bigint::BigInt;
 use std::sync::Arc;

@@ -1,11 +1,11 @@
 //! A declaration after it has been read and checked.
 
 use super::{
+    digits::Digits,
     expr::{Expr, FieldId, Known, RepeatId},
     pattern::Automaton,
     span::{Notation, Span},
     table::{Order, Rule},
-    wide::Digits,
 };
 use crate::yaml::Step;
 use std::sync::Arc;

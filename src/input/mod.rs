@@ -3,7 +3,9 @@
 //! `declare` turns YAML into a `layout`, and `walk` goes through a layout once to make an input. `read`,
 //! `enumerate`, `sample` and `shrink` each supply the walk with values, and `plan` chooses the cases.
 
+mod bounds;
 mod declare;
+mod digits;
 mod enumerate;
 mod expr;
 mod fill;
@@ -25,7 +27,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod walk;
-mod wide;
 
 use crate::{
     diagnostic::Diagnostic,

@@ -1,6 +1,6 @@
 //! A problem's `filter`: the program that tells which of the declared inputs are legal.
 
-use super::oracle::{Helper, occasion};
+use super::helper::{Helper, occasion};
 use crate::{
     case::{Invocation, Setting},
     diagnostic::Diagnostic,

@@ -3,7 +3,8 @@
 use super::{
     data::{Data, StoredCase, read_as_saved, read_stored},
     filter::Filter,
-    oracle::{Helper, Oracle},
+    helper::Helper,
+    oracle::Oracle,
     pack::{self, Pack},
     recorded,
 };

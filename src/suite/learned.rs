@@ -1,12 +1,6 @@
 //! A group's learned cases: `input::learn` with this problem's literals and reference.
 
-use super::{
-    filter::Dropped,
-    group::Maker,
-    oracle::{Oracle, TooSlow},
-    pack::Pack,
-    quick::QuickOracle,
-};
+use super::{filter::Dropped, group::Maker, helper::TooSlow, oracle::Oracle, pack::Pack, quick::QuickOracle};
 use crate::{
     case::{Case, Expected},
     config::Config,

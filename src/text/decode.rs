@@ -34,7 +34,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     let expecting = |country: Option<&[u8]>| detector.guess(country, Utf8Detection::Deny);
     let unbiased = expecting(None);
     let outside_ascii: Vec<u8> = bytes.iter().copied().filter(|byte| !byte.is_ascii()).take(FEW_BYTES + 1).collect();
-    let is_hangul = outside_ascii.chunks(2).all(|pair| matches!(pair, [0xb0..=0xc8, 0xa1..]));
+    let is_hangul = outside_ascii.chunks(2).all(|pair| matches!(pair, [0xb0..=0xc8, 0xa1..=0xfe]));
     if outside_ascii.len() > FEW_BYTES || unbiased == WINDOWS_1252 && !is_hangul {
         unbiased
     } else if expecting(Some(b"kr")) == EUC_KR {
@@ -100,9 +100,12 @@ mod tests {
 
     #[test]
     fn says_when_it_has_guessed() {
-        for (encoding, text) in
-            [(WINDOWS_1252, "opção"), (EUC_KR, "title: 두 배"), (SHIFT_JIS, "整数を入力してください"), (WINDOWS_1251, "введите число")]
-        {
+        for (encoding, text) in [
+            (WINDOWS_1252, "opção"),
+            (EUC_KR, "title: 두 배"),
+            (SHIFT_JIS, "整数を入力してください"),
+            (WINDOWS_1251, "введите число"),
+        ] {
             let decoded = decode(&encoding.encode(text).0);
             assert_eq!((decoded.text.as_str(), decoded.is_guess), (text, true));
             assert!(!decode(text.as_bytes()).is_guess);

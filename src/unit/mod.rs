@@ -1,6 +1,7 @@
 //! Runs an author's unit tests on one solution. The reference shows which tests there are, and that they can pass.
 
 mod report;
+mod reported;
 mod run;
 mod tap;
 mod xml;
@@ -17,7 +18,7 @@ use crate::{
     text,
 };
 use anyhow::{Result, bail};
-use report::Status;
+use reported::Status;
 use serde::{Deserialize, Serialize};
 use std::{fs, sync::Arc};
 

@@ -1,24 +1,9 @@
 //! What one run of a file of tests said, in whatever format.
 
-use super::{tap, xml};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Pass,
-    /// By an assertion.
-    Fail,
-    /// By any other error.
-    Error,
-    Skip,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reported {
-    pub key: String,
-    pub name: String,
-    pub status: Status,
-    pub message: String,
-}
+use super::{
+    reported::{Reported, Status},
+    tap, xml,
+};
 
 #[derive(Debug, Default)]
 pub struct Report {

@@ -2,7 +2,8 @@
 
 use super::{
     Listed, UnitTests,
-    report::{Report, Reported, Status},
+    report::Report,
+    reported::{Reported, Status},
 };
 use crate::{
     case::{Invocation, Runner, Setting},

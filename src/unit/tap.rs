@@ -1,6 +1,6 @@
 //! Reads the Test Anything Protocol, versions 12 to 14.
 
-use super::report::{Reported, Status};
+use super::reported::{Reported, Status};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 

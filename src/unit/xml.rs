@@ -1,6 +1,6 @@
 //! Reads JUnit XML.
 
-use super::report::{Reported, Status};
+use super::reported::{Reported, Status};
 use roxmltree::{Document, Node};
 
 /// The tests of the last report in a text, which may have other output around it.

@@ -4,8 +4,8 @@ use super::{Kind, Staged, choose_entry, identify, stage_files};
 use crate::{
     call::Signature,
     compile::{
-        executable::{Harnessed, Refusal},
         format,
+        harnessed::{Harnessed, Refusal},
     },
     config::{Config, Language},
     diagnostic::Diagnostic,

@@ -2,18 +2,18 @@
 
 use super::{
     Builder,
+    cell::{Cell, Declared, table},
     spec::Node,
-    value::{Cell, Declared, table},
 };
 use crate::{
     diagnostic::Diagnostic,
     input::{
-        expr::Expr,
+        digits::Digits,
+        expr::{Expr, Wide},
         interval::Operator::{Distance, Equal, Remainder, Subtract},
         layout::{Counted, Form, Kind, Range, Table},
         span::Notation,
         table::Rule,
-        wide::{Digits, Wide},
     },
 };
 

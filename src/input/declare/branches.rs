@@ -2,8 +2,8 @@
 
 use super::{
     Builder,
+    cell::Declared,
     spec::{Node, Spec},
-    value::Declared,
     words,
 };
 use crate::{

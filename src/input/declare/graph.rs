@@ -2,8 +2,8 @@
 
 use super::{
     Builder,
+    cell::{Cell, Declared, first_label, refuse_bare, table},
     spec::Spec,
-    value::{Cell, Declared, first_label, refuse_bare, table},
 };
 use crate::{
     diagnostic::Diagnostic,

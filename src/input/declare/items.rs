@@ -2,8 +2,8 @@
 
 use super::{
     Builder,
+    cell::Cell,
     spec::{Node, Spec},
-    value::Cell,
 };
 use crate::{
     diagnostic::Diagnostic,

@@ -2,10 +2,10 @@
 
 use super::{
     Builder,
+    cell::{Cell, Declared, first_label, refuse_bare, table},
     items::Sequence,
     range::Length,
     spec::{Node, Spec},
-    value::{Cell, Declared, first_label, refuse_bare, table},
 };
 use crate::{
     diagnostic::Diagnostic,

@@ -3,6 +3,7 @@
 mod ambiguity;
 mod big;
 mod branches;
+mod cell;
 mod conditions;
 mod formula;
 mod graph;
@@ -159,7 +160,7 @@ impl<'a> Builder<'a> {
         Ok(names)
     }
 
-    fn named(&mut self, line: &Node<'a>, name: &str) -> Result<value::Declared, Diagnostic> {
+    fn named(&mut self, line: &Node<'a>, name: &str) -> Result<cell::Declared, Diagnostic> {
         let node = line.child(name);
         self.check_name(name, &node)?;
         let spec = Spec { narrowed: self.with.as_ref().and_then(|with| with.get(name)), node };

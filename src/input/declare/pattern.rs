@@ -2,8 +2,8 @@
 
 use super::{
     Builder,
+    cell::{Cell, Declared, table},
     spec::{Node, Spec},
-    value::{Cell, Declared, table},
 };
 use crate::{
     diagnostic::Diagnostic,

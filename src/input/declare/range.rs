@@ -8,11 +8,11 @@ use super::{
 use crate::{
     diagnostic::Diagnostic,
     input::{
-        expr::{Expr, FieldId},
+        bounds::Bounds,
+        expr::{Expr, FieldId, Wide},
         interval::Operator,
         layout::{Counted, Kind, Range},
         span::Notation,
-        wide::{Bounds, Wide},
     },
 };
 

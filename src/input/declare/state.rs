@@ -2,8 +2,8 @@
 
 use super::{
     Builder,
+    cell::Declared,
     spec::{Node, Spec},
-    value::Declared,
 };
 use crate::{
     diagnostic::Diagnostic,
@@ -91,7 +91,7 @@ impl Builder<'_> {
     /// Its value is the number of a round, and it is written as that round's key.
     pub(super) fn pick(&mut self, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
         spec.allow(&["pick"], &[])?;
-        super::value::refuse_bare(spec)?;
+        super::cell::refuse_bare(spec)?;
         let node = spec.node.child("pick");
         let source_name = node.text()?;
         let pick = self.find(source_name).and_then(|source| {

@@ -1,8 +1,8 @@
 //! Choices and alphabets.
 
 use super::{
+    cell::Cell,
     spec::{Node, Spec},
-    value::Cell,
 };
 use crate::{
     diagnostic::Diagnostic,

@@ -166,7 +166,7 @@ fn datum(field: &Field, frame: &Frame, cells: &[i64], is_negative: bool) -> Datu
     };
     match field.table() {
         Some(table) if matches!(table.form, Form::Digits(_)) => {
-            Datum::Text(super::wide::from_digits(is_negative, cells).to_string())
+            Datum::Text(super::digits::from_digits(is_negative, cells).to_string())
         }
         Some(table) if table.is_grid || matches!(table.rule, Rule::Graph(_)) => {
             Datum::List((0..frame.rows).map(|row| spelled(&cells[row * frame.columns..][..frame.columns])).collect())

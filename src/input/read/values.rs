@@ -3,12 +3,12 @@
 use super::Reader;
 use crate::{
     input::{
+        digits::Digits,
         expr::FieldId,
         layout::{Counted, Field, Form, Layout},
         span::{Notation, Span},
         table::Frame,
         walk::{Guide, Stop, Supplier, Walk},
-        wide::Digits,
     },
     text,
 };

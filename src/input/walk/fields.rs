@@ -2,12 +2,12 @@
 
 use super::{Entry, Guide, Stop, Supplier, Walk};
 use crate::input::{
+    digits::from_digits,
     expr::FieldId,
     interval::Interval,
     layout::{Form, Kind, Table},
     span::{Notation, Span},
     table::Frame,
-    wide,
 };
 
 impl Walk<'_> {
@@ -137,7 +137,7 @@ impl Walk<'_> {
         self.known.items[id].counts = field.counted.iter().map(count).collect();
         match field.table().map(|table| &table.form) {
             Some(Form::Digits(digits)) => {
-                self.known.items[id].big = Some(wide::from_digits(digits.is_negative(&self.known), cells));
+                self.known.items[id].big = Some(from_digits(digits.is_negative(&self.known), cells));
             }
             _ => self.known.items[id].known = cells.iter().map(|cell| Interval::point((*cell).into())).collect(),
         }

@@ -46,7 +46,9 @@ impl<'a> Guide<'a> {
             Form::Free => return None,
             Form::Pattern(automaton) => State::Pattern { automaton, state: Automaton::START },
             Form::Digits(digits) => {
-                let [least, most] = digits.limits(walk.layout, &walk.known);
+                let range = &walk.layout.fields[digits.count].range;
+                let counts = [range.low.evaluate(&walk.known).low, range.high.evaluate(&walk.known).high];
+                let [least, most] = digits.limits(counts, &walk.known);
                 State::Digits { least, most }
             }
             Form::Formulas { trend, filled } => {

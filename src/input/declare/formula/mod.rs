@@ -8,10 +8,10 @@ use super::Builder;
 use crate::{
     diagnostic::Diagnostic,
     input::{
-        expr::{Expr, MAX_MAGNITUDE, RepeatId},
+        bounds::MAX_BITS,
+        expr::{Expr, MAX_MAGNITUDE, RepeatId, Wide},
         interval::{Interval, Operator},
         layout::WHOLE,
-        wide::{MAX_BITS, Wide},
     },
 };
 

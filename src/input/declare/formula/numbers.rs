@@ -2,8 +2,8 @@
 
 use super::{Formula, Parsed, Parser, overflow};
 use crate::input::{
+    bounds::{MAX_DIGITS, power_of_ten},
     interval::Operator,
-    wide::{MAX_DIGITS, power_of_ten},
 };
 use num_bigint::BigInt;
 

@@ -1,102 +1,17 @@
-//! Formulas whose values pass 128 bits, and the digits of big integers.
+//! Interval arithmetic on integers of any size.
 
-use super::{
-    expr::{Expr, FieldId, Known},
-    interval::{Interval, Operator},
-    layout::Layout,
-};
+use super::interval::{Interval, Operator};
 use num_bigint::{BigInt, Sign};
-use std::sync::OnceLock;
 
 pub const MAX_DIGITS: u64 = 1_000_001;
 /// A product of two of the largest integers fits.
 pub const MAX_BITS: u64 = 7 * MAX_DIGITS;
-
-#[derive(Clone, Debug)]
-pub enum Wide {
-    Constant(BigInt),
-    Narrow(Expr),
-    /// A big integer of the input, which lies within `extent`.
-    Value {
-        digits: FieldId,
-        count: FieldId,
-        extent: Bounds,
-    },
-    Apply(Operator, Box<[Wide; 2]>),
-}
 
 /// An `Interval` of any size.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bounds {
     pub low: BigInt,
     pub high: BigInt,
-}
-
-/// A big integer is a table of digits, after a field that counts them. The count has the integer's sign, so zero
-/// has no digits, and a higher count means a higher integer.
-#[derive(Debug)]
-pub struct Digits {
-    pub count: FieldId,
-    /// The lower and the upper bound, and how they were written.
-    pub ends: [Wide; 2],
-    pub written: [String; 2],
-    /// The digits of those that are constant.
-    pub spelled: [OnceLock<Vec<u8>>; 2],
-}
-
-impl Wide {
-    pub fn evaluate(&self, known: &Known) -> Bounds {
-        match self {
-            Self::Constant(value) => Bounds::point(value.clone()),
-            Self::Narrow(expr) => expr.evaluate(known).into(),
-            Self::Value { digits, count, extent } => match &known.items[*digits].big {
-                Some(value) => Bounds::point(value.clone()),
-                None => extent.with_digits(known.values[*count]),
-            },
-            Self::Apply(operator, operands) => {
-                operands[0].evaluate(known).apply(*operator, operands[1].evaluate(known))
-            }
-        }
-    }
-
-    pub fn each_part(&self, visit: &mut impl FnMut(&Expr)) {
-        match self {
-            Self::Constant(_) => {}
-            Self::Narrow(expr) => expr.each_part(visit),
-            Self::Value { digits, count, .. } => [count, digits].into_iter().for_each(|id| visit(&Expr::Value(*id))),
-            Self::Apply(_, operands) => {
-                visit(&Expr::Constant(0));
-                operands.iter().for_each(|operand| operand.each_part(visit));
-            }
-        }
-    }
-
-    /// A constant that is small enough becomes an ordinary one.
-    pub fn with(self, operator: Operator, other: Self) -> Expr {
-        let (Self::Constant(a), Self::Constant(b)) = (&self, &other) else {
-            return Expr::Wide(Box::new(Self::Apply(operator, Box::new([self, other]))));
-        };
-        exact(a, operator, b).into()
-    }
-}
-
-impl From<Expr> for Wide {
-    fn from(expr: Expr) -> Self {
-        match expr {
-            Expr::Wide(wide) => *wide,
-            Expr::Constant(value) => Self::Constant(value.into()),
-            narrow => Self::Narrow(narrow),
-        }
-    }
-}
-
-impl From<BigInt> for Expr {
-    fn from(value: BigInt) -> Self {
-        match i128::try_from(&value) {
-            Ok(narrow) if narrow.unsigned_abs() <= super::expr::MAX_MAGNITUDE as u128 => Self::Constant(narrow),
-            _ => Self::Wide(Box::new(Wide::Constant(value))),
-        }
-    }
 }
 
 impl From<Interval> for Bounds {
@@ -106,7 +21,7 @@ impl From<Interval> for Bounds {
 }
 
 impl Bounds {
-    fn point(value: BigInt) -> Self {
+    pub fn point(value: BigInt) -> Self {
         Self { low: value.clone(), high: value }
     }
 
@@ -134,7 +49,7 @@ impl Bounds {
     }
 
     /// The part whose counts of digits lie in `counts`.
-    fn with_digits(&self, counts: Interval) -> Self {
+    pub fn with_digits(&self, counts: Interval) -> Self {
         let lowest = |count: i128| match count {
             1.. => power_of_ten(count - 1),
             _ => 1 - power_of_ten(-count),
@@ -142,7 +57,7 @@ impl Bounds {
         Self { low: lowest(counts.low).max(self.low.clone()), high: (-lowest(-counts.high)).min(self.high.clone()) }
     }
 
-    fn apply(self, operator: Operator, other: Self) -> Self {
+    pub fn apply(self, operator: Operator, other: Self) -> Self {
         let (a, b) = (&self, &other);
         if a.low == a.high && b.low == b.high {
             return Self::point(exact(&a.low, operator, &b.low));
@@ -169,7 +84,7 @@ impl Bounds {
 }
 
 /// As `Interval::apply` on single values.
-fn exact(a: &BigInt, operator: Operator, b: &BigInt) -> BigInt {
+pub fn exact(a: &BigInt, operator: Operator, b: &BigInt) -> BigInt {
     match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
@@ -216,41 +131,6 @@ fn digit_count(value: &BigInt) -> i128 {
         count += 1;
     }
     if is_negative(value) { -count } else { count }
-}
-
-pub fn from_digits(is_negative: bool, cells: &[i64]) -> BigInt {
-    let digits: Vec<u8> = cells.iter().map(|cell| *cell as u8).collect();
-    BigInt::from_radix_be(if is_negative { Sign::Minus } else { Sign::Plus }, &digits, 10).unwrap_or_default()
-}
-
-impl Digits {
-    pub fn is_negative(&self, known: &Known) -> bool {
-        known.values[self.count].low < 0
-    }
-
-    /// The least and the most that the digits may spell, where a bound has as many digits as the integer.
-    pub fn limits(&self, layout: &Layout, known: &Known) -> [Option<Vec<u8>>; 2] {
-        let counts = &layout.fields[self.count].range;
-        let counts = [counts.low.evaluate(known).low, counts.high.evaluate(known).high];
-        let mut limits =
-            [0, 1].map(|end| (counts[end] == known.values[self.count].low).then(|| self.spell(end, known)));
-        if self.is_negative(known) {
-            limits.reverse();
-        }
-        limits
-    }
-
-    fn spell(&self, end: usize, known: &Known) -> Vec<u8> {
-        let digits = || {
-            let Bounds { low, high } = self.ends[end].evaluate(known);
-            [low, high][end].to_radix_be(10).1
-        };
-        if matches!(self.ends[end], Wide::Constant(_)) {
-            self.spelled[end].get_or_init(digits).clone()
-        } else {
-            digits()
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,54 @@
+//! The digits of big integers.
+
+use super::{
+    bounds::Bounds,
+    expr::{FieldId, Known, Wide},
+};
+use num_bigint::{BigInt, Sign};
+use std::sync::OnceLock;
+
+/// A big integer is a table of digits, after a field that counts them. The count has the integer's sign, so zero
+/// has no digits, and a higher count means a higher integer.
+#[derive(Debug)]
+pub struct Digits {
+    pub count: FieldId,
+    /// The lower and the upper bound, and how they were written.
+    pub ends: [Wide; 2],
+    pub written: [String; 2],
+    /// The digits of those that are constant.
+    pub spelled: [OnceLock<Vec<u8>>; 2],
+}
+
+pub fn from_digits(is_negative: bool, cells: &[i64]) -> BigInt {
+    let digits: Vec<u8> = cells.iter().map(|cell| *cell as u8).collect();
+    BigInt::from_radix_be(if is_negative { Sign::Minus } else { Sign::Plus }, &digits, 10).unwrap_or_default()
+}
+
+impl Digits {
+    pub fn is_negative(&self, known: &Known) -> bool {
+        known.values[self.count].low < 0
+    }
+
+    /// The least and the most that the digits may spell, where a bound has as many digits as the integer.
+    /// `counts` are the lowest and the highest count.
+    pub fn limits(&self, counts: [i128; 2], known: &Known) -> [Option<Vec<u8>>; 2] {
+        let mut limits =
+            [0, 1].map(|end| (counts[end] == known.values[self.count].low).then(|| self.spell(end, known)));
+        if self.is_negative(known) {
+            limits.reverse();
+        }
+        limits
+    }
+
+    fn spell(&self, end: usize, known: &Known) -> Vec<u8> {
+        let digits = || {
+            let Bounds { low, high } = self.ends[end].evaluate(known);
+            [low, high][end].to_radix_be(10).1
+        };
+        if matches!(self.ends[end], Wide::Constant(_)) {
+            self.spelled[end].get_or_init(digits).clone()
+        } else {
+            digits()
+        }
+    }
+}
