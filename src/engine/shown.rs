@@ -90,12 +90,14 @@ impl Graded<'_> {
             || probe.judge.check(&attempt.case, observed, &|| false).is_ok_and(|ruling| ruling.cause.is_none());
         // A sanitizer's finding comes from another run than this one, which ended well.
         let ended_badly = verdict == Verdict::Re && !observed.execution.succeeded();
+        let expected = &attempt.case.expected;
+        let should_print = !is_interactive && (!expected.stdout.is_empty() || expected.check.matches.is_some());
         let evidence = Evidence {
             verdict,
             compiler_log: &self.executable.compiler_log,
             stderr: &observed.execution.stderr.text(),
-            printed_nothing: observed.execution.stdout.is_empty() && !is_interactive,
-            output_was_right: ended_badly && !is_interactive && attempt.case.expected.exit == 0 && is_right(),
+            printed_nothing: should_print && observed.execution.stdout.is_empty(),
+            output_was_right: ended_badly && !is_interactive && expected.exit == 0 && is_right(),
             exit_code: observed.execution.ending.exit_code(),
             passed_others: self.has_passed_with_output(),
         };

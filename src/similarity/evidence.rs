@@ -32,7 +32,12 @@ pub fn of(compared: &Compared, pair: &Scored, listings: [usize; 2], starter: &St
     let statements = trees.each_ref().map(|trees| starter.own_statements(trees));
     let code = statements.each_ref().map(|statements| &statements.code[..]);
     let index = &compared.index;
-    let runs = matches::runs(code, |statement| others_if_rare(index, Feature::of_statement(statement)).is_some());
+    // Looser than rare, so that a third copy in a small class does not unmark what two share.
+    let is_uncommon = |statement: &Statement| {
+        let students = index.students_with(Feature::of_statement(statement));
+        (2..=(index.students() / 2).max(2)).contains(&students)
+    };
+    let runs = matches::runs(code, is_uncommon);
 
     let texts = programs.map(|program| program.files.iter().map(|file| &file.text));
     let [own_texts, other_texts] = texts;

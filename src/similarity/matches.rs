@@ -4,7 +4,7 @@ use super::features::{combined, shape};
 use crate::{record::Lines, syntax::Statement};
 use std::{cmp::Reverse, collections::HashMap};
 
-/// A shorter run matches by chance, unless it has a rare statement.
+/// A shorter run matches by chance, unless it has an uncommon statement.
 const MIN_TOKENS: usize = 12;
 /// A statement is tried against this many with its shape, which bounds the work on repetitive code.
 const MAX_PARTNERS: usize = 32;
@@ -28,7 +28,7 @@ impl Run {
 }
 
 /// In the order of the first program.
-pub fn runs(programs: [&[Statement]; 2], is_rare: impl Fn(&Statement) -> bool) -> Vec<Run> {
+pub fn runs(programs: [&[Statement]; 2], is_uncommon: impl Fn(&Statement) -> bool) -> Vec<Run> {
     let mut candidates = maximal_runs(programs);
     candidates.sort_by_key(|run| Reverse(run.tokens));
     let mut taken = programs.map(|statements| vec![false; statements.len()]);
@@ -40,7 +40,7 @@ pub fn runs(programs: [&[Statement]; 2], is_rare: impl Fn(&Statement) -> bool) -
             let starts = candidate.starts.map(|start| start + steps[0]);
             let statements = &programs[0][starts[0]..][..steps.len()];
             let tokens = count_tokens(statements);
-            if tokens >= MIN_TOKENS || statements.iter().any(&is_rare) {
+            if tokens >= MIN_TOKENS || statements.iter().any(&is_uncommon) {
                 (0..2).for_each(|side| taken[side][starts[side]..][..steps.len()].fill(true));
                 runs.push(Run { starts, length: steps.len(), tokens });
             }

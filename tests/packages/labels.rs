@@ -21,7 +21,7 @@ const WRONG_THEN_CRASHES: &str = "read n; [ $n = 3 ] && exit 1; echo 1";
 
 #[test]
 fn legacy_folders_say_what_to_expect() {
-    let desk = icpc_package("", CASES, &[("submissions/accepted/other.hs", "main = interact id")]);
+    let desk = icpc_package("", CASES, &[("submissions/accepted/other.lisp", "(print (read))")]);
     let said = assert_statuses(
         &desk,
         &[

@@ -158,6 +158,7 @@ impl<'a> Builder<'a> {
             let place = names().position(|known| known == name).ok_or_else(|| {
                 let fix = match diagnostic::near(name, names())[..] {
                     [meant] if name.len() > 1 => format!("did you mean `{meant}`?"),
+                    _ if own.is_empty() => "for a value in a branch or an inner repeat, use a `filter`".into(),
                     _ => format!(
                         "write `distinct: true` for whole rounds, or use: {}",
                         names().collect::<Vec<_>>().join(", ")
