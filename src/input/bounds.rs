@@ -2,7 +2,9 @@
 
 use super::interval::{Interval, Operator};
 use num_bigint::{BigInt, Sign};
+use std::{cell::RefCell, collections::HashMap};
 
+const RECENT_POWERS: usize = 32;
 pub const MAX_DIGITS: u64 = 1_000_001;
 /// A product of two of the largest integers fits.
 pub const MAX_BITS: u64 = 7 * MAX_DIGITS;
@@ -118,7 +120,16 @@ fn is_negative(value: &BigInt) -> bool {
 }
 
 pub fn power_of_ten(exponent: i128) -> BigInt {
-    BigInt::from(10).pow(exponent as u32)
+    thread_local! {
+        /// One input asks for the same few again and again, and a million digits take a twentieth of a second.
+        static RECENT: RefCell<HashMap<i128, BigInt>> = RefCell::default();
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if recent.len() > RECENT_POWERS {
+            recent.clear();
+        }
+        recent.entry(exponent).or_insert_with(|| BigInt::from(10).pow(exponent as u32)).clone()
+    })
 }
 
 /// With the sign of `value`.

@@ -1,11 +1,13 @@
 //! The digits of big integers.
 
 use super::{
-    bounds::Bounds,
+    bounds::{Bounds, power_of_ten},
     expr::{FieldId, Known, Wide},
 };
 use num_bigint::{BigInt, Sign};
 use std::sync::OnceLock;
+
+const READ_AT_ONCE: usize = 4096;
 
 /// A big integer is a table of digits, after a field that counts them. The count has the integer's sign, so zero
 /// has no digits, and a higher count means a higher integer.
@@ -21,7 +23,17 @@ pub struct Digits {
 
 pub fn from_digits(is_negative: bool, cells: &[i64]) -> BigInt {
     let digits: Vec<u8> = cells.iter().map(|cell| *cell as u8).collect();
-    BigInt::from_radix_be(if is_negative { Sign::Minus } else { Sign::Plus }, &digits, 10).unwrap_or_default()
+    if is_negative { -magnitude(&digits) } else { magnitude(&digits) }
+}
+
+/// By halves, since the library takes quadratic time.
+fn magnitude(digits: &[u8]) -> BigInt {
+    if digits.len() <= READ_AT_ONCE {
+        return BigInt::from_radix_be(Sign::Plus, digits, 10).unwrap_or_default();
+    }
+    let low_count = digits.len().next_power_of_two() / 2;
+    let (high, low) = digits.split_at(digits.len() - low_count);
+    magnitude(high) * power_of_ten(low_count as i128) + magnitude(low)
 }
 
 impl Digits {
@@ -49,6 +61,20 @@ impl Digits {
             self.spelled[end].get_or_init(digits).clone()
         } else {
             digits()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_integers_are_read_as_the_library_reads_them() {
+        for length in [1, READ_AT_ONCE, READ_AT_ONCE + 1, 4 * READ_AT_ONCE, 5 * READ_AT_ONCE + 3] {
+            let cells: Vec<i64> = (0..length as i64).map(|place| (place * place + 7) % 10).collect();
+            let written: String = cells.iter().map(i64::to_string).collect();
+            assert_eq!(from_digits(true, &cells), -written.parse::<BigInt>().unwrap());
         }
     }
 }

@@ -252,9 +252,9 @@ def run_program(code: object) -> int:
     try:
         exec(code, vars(sys.modules["__main__"]))  # type: ignore[arg-type]  # noqa: S102
     except SystemExit as request:
-        if request.code is not None and (type(request.code) is not int or not 0 <= request.code <= 255):
+        if request.code is not None and (type(request.code) not in (int, bool) or request.code not in range(256)):
             raise
-        return request.code or 0
+        return int(request.code or 0)
     except DOUBTFUL_ERRORS:
         os.kill(os.getpid(), DOUBT)
     except Exception:  # noqa: BLE001

@@ -30,6 +30,11 @@ if n == 9: sys.exit(256)";
 }
 
 #[test]
+fn a_truth_value_is_an_exit_code() {
+    check("print(n)\nsys.exit(n == 5)", &[(5, "RE")], Mode::Warm);
+}
+
+#[test]
 fn work_at_exit_runs_cold() {
     check("import atexit\nprint(n)\nif n == 5: atexit.register(print, 0)", &[(5, "WA")], Mode::Cold("atexit"));
     let body = "class Last:\n  def __del__(self): print(0)\nprint(n)\nif n == 5: kept = Last()";
