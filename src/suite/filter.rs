@@ -14,7 +14,9 @@ use anyhow::{Result, bail};
 use bytes::Bytes;
 
 /// A warm run cannot tell a crash from exit code 1, so this many of those are run again cold.
-const COLD_DROPS: usize = 100;
+const COLD_DROPS: usize = 10;
+/// Drawing comes first and meets most kinds of input, so it looks harder than each worker of a search does.
+const COLD_DROPS_OF_DRAWN: usize = 100;
 
 /// Travels with the `Diagnostic` for an input that the filter drops.
 #[derive(Debug)]
@@ -35,12 +37,12 @@ pub struct Filter<'a> {
     host: &'a Host,
     cold: Option<Helper<'a>>,
     warm: Option<ExitRunner<'a>>,
-    drops: usize,
+    cold_drops_left: usize,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
-        Self { problem, limits, host, cold: None, warm: None, drops: 0 }
+        Self { problem, limits, host, cold: None, warm: None, cold_drops_left: COLD_DROPS }
     }
 
     /// `input` is one that the declaration allows.
@@ -48,7 +50,7 @@ impl<'a> Filter<'a> {
         let Some(source) = &self.problem.filter else { return Ok(true) };
         match self.warm.as_mut().and_then(|warm| warm.exit_code(input)) {
             Some(0) => return Ok(true),
-            Some(1) if self.drops >= COLD_DROPS => return Ok(false),
+            Some(1) if self.cold_drops_left == 0 => return Ok(false),
             _ => {}
         }
         let cold = match &mut self.cold {
@@ -66,7 +68,7 @@ impl<'a> Filter<'a> {
         match observed.execution.ending.exit_code() {
             Some(0) => Ok(true),
             Some(1) => {
-                self.drops += 1;
+                self.cold_drops_left = self.cold_drops_left.saturating_sub(1);
                 Ok(false)
             }
             _ => {
@@ -123,6 +125,7 @@ impl<'a> Filter<'a> {
             return Ok(Box::new(plan.into_inputs()));
         }
         let _stage = self.host.progress.stage(format!("Filtering the inputs of {}", self.problem.id), None);
+        self.cold_drops_left = COLD_DROPS_OF_DRAWN;
         let selection = plan.select(&mut |input| self.keeps(input))?;
         let inputs = [selection.drawn, selection.added].concat();
         let too_few = if plan.exhaustive() { 1 } else { declaration.wanted().div_ceil(10) };
