@@ -21,6 +21,8 @@ use crate::{
 use anyhow::{Result, bail};
 use std::{env::consts, path::PathBuf, time::Duration};
 
+/// Wine's own memory differs by about this much from one start to the next, which must not fail a program.
+const MEMORY_SPREAD: u64 = 8 * MIB;
 /// Not one that Wine fails with.
 const READY: u8 = 42;
 /// Programs in Rust and Go take their random numbers from it, and older versions of Wine lack it.
@@ -78,7 +80,7 @@ pub(super) fn prepare(run: Template, file: &SourceFile, files: &mut Vec<SourceFi
         });
     }
     if let Some(wine) = &mut run.wine {
-        (wine.start_up_cpu, wine.start_up_memory) = (rehearsal.cpu, rehearsal.memory);
+        (wine.start_up_cpu, wine.start_up_memory) = (rehearsal.cpu, rehearsal.memory + MEMORY_SPREAD);
     }
     Ok(run)
 }
