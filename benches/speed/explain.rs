@@ -7,8 +7,8 @@ const ROUNDS: usize = 5;
 const PROBLEM: &str = "input:\n  - { n: 1..100 }\n";
 const PROGRAMS: [(&str, &str); 5] = [
     ("an unset variable", "int m; if (n > 50) m = 7; n += m + 1;"),
-    ("an overflow", "n = n * 100000000 / 100 > 0 ? n : 0;"),
-    ("a crash", "int *volatile p = 0; *p = n;"),
+    ("an overflow", "volatile int big = n * 100000000; n = big / 100000000;"),
+    ("a crash", "volatile int *volatile p = 0; *p = n;"),
     ("a rule", "n += n % 2;"),
     ("nothing, as it is right", ""),
 ];

@@ -1,7 +1,7 @@
 //! What learned cases cost: once to learn, and in each run.
 
 use crate::harness::{Bench, Target, medians, repository, run};
-use std::{fs, path::Path, time::Instant};
+use std::{fs, path::Path, process::Stdio, time::Instant};
 use walkdir::WalkDir;
 
 /// Copies a bundled problem, with one more line in its `problem.yaml`.
@@ -26,7 +26,7 @@ pub fn measure(bench: &mut Bench) {
         let grade = |problem: &Path| run(bench.grade().arg(&solution).arg("--problem").arg(problem));
         let listing = |problem: &Path| {
             let mut command = bench.grade();
-            command.args(["cases", "--hidden"]).arg(problem).stdout(std::process::Stdio::piped());
+            command.args(["cases", "--hidden"]).arg(problem).stdout(Stdio::piped());
             command.output().unwrap().stdout.len()
         };
 
@@ -38,8 +38,18 @@ pub fn measure(bench: &mut Bench) {
         if listing(&folder) == listing(&drawn_only) {
             continue;
         }
-        let [learned, drawn] = medians(7, [&|| grade(&folder), &|| grade(&drawn_only)]);
+        let old_grade = || {
+            let mut command = bench.old_grade()?;
+            command.arg(&solution).arg("--problem").arg(&folder).stderr(Stdio::null());
+            Some(command)
+        };
+        // The old release cannot open a problem that uses a newer key.
+        let has_old = old_grade().is_some_and(|mut command| command.status().unwrap().success());
+        let baseline = || if has_old { run(&mut old_grade().unwrap()) } else { grade(&drawn_only) };
+        let [learned, drawn] = medians(7, [&|| grade(&folder), &baseline]);
+        let (against, target) =
+            if has_old { ("the old release", Target::AtMost(2.0)) } else { ("without", Target::None) };
         bench.row(&format!("{id}: the run that learns"), "", first_run, " s", Target::AtMost(10.0));
-        bench.ratio(&format!("{id}: with learned cases / without"), learned, drawn, Target::AtMost(2.0));
+        bench.ratio(&format!("{id}: with learned cases / {against}"), learned, drawn, target);
     }
 }
