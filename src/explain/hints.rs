@@ -37,7 +37,7 @@ pub fn hints(syntax: Syntax, source: &Source, evidence: &Evidence) -> Vec<Hint> 
         Verdict::Ce => vec![windows_only(&habits, evidence), gets(&habits, evidence), void_main(&habits, evidence)],
         _ => vec![
             bad_ending(&habits, evidence).or_else(|| input_ran_out(&habits, evidence)),
-            wrong_file(syntax, &habits, evidence).or_else(|| silence(evidence)),
+            wrong_file(syntax, &habits, evidence).or_else(|| silence(evidence)).or_else(|| exit_code(syntax, evidence)),
             missing_return(syntax, evidence),
             harmless_pause(&habits, evidence),
         ],
@@ -121,6 +121,12 @@ fn silence(evidence: &Evidence) -> Option<Hint> {
     is_silent.then_some(Hint::PrintedNothing)
 }
 
+fn exit_code(syntax: Syntax, evidence: &Evidence) -> Option<Hint> {
+    let chose_its_code = evidence.exit_code.is_some_and(|code| code != 0) && evidence.stderr.is_empty();
+    let is_unexplained = evidence.verdict == Verdict::Re && !evidence.output_was_right;
+    (syntax.is_c_family() && chose_its_code && is_unexplained).then_some(Hint::ExitCode)
+}
+
 fn missing_return(syntax: Syntax, evidence: &Evidence) -> Option<Hint> {
     let is_warning = |line: &&str| line.contains("-Wreturn-type") && line.contains("non-void");
     let warning = evidence.compiler_log.lines().find(is_warning).filter(|_| syntax == Syntax::Cpp)?;
@@ -167,7 +173,7 @@ mod tests {
     #[test]
     fn a_file_behind_an_ifdef_is_not_blamed() {
         let text = "#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\");\n#endif\n";
-        assert_eq!(hint(Syntax::C, text, CRASH), "");
+        assert!(!hint(Syntax::C, text, CRASH).contains("stdin"));
         assert!(hint(Syntax::C, "#if A\n#endif\nfopen(\"input.txt\");", CRASH).contains("stdin"));
     }
 

@@ -122,6 +122,8 @@ pub enum Hint {
     /// The output was right, and a last `input()` found nothing to read.
     PauseAfterOutput,
     ExitCodeAfterOutput,
+    /// A C or C++ program chose an exit code other than 0, as by returning its answer from `main`.
+    ExitCode,
     CrashAfterOutput,
     PauseWithPrompt,
     /// It opens a file in place of standard input.

@@ -26,6 +26,9 @@ pub fn sentence(hint: &Hint) -> String {
             "the last `input()` fails, because no input is left. Remove that pause; `--lenient` accepts it as it is.",
         ),
         Hint::ExitCodeAfterOutput => after_output("a program must also end with exit code 0."),
+        Hint::ExitCode => {
+            "Any exit code but 0 counts as a crash. Print the answer, and end `int main` with `return 0;`.".into()
+        }
         Hint::CrashAfterOutput => after_output("the program crashed after printing it."),
         Hint::PauseWithPrompt => "An `input()` found no input left. Remove any pause at the end: nobody presses a key \
                                   here, and its prompt counts as output."

@@ -59,6 +59,14 @@ fn void_main() {
 }
 
 #[test]
+fn an_answer_returned_from_main() {
+    if has("cc") {
+        let source = program("int main()", r#"int n; scanf("%d", &n); return n;"#);
+        assert_noted(&submit("a.c", source, &[]), "RE", &["Print the answer, and end `int main` with `return 0;`"]);
+    }
+}
+
+#[test]
 fn lenient_forgives_nothing_else() {
     if has("cc") {
         for (before, body, verdict) in [

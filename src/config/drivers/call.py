@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _ast
+import os
 import sys
 
 FILE = "@FILE@"
@@ -127,7 +128,10 @@ def main() -> None:
         sys.excepthook = lambda *_: None
         raise
     result.write(b"\n=> " + spell(value).encode(errors="replace") + b"\n")
-    result.flush()
+    result.close()
+    # With its streams as they were, a warm case need not shut the interpreter down. Later prints still go to stderr.
+    os.dup2(2, 1)
+    sys.stdout = sys.__stdout__
 
 
 main()
