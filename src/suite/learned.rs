@@ -28,7 +28,7 @@ use std::{
 };
 
 /// Part of the cache's key. Raise it when the same problem would learn other cases.
-const EDITION: u32 = 3;
+const EDITION: u32 = 4;
 const MAX_SEEDS: usize = 24;
 const MAX_SEED_BYTES: usize = 2000;
 

@@ -134,6 +134,7 @@ impl<'a> Composer<'a> {
 
 impl Supplier for Composer<'_> {
     fn number(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<i64, Stop> {
+        self.script.follow(walk);
         let scripted = if walk.retrying { None } else { self.script.number(field) };
         let wanted = scripted.unwrap_or_else(|| self.fresh_number(walk, field, span));
         let mut value = span.at(span.index_near(wanted));
@@ -145,9 +146,10 @@ impl Supplier for Composer<'_> {
     }
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &Frame) -> Result<Vec<i64>, Stop> {
+        self.script.follow(walk);
         let mut cells = match frame.rule {
             Rule::Graph(graph) => {
-                let scripted = self.script.rows(field);
+                let scripted = self.script.rows(field, frame.rows);
                 let weights = self.painter.sequence(field, frame.span, frame.rows);
                 network::cells(self.theme.network, scripted, &graph, frame, &weights, self.painter.random())
             }

@@ -100,6 +100,19 @@ impl Explorer<'_> {
         self.compose(Arc::new(theme), Script::default(), self.random(stream))
     }
 
+    /// `small` at full size, with each of its items and rounds repeated where it stands.
+    /// That often keeps what made its answer rare, or made a filter keep it.
+    pub fn stretched(&self, small: &Draft, stream: u64) -> Option<Draft> {
+        let mut theme = Theme::clone(&small.theme);
+        let mut script = Script::stretched(&small.trace, self.layout);
+        for &size in self.sizes.iter().filter(|size| self.is_lone(**size)) {
+            theme.palettes[size] = HIGHEST;
+            script.forget(size);
+        }
+        theme.is_wordy = false;
+        self.compose(Arc::new(theme), script, self.random(stream))
+    }
+
     /// An input that is drawn as `parent` was, but for one field. Sizes and the other lone values stay.
     pub fn restyled(&self, parent: &Draft, stream: u64) -> Option<Draft> {
         let mut random = self.random(stream);

@@ -1,9 +1,10 @@
 //! An input's values by field, to be given to a walk again after an edit.
 
 use crate::input::{
-    expr::FieldId,
+    expr::{FieldId, Progress, RepeatId},
+    layout::{Layout, Role, WHOLE},
     table::Frame,
-    walk::{Entry, Trace},
+    walk::{Entry, Trace, Walk},
 };
 use std::collections::{HashMap, VecDeque};
 
@@ -14,21 +15,67 @@ pub struct Script {
     tables: HashMap<FieldId, VecDeque<(Frame, Vec<i64>)>>,
     /// A table whose size has changed gains or loses its rows and columns here, or else at its end.
     pivot: usize,
+    /// In place of that, each row and column is repeated where it stands.
+    is_stretched: bool,
+    repeats: Vec<StretchedRepeat>,
+}
+
+/// Each of its rounds stands for an equal share of those that the walk makes.
+struct StretchedRepeat {
+    id: RepeatId,
+    rounds: Vec<Trace>,
+    /// The walk's round whose values are in the script.
+    loaded: Option<usize>,
 }
 
 impl Script {
     pub fn new(trace: Trace, pivot: usize) -> Self {
         let mut script = Self { pivot, ..Self::default() };
+        script.add(trace);
+        script
+    }
+
+    /// For an input of any size in which the trace's items and outermost rounds each make a run.
+    pub fn stretched(trace: &Trace, layout: &Layout) -> Self {
+        let mut script = Self { is_stretched: true, ..Self::new(trace.clone(), 0) };
+        for (id, repeat) in layout.repeats.iter().enumerate() {
+            let is_outermost = repeat.parent.is_some_and(|parent| layout.outside_choices(parent) == WHOLE);
+            let end = trace.iter().position(|entry| matches!(entry, Entry::End(ended) if *ended == id));
+            let Some(end) = end.filter(|_| is_outermost && matches!(repeat.role, Role::Lines | Role::List)) else {
+                continue;
+            };
+            let parts = trace[..end].split(|entry| matches!(entry, Entry::Round(begun) if *begun == id));
+            let rounds: Vec<Trace> = parts.skip(1).map(<[Entry]>::to_vec).collect();
+            if !rounds.is_empty() {
+                script.repeats.push(StretchedRepeat { id, rounds, loaded: None });
+            }
+        }
+        script
+    }
+
+    fn add(&mut self, trace: Trace) {
         for entry in trace {
             match entry {
-                Entry::Number { field, value, .. } => script.numbers.entry(field).or_default().push_back(value),
+                Entry::Number { field, value, .. } => self.numbers.entry(field).or_default().push_back(value),
                 Entry::Table { field, frame, cells } => {
-                    script.tables.entry(field).or_default().push_back((*frame, cells));
+                    self.tables.entry(field).or_default().push_back((*frame, cells));
                 }
                 Entry::Round(_) | Entry::End(_) => {}
             }
         }
-        script
+    }
+
+    /// Loads the values of a stretched repeat's round, when the walk has begun another.
+    pub fn follow(&mut self, walk: &Walk) {
+        for nth in 0..self.repeats.len() {
+            let repeat = &mut self.repeats[nth];
+            let Progress::Running { round, rounds } = walk.known.progress[repeat.id] else { continue };
+            if repeat.loaded.replace(round) != Some(round) {
+                let values = repeat.rounds[round * repeat.rounds.len() / rounds].clone();
+                walk.layout.repeats[repeat.id].fields.clone().for_each(|field| self.forget(field));
+                self.add(values);
+            }
+        }
     }
 
     /// All of a trace but one field's values.
@@ -47,9 +94,14 @@ impl Script {
         self.numbers.get_mut(&field)?.pop_front()
     }
 
-    pub fn rows(&mut self, field: FieldId) -> Option<Vec<Vec<i64>>> {
+    /// Only a stretched script makes them as many as `wanted`.
+    pub fn rows(&mut self, field: FieldId, wanted: usize) -> Option<Vec<Vec<i64>>> {
         let (frame, cells) = self.tables.get_mut(&field)?.pop_front()?;
-        Some(cells.chunks(frame.columns).map(<[i64]>::to_vec).collect())
+        let rows: Vec<Vec<i64>> = cells.chunks(frame.columns).map(<[i64]>::to_vec).collect();
+        if !self.is_stretched {
+            return Some(rows);
+        }
+        (0..wanted).map(|index| Some(rows[self.origin(index, rows.len(), wanted)?].clone())).collect()
     }
 
     /// The cells of `frame`, with None where it has grown.
@@ -65,6 +117,9 @@ impl Script {
 
     /// Where the item at `index` of `new` stood when there were `old`.
     fn origin(&self, index: usize, old: usize, new: usize) -> Option<usize> {
+        if self.is_stretched {
+            return (old > 0).then(|| index * old / new);
+        }
         let pivot = self.pivot.min(old).min(new);
         if index < pivot {
             return Some(index);

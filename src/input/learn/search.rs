@@ -26,6 +26,8 @@ const MAX_RUNS: usize = 6000;
 /// An input that is longer with its answer is no small one.
 const MAX_SMALL_BYTES: usize = 256 * 1024;
 const MAX_POOL_BYTES: usize = 16 << 20;
+/// So many small inputs are looked at to find two to stretch.
+const PARENTS: usize = 8;
 
 /// How much to keep.
 #[derive(Clone, Copy)]
@@ -194,6 +196,7 @@ impl Search<'_> {
         let mut kept = Vec::new();
         let mut bytes = 0;
         let mut nth = 0;
+        let mut asked = 0;
         while kept.len() < budget.large_cases
             && bytes < budget.large_bytes
             && nth < 2 * budget.large_cases
@@ -208,13 +211,53 @@ impl Search<'_> {
                 nth += 1;
             }
             self.progress.advance(16 * batch.len());
-            for Tried { draft, answer, .. } in self.run(batch)?.into_iter().flat_map(|findings| findings.tried) {
-                if !kept.iter().any(|other: &Answered| other.input == draft.bytes) {
-                    kept.push(Answered { input: draft.bytes, answer });
-                }
-            }
+            asked += batch.len();
+            self.keep_new(batch, &mut kept, |_| true)?;
+        }
+        let commonest = commonest_answer(&kept).filter(|(_, count)| *count > 1 && count * 2 > kept.len());
+        let dominant = commonest.map(|(answer, _)| answer.to_vec());
+        let were_many_dropped = kept.len() * 4 < asked * 3;
+        if !self.explorer.sizes.is_empty() && (dominant.is_some() || were_many_dropped) {
+            self.stretch(budget, pool, dominant.as_deref(), &mut kept)?;
         }
         Ok(kept)
+    }
+
+    /// Large inputs that are drawn afresh tell little if most get one answer, or are not legal. These are small ones
+    /// made long, with any other answer than the `dominant` one.
+    fn stretch(
+        &mut self,
+        budget: Budget,
+        pool: &Pool,
+        dominant: Option<&[u8]>,
+        kept: &mut Vec<Answered>,
+    ) -> Result<()> {
+        let wanted = kept.len() + budget.large_cases.div_ceil(2);
+        let is_telling = |tried: &Tried| Some(&tried.answer[..]) != dominant;
+        let mut bytes = 0;
+        for _ in 0..budget.large_cases {
+            if kept.len() >= wanted || bytes >= budget.large_bytes || self.too_slow >= MAX_TOO_SLOW {
+                break;
+            }
+            let parents: Vec<_> = (0..PARENTS).filter_map(|_| pool.parent(&mut self.random)).collect();
+            let parents = parents.iter().filter(|parent| is_telling(parent)).take(2);
+            let drafts = parents.filter_map(|parent| self.explorer.stretched(&parent.draft, self.random.bits()));
+            let drafts: Vec<Draft> = drafts.filter(|draft| !self.taken.contains(&blake3::hash(&draft.bytes))).collect();
+            let before = kept.len();
+            self.keep_new(drafts.into_iter().map(|draft| Trial::Given(Box::new(draft))).collect(), kept, is_telling)?;
+            bytes += kept[before..].iter().map(|case| case.input.len()).sum::<usize>();
+        }
+        Ok(())
+    }
+
+    fn keep_new(&mut self, batch: Vec<Trial>, kept: &mut Vec<Answered>, wants: impl Fn(&Tried) -> bool) -> Result<()> {
+        let answered = self.run(batch)?.into_iter().flat_map(|findings| findings.tried);
+        for Tried { draft, answer, .. } in answered.filter(wants) {
+            if !kept.iter().any(|other| other.input == draft.bytes) {
+                kept.push(Answered { input: draft.bytes, answer });
+            }
+        }
+        Ok(())
     }
 
     /// Every fifth is grown from a small input, so that rare answers turn up at full size too.
@@ -225,4 +268,9 @@ impl Search<'_> {
         let parent = pool.parent(&mut self.random)?;
         self.explorer.grown(&parent.draft, self.random.bits())
     }
+}
+
+fn commonest_answer(cases: &[Answered]) -> Option<(&[u8], usize)> {
+    let count = |answer: &[u8]| cases.iter().filter(|case| case.answer == answer).count();
+    cases.iter().map(|case| (&case.answer[..], count(&case.answer))).max_by_key(|(_, count)| *count)
 }

@@ -56,7 +56,8 @@ fn every_way_of_making_an_input_gives_a_legal_one() {
         for stream in 0..60 {
             let small = explorer.small(stream);
             let derived = small.iter().flat_map(|small| {
-                [explorer.edited(small, stream), explorer.grown(small, stream), explorer.restyled(small, stream)]
+                [Explorer::edited, Explorer::grown, Explorer::restyled, Explorer::stretched]
+                    .map(|derive| derive(&explorer, small, stream))
             });
             let mut drafts: Vec<Option<Draft>> = derived.collect();
             drafts.extend([small, explorer.large(stream as usize), explorer.on_threshold(stream)]);
@@ -109,4 +110,35 @@ fn a_rare_answer_gets_a_fair_share() {
     let cases = learned("input: [{ a: 1..1e4, b: 1..1e4, c: 1..1e4 }]", &Vocabulary::default(), 1, 1, is_right_angled);
     let rare = cases.iter().filter(|input| is_right_angled(input) == "1").count();
     assert!(rare * 5 >= cases.len(), "{rare} of {}", cases.len());
+}
+
+#[test]
+fn an_input_that_stays_valid_to_its_end_turns_up_at_full_size() {
+    // Each round may only use what an earlier one made, so a long random input goes wrong at once.
+    let yaml = "input: [n: 1..500, { repeat: n, lines: [{ uses: 0..1000, makes: 1..1000 }] }]";
+    let first_error = |input: &str| {
+        let mut made = HashSet::from([0]);
+        let is_wrong = |round: &[i64]| {
+            let is_known = made.contains(&round[0]);
+            made.insert(round[1]);
+            !is_known
+        };
+        numbers(input)[1..].chunks(2).position(is_wrong).map_or(-1, |round| round as i64).to_string()
+    };
+    for seed in 1..=10 {
+        let cases = learned(yaml, &Vocabulary::default(), seed, 1, first_error);
+        let is_long_valid = |input: &&String| !(0..50).contains(&numbers(&first_error(input))[0]);
+        let found = cases.iter().filter(|input| numbers(input)[0] == 500).filter(is_long_valid);
+        assert!(found.count() > 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn stretching_repeats_each_item_and_round_in_place() {
+    let yaml =
+        "input: [{ n: 1..6, k: 1..9 }, a: { list: n, of: 1..9 }, q: 1..4, { repeat: q, lines: [s: { string: 1..5 }] }]";
+    let (declaration, vocabulary) = (declared(yaml), Vocabulary::default());
+    let explorer = Explorer::new(&declaration, &vocabulary, 1);
+    let small = explorer.adopt(b"3 7\n4 9 2\n2\nab\nc\n").unwrap();
+    assert_eq!(explorer.stretched(&small, 0).unwrap().bytes, b"6 7\n4 4 9 9 2 2\n4\nab\nab\nc\nc\n");
 }
