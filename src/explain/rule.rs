@@ -23,6 +23,8 @@ const MAX_POOL: usize = 400;
 const FAILING_WANTED: usize = 5;
 const PASSING_WANTED: usize = 15;
 const FEWEST_PASSING: usize = 5;
+/// A program that fails this many inputs and passes none follows no rule worth the search.
+const MAX_WITHOUT_A_PASS: usize = 10;
 
 /// A condition that every failing input so far has met.
 struct Candidate {
@@ -88,8 +90,12 @@ pub fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<
         pool.extend(further_inputs(subject, declaration, &mut seen));
     }
 
+    let known = search.tried;
     let mut spent = Duration::ZERO;
     loop {
+        if search.failing == search.tried && search.tried >= known + MAX_WITHOUT_A_PASS {
+            return None;
+        }
         let best = search.best().filter(|best| best.passing_with <= search.failing + FAILING_WANTED)?;
         let is_left = |meets: bool| pool.iter().position(|untried| best.condition.holds(&untried.quantities) == meets);
         let (meeting, other) = (is_left(true), is_left(false));

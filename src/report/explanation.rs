@@ -43,6 +43,8 @@ pub fn common(outcomes: &[Outcome]) -> Vec<String> {
     for explanation in outcomes.iter().filter(|outcome| !outcome.passes()).filter_map(Outcome::explanation) {
         *counts.entry(explanation.kind).or_default() += 1;
     }
+    // Two rules have nothing in common for being rules.
+    counts.remove(&Mistake::InputRule);
     let mut shared: Vec<(Mistake, usize)> = counts.into_iter().filter(|(_, count)| *count > 1).collect();
     shared.sort_by_key(|(_, count)| Reverse(*count));
     shared.iter().map(|(kind, count)| format!("{count} {}", kind.of_many())).collect()

@@ -5,7 +5,7 @@ use super::{
     names::Names,
 };
 use crate::{
-    record::{Failure, Outcome, ProblemFacts, Verdict},
+    record::{Failure, Mistake, Outcome, ProblemFacts, Verdict},
     report::{inputs, phrase},
     text::{clip, counted, escape},
 };
@@ -57,6 +57,10 @@ fn explained_title(group: &Group) -> Option<String> {
     let explanation = group.entries[0].outcome.explanation()?;
     if !mistakes::is_vague(explanation.kind) {
         return Some(format!("{} {}", group.entries.len(), explanation.kind.of_many()));
+    }
+    // The inputs themselves say it more briefly, and the message is meant for the student.
+    if explanation.kind == Mistake::InputRule && group.has_same_inputs() {
+        return None;
     }
     let mut messages = group.entries.iter().filter_map(|entry| Some(&entry.outcome.explanation()?.message));
     let is_shared = messages.all(|message| *message == explanation.message);
