@@ -17,6 +17,7 @@ const PAGE: u64 = 4096;
 /// Between the program's data and the driver, so that running off the end of the data still faults.
 const GAP: u64 = 16 << 20;
 /// After this many the driver starts anew, so that the cases do not all share one random layout of addresses.
+#[cfg(target_arch = "x86_64")]
 const CASES_PER_LAYOUT: u32 = 32;
 /// A wait status in 8 bytes, and a `struct rusage`.
 const REPORT_BYTES: usize = 8 + 144;
