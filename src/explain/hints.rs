@@ -173,7 +173,8 @@ mod tests {
     #[test]
     fn a_file_behind_an_ifdef_is_not_blamed() {
         let text = "#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\");\n#endif\n";
-        assert!(!hint(Syntax::C, text, CRASH).contains("stdin"));
+        assert_eq!(hint(Syntax::C, text, CRASH), crate::report::hint::sentence(&Hint::ExitCode));
+        assert_eq!(hint(Syntax::C, text, Evidence { exit_code: None, ..CRASH }), "");
         assert!(hint(Syntax::C, "#if A\n#endif\nfopen(\"input.txt\");", CRASH).contains("stdin"));
     }
 

@@ -40,10 +40,11 @@ impl Script {
         let mut script = Self { is_stretched: true, ..Self::new(trace.clone(), 0) };
         for (id, repeat) in layout.repeats.iter().enumerate() {
             let is_outermost = repeat.parent.is_some_and(|parent| layout.outside_choices(parent) == WHOLE);
-            let end = trace.iter().position(|entry| matches!(entry, Entry::End(ended) if *ended == id));
-            let Some(end) = end.filter(|_| is_outermost && matches!(repeat.role, Role::Lines | Role::List)) else {
+            if !is_outermost || !matches!(repeat.role, Role::Lines | Role::List) {
                 continue;
-            };
+            }
+            let end = trace.iter().position(|entry| matches!(entry, Entry::End(ended) if *ended == id));
+            let Some(end) = end else { continue };
             let parts = trace[..end].split(|entry| matches!(entry, Entry::Round(begun) if *begun == id));
             let rounds: Vec<Trace> = parts.skip(1).map(<[Entry]>::to_vec).collect();
             if !rounds.is_empty() {

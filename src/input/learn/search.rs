@@ -204,18 +204,16 @@ impl Search<'_> {
         {
             let mut batch = Vec::new();
             while batch.len() < 4 && bytes < budget.large_bytes && nth < 2 * budget.large_cases {
-                let draft = self.next_large(nth, pool);
-                let draft = draft.filter(|draft| !self.taken.contains(&blake3::hash(&draft.bytes)));
+                let draft = self.next_large(nth, pool).filter(|draft| !self.is_taken(&draft.bytes));
                 bytes += draft.as_ref().map_or(0, |draft| draft.bytes.len());
-                batch.extend(draft.map(|draft| Trial::Given(Box::new(draft))));
+                batch.extend(draft);
                 nth += 1;
             }
             self.progress.advance(16 * batch.len());
             asked += batch.len();
             self.keep_new(batch, &mut kept, |_| true)?;
         }
-        let commonest = commonest_answer(&kept).filter(|(_, count)| *count > 1 && count * 2 > kept.len());
-        let dominant = commonest.map(|(answer, _)| answer.to_vec());
+        let dominant = dominant_answer(&kept);
         let were_many_dropped = kept.len() * 4 < asked * 3;
         if !self.explorer.sizes.is_empty() && (dominant.is_some() || were_many_dropped) {
             self.stretch(budget, pool, dominant.as_deref(), &mut kept)?;
@@ -242,15 +240,21 @@ impl Search<'_> {
             let parents: Vec<_> = (0..PARENTS).filter_map(|_| pool.parent(&mut self.random)).collect();
             let parents = parents.iter().filter(|parent| is_telling(parent)).take(2);
             let drafts = parents.filter_map(|parent| self.explorer.stretched(&parent.draft, self.random.bits()));
-            let drafts: Vec<Draft> = drafts.filter(|draft| !self.taken.contains(&blake3::hash(&draft.bytes))).collect();
+            let mut drafts: Vec<Draft> = drafts.collect();
+            drafts.retain(|draft| !self.is_taken(&draft.bytes));
             let before = kept.len();
-            self.keep_new(drafts.into_iter().map(|draft| Trial::Given(Box::new(draft))).collect(), kept, is_telling)?;
+            self.keep_new(drafts, kept, is_telling)?;
             bytes += kept[before..].iter().map(|case| case.input.len()).sum::<usize>();
         }
         Ok(())
     }
 
-    fn keep_new(&mut self, batch: Vec<Trial>, kept: &mut Vec<Answered>, wants: impl Fn(&Tried) -> bool) -> Result<()> {
+    fn is_taken(&self, input: &[u8]) -> bool {
+        self.taken.contains(&blake3::hash(input))
+    }
+
+    fn keep_new(&mut self, drafts: Vec<Draft>, kept: &mut Vec<Answered>, wants: impl Fn(&Tried) -> bool) -> Result<()> {
+        let batch = drafts.into_iter().map(|draft| Trial::Given(Box::new(draft))).collect();
         let answered = self.run(batch)?.into_iter().flat_map(|findings| findings.tried);
         for Tried { draft, answer, .. } in answered.filter(wants) {
             if !kept.iter().any(|other| other.input == draft.bytes) {
@@ -270,7 +274,9 @@ impl Search<'_> {
     }
 }
 
-fn commonest_answer(cases: &[Answered]) -> Option<(&[u8], usize)> {
+/// The answer of more than half of several cases.
+fn dominant_answer(cases: &[Answered]) -> Option<Vec<u8>> {
     let count = |answer: &[u8]| cases.iter().filter(|case| case.answer == answer).count();
-    cases.iter().map(|case| (&case.answer[..], count(&case.answer))).max_by_key(|(_, count)| *count)
+    let dominant = cases.iter().find(|case| cases.len() > 1 && count(&case.answer) * 2 > cases.len());
+    dominant.map(|case| case.answer.clone())
 }

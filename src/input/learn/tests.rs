@@ -71,7 +71,7 @@ fn every_way_of_making_an_input_gives_a_legal_one() {
                 );
             }
         }
-        assert!(made > 250, "{yaml}: {made}");
+        assert!(made > 300, "{yaml}: {made}");
     }
 }
 
