@@ -6,7 +6,7 @@ use grade_report::phrase;
 use serde_json::{Map, Value, json};
 use std::fmt::Write;
 
-/// Arguments, files and the exit code appear only where the case has them.
+/// A case as JSON. Arguments, files and the exit code appear only where the case has them.
 pub(super) fn json(number: usize, group: Option<&str>, case: &Case) -> Value {
     let Case { invocation, expected, .. } = case;
     let (input, answer) = (String::from_utf8_lossy(&invocation.stdin), String::from_utf8_lossy(&expected.stdout));

@@ -30,7 +30,7 @@ struct Entry {
     folder: Option<String>,
 }
 
-/// A broken problem is named, and does not hide the others.
+/// Lists the problems. A broken one is reported, and the others are still listed.
 pub(super) fn run(args: Args) -> Result<Exit> {
     let catalog = bundled::catalog(&Config::find()?);
     let (mut entries, mut exit) = (Vec::new(), Exit::Success);
@@ -69,7 +69,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Without case and spacing, and with Hangul composed however it was typed.
+/// The text in lower case without spaces, and with Hangul composed however it was typed.
 fn folded(text: &str) -> String {
     text.nfc().filter(|next| !next.is_whitespace()).flat_map(char::to_lowercase).collect()
 }

@@ -51,7 +51,7 @@ enum Kind {
 struct Scaffold {
     id: &'static str,
     task: &'static str,
-    /// The first whose toolchain works becomes the reference, or else the last.
+    /// Candidates for the reference. The first whose toolchain works is used, or else the last.
     references: &'static [&'static str],
     /// Names in `submissions/wa`. The first whose toolchain works is copied.
     mistakes: &'static [&'static str],

@@ -1,4 +1,4 @@
-//! The flags that carry one input to a debugger and back.
+//! The flags that run one given input, and that save a failing input for debugging.
 
 use super::exit;
 use anyhow::Result;
@@ -51,7 +51,8 @@ impl InputFlags {
         }
     }
 
-    /// `failing` is the first failing input among `results`. With none, the file is left as it is.
+    /// Carries out `--save-failure`. `failing` is the first failing input among `results`; with none, the file is left
+    /// as it is.
     pub(super) fn save(&self, failing: Option<&Bytes>, results: &[Outcome]) -> Result<(), Diagnostic> {
         let Some(path) = &self.save_failure else { return Ok(()) };
         let Some(input) = failing else {

@@ -152,7 +152,7 @@ pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
 
 fn deliver(out: &mut dyn Write, bytes: &[u8]) -> Result<()> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
-        // A reader such as `head` has had enough.
+        // A reader such as `head` has closed the pipe, which is no error.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to stdout"),
     }

@@ -98,7 +98,7 @@ fn merged(files: &[PathBuf]) -> Result<Report, Diagnostic> {
     grade_report::merge(files.iter().map(read).collect::<Result<_, _>>()?)
 }
 
-/// What a run with these results ends with. An NG is settled once the teacher has given it a score.
+/// The exit code for these results. An NG no longer counts once the teacher has given it a score.
 pub(super) fn exit(report: &Report, strict: bool) -> Exit {
     let with_total = report.students.iter().filter(|student| student.total_override.is_some());
     let with_total: Vec<Option<&String>> = with_total.map(|student| Some(&student.key)).collect();

@@ -56,7 +56,7 @@ enum Format {
     Html,
 }
 
-/// What a class's programs are seen against.
+/// The starter code and the earlier terms that a class's programs are compared against.
 #[derive(clap::Args)]
 pub(super) struct BackgroundFlags {
     /// Code that students were given, which is no evidence: a file, folder or ZIP file; repeatable
@@ -96,7 +96,7 @@ impl BackgroundFlags {
     }
 }
 
-/// Everyone would be found to match their own work.
+/// Refuses an earlier term that overlaps the download, as everyone would match their own work.
 fn refuse_overlap(term: &Path, download: &Path) -> Result<(), Diagnostic> {
     match (term.canonicalize(), download.canonicalize()) {
         (Ok(one), Ok(other)) if one.starts_with(&other) || other.starts_with(&one) => {

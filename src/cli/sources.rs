@@ -93,7 +93,7 @@ fn list(collections: &[Collection], format: Listing) -> Result<()> {
     Ok(())
 }
 
-/// One that cannot be reached does not keep the others from being updated.
+/// Updates the cloned collections. One that cannot be reached does not stop the others.
 fn update(collections: &[Collection], progress: &Progress) -> Result<Exit> {
     let mut exit = Exit::Success;
     for collection @ Collection { name, .. } in collections {

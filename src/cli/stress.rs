@@ -92,7 +92,7 @@ fn stress(args: &Args, progress: Arc<Progress>, report: &mut Report) -> Result<E
             let overrides = Overrides { input: Some(input.clone()), ..args.judge.overrides() };
             finished = grade(Arc::new(Suite::prepare(problem, &overrides, &host)?))?;
         }
-        finished.outcome = with_hunt(finished.outcome, &stressed);
+        finished.outcome = as_result_of_search(finished.outcome, &stressed);
     }
     let outcome = finished.outcome;
     let by_verdict = if outcome.passes() { Exit::Success } else { Exit::NotAccepted };
@@ -126,7 +126,7 @@ fn declaration(spec: &str) -> Result<Declaration, Diagnostic> {
     };
     let indented: String = lines.lines().map(|line| format!("  {line}\n")).collect();
     let yaml = match lines.trim_start() {
-        // With its key, it can have `require` too.
+        // A spec that starts with `input:` is a whole document, and may have `require` too.
         keyed if keyed.starts_with("input:") => keyed.to_owned(),
         one_line if one_line.starts_with('{') => format!("input:\n- {}", indented.trim_start()),
         _ => format!("input:\n{indented}"),
@@ -136,8 +136,8 @@ fn declaration(spec: &str) -> Result<Declaration, Diagnostic> {
     Ok(whole)
 }
 
-/// The result of the last input, as that of all that were tried.
-fn with_hunt(mut outcome: Outcome, stressed: &Stressed) -> Outcome {
+/// Turns the result on the last input into the result of the whole search.
+fn as_result_of_search(mut outcome: Outcome, stressed: &Stressed) -> Outcome {
     let tried = stressed.tried.max(1);
     let passed = tried - usize::from(outcome.verdict != Verdict::Ac);
     outcome.cases = CaseCounts { total: tried, run: tried, passed, ..outcome.cases };
@@ -150,7 +150,7 @@ fn with_hunt(mut outcome: Outcome, stressed: &Stressed) -> Outcome {
         failure.shrunk_from = stressed.shrunk_from;
     }
     if outcome.verdict == Verdict::Ac {
-        // They are those of one input.
+        // The time and memory are those of one input, and not the peak of the search.
         outcome.usage.cpu_ms = None;
         outcome.usage.memory_kib = None;
         if stressed.input.is_some() {

@@ -107,7 +107,7 @@ fn own_problems(host: &Host) -> Result<Vec<String>, Diagnostic> {
     Ok(ids)
 }
 
-/// One broken problem does not keep the others from being checked.
+/// Verifies one problem. A problem that does not load gives a failed check, so that the others are still verified.
 fn verify_one(id: String, overrides: &Overrides, is_quick: bool, host: &Host) -> Result<Verified> {
     let loaded = bundled::catalog(&host.config).load(&id);
     let suite = loaded.and_then(|problem| engine::prepare(problem, overrides, host));

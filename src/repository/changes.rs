@@ -9,7 +9,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Absolute paths, with whatever is not UTF-8 replaced as it is in git's output.
+/// The changed files as absolute paths, with whatever is not UTF-8 replaced as it is in git's output.
 pub(super) struct Changes {
     checkout: PathBuf,
     paths: BTreeSet<PathBuf>,
@@ -67,7 +67,7 @@ pub(super) fn unfollowed(path: &Path) -> PathBuf {
     path.parent().zip(path.file_name()).map_or_else(|| resolved(path), |(folder, name)| resolved(folder).join(name))
 }
 
-/// Absolute and free of links, even for a path that has been deleted.
+/// The path made absolute and free of links, even if it has been deleted.
 pub(super) fn resolved(path: &Path) -> PathBuf {
     Path::new(".").join(path).canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
         Some((parent, name)) => resolved(parent).join(name),

@@ -9,7 +9,8 @@ use grade_judge::problem::native;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// `problem` is a problem's folder, its ZIP file or its `problem.yaml`. It need not exist any more.
+/// Whether a problem, or a file that it names, has changed. `problem` is its folder, ZIP file or `problem.yaml`, and
+/// need not exist any more.
 pub(super) fn problem_changed(problem: &Path, changes: &Changes) -> bool {
     let is_inside = problem.is_file() && problem.extension().is_some_and(|ending| ending == "yaml" || ending == "xml");
     let folder = Path::new(".").join(problem.parent().filter(|_| is_inside).unwrap_or(problem));
@@ -21,7 +22,7 @@ pub(super) fn problem_changed(problem: &Path, changes: &Changes) -> bool {
     written.is_some_and(|written| written.map_or(true, |value| names_a_change(&value, &folder, changes)))
 }
 
-/// The file itself, and the tools and libraries that its `languages` name.
+/// Whether the settings file has changed, or a tool or library that its `languages` name.
 pub(super) fn settings_changed(file: &Path, changes: &Changes) -> bool {
     let names_one = |document: Document| names_a_change(&document.root()["languages"], Path::new("."), changes);
     changes.touch(file) || Document::read(file).is_ok_and(names_one)
@@ -42,7 +43,7 @@ fn names_a_change(value: &Value, folder: &Path, changes: &Changes) -> bool {
     }
 }
 
-/// A pattern stands for the whole folder that it searches.
+/// Whether `text`, taken as a path from `folder`, has changed. A glob stands for the whole folder that it searches.
 fn path_changed(text: &str, folder: &Path, changes: &Changes) -> bool {
     let is_plain = |part: &&std::ffi::OsStr| !part.to_string_lossy().contains(['*', '?', '[', '{']);
     let named: PathBuf = Path::new(text).iter().take_while(is_plain).collect();

@@ -24,7 +24,7 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
 const GENERATED_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "__MACOSX"];
-/// What lies beside solutions without being one.
+/// The suffixes of files that lie beside solutions without being one.
 const OTHER_SUFFIXES: &[&str] = &[
     "ans", "class", "csv", "dll", "gif", "html", "in", "jpg", "json", "lock", "log", "md", "o", "obj", "out", "pdb",
     "pdf", "png", "pyc", "so", "toml", "txt", "xml", "yaml", "yml",
@@ -190,7 +190,7 @@ impl<'a> Repository<'a> {
             };
             (!named.listing.as_ref().is_some_and(is_another)).then(|| named.id.to_owned())
         };
-        // One that a collection has too little of, such as no reference, is no problem to grade against.
+        // A collection's problem that does not load, as for lack of a reference, counts as no match.
         let collected = || naming::collection_ids(&key).into_iter().find(|id| self.catalog.in_collection(id).is_some());
         let by_path = || match collected() {
             Some(id) if !self.has_own_version(&id) => self.catalog.load(&id).is_ok().then_some(id),
@@ -201,7 +201,7 @@ impl<'a> Repository<'a> {
         Some(Solution { path: path.to_owned(), key, problem, expected })
     }
 
-    /// The user's own `1000` comes before a collection's `boj/1000`.
+    /// Whether the user has a problem of this name: their own `1000` comes before a collection's `boj/1000`.
     fn has_own_version(&self, id: &str) -> bool {
         let last = id.rsplit('/').next().unwrap_or(id);
         self.config.problem_folders.iter().any(|folder| places(folder, last).iter().any(|path| path.exists()))

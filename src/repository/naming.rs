@@ -24,7 +24,8 @@ pub(super) struct BaekjoonHubEntry<'a> {
 }
 
 impl BaekjoonHubEntry<'_> {
-    /// Judges reuse numbers: Baekjoon's 1337 is not the bundled 1337, which is JUNGOL's.
+    /// Whether this entry can be the problem. Judges reuse numbers: Baekjoon's 1337 is not the bundled 1337, which is
+    /// JUNGOL's.
     pub(super) fn can_mean(&self, problem: &Problem) -> bool {
         let is_bundled = problem.origin.folder.is_none();
         !is_bundled
@@ -64,8 +65,9 @@ impl<'a> Ids<'a> {
         Self(folded)
     }
 
-    /// The innermost name that mentions a problem decides, and one that mentions two decides on none. But a word such
-    /// as `spiral` may only describe the program, so it gives way to a surer sign beside it or further out.
+    /// The problem that a path names. The innermost name that mentions one decides, and a name with two decides on
+    /// none. A word such as `spiral` may only describe the program, so it yields to a number or a whole name further
+    /// out.
     pub(super) fn find_in(&'a self, path: &'a str) -> Option<ProblemMatch<'a>> {
         let mut names = path.rsplit('/');
         let file = names.next()?;

@@ -59,7 +59,7 @@ fn gathered(
     Ok(batch::programs::group(&files, config).into_iter().map(program).collect())
 }
 
-/// The files keep their places below the folder that they share.
+/// Joins files into one source. They keep their paths below the folder that they share.
 fn joined(parts: &[usize], paths: &[String], sources: &[Source]) -> Source {
     let shared = batch::shared_start(parts.iter().map(|part| paths[*part].as_str()), '/');
     let file = |part: &usize| SourceFile {

@@ -6,7 +6,7 @@ use crate::{
 use serde_json::{Value, json};
 use std::{collections::HashSet, process::Command};
 
-/// Special in one format or another.
+/// Text that has a special meaning in one format or another.
 const AWKWARD: &str =
     "::error::x ##[error]y # TODO <b>&]]> `a` ``` | \\| [l](u) %0A,\x1b[2J\0\u{9b}\u{ffff}\r\n::warning::z";
 
@@ -35,7 +35,7 @@ fn awkward_dir(count: usize) -> TestDir {
     dir
 }
 
-/// None when the parsers are not installed.
+/// What other programs' parsers read in a file. None when those parsers are not installed.
 fn read_outside(dir: &TestDir, file: &str) -> Option<Value> {
     // The Python of the environment that they were installed in, wherever on PATH that is.
     let beside = which::which("junitparser").ok().map(|script| script.with_file_name("python3"));

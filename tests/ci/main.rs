@@ -18,14 +18,14 @@ use common::{Ran, TestDir};
 use serde_json::Value;
 use std::process::Command;
 
-/// Right for the problems of `desk_with_problems`.
+/// A program that is right for the problems `echo` and `copy`.
 const ECHO: &str = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
-/// Wrong from the input 2 on.
+/// A program that is wrong from the input 2 on.
 const ONES: &str = "#include <stdio.h>\nint main() { puts(\"1\"); }\n";
-/// The compiler points at line 3.
+/// A program that does not compile, with the error on line 3.
 const BROKEN: &str = "#include <stdio.h>\nint main() {\n  return nothing;\n}\n";
 
-/// Has the problems `echo` and `copy`, which both want the number read.
+/// A test folder with the problems `echo` and `copy`, which both want the number read.
 fn desk_with_problems() -> TestDir {
     let dir = TestDir::new();
     dir.echo_problem("1..3", "time: 5s");
@@ -35,7 +35,7 @@ fn desk_with_problems() -> TestDir {
     dir
 }
 
-/// Runs another program at the dir, and returns what it printed. It has to succeed.
+/// Runs another program in the test folder, and returns what it printed. It has to succeed.
 #[track_caller]
 fn tool(dir: &TestDir, program: &str, arguments: &[&str]) -> String {
     let ran = Ran::of(Command::new(program).current_dir(dir.path("")).args(arguments));

@@ -30,7 +30,7 @@ fn right() -> String {
     wrong_from(99)
 }
 
-/// With the problem `echo`, whose cases are 1 to 8.
+/// A test folder with the problem `echo`, whose cases are 1 to 8.
 fn classroom() -> TestDir {
     let dir = TestDir::new();
     dir.echo_problem("1..8", "time: 1s");

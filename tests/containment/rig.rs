@@ -1,4 +1,4 @@
-//! A dir that belongs to one user, with a problem whose every answer is `blocked`.
+//! A test folder that belongs to one user, with a problem whose every answer is `blocked`.
 
 use crate::common::{self, GRADE, Ran, TestDir, assert_verdict};
 use serde_json::Value;
@@ -65,7 +65,7 @@ impl Rig {
         rig
     }
 
-    /// A command run as the rig's user, who is first given everything on the dir.
+    /// A command run as the rig's user, who is first given everything in the test folder.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         if let Some(user) = self.user {

@@ -20,7 +20,7 @@ use std::io::Write;
 
 const ADD: &str = "read a b; echo $((a + b))";
 
-/// A dir with these files in the folder `p`.
+/// A test folder with these files in the folder `p`.
 fn package(files: &[(&str, &str)]) -> TestDir {
     let dir = TestDir::new();
     files.iter().for_each(|(name, text)| _ = dir.write(&format!("p/{name}"), text));

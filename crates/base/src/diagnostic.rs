@@ -12,7 +12,7 @@ pub struct Diagnostic {
     pub fix: Option<String>,
 }
 
-/// Lines and columns count from 1.
+/// Where in a file a mistake is. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub file: String,
@@ -37,14 +37,14 @@ impl Diagnostic {
         self
     }
 
-    /// The likely cause of any failure to make a temporary file, where it holds.
+    /// An error if the temporary folder does not exist, which explains any failure to make a temporary file.
     pub fn missing_temporary_folder() -> Option<Self> {
         let folder = Some(std::env::temp_dir()).filter(|folder| !folder.is_dir())?;
         let message = format!("the temporary folder {} does not exist", folder.display());
         Some(Self::new(message).fix("make it, or set TMPDIR to one that does"))
     }
 
-    /// For a file that the user named and that cannot be read.
+    /// The error for a file that the user named and that cannot be read.
     pub fn unreadable(path: &std::path::Path, error: &std::io::Error) -> Self {
         Self::new(match error.kind() {
             std::io::ErrorKind::NotFound => format!("{} does not exist", path.display()),

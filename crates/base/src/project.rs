@@ -4,7 +4,7 @@ pub use crate::source::Project;
 use crate::{diagnostic::Diagnostic, source::SourceFile};
 use std::collections::BTreeMap;
 
-/// A tool takes these over the starter's own settings, or for the state of an earlier build.
+/// Files that a build tool would prefer to the starter's own settings, or take for the state of an earlier build.
 const OVERRIDES: [&str; 6] = ["GNUmakefile", "makefile", "CMakeCache.txt", "conftest.py", "pytest.ini", "maven.config"];
 
 /// Whether `path` is `place`, or lies in it.
@@ -53,8 +53,8 @@ fn differing_starts<'a>(mut one: &'a str, mut other: &'a str) -> (&'a str, &'a s
     (one, other)
 }
 
-/// Files are handed in from any folder of a project, or from above it. They are moved together, to where most of
-/// them meet a `known` path. `work` has the paths that the reference changes or adds.
+/// Moves a student's files to their place in the project. They may come from any of its folders or from above it, and
+/// move together to where most of them meet a `known` path. `work` has the paths that the reference changes or adds.
 fn placed(mut files: Vec<SourceFile>, known: &[&str], work: &[&str]) -> Result<Vec<SourceFile>, Diagnostic> {
     let namesakes = |path: &str| known.iter().copied().filter(|other| name(other) == name(path)).collect::<Vec<_>>();
     let mut votes: BTreeMap<(String, String), (usize, usize)> = BTreeMap::new();

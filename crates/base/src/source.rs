@@ -21,11 +21,11 @@ pub struct Source {
     /// What reports and errors call it: usually the path as typed.
     pub name: String,
     pub files: Vec<SourceFile>,
-    /// Further files for it to read. They lie beside the program and in its working folder, and are not compiled.
+    /// Data files for the program to read. They lie beside it and in its working folder, and are not compiled.
     pub data: Vec<SourceFile>,
     /// The path of the file to start from, where that has been chosen already.
     pub entry: Option<String>,
-    /// What its problem puts around it. Every way of building it goes by these.
+    /// The drivers, tests and files that its problem adds. Every build of the source includes them.
     pub additions: Option<Arc<Additions>>,
     /// What its problem adds to the compiler's command. Only a problem's own programs have any.
     pub flags: Vec<String>,
@@ -36,7 +36,7 @@ pub struct Source {
 pub struct Additions {
     /// The function that a driver is to call.
     pub call: Option<Arc<Signature>>,
-    /// They replace a submission's files of the same names. One in another language is left out.
+    /// The author's files, which replace a submission's files of the same names. One in another language is left out.
     pub provided: Vec<SourceFile>,
     /// Unit tests, which are started in place of the submission.
     pub tests: Option<SourceFile>,
@@ -52,7 +52,7 @@ pub struct Project {
     pub starter: Vec<SourceFile>,
     /// The files and folders that are always the starter's, with no final `/`.
     pub keep: Vec<String>,
-    /// Shell commands, which start in the project's top folder.
+    /// The shell command that builds the project. Like `run`, it starts in the project's top folder.
     pub build: Option<String>,
     /// The command that runs the tests, or the program.
     pub run: String,
@@ -62,7 +62,7 @@ pub struct Project {
 
 #[derive(Clone, Debug)]
 pub struct SourceFile {
-    /// Relative, with `/` between folders.
+    /// The file's relative path, with `/` between folders.
     pub path: String,
     pub bytes: Bytes,
 }
@@ -109,7 +109,7 @@ impl Source {
         Ok(Self::new(name, files))
     }
 
-    /// Covers the files' names and contents, but not where they were found.
+    /// A digest of the files' names and contents and of how they are built, but not of where they were found.
     pub fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         for file in self.files.iter().chain(&self.data) {

@@ -1,8 +1,8 @@
 //! Folders of files, kept under a digest of whatever they were made from and of the build of `grade` that made them.
 //!
-//! An entry appears whole, by a rename, and is checked against its seal each time it is opened. So
-//! neither a crash, a full disk nor a second process can put wrong bytes to use. A cache that cannot
-//! be written only costs time: the entry then lives in a temporary folder.
+//! An entry appears whole, by a rename, and is checked against its checksum (its "seal") each time it is opened. So
+//! neither a crash, a full disk nor a second process can put wrong bytes to use. A cache that cannot be written only
+//! costs time: the entry then lives in a temporary folder.
 
 use crate::{diagnostic::Diagnostic, progress::lock, stamp};
 use anyhow::Result;
@@ -21,7 +21,7 @@ const DRAFT: &str = "grade-draft-";
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const KEEP_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// A digest of several things, none of which can run into the next.
+/// A cache key: a digest of several parts, each prefixed with its length so that none can run into the next.
 #[derive(Clone)]
 pub struct Key(blake3::Hasher);
 
@@ -40,7 +40,7 @@ impl Key {
         self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
     }
 
-    /// For plain values and tuples of them. A struct would bring its fields' names into the digest.
+    /// Adds a plain value or a tuple of them. A struct would bring its fields' names into the digest.
     pub fn add_json(&mut self, part: impl serde::Serialize) {
         self.add(serde_json::to_vec(&part).unwrap_or_default());
     }
@@ -74,7 +74,7 @@ impl Entry {
 }
 
 impl Store {
-    /// In `GRADE_CACHE_DIR`, or else the user's cache folder.
+    /// Opens the cache in `GRADE_CACHE_DIR`, or else in the user's cache folder.
     pub fn open() -> Self {
         let chosen = env::var_os("GRADE_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let store = Self::at(chosen.or_else(|| Some(dirs::cache_dir()?.join("grade"))));
@@ -88,7 +88,8 @@ impl Store {
         &self.build
     }
 
-    /// The digest is itself kept, under the file's stamp, so that only a new build's first run reads the file.
+    /// The running executable's digest. It is cached under the file's size and times, so that only a new build's first
+    /// run reads the file.
     fn executable_digest(&self) -> Result<String> {
         // The path that the executable was started from may hold a newer one by now.
         let path = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
@@ -113,7 +114,7 @@ impl Store {
         self.find(&key.clone().with(&self.build))
     }
 
-    /// `key` includes the build.
+    /// The intact entry for a key that already includes the build.
     fn find(&self, key: &Key) -> Option<Entry> {
         let home = self.root.as_ref()?.join(key.hex());
         let seal = fs::read_to_string(home.join("seal")).ok()?.strip_prefix(&key.hex())?.to_owned();

@@ -21,7 +21,7 @@ pub fn is_unprintable(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// CI runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line.
+/// Whether `character` would complete a CI command. Runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line.
 pub fn completes_command(before: &str, character: char) -> bool {
     character == '[' && ["##", "##vso", "##teamcity"].iter().any(|start| before.ends_with(start))
 }
@@ -63,12 +63,12 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
-/// `1 case`, `2 cases`.
+/// A count with its noun: `1 case`, `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `20,000`.
+/// A number with commas between thousands: `20,000`.
 pub fn grouped(number: i128) -> String {
     let digits = number.unsigned_abs().to_string();
     let mut out = String::from(if number < 0 { "-" } else { "" });

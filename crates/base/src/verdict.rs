@@ -31,7 +31,7 @@ impl Verdict {
     pub const ALL: [Self; 10] =
         [Self::Ac, Self::Pe, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce, Self::Ng, Self::Missing];
 
-    /// Whether the verdict is for passing a limit. Such runs are slow to repeat.
+    /// Whether the verdict is for exceeding a limit. Such runs are slow to repeat.
     pub fn is_overrun(self) -> bool {
         matches!(self, Self::Tle | Self::Mle | Self::Ole)
     }

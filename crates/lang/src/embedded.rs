@@ -10,7 +10,8 @@ pub struct Embedded {
     pub main: fn(),
 }
 
-/// Names the program that a copy of `grade` is to be. Its arguments stay the program's own.
+/// The environment variable that tells a copy of `grade` which program to run, so that the arguments stay the program's
+/// own.
 pub(crate) const VARIABLE: &str = "GRADE_EMBEDDED_PROGRAM";
 
 pub(crate) fn find(programs: &[Embedded], source: &Source, language: &Language) -> Option<usize> {

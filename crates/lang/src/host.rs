@@ -26,7 +26,7 @@ impl Host {
     pub fn open(config: Config, embedded: &'static [Embedded], progress: Arc<Progress>) -> Result<Self> {
         let found_settings = FoundSettings::check(&config)?;
         let store = Store::open();
-        // Trying the level would be a third of a short run, so that it worked is kept in the cache.
+        // Probing the isolation level takes a third of a short run, so a success is kept in the cache.
         let wanted = config.isolation.exactly();
         let facts = grade_sandbox::host_fingerprint().filter(|_| matches!(wanted, None | Some(Isolation::Full)));
         let proof = facts.map(|facts| Key::new("full works").with(facts));
@@ -67,7 +67,8 @@ impl Host {
     pub fn check_out_of_sight(&self, private: &Path) -> Result<(), Diagnostic> {
         let existing = private.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
         if self.isolation != Isolation::Limits {
-            // A folder that is yet to be made holds no secret that lies elsewhere in its parent.
+            // A folder that does not exist yet is checked by its own path, and not by that of its nearest existing
+            // parent.
             let unmade =
                 private.ancestors().find(|folder| folder.exists()).and_then(|made| private.strip_prefix(made).ok());
             let whole =

@@ -47,7 +47,8 @@ impl FoundSettings {
         Ok(found)
     }
 
-    /// `private` is free of links, and holds what no submission may read, such as a problem or the cache.
+    /// Refuses a file that lets programs read `private`, a resolved path to what no submission may see, such as a
+    /// problem or the cache.
     pub(crate) fn check_out_of_sight(&self, private: &Path) -> Result<(), Diagnostic> {
         match self.exposed.iter().find(|path| overlap(path, private)) {
             Some(path) => Err(self.refusal(&format!(

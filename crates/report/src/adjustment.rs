@@ -30,7 +30,7 @@ pub fn deadline_terms(report: &Report) -> Option<String> {
     Some(escape(&format!("Due {due}{zone}{grace}. {penalty}")))
 }
 
-/// How the work stands to the student's deadline, where that is worth a remark: `1 day 3 hours late`.
+/// Whether the work met the student's deadline, where that is worth a remark: `1 day 3 hours late`.
 pub fn lateness(outcome: &Outcome) -> Option<String> {
     let no_adjustment = Adjustment::default();
     let adjustment = outcome.adjustment.as_ref().unwrap_or(&no_adjustment);
@@ -59,7 +59,7 @@ fn what_is_unknown(unknown: Unknown) -> &'static str {
     }
 }
 
-/// In its two largest units.
+/// A length of time in its two largest units: `1 day 3 hours`.
 fn duration(seconds: u64) -> String {
     let units = [
         (seconds / 86_400, "day"),

@@ -1,4 +1,4 @@
-//! A report as a list of tests, for the formats that test runners speak.
+//! A report as a list of tests, for the JUnit, TAP and GitHub formats.
 
 use super::{outcome_text, phrase};
 use crate::record::{Outcome, Report, Verdict};
@@ -11,18 +11,18 @@ const MAX_MESSAGE: usize = 250;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
     Passed,
-    /// The student's fault.
+    /// The submission failed.
     Failed,
-    /// Not the student's fault.
+    /// Grading failed, through no fault of the student's.
     Error,
     Skipped,
 }
 
-/// Its texts have no control characters, but for the newlines in `details`.
+/// One test of the list. Its texts have no control characters, except the newlines in `details`.
 pub(crate) struct TestEntry<'a> {
     /// The problem's id, or `grade` for what concerns the whole run.
     pub suite: String,
-    /// Unique within the suite.
+    /// The test's name, which is unique within its suite.
     pub name: String,
     pub status: Status,
     pub message: String,

@@ -60,7 +60,7 @@ fn draw(line: &Line, style: Style, marks: &mut Vec<bool>) -> String {
                 ' ' => plain.push('·'),
                 '\t' => plain.push('→'),
                 '\n' => plain.push('↵'),
-                // Once colours are stripped, two spans could join up into one.
+                // Once colours are stripped, two spans could join into a CI runner's `##[` command.
                 _ if text::completes_command(&plain, character) => plain += "\\[",
                 _ => plain += &text::reveal(&character.to_string()),
             }

@@ -20,7 +20,7 @@ pub(crate) fn located(explanation: &Explanation) -> String {
     }
 }
 
-/// The headings, and then a row for each size.
+/// The table of growth: its headings, and then a row for each input size.
 pub(crate) fn table(growth: &Growth) -> Vec<[String; 3]> {
     let amount = |used: f64| match growth.resource {
         Resource::CpuMs => phrase::time(used),
@@ -41,7 +41,7 @@ pub(crate) fn common(outcomes: &[Outcome]) -> Vec<String> {
     for explanation in outcomes.iter().filter(|outcome| !outcome.passes()).filter_map(Outcome::explanation) {
         *counts.entry(explanation.kind).or_default() += 1;
     }
-    // Two rules have nothing in common for being rules.
+    // `InputRule` covers unrelated conditions on the input, so it is no common mistake.
     counts.remove(&Mistake::InputRule);
     let mut shared: Vec<(Mistake, usize)> = counts.into_iter().filter(|(_, count)| *count > 1).collect();
     shared.sort_by_key(|(_, count)| Reverse(*count));

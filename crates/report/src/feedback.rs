@@ -24,7 +24,7 @@ pub fn has_feedback(row: &Row) -> bool {
     row.total().is_some() || row.student.comment.is_some() || row.outcomes().any(says_something)
 }
 
-/// The end of the file name for a long failing input. Canvas would take a number between `_` for an id.
+/// The end of the file name for a long failing input. It has no `_`, as Canvas takes a number between two for an id.
 pub fn attachment_name(problem: &str) -> String {
     let plain: String = problem.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect();
     format!("input-{plain}.txt")

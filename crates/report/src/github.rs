@@ -19,7 +19,7 @@ const MAX_MESSAGE: usize = 4096;
 
 pub(crate) fn annotations(report: &Report) -> String {
     let mut checks = checks::of(report);
-    // What stopped the whole run must not be crowded out.
+    // Errors of the whole run come first, so that the limit on annotations does not drop them.
     checks.sort_by_key(|check| check.outcome.is_some());
     let mut out = String::new();
     for (kind, statuses) in [("error", &[Status::Failed, Status::Error][..]), ("warning", &[Status::Skipped])] {
@@ -65,7 +65,7 @@ fn annotation(kind: &str, check: &TestEntry) -> String {
 
 /// Where the compiler or the explanation points, or else the submission's first line.
 fn place(outcome: &Outcome) -> Vec<(&'static str, String)> {
-    // Any other failure's line is a line of output.
+    // Only a compile error's `line` is a line of source. In other failures it is a line of output.
     let rejection = outcome.failure.as_ref().filter(|_| outcome.verdict == Verdict::Ce);
     let explanation = outcome.explanation();
     let line = rejection.and_then(|failure| failure.line).or_else(|| explanation?.line);

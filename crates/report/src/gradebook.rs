@@ -11,13 +11,13 @@ pub struct Gradebook<'a> {
 
 pub struct Row<'a> {
     pub student: Student,
-    /// One per problem. There is none where a run was interrupted, or was one shard of several.
+    /// The result for each problem. None where the run was interrupted, or was one shard of several.
     pub entries: Vec<Option<IndexedOutcome<'a>>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct IndexedOutcome<'a> {
-    /// The place in `Report::results`.
+    /// The index into `Report::results`.
     pub index: usize,
     pub outcome: &'a Outcome,
 }
@@ -61,7 +61,7 @@ impl Row<'_> {
         has_gap && self.student.total_override.is_none()
     }
 
-    /// There is no total when nothing was handed in, or while the row is incomplete and the sum may be too low.
+    /// The student's total. None when nothing was handed in, or while the row is incomplete and the sum may be too low.
     pub fn total(&self) -> Option<Points> {
         self.student.total_override.or_else(|| self.sum())
     }

@@ -63,9 +63,9 @@ pub(crate) fn render(report: &Report) -> anyhow::Result<String> {
     Ok(json::render(&Results { score, output: lines.join("\n"), output_format: "text", tests })?)
 }
 
-/// Handing in two copies must not earn the points twice.
+/// The best result for each problem, so that handing in two copies does not earn the points twice.
 fn best_per_problem(report: &Report) -> Vec<&Outcome> {
-    // One that was not graded might have beaten any but an accepted one.
+    // An NG ranks just below AC, since it might have beaten any other result.
     let rank = |outcome: &Outcome| (outcome.verdict == Verdict::Ac, outcome.verdict == Verdict::Ng, outcome.score);
     let mut best: Vec<&Outcome> = Vec::new();
     for outcome in &report.results {
@@ -96,7 +96,7 @@ fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
             outcome_text(outcome, facts),
         )];
     }
-    // What the result says of its failure goes with a group that is as hidden as the failure.
+    // The failure is described under the first failed group that is hidden if the failure is, and public if it is not.
     let is_failure_hidden = outcome.failure.as_ref().is_some_and(|failure| failure.hidden);
     let has_failed = |group: &GroupScore| group.verdict == Some(outcome.verdict) && group.hidden == is_failure_hidden;
     let explained = outcome.breakdown.groups.iter().position(has_failed).filter(|_| outcome.failure.is_some());

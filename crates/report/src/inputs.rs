@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 const MAX_CASES: usize = 10_000_000;
 const MAX_PARTS: usize = 6;
 
-/// None unless every case ran, some passed, and the failing ones have a short description.
+/// Describes the failing inputs. None unless every case ran, some passed, and the failing ones have a short
+/// description.
 pub(crate) fn failing(outcome: &Outcome, problem: &ProblemFacts) -> Option<String> {
     let combinations = problem.axes.iter().try_fold(1, |count: usize, axis| count.checked_mul(axis.values.len()))?;
     let cases = outcome.cases;
@@ -26,7 +27,7 @@ pub(crate) fn failing(outcome: &Outcome, problem: &ProblemFacts) -> Option<Strin
             conditions.push(format!("{} = {}", axis.name, values(axis, &Vec::from_iter(places))?));
         }
     }
-    // Otherwise the conditions would also take in inputs that pass.
+    // The conditions must cover exactly the failing inputs, and none that passes.
     let is_exact = covered == failed().count();
     (is_exact && !conditions.is_empty()).then(|| escape(&conditions.join(" and ")))
 }

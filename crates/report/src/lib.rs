@@ -1,4 +1,4 @@
-//! One file per output format, each a function of a `Report`.
+//! The results of grading (`record`), and a file for each output format that writes a `Report`.
 
 pub mod adjustment;
 mod checks;
@@ -58,7 +58,8 @@ pub enum Format {
     Gradescope,
 }
 
-/// `Human` always has colour codes: wrap the stream in `anstream`, which strips them where they do not belong.
+/// Writes the report in a format. `Human` always has colour codes: wrap the stream in `anstream`, which strips them
+/// where they do not belong.
 pub fn write(format: Format, report: &Report, out: &mut dyn Write) -> anyhow::Result<()> {
     let bytes = match format {
         Format::Human => human::render(report).into_bytes(),

@@ -4,14 +4,14 @@ use super::{outcome_text, phrase};
 use crate::record::{Outcome, Report, Verdict};
 use grade_base::text::{self, counted};
 
-/// What GitHub takes for one step's summary.
+/// The largest step summary that GitHub accepts.
 pub(crate) const MAX_BYTES: usize = 1 << 20;
 const MAX_DETAILED: usize = 20;
 const MAX_CELL: usize = 120;
-/// Kept free for the lines that say what was left out.
+/// Bytes kept free for the lines that say what was left out.
 const CLOSING_BYTES: usize = 200;
 
-/// Fits in `max_bytes` by leaving out the end, so failures come first.
+/// Renders the report, leaving out its end to fit in `max_bytes`. Failures therefore come first.
 pub(crate) fn render(report: &Report, max_bytes: usize) -> String {
     let mut out = format!("## {}\n", phrase::tally(report));
     if let Some(error) = &report.error {

@@ -37,8 +37,8 @@ impl Saved {
     }
 }
 
-/// The first release wrote no `not_run`. Its cases ran in order, but where there are several groups it does not say
-/// where each stopped: past the first failure, only the failed cases are known to have run.
+/// Fills in `not_run` for results of the first release, which lacked it. Cases ran in order, but with several groups
+/// only the failed ones past the first failure are known to have run.
 fn migrate_not_run(Outcome { cases, breakdown, .. }: &mut Outcome) {
     if !breakdown.not_run.is_empty() || !(1..cases.total).contains(&cases.run) {
         return;
@@ -55,7 +55,8 @@ fn migrate_not_run(Outcome { cases, breakdown, .. }: &mut Outcome) {
     }
 }
 
-/// The shards of one run give what that run would have given unsplit. Separate runs follow one another.
+/// Merges saved reports. The shards of one run give what it would have given unsplit, and separate runs are
+/// concatenated.
 pub fn merge(mut saved: Vec<Saved>) -> Result<Report, Diagnostic> {
     saved.sort_by_key(|file| file.report.shard.as_ref().map(|part| part.shard.index));
     let mut merged = Report { problems: problems(&saved)?, ..Report::default() };

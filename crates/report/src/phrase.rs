@@ -12,7 +12,7 @@ pub fn name(outcome: &Outcome) -> String {
     text::escape(outcome.student.as_ref().unwrap_or(&outcome.submission))
 }
 
-/// With the raw score beside it, where a penalty or an override changed that.
+/// The score out of its maximum, with the raw score beside it where a penalty or an override changed that.
 pub fn score(outcome: &Outcome) -> String {
     let score = outcome.score.map_or("-".into(), |score| format!("{score}/{}", outcome.max_score));
     match super::adjustment::beside_score(outcome) {
@@ -51,7 +51,7 @@ pub fn cases(outcome: &Outcome) -> Option<String> {
     })
 }
 
-/// Calls the input the smallest only when every input before it, in ascending order, has passed.
+/// The label for a failing input. It says "smallest" only when every smaller legal input has passed.
 pub fn input_label(outcome: &Outcome, failure: &Failure) -> String {
     if let Some(bytes) = failure.shrunk_from {
         let until = if failure.shrinking_timed_out { " until the time ran out" } else { "" };
@@ -108,7 +108,7 @@ pub fn reason(outcome: &Outcome) -> String {
     format!("{declared}{on}{}", text::escape(&failure.summary))
 }
 
-/// How the verdict stands to the one that was declared for the solution.
+/// Whether the verdict is the one that `grader.yaml` declares for the solution, in words.
 pub fn expectation(outcome: &Outcome) -> Option<String> {
     let expected = outcome.expected?;
     Some(if outcome.passes() { "as declared".into() } else { format!("declared to get {expected}") })

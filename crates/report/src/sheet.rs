@@ -7,7 +7,7 @@ use super::{
 use crate::record::{Failure, FileAccount, Outcome, Points, Report, Verdict};
 use grade_base::text::{clip, escape};
 
-/// A spreadsheet's cell holds 32,767 UTF-16 units.
+/// Texts are cut to this length, because a spreadsheet's cell holds 32,767 UTF-16 units.
 const MAX_CHARACTERS: usize = 16_000;
 
 pub(crate) struct Sheet {
@@ -33,7 +33,7 @@ impl Cell {
         Self::text(text.as_deref().unwrap_or_default())
     }
 
-    /// Rounded as it is printed everywhere else.
+    /// A number, rounded to the hundredth as in every other format.
     fn number(number: Option<f64>) -> Self {
         number.map_or(Self::Empty, |number| Self::Number((number * 100.0).round() / 100.0 + 0.0))
     }

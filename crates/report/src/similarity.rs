@@ -33,7 +33,7 @@ pub fn standing(pair: &Pair) -> String {
     format!("more alike than {}% of pairs", pair.percentile)
 }
 
-/// Sentences, each of one line with no control characters.
+/// The evidence for a pair as sentences, each of one line with no control characters.
 pub fn reasons(pair: &Pair) -> Vec<String> {
     pair.evidence.iter().flat_map(|evidence| &evidence.reasons).map(sentence).collect()
 }

@@ -27,7 +27,7 @@ impl std::fmt::Display for Suspicion<'_> {
     }
 }
 
-/// There is at most one suspicion for each problem.
+/// The problems whose results look suspect, each at most once.
 pub fn suspicions(report: &Report) -> Vec<Suspicion<'_>> {
     report.problems.iter().filter_map(|problem| suspicion(&problem.id, report)).collect()
 }

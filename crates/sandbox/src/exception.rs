@@ -5,7 +5,7 @@ pub(crate) use super::ending::NAMED_EXCEPTIONS as NAMED;
 #[cfg(target_os = "linux")]
 pub(crate) use super::ending::STACK_OVERFLOW;
 
-/// Any status but an exception's is an exit code.
+/// How a Windows program ended, by its status. Any status but an exception's is an exit code.
 pub(crate) fn ending(status: u32) -> Ending {
     let is_exception = status >> 16 == 0xc000 || NAMED.iter().any(|(known, _)| *known == status);
     if is_exception { Ending::Exception(status) } else { Ending::Exited(status as i32) }

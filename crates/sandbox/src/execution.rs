@@ -9,12 +9,12 @@ use std::time::Duration;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Execution {
     pub ending: Ending,
-    /// Why the sandbox ended it, if it did. A run can pass a limit and still end by itself.
+    /// Why the sandbox killed the program, if it did. A run can exceed a limit and still end by itself.
     pub killed: Option<Kill>,
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// At most one byte more than the output limit.
+    /// What the program printed, up to one byte more than the output limit.
     #[serde(skip)]
     pub stdout: Bytes,
     /// A Windows program wrote CRLF, which is LF in `stdout`.
@@ -30,7 +30,8 @@ impl Execution {
         Self { ending: Ending::Exited(0), killed: None, cpu: Duration::ZERO, memory: 0, stdout, crlf: false, stderr }
     }
 
-    /// The limit that a program other than a submission passed. Fails if the host, and not the program that `title` names, is at fault.
+    /// The limit that a compiler or an author's program exceeded. Fails if the host, and not the program that `title`
+    /// names, is at fault.
     pub fn overrun(&self, limits: &Limits, title: &str) -> Result<Option<Overrun>> {
         Ok(Some(match self.killed {
             _ if self.printed_too_much(limits) => Overrun::Output,
@@ -48,7 +49,7 @@ impl Execution {
         self.ending == Ending::Exited(0) && self.killed.is_none()
     }
 
-    /// Whether the output limit was passed. `killed` may be None, as a quick program ends before the first poll.
+    /// Whether the output limit was exceeded. `killed` may be None, as a quick program ends before the first poll.
     pub fn printed_too_much(&self, limits: &Limits) -> bool {
         self.stdout.len() as u64 > limits.output
     }
@@ -58,18 +59,18 @@ impl Execution {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Portion {
     Line,
-    /// With the whitespace after it, up to the end of its line.
+    /// One value with the whitespace after it, up to the end of its line.
     Value,
 }
 
-/// A moment at which a program waited for input, as the bytes that had passed by then.
+/// A moment at which a program waited for input, as the bytes printed and typed by then.
 #[derive(Clone, Copy, Debug)]
 pub struct Pause {
     pub printed: usize,
     pub typed: usize,
 }
 
-/// The kind of limit that one of our own or a problem's programs passed.
+/// The kind of limit that a compiler or an author's program exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overrun {
     Time,

@@ -74,7 +74,7 @@ const LONGEST_COUNTED_GAP: Duration = Duration::from_millis(250);
 /// With less free space than this, an ordinary program or compiler may have failed to write.
 const MIN_FREE_DISK: u64 = 16 << 20;
 
-/// Asked now and then while a program runs; true ends the run.
+/// A callback that is polled while a program runs. True ends the run.
 pub type Cancelled<'a> = &'a (dyn Fn() -> bool + Sync);
 
 impl Sandbox {

@@ -6,7 +6,7 @@ use std::{fs::File, io};
 /// Below this a copy is cheaper than a mapping.
 const MAP_FROM: usize = 256 << 10;
 
-/// The file must not shrink while the bytes are in use.
+/// Reads or maps part of a file, which must not shrink while the bytes are in use.
 pub fn read_range(file: &File, offset: u64, length: usize) -> io::Result<Bytes> {
     if length < MAP_FROM {
         return copy_range(file, offset, length).map(Bytes::from);

@@ -43,7 +43,7 @@ pub struct Sandbox {
     level: Isolation,
     program: Program,
     pub(super) newlines: Option<Newlines>,
-    /// Before `scratch`, so that the processes end before their folder is removed.
+    /// This field comes before `scratch`, so that the processes are dropped before their folder is removed.
     running: Option<Running>,
     scratch: Option<TempDir>,
 }
@@ -109,7 +109,8 @@ impl Sandbox {
         Ok(execution)
     }
 
-    /// What the last run left, until the next one starts. Links in it are the program's: follow none.
+    /// The scratch folder as the last run left it, until the next one starts. The program controls its links, so follow
+    /// none.
     pub fn scratch(&self) -> Result<PathBuf> {
         Ok(self.scratch.as_ref().context("nothing has run")?.path().to_owned())
     }
@@ -139,7 +140,7 @@ impl Running {
     }
 }
 
-/// Returns the file that captures stdout.
+/// Connects the command's stdin and stdout. Returns the file that captures stdout, if there is one.
 fn connect(command: &mut Command, streams: Streams<'_>) -> io::Result<Option<File>> {
     let (stdin, stdout, capture): (Stdio, Stdio, _) = match streams {
         Streams::Piped { stdin, stdout } => (stdin.into(), stdout.into(), None),
@@ -176,7 +177,7 @@ fn join(stderr: JoinHandle<Log>) -> Result<Log> {
 
 fn is_overfull(scratch: &Path, capacity: u64) -> bool {
     let entries = walkdir::WalkDir::new(scratch).min_depth(1).into_iter().flatten().take(Limits::FILES + 1);
-    // Asked of the file itself: a Windows folder lists an open file with the size that it once had.
+    // Each file is asked for its size, because a Windows folder lists an open file with the size that it once had.
     let sizes: Vec<u64> =
         entries.map(|entry| fs::symlink_metadata(entry.path()).map_or(0, |file| file.len())).collect();
     sizes.len() > Limits::FILES || sizes.iter().fold(0, |sum, size| size.saturating_add(sum)) > capacity

@@ -11,9 +11,9 @@ use std::{
 /// Something runnable, with everything that it may see.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
-    /// The first word is a full path. In the command and the environment, `{program}` stands for
-    /// `folder` and `{scratch}` for the scratch folder, as the program sees them. `{seed}` stands for a
-    /// number that depends only on what a run is given.
+    /// The command, whose first word is a full path. Here and in the environment, `{program}` stands for `folder` and
+    /// `{scratch}` for the scratch folder, as the program sees them. `{seed}` stands for a number that depends only on
+    /// what a run is given.
     pub command: Vec<String>,
     pub environment: Vec<(String, String)>,
     /// The program's own files, which it can only read.
@@ -27,7 +27,7 @@ pub struct Program {
     pub scratch_bytes: u64,
     /// The program was built with a sanitizer, whose leak check has to trace the program's own threads.
     pub checks_leaks: bool,
-    /// For a Windows program on Linux.
+    /// How to run it under Wine, for a Windows program on Linux.
     pub wine: Option<Wine>,
 }
 
@@ -63,9 +63,9 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Processes and threads alive at once.
+    /// The most processes and threads that may be alive at once.
     pub const TASKS: usize = 256;
-    /// Files and folders in the scratch folder.
+    /// The most files and folders that the scratch folder may hold.
     pub const FILES: usize = 4096;
 
     /// Limits with a wall limit that a program within its CPU time does not reach.
@@ -75,9 +75,9 @@ impl Limits {
 }
 
 pub struct Request<'a> {
-    /// Added to the program's command.
+    /// Arguments to add to the program's command.
     pub arguments: &'a [String],
-    /// Put in the scratch folder first. A name may have folders in it.
+    /// Files to put in the scratch folder before the run. A name may have folders in it.
     pub files: &'a [(&'a str, &'a [u8])],
     pub streams: Streams<'a>,
     pub limits: Limits,
@@ -88,7 +88,7 @@ impl<'a> Request<'a> {
         Self { arguments: &[], files: &[], streams: Streams::Captured(input), limits }
     }
 
-    /// For the program's random numbers. It is from 1 to 2^28, which every runtime accepts.
+    /// The seed for the program's random numbers. It is from 1 to 2^28, which every runtime accepts.
     pub(super) fn seed(&self) -> u32 {
         const HASHED_BYTES: usize = 4096;
         let stdin = if let Streams::Captured(input) = self.streams { input } else { b"" };

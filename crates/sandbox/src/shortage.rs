@@ -79,8 +79,8 @@ fn count(table: &str, name: &str) -> u64 {
     table.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok()).unwrap_or_default()
 }
 
-/// A refusal is counted in this process's cgroup or in the one above it that has the limit, by
-/// kernel version. In a container, only the top of the path exists.
+/// The files that count refused forks. By kernel version, that is in this process's cgroup or in the one above it that
+/// has the limit. In a container, only the top of the path exists.
 fn task_event_files(groups: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for line in groups.lines() {

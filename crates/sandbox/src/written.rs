@@ -27,7 +27,7 @@ impl NamedStreams {
         self.input.iter().chain(&self.output).count() as u64 * 256 * MIB
     }
 
-    /// The output ends up in `stdout` either way.
+    /// Runs the program with these files in place of its streams. The output ends up in `stdout` either way.
     pub fn run(
         &self,
         sandbox: &mut Sandbox,
@@ -75,7 +75,7 @@ impl Sandbox {
         Ok(Some(bytes.into()))
     }
 
-    /// The names of what is in one of its folders, each with the folder's before it.
+    /// The paths of the entries in one folder of the scratch folder.
     pub fn written_names(&self, folder: &str) -> Result<Vec<String>> {
         if !self.written_folder(folder)? {
             return Ok(Vec::new());

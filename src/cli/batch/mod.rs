@@ -115,7 +115,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     exit
 }
 
-/// `closing` gets what is said on stderr after the results.
+/// Grades the class into `report`. `closing` collects the text to print on stderr after the results.
 fn grade(
     args: &Args,
     mut config: Config,
@@ -192,7 +192,7 @@ fn grade(
     Ok(faults.iter().map(Exit::for_error).fold(exit, Exit::max))
 }
 
-/// The running of a class's programs.
+/// What is needed to run a class's programs.
 struct Run<'a> {
     args: &'a Args,
     class: &'a Class,
@@ -203,7 +203,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// With `--stress`, everyone is graded again on whatever the search finds.
+    /// Grades the class. With `--stress`, everyone is graded again on whatever the search finds.
     fn grade(&self, out: &Path, journal: &mut Journal, closing: &mut String) -> Result<Graded> {
         let overrides = Overrides {
             compare: self.judging.parsed(Setting::Compare)?,

@@ -14,7 +14,7 @@ use std::{io::Write, path::Path};
 
 /// What a run is to do, from its flags, `grader.yaml` and the folder's record, in that order.
 pub(super) struct Plan {
-    /// The folder's, with the settings that this run states.
+    /// The folder's record, with the settings that this run states.
     pub record: Record,
     pub problems: Vec<Problem>,
     /// The settings that the programs run under. An appeal's limits and rules are its own, and are not remembered.
@@ -77,7 +77,7 @@ impl Plan {
     }
 }
 
-/// A sheet that a flag replaces is not read.
+/// The settings under `course` in `grader.yaml`. A sheet that a flag replaces need not exist.
 fn course_settings(course: &Course, flags: &Settings) -> Result<Settings, Diagnostic> {
     let mut settings = Settings::default();
     settings.weights.clone_from(&course.weights);
@@ -90,7 +90,8 @@ fn course_settings(course: &Course, flags: &Settings) -> Result<Settings, Diagno
     Ok(settings)
 }
 
-/// A course may weigh the problems of every week, but a weight for no problem at all is a slip.
+/// Checks the weights. A course may weigh problems that this run does not grade, but a weight for an unknown problem is
+/// probably a typo.
 fn check_weights(
     args: &Args,
     course: &Course,

@@ -16,7 +16,7 @@ type Nodes = BTreeMap<String, Node>;
 
 pub(super) fn follow(nodes: &Nodes) -> Result<Vec<Entry>, String> {
     let mut entries = Vec::new();
-    // Each is a path to list, the node that stands there, and how many linked folders led to it.
+    // Each pending item is a path to list, the node that stands there, and how many linked folders led to it.
     let mut pending: Vec<(String, &str, usize)> = nodes.keys().map(|path| (path.clone(), path.as_str(), 0)).collect();
     let mut listed = pending.len();
     while let Some((path, real, depth)) = pending.pop() {

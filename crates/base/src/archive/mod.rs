@@ -28,9 +28,9 @@ pub struct Archive<R>(ZipArchive<R>);
 /// A file in an archive. A link is listed as the files that it leads to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// In NFC, with `/` between folders. Unless the entry is refused, it is relative and has no `..`.
+    /// The entry's path in NFC, with `/` between folders. Unless the entry is refused, it is relative and has no `..`.
     pub path: String,
-    /// Or why it is refused, as a clause that starts with "it" or "its".
+    /// The entry's content, or why it is refused, as a clause that starts with "it" or "its".
     pub content: Result<Content, String>,
     /// For a link, the path of the file that it leads to.
     pub target: Option<String>,
@@ -39,7 +39,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Content {
     index: usize,
-    /// Reading fails rather than yield more than this.
+    /// The size that the archive states. Reading fails rather than yield more than this.
     pub size: u64,
 }
 
@@ -83,7 +83,7 @@ impl<R: Read + Seek> Archive<R> {
         Ok((archive, entries))
     }
 
-    /// The checksum is verified on reading to the end.
+    /// Opens an entry's content. Its checksum is verified on reading to the end.
     pub fn read(&mut self, content: Content) -> io::Result<impl Read + '_> {
         Ok(AtMost { inner: self.0.by_index(content.index)?, left: content.size })
     }
@@ -129,7 +129,8 @@ pub fn unpack(path: &Path, folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// `ZipArchive` loads every entry at once and keeps only the last of a name, so both are checked beforehand.
+/// The names that occur twice. This and the number of entries are checked first, because `ZipArchive` loads every entry
+/// at once and keeps only the last of a name.
 fn repeated_names(reader: impl Read + Seek) -> Result<HashSet<Vec<u8>>, String> {
     let mut listing = ZipIterable::try_new(reader, Config::default()).map_err(damaged)?;
     if listing.len() > MAX_ENTRIES {

@@ -50,7 +50,8 @@ impl fmt::Display for NameEncoding {
     }
 }
 
-/// The encoding is chosen once for the archive, because a short name in CP949 can be valid UTF-8 too.
+/// Decodes the entries' names. One encoding is chosen for the whole archive, because a short name in CP949 can be valid
+/// UTF-8 too.
 pub(super) fn decode(entries: &[ZipFileEntry], stated: Option<NameEncoding>) -> Vec<String> {
     let marked = |entry: &ZipFileEntry| entry.flags().as_u16() & MARKED_AS_UTF_8 != 0;
     let unmarked: Vec<&[u8]> = entries.iter().filter(|entry| !marked(entry)).map(ZipFileEntry::name_raw).collect();

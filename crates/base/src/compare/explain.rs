@@ -13,7 +13,7 @@ const MAX_PROMPT_BYTES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
-    /// In the actual output, from 1. A column is a character.
+    /// Where the actual output first differs. Lines and columns count from 1, and a column is a character.
     pub line: usize,
     pub column: usize,
     pub summary: String,
@@ -21,7 +21,7 @@ pub struct Mismatch {
     pub diff: Diff,
 }
 
-/// A wrong token is reported in preference to any whitespace before it.
+/// Describes the first difference. A wrong token is reported in preference to any whitespace before it.
 pub fn explain(mode: Mode, expected: &[u8], actual: &[u8]) -> Mismatch {
     let outputs = Both { expected, actual };
     let agreed = mode.by_tokens().first_difference(outputs);
@@ -39,7 +39,7 @@ pub fn explain(mode: Mode, expected: &[u8], actual: &[u8]) -> Mismatch {
     }
 }
 
-/// `agreed` is where the last tokens that agree end.
+/// The place and description of a wrong token. `agreed` is where the last matching tokens end.
 fn wrong_answer(mode: Mode, outputs: Both<&[u8]>, agreed: Both<usize>) -> (Both<usize>, String) {
     let start = outputs.map(|output| scan::token(output, 0).start);
     if scan::is_blank(outputs.actual) {

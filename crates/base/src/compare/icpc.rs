@@ -16,7 +16,8 @@ pub struct IcpcFlags {
 }
 
 impl IcpcFlags {
-    /// A flag that is repeated keeps its last value, so that a group can replace the problem's tolerance.
+    /// Parses the validator's flags. A repeated one keeps its last value, so that a group can replace the problem's
+    /// tolerance.
     pub fn parse(words: &[String]) -> Result<Self, String> {
         let mut flags = Self::default();
         let mut words = words.iter();
@@ -67,7 +68,8 @@ impl IcpcFlags {
     }
 }
 
-/// A number too small for a double is still not zero, which matters where the tolerance is.
+/// Parses a number. One too small for a double becomes the smallest double and not zero, which matters when the
+/// tolerance is zero.
 fn float(token: &[u8]) -> Option<f64> {
     let value = number(token)?;
     let mut significand = token.iter().take_while(|byte| !matches!(byte, b'e' | b'E'));

@@ -35,7 +35,8 @@ impl Precision {
         self.may_be_rounded && first_different_token(Both { expected, actual }, is_close).is_none()
     }
 
-    /// The reference may print a fixed number of decimals, or of significant digits.
+    /// The largest error from rounding `token`, whether the reference prints a fixed number of decimals or of
+    /// significant digits.
     fn rounding_error(self, token: &[u8], value: f64) -> f64 {
         let whole_digits = value.abs().max(f64::MIN_POSITIVE).log10().floor() as i32 + 1;
         let decimals = self.decimals.min(self.significant - whole_digits).max(digits(token).0);

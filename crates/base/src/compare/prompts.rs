@@ -96,7 +96,8 @@ pub fn may_ask_within_line(printed: &[u8], typed: &[u8]) -> bool {
     (has_words || ends_like_a_question(printed)) && !printed.trim_ascii().eq_ignore_ascii_case(typed.trim_ascii())
 }
 
-/// The same for the reference, whose output there is taken for its answer unless it plainly asks.
+/// Like `may_ask_within_line`, for the reference. Its output between two values counts as answer unless it clearly
+/// asks.
 pub fn surely_asks_within_line(printed: &[u8], typed: &[u8]) -> bool {
     let asks = ends_like_a_question(printed) || scan::trim_end(printed).ends_with(b"=");
     asks && may_ask_within_line(printed, typed)
@@ -130,7 +131,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|byte| *byte == b'\n')
 }
 
-/// Without the newline that only ends a prompt's line.
+/// The output after a wait, without a first newline that only ends the prompt's line.
 fn closed(turn: &[u8], prompt_is_open: bool) -> &[u8] {
     turn.strip_prefix(b"\n").filter(|_| prompt_is_open).unwrap_or(turn)
 }
@@ -143,7 +144,7 @@ fn leaves_prompt_open(turn: &[u8], kept: &[u8], was_open: bool) -> bool {
     }
 }
 
-/// In lower case and with no whitespace, and with every number the same.
+/// A line's pattern: in lower case, without whitespace, and with every number replaced by `0`.
 fn shape(line: &[u8]) -> Vec<u8> {
     let is_numeric = |byte: u8| byte.is_ascii_digit() || matches!(byte, b'-' | b'.');
     let visible = line.iter().filter(|byte| !scan::is_space(**byte));

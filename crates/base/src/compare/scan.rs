@@ -39,7 +39,7 @@ pub(super) fn line_count(bytes: &[u8]) -> usize {
     line_number(bytes, bytes.len()) - usize::from(bytes.last().is_none_or(|last| *last == b'\n'))
 }
 
-/// Each byte that is not UTF-8 counts as one replacement character.
+/// The characters of some bytes. Each byte that is not UTF-8 counts as one replacement character.
 pub(super) fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
     bytes
         .utf8_chunks()

@@ -1,4 +1,4 @@
-//! Cuts the `Diff` out of two outputs. `similar` only ever sees this window.
+//! Makes the `Diff` of a few lines around the first difference. The `similar` crate never sees the whole outputs.
 
 use super::{
     Diff, Line, Mode, Row, Span,
@@ -78,7 +78,7 @@ fn align<'a>(expected: &'a [Excerpt], actual: &'a [Excerpt]) -> Vec<Pair<'a>> {
         .flat_map(|operation| side_by_side(&expected[operation.old_range()], &actual[operation.new_range()]))
         .take(ROWS_FROM_DIFFERENCE)
         .collect();
-    // The rows of a figure repeat, so a match that is further off is a coincidence.
+    // Lines often repeat, as in a drawn figure, so an alignment that needs more than one gap is a coincidence.
     if aligned.iter().filter(|(expected, actual)| expected.is_none() || actual.is_none()).count() <= 1 {
         aligned
     } else {

@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 use std::sync::{PoisonError, RwLock};
 
-/// From `--encoding` or `grader.yaml`. It holds for the whole command, as a locale does.
+/// The encoding that `--encoding` or `grader.yaml` names. It holds for the whole command, as a locale does.
 static STATED: RwLock<Option<&'static Encoding>> = RwLock::new(None);
 
 pub struct Decoded {
@@ -15,7 +15,8 @@ pub struct Decoded {
     pub is_guess: bool,
 }
 
-/// A byte order mark decides, and valid UTF-8 is UTF-8. Other bytes are in the stated encoding, or else in the guessed one.
+/// Decodes a file. A byte order mark decides, and valid UTF-8 is UTF-8. Other bytes are in the stated encoding, or else
+/// in the guessed one.
 pub fn decode(bytes: &[u8]) -> Decoded {
     let bom = Encoding::for_bom(bytes);
     let utf8 = || std::str::from_utf8(bytes).is_ok().then_some(UTF_8);

@@ -1,5 +1,5 @@
-//! Reads a document again with every single value as the text that was written, so that `1.50`, `True`
-//! and `0x10` keep their spelling. The first reading tells where the single values are.
+//! Reads a document again with every scalar as the text that was written, so that `1.50`, `True` and `0x10` keep their
+//! spelling. The first reading tells where the scalars are.
 
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};

@@ -64,7 +64,7 @@ impl Document {
         literal::build(&self.text, &self.root).map_err(|error| self.explain(&error))
     }
 
-    /// An empty document reads as an empty map.
+    /// Deserializes the document. An empty one reads as an empty map.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         let text = if self.root.is_null() { "{}" } else { &self.text };
         serde_yaml::from_str(text).map_err(|error| self.explain(&error))

@@ -1,4 +1,4 @@
-//! No-break spaces, which are text in a string and a slip of copying from a web page anywhere else.
+//! No-break spaces, which are meant inside a string, and anywhere else come from copying from a web page.
 
 use super::tree;
 use serde_json::Value;

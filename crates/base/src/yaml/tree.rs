@@ -26,7 +26,7 @@ fn deeper_places(text: &str) -> Vec<usize> {
     let mut open = 0usize;
     for (at, pair) in text.as_bytes().windows(2).enumerate() {
         match pair {
-            // As in the colours of a terminal, `\e[31m`. Nothing opens straight after a letter.
+            // A bracket straight after a letter opens nothing, as in the terminal colour `\e[31m`.
             [before, b'[' | b'{'] if !before.is_ascii_alphanumeric() => open += 1,
             [_, b']' | b'}'] => open = open.saturating_sub(1),
             _ => {}

@@ -46,7 +46,8 @@ pub fn are_present(folder: &Path, outcome: &Outcome) -> bool {
     failures.all(|failure| failure.input_file.is_none() || path_of(folder, failure).is_some())
 }
 
-/// Copies the inputs of saved results from beside them. One that is gone is no longer named.
+/// Copies the long inputs of saved results from `sources` into `folder`. A failure whose input is gone loses its
+/// `input_file`.
 pub fn collect(report: &mut Report, sources: &[&Path], folder: &Path) -> Result<()> {
     let copy_inputs = |outcome: &mut Outcome| {
         outcome.failure.iter_mut().chain(&mut outcome.revealed).try_for_each(|failure| {
@@ -70,7 +71,8 @@ pub fn for_student(folder: &Path, row: &Row) -> Vec<(String, PathBuf)> {
     row.outcomes().filter_map(attached).collect()
 }
 
-/// Only a name that `save` could have made is followed, as saved results may have come from anywhere.
+/// The file with a failure's whole input. Saved results are untrusted, so only a name that `save` could have made is
+/// followed.
 fn path_of(folder: &Path, failure: &Failure) -> Option<PathBuf> {
     let name = failure.input_file.as_deref()?;
     let digest = name.strip_prefix(FOLDER)?.strip_prefix('/')?.strip_suffix(".txt")?;

@@ -5,7 +5,7 @@ use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{DeadlineSettings, HandIn, Unknown};
 use jiff::{SpanRelativeTo, tz::TimeZone};
 
-/// No two time zones are further apart.
+/// The greatest difference between two time zones.
 const MAX_ZONE_DIFFERENCE_SECONDS: i64 = 26 * 3600;
 const DAY_SECONDS: u64 = 24 * 3600;
 
@@ -30,7 +30,8 @@ struct Rate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lateness {
-    /// 0 seconds is on time. `on_the_clock` differs from them where the clocks were changed in between.
+    /// Late by `seconds`, where 0 is on time. `on_the_clock` is the difference in local time, which differs across a
+    /// daylight saving change.
     By {
         seconds: u64,
         on_the_clock: u64,
@@ -69,8 +70,8 @@ impl Deadline {
         self.due.is_some() || self.rate.is_some()
     }
 
-    /// The time of handing in wins over the LMS's late mark, which follows the LMS's own deadline. `extension` is the
-    /// teacher's.
+    /// How late the work is. A known submission time wins over the LMS's late mark, which follows the LMS's own
+    /// deadline. `extension` is the one that the teacher gave.
     pub(crate) fn lateness(&self, hand_in: &HandIn, extension: Option<&Due>) -> Lateness {
         let lms_extension = hand_in.extended_to.as_deref().and_then(|text| Due::parse(text).ok());
         let lms_due = lms_extension.as_ref().or(self.due.as_ref());

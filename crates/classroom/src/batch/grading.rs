@@ -150,7 +150,8 @@ impl Batch<'_> {
 
     fn key(&self, planned: &PlannedResult) -> Result<Option<String>> {
         self.host.progress.check()?;
-        // Revealing changes no verdict, so only the results that hide something run again for it.
+        // `--reveal` changes no verdict, so it is left out of the key. `can_keep` reruns only the results with a hidden
+        // failure.
         let options = engine::Options { reveal: false, ..self.options };
         Ok(self.job(planned)?.map(|job| job.key(options, self.host)))
     }

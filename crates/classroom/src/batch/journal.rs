@@ -80,7 +80,7 @@ impl Journal {
         Ok(saved)
     }
 
-    /// NG is not saved: its cause may be gone by the next run.
+    /// Appends a result to the journal. An NG is not saved, as its cause may be gone by the next run.
     pub(super) fn save(&mut self, key: &str, outcome: &Outcome) -> Result<()> {
         if outcome.verdict.is_graded() {
             let mut line = serde_json::to_vec(&Line::new(key, serde_json::to_value(outcome)?))?;

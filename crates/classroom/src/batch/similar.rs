@@ -60,7 +60,8 @@ impl Corpus {
         Ok(())
     }
 
-    /// An earlier class has a name, which goes before its students' and its files'. Returns how many programs it has.
+    /// Adds a class's programs, and returns how many. `earlier` names an earlier term's class, and is put before its
+    /// students and files.
     pub fn add_class(&mut self, class: &Class, earlier: Option<&str>, config: &Config) -> Result<usize> {
         let within = |name: &str| earlier.map_or(name.to_owned(), |term| format!("{term}/{name}"));
         let before = self.programs.len();
@@ -140,7 +141,7 @@ fn language_name(path: &str, config: &Config) -> String {
     config.language_of(path).map_or("headers".to_owned(), |(language, _)| language.name.clone())
 }
 
-/// None unless the program is right on some inputs and prints something wrong on others.
+/// The program's wrong output, if it passes some cases and prints something wrong on others.
 fn wrong_output(outcome: &Outcome) -> Option<WrongOutput> {
     let failure = outcome.failure_for_teacher()?;
     let printed = failure.diff.as_ref()?.actual_text();

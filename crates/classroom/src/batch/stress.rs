@@ -19,7 +19,7 @@ use std::{
 
 pub const FOLDER: &str = "stress";
 
-/// Where a problem's found inputs are saved. Its own folder may be bundled or shared.
+/// Where a problem's found inputs are saved: under `out`, since the problem's own folder may be bundled or shared.
 pub fn folder(out: &Path, problem: &str) -> PathBuf {
     out.join(FOLDER).join(problem)
 }

@@ -1,4 +1,5 @@
-//! What the terminal says about the matching. Every line starts with our own words, never with a student's.
+//! What the terminal says about matching files to students. No line starts with a student's text, which could pass for
+//! a message of ours.
 
 use super::intake::{Class, UnknownOwners, Work};
 use grade_base::text::{counted, escape};

@@ -67,7 +67,7 @@ fn team_report(team: &Alias, row: &Row, book: &Gradebook, report: &Report) -> Re
         }],
         ..Report::default()
     };
-    // Other attempts have results only under this policy.
+    // Other attempts have results only under `Best`, so this also gives the right score under `Last`.
     adjust::compute_scores(&mut team_report, AttemptPolicy::Best)?;
     Ok(team_report)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Program,
-    features::{Fingerprint, combined},
+    features::{Fingerprint, combine_hashes},
     index::Index,
 };
 use anyhow::Result;
@@ -10,7 +10,8 @@ use grade_base::progress::Progress;
 use grade_report::record::Cohort;
 use std::collections::{BTreeSet, HashSet};
 
-/// Up to this many programs, every pair is scored. Past it, each program's nearest are, and a sample of the rest.
+/// Up to this many programs, every pair is scored. In a larger cohort, only each program's nearest neighbours and a
+/// random sample of pairs are.
 const ALL_PAIRS_UP_TO: usize = 120;
 const NEAREST: usize = 8;
 const SAMPLED_PAIRS: u64 = 7000;
@@ -26,11 +27,11 @@ const THRESHOLD_FRACTION: f64 = 0.55;
 
 pub(super) struct Compared<'a> {
     pub programs: Vec<&'a Program>,
-    /// One for each program. The features have moved to the index.
+    /// Each program's fingerprint, with its features moved into `index`.
     pub fingerprints: Vec<Fingerprint>,
     pub index: Index,
     pub facts: Cohort,
-    /// The most alike first.
+    /// The scored pairs, the most alike first.
     pub pairs: Vec<Scored>,
     /// The scores of all pairs or of a fair sample, ascending.
     sorted_scores: Vec<f64>,
@@ -38,7 +39,7 @@ pub(super) struct Compared<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Scored {
-    /// Places in `Compared::programs`, ascending.
+    /// Indices into `Compared::programs`, ascending.
     pub members: [usize; 2],
     pub score: f64,
     pub shared: f64,
@@ -95,7 +96,7 @@ impl Scorer<'_> {
 
     fn sample(&self) -> BTreeSet<[usize; 2]> {
         let count = self.programs.len();
-        let drawn = |draw: u64| [0, 1].map(|side| (combined(&[draw, side, draw]) >> 32) as usize % count);
+        let drawn = |draw: u64| [0, 1].map(|side| (combine_hashes(&[draw, side, draw]) >> 32) as usize % count);
         let pairs: Vec<[usize; 2]> = match count {
             ..=ALL_PAIRS_UP_TO => (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect(),
             _ => (0..SAMPLED_PAIRS).map(drawn).collect(),

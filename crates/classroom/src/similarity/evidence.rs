@@ -15,7 +15,7 @@ const MAX_EXAMPLES: usize = 4;
 const EXAMPLE_CHARACTERS: usize = 60;
 /// A feature is rare when at most one student in this many has it, or only the pair.
 const RARE_ONE_IN: usize = 4;
-/// Anyone may hit on a shorter name, string or comment.
+/// Shorter strings, names and comments are no evidence, as anyone may write them by chance.
 const MIN_STRING_BYTES: usize = 5;
 const MIN_NAME_BYTES: usize = 3;
 const MIN_COMMENT_WORDS: usize = 2;
@@ -30,7 +30,7 @@ pub(super) fn of(compared: &Compared, pair: &Scored, listings: [usize; 2], start
     let statements = trees.each_ref().map(|trees| starter.own_statements(trees));
     let code = statements.each_ref().map(|statements| &statements.code[..]);
     let index = &compared.index;
-    // Looser than rare, so that a third copy in a small class does not unmark what two share.
+    // A looser test than `others_if_rare`, so that a third copy in a small class does not hide what two programs share.
     let is_uncommon = |statement: &Statement| {
         let students = index.students_with(Feature::of_statement(statement));
         (2..=(index.students() / 2).max(2)).contains(&students)
@@ -43,7 +43,7 @@ pub(super) fn of(compared: &Compared, pair: &Scored, listings: [usize; 2], start
         Reason::SameText
     } else if fingerprints[0].spelling == fingerprints[1].spelling {
         Reason::SameCode
-    } else if fingerprints[0].shape == fingerprints[1].shape {
+    } else if fingerprints[0].normalized == fingerprints[1].normalized {
         Reason::SameShape
     } else {
         let matching: usize = runs.iter().map(|run| run.tokens).sum();

@@ -1,6 +1,6 @@
 //! Who has each feature, what it weighs, and the score of two programs.
 
-use super::features::{Feature, View};
+use super::features::{Feature, FeatureKind};
 use std::ops::Range;
 
 /// How much the smaller program's weight counts in a score's denominator. 0.5 gives a cosine, which padding dilutes.
@@ -8,10 +8,10 @@ const SMALLER_PROGRAM_EXPONENT: f64 = 0.8;
 /// A search for a program's nearest stops after this many holders of its features, the rarest features first.
 const SEARCH_BUDGET: usize = 20_000;
 
-type ByView = [f64; View::ALL.len()];
+type WeightByKind = [f64; FeatureKind::ALL.len()];
 
-impl View {
-    /// The score that a perfect match in this view gives by itself.
+impl FeatureKind {
+    /// The score that a perfect match in this kind of feature gives by itself.
     fn strength(self) -> f64 {
         match self {
             Self::Structure => 1.0,
@@ -34,10 +34,10 @@ impl View {
 
 /// A feature that more than one student has.
 struct SharedFeature {
-    view: View,
+    kind: FeatureKind,
     /// 1 when just two students have the feature, and near 0 when all do.
     weight: f64,
-    /// Places in `Index::postings`.
+    /// The feature's range in `Index::postings`.
     holders: Range<usize>,
 }
 
@@ -46,12 +46,12 @@ pub(super) struct Index {
     owners: Vec<usize>,
     /// Each feature with each program that has it, sorted.
     postings: Vec<(Feature, u32)>,
-    /// The rarest first.
+    /// The features that several students have, the rarest first.
     shared: Vec<SharedFeature>,
-    /// For each program, its places in `shared`, ascending.
+    /// For each program, the indices of its features in `shared`, ascending.
     shared_by: Vec<Vec<u32>>,
     /// For each program, the weight of all its features.
-    totals: Vec<ByView>,
+    totals: Vec<WeightByKind>,
 }
 
 pub(super) struct PairScore {
@@ -71,18 +71,18 @@ impl Index {
 
         let students = owners.last().map_or(0, |last| last + 1).max(2);
         let rarity = |holders: usize| ((students + 1) as f64 / holders as f64).ln().powi(2);
-        let mut totals = vec![ByView::default(); owners.len()];
+        let mut totals = vec![WeightByKind::default(); owners.len()];
         let mut shared = Vec::new();
         let mut start = 0;
         for holders in postings.chunk_by(|a, b| a.0 == b.0) {
-            let view = holders[0].0.view();
+            let kind = holders[0].0.kind();
             let students = count_students(holders, &owners);
             let weight = rarity(students) / rarity(2);
             for (_, program) in holders {
-                totals[*program as usize][view as usize] += weight;
+                totals[*program as usize][kind as usize] += weight;
             }
             if students > 1 {
-                shared.push(SharedFeature { view, weight, holders: start..start + holders.len() });
+                shared.push(SharedFeature { kind, weight, holders: start..start + holders.len() });
             }
             start += holders.len();
         }
@@ -107,30 +107,31 @@ impl Index {
         count_students(&self.postings[start..end], &self.owners)
     }
 
-    /// Each view is evidence by itself: one that a disguise has changed takes nothing from the others.
+    /// Scores two programs. The kinds of feature combine as a noisy OR, so disguising one kind does not weaken the
+    /// others.
     pub(super) fn pair_score(&self, [a, b]: [usize; 2]) -> PairScore {
         let in_common = self.weight_in_common(a, b);
         let mut doubt = 1.0;
-        for view in View::ALL {
-            let totals = [a, b].map(|program| self.totals[program][view as usize]);
+        for kind in FeatureKind::ALL {
+            let totals = [a, b].map(|program| self.totals[program][kind as usize]);
             let lighter = totals[0].min(totals[1]);
             let heavier = totals[0].max(totals[1]);
             let whole = lighter.powf(SMALLER_PROGRAM_EXPONENT) * heavier.powf(1.0 - SMALLER_PROGRAM_EXPONENT);
-            let share = in_common[view as usize] / (whole + view.half_weight());
-            doubt *= 1.0 - view.strength() * share;
+            let share = in_common[kind as usize] / (whole + kind.half_weight());
+            doubt *= 1.0 - kind.strength() * share;
         }
-        let shared = in_common[View::Structure as usize] + in_common[View::Spelling as usize];
+        let shared = in_common[FeatureKind::Structure as usize] + in_common[FeatureKind::Spelling as usize];
         PairScore { score: 1.0 - doubt, shared }
     }
 
-    fn weight_in_common(&self, a: usize, b: usize) -> ByView {
-        let mut weights = ByView::default();
+    fn weight_in_common(&self, a: usize, b: usize) -> WeightByKind {
+        let mut weights = WeightByKind::default();
         let mut others = self.shared_by[b].iter().peekable();
         for place in &self.shared_by[a] {
             while others.next_if(|other| *other < place).is_some() {}
             if others.peek() == Some(&place) {
                 let feature = &self.shared[*place as usize];
-                weights[feature.view as usize] += feature.weight;
+                weights[feature.kind as usize] += feature.weight;
             }
         }
         weights

@@ -1,6 +1,6 @@
 //! The parts of two programs that match: runs of statements with the same shape, the longest first.
 
-use super::features::{combined, shape};
+use super::features::{combine_hashes, normalized};
 use grade_lang::syntax::Statement;
 use grade_report::record::Lines;
 use std::{cmp::Reverse, collections::HashMap};
@@ -57,20 +57,21 @@ fn count_tokens(statements: &[Statement]) -> usize {
 
 /// The runs that cannot be made longer at either end. They may overlap.
 fn maximal_runs([a, b]: [&[Statement]; 2]) -> Vec<Run> {
-    let shapes = [a, b].map(|statements| Vec::from_iter(statements.iter().map(|each| combined(&shape(each)))));
+    let hashes =
+        [a, b].map(|statements| Vec::from_iter(statements.iter().map(|each| combine_hashes(&normalized(each)))));
     let mut partners: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (place, shape) in shapes[1].iter().enumerate() {
-        partners.entry(*shape).or_default().push(place);
+    for (place, normalized) in hashes[1].iter().enumerate() {
+        partners.entry(*normalized).or_default().push(place);
     }
     // Whether the statements at these places match, and so do the two before them in the same files.
     let continues = |i: usize, j: usize| {
         let are_inside = i > 0 && j > 0 && i < a.len() && j < b.len();
-        let are_alike = || shapes[0][i] == shapes[1][j] && shapes[0][i - 1] == shapes[1][j - 1];
+        let are_alike = || hashes[0][i] == hashes[1][j] && hashes[0][i - 1] == hashes[1][j - 1];
         are_inside && a[i].file == a[i - 1].file && b[j].file == b[j - 1].file && are_alike()
     };
     let mut runs = Vec::new();
-    for (i, shape) in shapes[0].iter().enumerate() {
-        let places = partners.get(shape).into_iter().flatten().copied().take(MAX_PARTNERS);
+    for (i, normalized) in hashes[0].iter().enumerate() {
+        let places = partners.get(normalized).into_iter().flatten().copied().take(MAX_PARTNERS);
         for j in places.filter(|j| !continues(i, *j)) {
             let length = 1 + (1..).take_while(|step| continues(i + step, j + step)).count();
             runs.push(Run { starts: [i, j], length, tokens: count_tokens(&a[i..i + length]) });

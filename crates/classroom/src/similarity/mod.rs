@@ -27,7 +27,7 @@ const LISTED_CHARACTERS: usize = 64 * 1024;
 /// One student's answer to one exercise.
 pub(crate) struct Program {
     pub student: String,
-    /// It is from an earlier term. Two such are not compared with each other.
+    /// Whether it is from an earlier term. Two such programs are not compared with each other.
     pub is_earlier: bool,
     pub submission: String,
     pub problem: Option<String>,
@@ -45,15 +45,15 @@ pub(crate) struct File {
 
 /// How a graded program goes wrong.
 pub(crate) struct WrongOutput {
-    /// Of the failing cases, and of what it prints on the first.
+    /// A digest of which cases fail, and of what the program prints on the first.
     pub digest: blake3::Hash,
     pub cases: usize,
 }
 
 pub(crate) struct Comparison<'a> {
-    /// Those of one student are neighbours, and this term's come first.
+    /// The programs. One student's are adjacent, and this term's come first.
     pub programs: &'a [Program],
-    /// What every student was given.
+    /// The starter code that every student was given.
     pub starters: &'a [File],
     pub jobs: usize,
     pub progress: &'a Progress,
@@ -87,7 +87,7 @@ impl Comparison<'_> {
         Ok(similarity)
     }
 
-    /// One for each program, or why it has none.
+    /// Each program's fingerprint, or the reason why it has none.
     fn fingerprints(&self, starter: &Starter) -> Result<Vec<Result<Fingerprint, &'static str>>> {
         let _stage = self.progress.stage("Comparing the programs", Some(self.programs.len() as u64));
         grade_base::pool::map(self.programs.iter(), self.jobs, |program| {

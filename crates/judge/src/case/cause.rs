@@ -8,16 +8,17 @@ use grade_report::record::Verdict;
 use grade_sandbox::{Ending, Limits};
 use std::time::Duration;
 
-/// Each limit is the one that applied, with its language's allowance.
+/// Why a run failed. A limit in a variant is the one that applied, with the language's allowance added.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
     MemoryLimit(u64),
-    /// Its runtime gave up before the limit was seen, with this sign on stderr.
+    /// The language's runtime ran out of memory before the sandbox's limit was hit. `sign` is the text on stderr that
+    /// says so.
     OutOfMemory {
         limit: u64,
         sign: String,
     },
-    /// Its local variables reach further than the memory limit, touched or not.
+    /// The program's local variables are larger than the memory limit, whether or not it touches them.
     StackLimit(u64),
     OutputLimit(u64),
     TaskLimit,
@@ -26,21 +27,21 @@ pub enum Cause {
     WallLimit(Duration),
     /// A crash, an uncaught error, or an exit code other than 0 where none was due.
     Ended(Ending),
-    /// One of its threads died of an uncaught error, and its output is wrong.
+    /// A thread died of an uncaught error, and the program's output is wrong.
     ThreadFailed,
     ExitCode {
         expected: i32,
         actual: i32,
     },
-    /// In the named file, or else on stdout.
+    /// The output differs from the expected one: in the named file, or else on stdout.
     Differs {
         file: Option<String>,
         only_whitespace: bool,
     },
     MissingFile(String),
-    /// The pattern that its output lacks.
+    /// The output does not contain this pattern.
     NoMatch(String),
-    /// By a checker or an interactor, which may have said why.
+    /// A checker or an interactor rejected the output. `said` is its reason.
     Rejected {
         verdict: Verdict,
         role: &'static str,
@@ -48,18 +49,18 @@ pub enum Cause {
     },
     /// A sanitizer found memory that was never freed.
     Leak,
-    /// Its sanitized build ended with no sign of the leak check.
+    /// The sanitized build ended before the leak check ran.
     NoLeakCheck,
     /// A sanitizer found a use of memory that is not the program's.
     InvalidAccess,
-    /// What a function gave back.
+    /// A function's result or effect is wrong.
     Returned(Wrong),
-    /// With the assertion's or the error's own words.
+    /// A unit test failed. `message` is the text of the assertion or the error.
     UnitTest {
         verdict: Verdict,
         message: String,
     },
-    /// In a later run of a case that takes several.
+    /// The failure came in this pass of a multi-pass case, after the first.
     InPass(usize, Box<Cause>),
 }
 

@@ -27,12 +27,13 @@ pub struct Expected {
     /// Files that the program must leave in its working folder.
     pub files: Vec<SourceFile>,
     pub exit: i32,
-    /// `stdout` is a file that the author saved, so `suite::saved` says how output is held against it.
+    /// Whether `stdout` comes from a file that the author saved, whose line ends and encoding `suite::saved` allows
+    /// for.
     pub is_saved_file: bool,
     pub check: Arc<Check>,
 }
 
-/// How one case's checking departs from its problem's. The default is not at all.
+/// One case's overrides of how its problem checks output. The default overrides nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Check {
     /// Replaces the problem's way of comparing.
@@ -83,7 +84,7 @@ impl Observed {
         Self { execution, files: Vec::new(), pauses: Vec::new() }
     }
 
-    /// How much it had printed each time that it waited for input.
+    /// How many bytes the program had printed each time that it waited for input.
     pub fn waits(&self) -> Vec<usize> {
         self.pauses.iter().map(|pause| pause.printed).collect()
     }
@@ -93,7 +94,7 @@ impl Observed {
     }
 }
 
-/// Covers the files' names and contents.
+/// A digest of the files' names and contents.
 pub fn digest_of(files: &[SourceFile]) -> String {
     files.iter().fold(Key::new("files"), |key, file| key.with(&file.path).with(&file.bytes)).hex()
 }

@@ -5,24 +5,24 @@ use anyhow::Result;
 use grade_base::{compare::prompts, source::SourceFile};
 use grade_sandbox::{Cancelled, Isolation, Limits, NamedStreams, Portion, Program, Request, Sandbox, Streams};
 
-/// A longer input is no dialogue, and is not typed value by value.
+/// An input with more values than this is never typed one value at a time.
 const MAX_TYPED_VALUES: usize = 500;
 
 /// What a problem fixes for every run of a program.
 #[derive(Clone, Debug, Default)]
 pub struct Setting {
     pub streams: NamedStreams,
-    /// In the working folder, beside the invocation's own.
+    /// Files to put in the working folder, beside the invocation's own.
     pub files: Vec<SourceFile>,
     /// Set where the input is typed in line by line, to see what is printed before each.
     pub typing: Option<Typing>,
 }
 
-/// How a program is kept from holding its prompts back.
+/// How to stop a program from buffering its prompts.
 #[derive(Clone, Debug)]
 pub enum Typing {
     Terminal,
-    /// With these added to its environment.
+    /// The program reads a pipe, with these variables added to its environment to turn buffering off.
     Piped(Vec<(String, String)>),
 }
 
@@ -42,7 +42,7 @@ impl Runner {
         Self { sandbox: Sandbox::new(isolation, program), limits, setting }
     }
 
-    /// `writes` names the files to collect afterwards.
+    /// Runs the program on one invocation, and collects the files named in `writes`.
     pub fn run(&mut self, invocation: &Invocation, writes: &[String], cancelled: Cancelled<'_>) -> Result<Observed> {
         let mut observed = self.run_typing(Portion::Line, invocation, writes, cancelled)?;
         if observed.execution.killed.is_none() {
@@ -89,7 +89,7 @@ impl Runner {
         Ok(has_found)
     }
 
-    /// Exactly one run. `portion` matters only where the input is typed.
+    /// Runs the program exactly once. Where input is typed, `portion` says whether by lines or by values.
     pub(crate) fn run_typing(
         &mut self,
         portion: Portion,
@@ -114,14 +114,15 @@ impl Runner {
         Ok(Observed { execution, files, pauses })
     }
 
-    /// Starts it with other streams than the invocation's. The caller waits on the sandbox.
+    /// Starts the program with `streams` in place of the invocation's stdin. The caller waits on the sandbox.
     pub fn start(&mut self, invocation: &Invocation, streams: Streams<'_>) -> Result<()> {
         let files = given_files(&self.setting, invocation, &[]);
         self.sandbox.start(Request { arguments: &invocation.args, files: &files, streams, limits: self.limits })
     }
 }
 
-/// A submission's own copy of a file gives way to the case's, and never passes for one that it has to write.
+/// The files to put in the working folder. A file of `setting` is left out if the case gives one of that name, or
+/// expects the program to write it.
 fn given_files<'a>(setting: &'a Setting, invocation: &'a Invocation, writes: &[String]) -> Vec<(&'a str, &'a [u8])> {
     let is_taken = |path: &String| {
         invocation.files.iter().any(|file| file.path == *path) || writes.contains(path) || setting.streams.names(path)

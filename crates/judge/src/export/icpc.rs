@@ -45,7 +45,8 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) 
     Ok(exported)
 }
 
-/// Judges have time factors of their own but none for memory, so every language gets the most that any does here.
+/// The suite with one set of limits for all languages. Other judges have time factors but none for memory, so each
+/// language gets the most memory that any does here.
 fn with_one_limit(suite: &Suite, host: &Host) -> Suite {
     let allowed = host.config.languages.iter().map(|language| language.allow(suite.limits).memory);
     let memory = allowed.fold(suite.limits.memory, u64::max).next_multiple_of(MIB);

@@ -16,7 +16,7 @@ use grade_lang::{config::Language, syntax::Syntax};
 
 const FOLDER: &str = "output_validators/validator";
 
-/// Returns the lines that `problem.yaml` needs.
+/// Writes an output validator if one is needed. Returns the lines to add to `problem.yaml`.
 pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, warnings: &mut Vec<String>) -> Result<String> {
     let by_tokens = IcpcFlags { case_sensitive: true, ..IcpcFlags::default() };
     let flags = match (&suite.checking, &suite.problem.judging) {

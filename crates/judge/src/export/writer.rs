@@ -35,7 +35,7 @@ impl<'a> PackageWriter<'a> {
         Ok(Self { path, draft, zip, progress, _draft_folder: draft_folder })
     }
 
-    /// A script, which starts with `#!`, is made executable.
+    /// Adds a file. One that starts with `#!` is made executable.
     pub(super) fn add(&mut self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         self.progress.check()?;
         self.progress.advance(1);

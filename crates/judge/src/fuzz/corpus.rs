@@ -12,7 +12,7 @@ const SMALL_FIRST: u64 = 1500;
 const SMALL_SHARE: f64 = 0.25;
 const MAX_PARENTS: usize = 2000;
 const MAX_PARENT_BYTES: usize = 4000;
-/// A large draft takes much memory, so only so many measures are maximised.
+/// A large input takes much memory, so only this many measures are maximised.
 const MAX_MEASURES: usize = 8;
 
 /// What the search for large inputs tries to maximise.
@@ -20,18 +20,18 @@ const MAX_MEASURES: usize = 8;
 pub(super) enum Measure {
     /// The CPU time of this target.
     Time(usize),
-    /// How often this block of the guide runs.
+    /// How often this block of the instrumented program runs.
     Count(usize),
 }
 
-/// An input, with the place of its group among those being fuzzed.
+/// An input, with the index of its group among those being fuzzed.
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub group: usize,
     pub draft: Arc<Generated>,
 }
 
-/// What a worker is to make next. Making it takes no lock.
+/// Which input a worker is to generate next. It does so without holding the corpus's lock.
 pub(super) enum Step {
     Given(Candidate),
     Small,
@@ -43,11 +43,11 @@ pub(super) enum Step {
 /// What the workers of one search have learned so far.
 #[derive(Default)]
 pub(super) struct Corpus {
-    /// To be tried before any other, from last to first.
+    /// Seed inputs, which are tried before any other, from last to first.
     pub given: Vec<Candidate>,
     pub steps: u64,
     seen: HashSet<blake3::Hash>,
-    /// Inputs that did something new.
+    /// Inputs that showed new behaviour, and are mutated further.
     parents: Vec<Candidate>,
     features: HashSet<(usize, u64)>,
     pub records: BTreeMap<Measure, (u64, Candidate)>,
@@ -88,7 +88,7 @@ impl Step {
 }
 
 impl Corpus {
-    /// `elapsed` is the share of the search's time that has passed.
+    /// Chooses the next step. `elapsed` is the share of the search's time that has passed.
     pub(super) fn step(&mut self, elapsed: f64) -> Step {
         self.steps += 1;
         let turn = self.steps as usize;

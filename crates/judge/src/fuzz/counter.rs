@@ -15,7 +15,7 @@ use grade_lang::{
 use grade_sandbox::{Cancelled, Limits};
 use std::sync::Arc;
 
-/// Counting slows a program down.
+/// The time limit is multiplied by this, as counting slows a program down.
 const SLOWDOWN: u32 = 3;
 
 pub(super) struct CountingBuild {
@@ -30,7 +30,7 @@ pub(super) struct BlockCounter {
 }
 
 impl CountingBuild {
-    /// None where the language cannot count, or the copy does not build.
+    /// Builds the instrumented copy. None where the language cannot be instrumented, or the copy does not build.
     pub(super) fn build(source: &Source, suite: &Suite, host: &Host) -> Result<Option<Self>> {
         let main = MainFile::of(source, host).filter(|_| !suite.problem.is_interactive());
         let Some(instrumented) = main.and_then(|main| main.instrumented(Purpose::Coverage, host)) else {

@@ -29,13 +29,13 @@ pub struct Hardened {
     pub tried: usize,
     /// Each new input once, with what it does: "catches ...", "reaches ...".
     pub found: Vec<(Found, Vec<String>)>,
-    /// What no input was found for.
+    /// The targets and lines for which no input was found.
     pub missed: Vec<String>,
-    /// About an input on which the reference fails.
+    /// The error for an input on which the reference fails.
     pub complaint: Option<String>,
 }
 
-/// What a target is called, and what starts the name of the file that catches it.
+/// A target's name in messages, and the start of the name of the file that catches it.
 struct TargetName {
     title: String,
     purpose: String,
@@ -51,7 +51,8 @@ impl Hardened {
     }
 }
 
-/// Up to half of the time goes to finding out what is missed, and the rest to the search. Shrinking comes on top.
+/// Searches for missing cases. Up to half of `time` goes to finding what is missed, and the rest to the search.
+/// Shrinking takes extra.
 pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
     let began = Instant::now();
     let (mut names, mut targets) = labelled_survivors(suite, host)?;
@@ -99,7 +100,7 @@ pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
         add_heavy(&mut hardened, findings, coverage);
     }
     host.progress.check()?;
-    // The suite may have it already, if time ran out before all of its cases were followed.
+    // The suite may already have an input, if time ran out before the coverage of all its cases was measured.
     hardened.found.retain(|(new, _)| suite.problem.inputs.found.iter().all(|old| old.input != new.input));
     Ok(hardened)
 }
@@ -124,7 +125,7 @@ fn labelled_survivors(suite: &Suite, host: &Host) -> Result<(Vec<TargetName>, Ve
     Ok(survivors.into_iter().flatten().unzip())
 }
 
-/// Some of the short cases, to start from.
+/// Some of the suite's short cases, as seeds for the search.
 fn parents(suite: &Suite) -> Result<Vec<Bytes>> {
     let declared = suite.cases.iter().filter_map(|case| case.declared.as_ref());
     let short: Vec<_> = declared.filter(|input| input.packed_length().is_some_and(|length| length <= 100)).collect();
@@ -159,7 +160,7 @@ fn shrunk_to_reach(block: usize, case: &Case, coverage: &Coverage, fuzzer: &Fuzz
     Some(declaration.shrink(case.declared.as_ref()?, deadline, &mut |input| reaches(input) == Some(true)).into())
 }
 
-/// Where the reference has more to do, a slower method usually has far more.
+/// Adds the inputs on which the reference does the most work, since a slower algorithm usually does far more there.
 fn add_heavy(hardened: &mut Hardened, findings: Findings, coverage: &Coverage) {
     let mut heaviest = findings.heaviest;
     heaviest.retain(|(block, count, _)| *count as f64 >= coverage.most[*block] as f64 * HEAVIER);

@@ -31,7 +31,7 @@ pub(super) struct Fuzzer<'a> {
     pub host: &'a Host,
     pub vocabulary: &'a Vocabulary,
     pub targets: &'a [Target],
-    /// A program that counts its blocks. Inputs on which it does something new are mutated further.
+    /// The instrumented program that guides the search. Inputs that give it new coverage are mutated further.
     pub guide: Option<&'a CountingBuild>,
     /// Inputs to try first, in order.
     pub given: &'a [Bytes],
@@ -77,11 +77,11 @@ struct Shared {
 }
 
 impl Fuzzer<'_> {
-    /// Progress advances by the milliseconds that its workers spend.
+    /// Runs the search. Progress advances by the milliseconds that its workers spend.
     pub(super) fn run(&self) -> Result<Findings> {
         let open = self.suite.groups.iter().enumerate().filter(|(_, group)| !group.exhaustive);
         let declared = open.filter_map(|(index, group)| Some((index, group.declaration.as_ref()?)));
-        // Another seed than learning's, whose inputs have been tried.
+        // The seed differs from the one that learned the cases, whose inputs have been tried already.
         let explore =
             |(index, declaration)| (index, Generator::new(declaration, self.vocabulary, !self.host.config.seed));
         let (groups, generators): (Vec<usize>, Vec<Generator>) = declared.map(explore).unzip();
@@ -177,7 +177,7 @@ impl Worker<'_> {
         for target in 0..self.testers.len() {
             self.test(target, &case, candidate, is_large)?;
         }
-        // A count always takes a cold start, which must not crowd out the targets.
+        // Measuring coverage always needs a fresh process, so it gets at most a third of the time.
         let is_due = self.counting_time * 3 <= self.shared.began.elapsed() || self.testers.iter().all(Option::is_none);
         if is_due || is_large && self.fuzzer.wants_coverage {
             self.count(&case, candidate, is_large)?;
@@ -185,7 +185,7 @@ impl Worker<'_> {
         Ok(())
     }
 
-    /// None where the reference gives no answer.
+    /// The case for a candidate input. None where the reference gives no answer.
     fn case(&mut self, candidate: &Candidate) -> Result<Option<Case>> {
         let input = Bytes::copy_from_slice(&candidate.draft.bytes);
         let length = input.len();

@@ -22,12 +22,14 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    /// None where the reference cannot count. With `wants_counts`, measuring goes on after every block has been reached.
+    /// Measures the reference's coverage. None if it cannot be instrumented. With `wants_counts`, measuring goes on
+    /// after every block has been reached.
     pub fn measure(suite: &Suite, time: Duration, wants_counts: bool, host: &Host) -> Result<Option<Self>> {
         let Some(reference) = &suite.problem.reference else { return Ok(None) };
         let _stage = host.progress.stage("Following the reference", Some(suite.cases.len() as u64));
         let Some(counting) = CountingBuild::build(reference, suite, host)? else { return Ok(None) };
-        // The longest first, which reach the most, and then any first few are spread over the rest.
+        // Long cases go first when counts are wanted. The bit-reversed order spreads any first few cases over the whole
+        // suite.
         let mut order: Vec<usize> = (0..suite.cases.len()).collect();
         let is_short = |case: usize| suite.cases[case].stdin.packed_length().is_none_or(|length| length < 10_000);
         order.sort_by_key(|case| (wants_counts && is_short(*case), case.reverse_bits()));
@@ -75,7 +77,8 @@ pub struct Mutation {
 }
 
 impl Mutation {
-    /// Of the reference's first `most` mutants, those that build. None is started after the deadline.
+    /// Tries the reference's first `most` mutants, skipping those that do not build. None is started after the
+    /// deadline.
     pub fn measure(suite: &Suite, most: usize, deadline: Option<Instant>, host: &Host) -> Result<Self> {
         let mut mutation = Self::default();
         let main = suite.problem.reference.as_ref().and_then(|reference| MainFile::of(reference, host));

@@ -28,7 +28,7 @@ pub struct Stressed {
     pub shrunk_from: Option<usize>,
     /// The length of the shortest input on which the reference was too slow.
     pub too_slow_from: Option<usize>,
-    /// About an input on which the reference fails otherwise.
+    /// The error for an input on which the reference fails in any other way.
     pub complaint: Option<String>,
 }
 
@@ -52,7 +52,7 @@ pub fn stress(job: &Job, options: Options, time: Duration, host: &Host) -> Resul
     fuzz_one(job, options, &given, time, workers, host)
 }
 
-/// Fuzzes each job for `time`, with a worker each. Gives each input found once, with the place of its job.
+/// Fuzzes each job for `time`, with a worker each. Gives each input found once, with the index of its job.
 pub fn stress_all(jobs: &[Job], options: Options, time: Duration, host: &Host) -> Result<Vec<(usize, Found)>> {
     let _stage = host.progress.stage("Searching for failures", Some(time.as_millis() as u64 * jobs.len() as u64));
     let inputs = pool::map(jobs.iter(), host.config.jobs, |job| Ok(fuzz_one(job, options, &[], time, 1, host)?.input))?;

@@ -82,7 +82,7 @@ impl Target {
 }
 
 impl Tester<'_> {
-    /// A failure is always that of a cold run, and so is a pass that `is_timed`.
+    /// Runs the target on a case. A failure always comes from a cold run, and so does a pass if `is_timed`.
     pub(super) fn test(&mut self, case: &Case, is_timed: bool, cancelled: Cancelled<'_>) -> Result<TestResult> {
         let expected = &case.expected;
         let is_plain = self.suite.has_plain_runs(&self.suite.groups[case.group]) && expected.files.is_empty();

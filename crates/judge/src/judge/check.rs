@@ -1,4 +1,4 @@
-//! Holds what a program printed and wrote against what is expected, without a checker.
+//! Compares what a program printed and wrote with what is expected, without a checker.
 
 use crate::{
     case::{Cause, Expected, Observed},
@@ -32,7 +32,7 @@ impl AnswerReader {
         self.recased(&expected.stdout, answer)
     }
 
-    /// What is expected and what there is: in the named file, or else on stdout.
+    /// The expected and the actual text: of the named file, or else of stdout.
     pub(super) fn sides(&self, expected: &Expected, observed: &Observed, file: Option<&str>) -> (Bytes, Bytes) {
         let Some(name) = file else { return (expected.stdout.clone(), self.stdout(expected, observed)) };
         let wanted = expected.files.iter().find(|wanted| wanted.path == name);
@@ -46,7 +46,7 @@ impl AnswerReader {
     }
 }
 
-/// `file` is None for stdout.
+/// Compares one output, and gives the cause if it is wrong. `file` is None for stdout.
 pub(super) fn output(mode: Mode, expected: &[u8], actual: &[u8], file: Option<&str>) -> Option<Cause> {
     if mode.accepts(expected, actual) {
         return None;
@@ -55,7 +55,7 @@ pub(super) fn output(mode: Mode, expected: &[u8], actual: &[u8], file: Option<&s
     Some(Cause::Differs { file: file.map(str::to_owned), only_whitespace })
 }
 
-/// A program that refuses its input may say why on stderr.
+/// Searches the output for a test's pattern. A program that is expected to exit with an error may print it on stderr.
 pub(super) fn pattern(
     pattern: &regex_lite::Regex,
     expected: &Expected,

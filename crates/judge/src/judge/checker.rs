@@ -1,4 +1,4 @@
-//! A problem's own judge of outputs, in either of the two protocols.
+//! Runs a problem's checker or interactor, by the testlib or the ICPC protocol.
 
 use super::{Award, Ruling};
 use crate::{
@@ -31,7 +31,8 @@ pub(super) struct Checker {
 }
 
 impl Checker {
-    /// `candidate` are the limits of the program that it judges, which an interactor has to outlast.
+    /// `candidate` holds the submission's limits. They are added to the checker's own, as an interactor has to outlast
+    /// it.
     pub(super) fn new(
         role: &'static str,
         program: &Executable,
@@ -60,7 +61,7 @@ impl Checker {
         self.runner.sandbox.activity()
     }
 
-    /// A file that has the name of one of the case's own is left out.
+    /// Gives the checker the submission's files, except those named like its own `input`, `answer` and `feedback`.
     pub(super) fn show(&mut self, submitted: &[SourceFile]) {
         let is_free =
             |file: &&SourceFile| !matches!(file.path.split('/').next(), Some("input" | "answer" | "feedback"));
@@ -71,7 +72,8 @@ impl Checker {
         self.feedback.clear();
     }
 
-    /// Captured streams hold the submission's output.
+    /// Starts the checker on a case. `Streams::Captured` holds the submission's output, and pipes make it an
+    /// interactor.
     pub(super) fn start(&mut self, case: &Case, streams: Streams<'_>) -> Result<()> {
         let mut files: Vec<(&str, &[u8])> = vec![("input", &case.invocation.stdin), ("answer", &case.expected.stdout)];
         let streams = match (self.protocol, streams) {
@@ -85,13 +87,13 @@ impl Checker {
             }
             (Protocol::Icpc, streams) => {
                 files.extend(self.submitted.iter().map(|file| (file.path.as_str(), &file.bytes[..])));
-                // The first of these only makes the folder.
+                // This empty file only creates the folder `feedback`.
                 files.push(("feedback/.folder", b""));
                 files.extend(self.feedback.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])));
                 streams
             }
         };
-        // A testlib interactor takes none.
+        // A testlib interactor takes no extra arguments.
         let takes_arguments = self.protocol == Protocol::Icpc || matches!(streams, Streams::Captured(_));
         let arguments = if takes_arguments { &case.expected.check.checker_args[..] } else { &[] };
         self.runner.sandbox.start(Request { arguments, files: &files, streams, limits: self.runner.limits })
@@ -102,7 +104,7 @@ impl Checker {
         self.finish(cancelled)
     }
 
-    /// Any ending that its protocol gives no meaning is the author's fault.
+    /// Waits for the checker's ruling. An exit that its protocol does not define is an error of the problem.
     pub(super) fn finish(&mut self, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let execution = self.runner.sandbox.wait(cancelled)?;
         if execution.overrun(&self.runner.limits, &format!("the {}", self.role))?.is_some() {

@@ -1,4 +1,4 @@
-//! What the facts of a run mean, before its output is looked at.
+//! Finds a failure in how a run ended and what it used, before its output is looked at.
 
 use crate::case::Cause;
 use anyhow::{Result, bail};
@@ -30,7 +30,7 @@ impl Classifier {
         }
     }
 
-    /// `None` for a run that ended with the exit code due, and within its limits.
+    /// Why the run failed. None if it ended with the exit code `exit`, within its limits.
     pub(super) fn classify(&self, execution: &Execution, exit: i32) -> Result<Option<Cause>> {
         if let Some(cause) = self.limit_passed(execution)? {
             return Ok(Some(cause));
@@ -48,13 +48,15 @@ impl Classifier {
         Ok(Some(cause).filter(|cause| cause.verdict() != Verdict::Re || !is_tolerated()))
     }
 
-    /// A program outlives such a thread and exits with 0, so this matters only when its output is wrong.
+    /// The cause if a thread died of an uncaught error. The program still exits with 0, so this is asked only when its
+    /// output is wrong.
     pub(super) fn failed_thread(&self, execution: &Execution) -> Option<Cause> {
         grade_lang::diagnose::shows_failed_thread(execution)
             .then(|| self.ran_out_of_memory(execution).unwrap_or(Cause::ThreadFailed))
     }
 
-    /// Memory and output come before time because they do not depend on the host's speed.
+    /// The limit that the run exceeded. Memory and output come before time, because they do not depend on the host's
+    /// speed.
     fn limit_passed(&self, execution: &Execution) -> Result<Option<Cause>> {
         let limits = &self.limits;
         Ok(Some(match execution.killed {
@@ -104,7 +106,7 @@ impl Classifier {
     }
 }
 
-/// The dynamic loader's complaint, which starts with the program's full path.
+/// The dynamic loader's message about a missing library, if stderr starts with one.
 fn missing_library(execution: &Execution) -> Option<String> {
     let stderr = execution.stderr.text();
     let (program, complaint) = stderr.lines().next()?.split_once(": ")?;

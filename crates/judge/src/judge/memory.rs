@@ -1,6 +1,7 @@
 //! The second run that a group with `sanitize` gives each case that has passed.
 //!
-//! The plain build alone is held to the problem's limits and answers. This one is asked only about memory.
+//! Only the ordinary build is judged by the problem's limits and answers. The sanitized run only looks for memory
+//! errors.
 
 use crate::case::Cause;
 use anyhow::{Result, bail};
@@ -9,11 +10,12 @@ use grade_lang::compile;
 use grade_sandbox::{Ending, Execution, Kill, Limits, Program};
 use std::time::Duration;
 
-/// The `exitcode` in the sanitizers' options in C's `language.yaml`.
+/// The exit code of a sanitizer that found an error, as set by `exitcode` in C's `language.yaml`.
 const FOUND: i32 = 213;
 const SLOWDOWN: u32 = 10;
 const START_UP: Duration = Duration::from_secs(2);
-/// A sanitizer ends in the same way when it is itself in trouble, or its larger frames have filled the stack.
+/// Messages which show that the sanitizer itself failed, or that its larger frames filled the stack. The exit code is
+/// `FOUND` then too.
 const OWN_TROUBLE: [&str; 5] =
     ["has encountered a fatal error", "failed to allocate", "CHECK failed", "out-of-memory", "stack-overflow"];
 /// With this option, LeakSanitizer prints `LEAK_CHECK_LOG` as it starts its check.
@@ -28,7 +30,7 @@ pub(super) fn limits(plain: Limits) -> Limits {
     Limits::new(plain.cpu * SLOWDOWN + START_UP, compile::sanitized_memory(plain.memory), plain.output)
 }
 
-/// An error means that the check could not be made.
+/// The memory error that a sanitized run found, if any. `Err` means that the check could not be made.
 pub(super) fn fault(execution: &Execution, logs_leak_check: bool) -> Result<Option<Cause>> {
     let stderr = execution.stderr.text();
     // The program's own words come before the sanitizer's report.

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 const SHRINK_BUDGET: Duration = Duration::from_secs(5);
 
-/// One program, and the reference to hold it against. Each worker has its own.
+/// One program, and the reference to compare it with. Each worker has its own.
 pub(crate) struct Probe<'a> {
     pub suite: &'a Suite,
     pub judge: Judge,
@@ -24,7 +24,7 @@ pub(crate) struct Probe<'a> {
     host: &'a Host,
 }
 
-/// A case, and what became of it.
+/// A case, and the result of running the program on it.
 #[derive(Clone)]
 pub(crate) struct Attempt {
     pub case: Case,
@@ -36,17 +36,17 @@ impl<'a> Probe<'a> {
         Self::with_judge(suite, Judge::new(suite, executable, host.isolation), host)
     }
 
-    /// Goes on in sandboxes that are already set up.
+    /// A probe that reuses the sandboxes of `judge`.
     pub(crate) fn with_judge(suite: &'a Suite, judge: Judge, host: &'a Host) -> Self {
         Self { suite, judge, oracle: Oracle::new(&suite.problem, suite.limits, host), shrinking_timed_out: false, host }
     }
 
-    /// On one of the suite's cases.
+    /// Runs the program on one of the suite's cases.
     pub(crate) fn on_case(&mut self, case: usize, cancelled: Cancelled<'_>) -> Result<Attempt> {
         self.attempt(self.suite.cases[case].load()?, cancelled)
     }
 
-    /// On any legal input of a group, as its declaration spells it.
+    /// Runs the program on any legal input of a group, spelled as its declaration has it.
     pub(crate) fn on_input(&mut self, declared: &[u8], group: usize, cancelled: Cancelled<'_>) -> Result<Attempt> {
         let case = self.oracle.case(Bytes::copy_from_slice(declared), group)?;
         self.attempt(case, cancelled)
@@ -57,8 +57,8 @@ impl<'a> Probe<'a> {
         Ok(Attempt { case, result })
     }
 
-    /// A smaller legal input that fails in the same way. Passing a limit takes a large input, so only
-    /// wrong answers and crashes are tried.
+    /// A smaller legal input that fails in the same way. Exceeding a limit takes a large input, so only wrong answers
+    /// and crashes are shrunk.
     pub(crate) fn shrink(&mut self, found: &Attempt) -> Option<Attempt> {
         self.shrinking_timed_out = false;
         let group = &self.suite.groups[found.case.group];

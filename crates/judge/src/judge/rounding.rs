@@ -20,7 +20,7 @@ impl Rounding {
         Self(cases.iter().step_by(cases.len() / SAMPLED_CASES + 1).cloned().collect())
     }
 
-    /// For an output that `mode` has rejected. An error means that it may be right.
+    /// Fails if an output that `mode` rejected may be right after all, because the reference rounded its answer.
     pub(super) fn check(&self, mode: Mode, expected: &[u8], actual: &[u8]) -> Result<()> {
         let (Mode::Float(tolerance), false) = (mode, self.0.is_empty()) else { return Ok(()) };
         let mut precision = Precision::default();

@@ -4,7 +4,7 @@ use crate::case::{Cause, Observed};
 use bytes::Bytes;
 use grade_report::record::Verdict;
 
-/// The default accepts.
+/// The decision on one run. The default accepts it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ruling {
     /// None for a run that is accepted.
@@ -12,7 +12,7 @@ pub(crate) struct Ruling {
     pub award: Option<Award>,
     /// A validator's message for the problem's author.
     pub remark: Option<String>,
-    /// The program is to run again, on this.
+    /// The input of the next pass, if a validator asks for one.
     pub(super) next_input: Option<Bytes>,
 }
 

@@ -90,7 +90,8 @@ impl Judge {
         }
     }
 
-    /// An error means that there is no verdict: the host or the problem failed, or the run was cancelled.
+    /// Runs the submission on a case. `Err` means that there is no verdict: the host or the problem failed, or the run
+    /// was cancelled.
     pub(crate) fn run(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
         let mut result = self.run_passes(case, cancelled).map_err(|fault| before.blame(fault))?;
@@ -118,7 +119,7 @@ impl Judge {
         }
     }
 
-    /// Later runs are stopped only at these limits. Rulings still go by the problem's.
+    /// Sets the limits at which later runs are killed. Verdicts are still decided by the problem's limits.
     pub(crate) fn set_run_limits(&mut self, limits: Limits) {
         self.runner.limits = limits;
     }

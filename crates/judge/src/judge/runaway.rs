@@ -1,4 +1,4 @@
-//! Tells an output that nothing printed afterwards could make right.
+//! Recognises runaway output: so much text that nothing printed afterwards could make it right.
 
 use super::Judge;
 use crate::case::Case;
@@ -14,7 +14,8 @@ impl Judge {
         bytes as u64 * PLAUSIBLE_FACTOR + PLAUSIBLE_EXTRA
     }
 
-    /// Goes by the output's start alone, so a run that was cut short there gets the same answer as a whole one.
+    /// Whether the output is too long to be right. Only its start is read, so a run that was cut short gets the same
+    /// answer as a whole one.
     pub(crate) fn output_cannot_match(&self, case: &Case, output: &[u8]) -> bool {
         let Some(start) = output.get(..=Self::longest_plausible_output(case) as usize) else { return false };
         if self.reader.ignores_prompts || self.function.is_some() {

@@ -11,7 +11,8 @@ use grade_lang::{compile::Executable, host::Host};
 use grade_report::record::Verdict;
 use grade_sandbox::{Limits, ShortageCounts};
 
-/// `executable` is the tests' program for the solution. After `max_time_outs`, the rest share the last one's verdict.
+/// Runs the unit tests, which `executable` holds built with the solution. After `max_time_outs` time-outs, the
+/// remaining tests get the last one's verdict.
 pub(crate) fn run_unit_tests(
     tests: &UnitTests,
     solution: &Source,

@@ -19,7 +19,7 @@ const BAEKJOON_COLLECTION: &str = "https://github.com/testcase-ac/testcase-ac";
 pub struct Catalog {
     known: BTreeMap<String, Files>,
     bundled: BTreeMap<String, BundledFiles>,
-    /// Their problems are thousands, so each is looked up when it is named.
+    /// The user's collections. They hold thousands of problems, so each is looked up only when it is named.
     pub collections: Vec<Collection>,
 }
 
@@ -48,12 +48,12 @@ impl Catalog {
         (!is_added).then(|| format!("grade sources add boj {BAEKJOON_COLLECTION}"))
     }
 
-    /// Without those of the collections.
+    /// The ids of the user's own and the bundled problems, without those of the collections.
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.known.keys().map(String::as_str)
     }
 
-    /// An id wins over a folder of the same name, which `./name` still reaches.
+    /// Loads a problem by id or path. An id wins over a folder of the same name, which `./name` still reaches.
     pub fn load(&self, id_or_path: &str) -> Result<Problem> {
         if let Some(files) = self.known.get(id_or_path) {
             let Some(path) = files.folder() else { return Ok(native::load(id_or_path, files)?) };

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// Every path is relative to the problem's folder, with `/` between folders.
+/// A problem's files. Every path is relative to the problem's folder, with `/` between folders.
 #[derive(Clone, Debug)]
 pub enum Files {
     Disk(PathBuf),

@@ -22,7 +22,8 @@ pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ARCHIVE_SUFFIXES.iter().any(|suffix| ending.eq_ignore_ascii_case(suffix)))
 }
 
-/// The paths in `folder` that would give a problem this id, with an archive's suffix in every case.
+/// The paths in `folder` that would give a problem this id: a folder, or an archive with its suffix in any mix of upper
+/// and lower case.
 pub fn places(folder: &Path, id: &str) -> Vec<PathBuf> {
     let spell = |suffix: &str, capitals: u8| -> String {
         let letter =
@@ -70,12 +71,12 @@ pub(super) fn load(id: &str, path: &Path) -> Result<Problem> {
     } else if collection::is_one(&package) {
         collection::load(&package)?
     } else {
-        // Nothing in a plain folder says that its author meant the samples to be all.
+        // A plain folder with only samples and an unused generator is an error: nothing says that its author meant it.
         let problem = plain::load(&package)?;
         unused::beside_samples_alone(&problem, &package).map_or(Ok(problem), Err)?
     };
     problem.origin.warnings.extend(unused::beside_samples_alone(&problem, &package));
-    // The answer to a new input is what a reference prints, and an interactive one prints no answer.
+    // An interactive reference prints no answer, so new inputs cannot be made from the validator.
     let is_interactive =
         problem.is_interactive() || matches!(&problem.judging, Some(Judging::Validator(own)) if own.passes > 1);
     problem.inputs.validator.take_if(|_| is_interactive);
@@ -87,12 +88,12 @@ pub(super) fn load(id: &str, path: &Path) -> Result<Problem> {
     Ok(Problem { id: id.to_owned(), ..problem })
 }
 
-/// Our own format has a `problem.yaml` too.
+/// Whether the package is in the ICPC format. Our own has a `problem.yaml` too, so its keys and folders decide.
 fn is_icpc(package: &Package) -> bool {
     if !package.has(native::FILE_NAME) {
         return ICPC_SIGNS.iter().any(|path| package.has(path));
     }
-    // If it is broken, either loader will say how.
+    // A `problem.yaml` that does not parse is reported by whichever loader gets it.
     let document = Document::read(&package.root().join(native::FILE_NAME)).ok();
     let has = |key: &str| document.as_ref().is_some_and(|document| document.root().get(key).is_some());
     has("problem_format_version")

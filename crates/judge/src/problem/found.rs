@@ -17,7 +17,7 @@ pub struct Found {
 impl Found {
     pub const FOLDER: &str = "found";
 
-    /// `purpose` starts its file's name, and a digest ends it, so that a name stays with its input.
+    /// Names the input's file by `purpose` and a digest, so that the same input always gets the same name.
     pub fn new(purpose: &str, input: Bytes) -> Self {
         let digest = blake3::hash(&input).to_hex();
         Self { name: format!("{}/{purpose}-{}.in", Self::FOLDER, &digest[..8]), input }

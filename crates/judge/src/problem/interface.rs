@@ -14,12 +14,12 @@ use grade_sandbox::NamedStreams;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-/// The default is stdin to stdout, with exit code 0.
+/// How a program gets its input and gives its answer. The default is stdin to stdout, with exit code 0.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub streams: NamedStreams,
     pub args: Args,
-    /// In the working folder of every case.
+    /// Files to put in the working folder of every case.
     pub files: Vec<SourceFile>,
     /// The input is put in a file of this name, and stdin is empty.
     pub input_file: Option<String>,
@@ -32,15 +32,15 @@ pub struct Interface {
     pub ignores_case: bool,
     /// A function is called in place of a program: stdin is the call, and the answer is what it returns.
     pub callee: Option<Callee>,
-    /// Built with the reference and every submission.
+    /// The author's files and drivers that are built with the reference and every submission.
     pub additions: Option<Arc<Additions>>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Args {
-    /// The same in every case.
+    /// The arguments are the same in every case.
     Fixed(Vec<String>),
-    /// Each is a leading line of the declared input.
+    /// The arguments vary: each entry stands for one of the first lines of the declared input.
     Declared(Vec<Arity>),
 }
 
@@ -48,7 +48,7 @@ pub enum Args {
 pub enum Arity {
     /// The line is one argument, spaces and all.
     One,
-    /// Each word of the line is one.
+    /// Each word of the line is one argument.
     List,
 }
 
@@ -59,7 +59,7 @@ impl Default for Args {
 }
 
 impl Args {
-    /// The arguments, and the rest of the input.
+    /// Splits a declared input into the arguments and the rest.
     fn split(&self, declared: &Bytes) -> (Vec<String>, Bytes) {
         let arities = match self {
             Self::Fixed(args) => return (args.clone(), declared.clone()),
@@ -77,7 +77,8 @@ impl Args {
         (args, declared.slice(used..))
     }
 
-    /// The leading lines that stand for these arguments, or why they cannot. The first list takes the spare ones.
+    /// The inverse of `split`: the input lines for these arguments. Arguments beyond the single ones go to the first
+    /// list.
     pub fn lines(&self, args: &[String]) -> Result<String, String> {
         let Self::Declared(arities) = self else { return Ok(String::new()) };
         let single = arities.iter().filter(|arity| **arity == Arity::One).count();
@@ -113,7 +114,7 @@ impl Interface {
         Ok(Invocation { args, ..self.undeclared(input) })
     }
 
-    /// For a written input that no declaration covers.
+    /// The invocation for a written input that no declaration covers.
     pub fn undeclared(&self, input: Bytes) -> Invocation {
         let (args, _) = self.args.split(&Bytes::new());
         let mut files = self.files.clone();
@@ -128,7 +129,7 @@ impl Interface {
         Ok(Test { args: Some(args), files, ..Test::of_input(stdin) })
     }
 
-    /// What a solution's output says, as an answer is stored. Only a function's differs from the output.
+    /// Converts a solution's output to the form in which answers are stored. Only a function's output changes.
     pub fn answer_in(&self, output: Bytes) -> Result<Bytes, Wrong> {
         let Some(callee) = &self.callee else { return Ok(output) };
         callee.signature.answer_of_reference(&output).map(Bytes::from)
@@ -137,12 +138,12 @@ impl Interface {
     /// The inverse of `answer_in`.
     pub fn output_for(&self, answer: Bytes) -> Bytes {
         let Some(callee) = &self.callee else { return answer };
-        // An answer spells a set, a linked list and a tree as it does a list, and a driver does not.
+        // A stored answer spells sets, linked lists and trees as lists, so it is respelled as a driver would print it.
         let reply = callee.signature.answer(&answer).map_or(answer, |value| format!("{value}\n").into());
         Reply::spell(&reply).into()
     }
 
-    /// For the runs of a program in this language.
+    /// The streams and the way of typing input for a program in this language.
     pub fn setting(&self, language: &Language) -> Setting {
         let typing = self.ignores_prompts.then(|| match &language.run.unbuffered {
             Some(environment) => case::Typing::Piped(environment.clone().into_iter().collect()),
@@ -167,7 +168,7 @@ impl Interface {
         adds_nothing && self.writes.is_empty() && !self.exit_codes && !self.ignores_prompts
     }
 
-    /// All of it, for digests.
+    /// Every setting as JSON, for cache keys and the problem's version.
     pub fn terms(&self) -> Value {
         let Self {
             streams,
@@ -181,7 +182,7 @@ impl Interface {
             callee: _,
             additions,
         } = self;
-        // They have the function too.
+        // The digest of `additions` covers the callee's signature too.
         let additions = additions.as_ref().map(|additions| additions.digest().to_string());
         let args = match args {
             Args::Fixed(args) => json!(args),

@@ -55,7 +55,7 @@ impl Package {
         self.complain(path, format!("grade does not support {feature}"))
     }
 
-    /// True of a broken link too, so that it is reported rather than passed over.
+    /// Whether the path exists. A broken link counts, so that it is reported and not skipped.
     pub(super) fn has(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
     }

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 enum Role {
     Input,
     Answer,
-    /// An answer that gives way to `Answer`: beside `1.ans`, `1.out` is often somebody's attempt.
+    /// An answer that is used only if there is no `Answer`: beside `1.ans`, `1.out` is often somebody's attempt.
     Output,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     })
 }
 
-/// A `grader.yaml` beside the cases, such as `grade export` writes, holds wherever the command is run.
+/// Reads a `grader.yaml` beside the cases, such as `grade export` writes. It applies wherever the command is run.
 fn own_settings(package: &Package) -> Result<(Limits, Option<Judging>), Diagnostic> {
     #[derive(Deserialize)]
     struct Stated {
@@ -62,7 +62,7 @@ pub(super) fn has_cases(package: &Package) -> bool {
     })
 }
 
-/// Comparing with the answers would give wrong verdicts where something else was meant to judge.
+/// Refuses a folder with a checker or other problems in it, where a plain comparison would give wrong verdicts.
 fn refuse_if_more_than_data(package: &Package, path: &str) -> Result<(), Diagnostic> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     if matches!(name, "problem.yaml" | "problem.xml") {
@@ -84,7 +84,7 @@ fn is_judge(name: &str) -> bool {
         && (["", "exe", "jar"].contains(&ending) || config::Language::with_suffix(ending).is_some())
 }
 
-/// Each input with its answer, with the numbers in their names in rising order.
+/// Pairs each input with its answer, in the numeric order of their names.
 fn pair(paths: &[String]) -> Result<Vec<(&str, &str)>, (&str, String)> {
     let all: BTreeSet<&str> = paths.iter().map(String::as_str).collect();
     let mut cases: BTreeMap<String, Files> = BTreeMap::new();

@@ -9,12 +9,12 @@ use grade_lang::syntax::search::Feature;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Words with a meaning of their own, and how many letters a slip may change. A slip would be taken for a
-/// function's name, and no program would meet it.
+/// Words that have a meaning of their own in a rule, each with the edit distance within which another word is taken for
+/// a typo of it. A typo would be read as a function's name, and never match.
 const OWN_WORDS: [(&str, usize); 6] =
     [("recursion", 3), ("comprehension", 2), ("function", 1), ("lambda", 1), ("loop", 1), ("while", 1)];
 
-/// It names at least one thing, and nothing that another rule says the opposite of.
+/// A rule on a submission's source. It names at least one feature, and contradicts no other rule.
 #[derive(Clone, Debug)]
 pub struct SourceRule {
     /// One of the features must be used. Otherwise none may be.
@@ -37,14 +37,14 @@ pub struct RuleEntry {
 }
 
 impl SourceRule {
-    /// As in `must not use a loop`.
+    /// The rule in words, as in `must not use a loop`.
     pub fn demand(&self) -> String {
         let features: Vec<String> = self.features.iter().map(Feature::to_string).collect();
         format!("must {}use {}", if self.is_required { "" } else { "not " }, features.join(" or "))
     }
 }
 
-/// `reference` tells a real name from a slip.
+/// Reads and checks the rules. A name that occurs in `reference` is never taken for a typo.
 pub(super) fn read(
     entries: &[RuleEntry],
     document: &Document,
@@ -97,8 +97,8 @@ fn feature(written: &Value, reference: Option<&Source>) -> Result<Feature, Diagn
         let mut words = file.bytes.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
         words.any(|word| word == name.as_bytes())
     });
-    let is_slip = |(word, most): &&(&str, usize)| (1..=*most).contains(&strsim::damerau_levenshtein(name, word));
-    match OWN_WORDS.iter().find(is_slip).filter(|_| !is_real && !name.starts_with(char::is_uppercase)) {
+    let is_typo = |(word, most): &&(&str, usize)| (1..=*most).contains(&strsim::damerau_levenshtein(name, word));
+    match OWN_WORDS.iter().find(is_typo).filter(|_| !is_real && !name.starts_with(char::is_uppercase)) {
         Some((meant, _)) => {
             Err(Diagnostic::new(format!("`{name}` would be taken for a name")).fix(format!("did you mean `{meant}`?")))
         }

@@ -14,7 +14,7 @@ pub struct Scheme {
     /// This scheme is left out unless these earlier cases all passed.
     pub requires: Vec<Range<usize>>,
     pub rule: Rule,
-    /// A higher score is the problem's fault.
+    /// The highest score allowed. A higher one is an error of the problem.
     pub max_score: Option<f64>,
     /// Whether the score keeps every digit. A package's score is rounded, as its sums of shares would miss by a little.
     pub unrounded: bool,
@@ -50,7 +50,7 @@ pub struct Worth {
 /// What becomes of a score that the checker gives to a case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Awards {
-    /// A score from the checker is the problem's fault.
+    /// A score from the checker is an error of the problem.
     #[default]
     Refused,
     Ignored,
@@ -64,7 +64,7 @@ pub enum Awards {
 #[derive(Clone, Debug)]
 pub enum Rule {
     Combine(Combination),
-    /// Reads a line of `VERDICT SCORE` for each part, and prints one for the whole.
+    /// A grader program, which reads a line of `VERDICT SCORE` for each part and prints one for the whole.
     Program {
         source: Source,
         arguments: Vec<String>,
@@ -77,7 +77,7 @@ impl Default for Rule {
     }
 }
 
-/// A scheme that is not accepted scores nothing.
+/// How the parts' scores and verdicts combine. A scheme that is not accepted scores nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Combination {
     pub score: Total,
@@ -140,7 +140,7 @@ impl Combination {
 }
 
 impl Scheme {
-    /// The simplest kind: groups, each a name with its cases and its points, that earn apart from each other.
+    /// The scheme for independent groups, each given as its name, its cases and its points.
     pub fn of_groups(groups: Vec<(String, Range<usize>, f64)>, scoring: Scoring) -> Self {
         let has_points = groups.iter().any(|(.., points)| *points > 0.0);
         let awards = if has_points { Awards::Refused } else { Awards::Ignored };

@@ -1,4 +1,4 @@
-//! The finer terms on which a problem is judged. Most problems leave all of them at their defaults.
+//! The less common settings of a problem. Most problems leave all of them at their defaults.
 
 use super::SourceRule;
 use globset::{GlobBuilder, GlobSet};
@@ -6,16 +6,17 @@ use grade_base::source::{Source, SourceFile};
 use grade_report::record::Verdict;
 use std::{ops::RangeInclusive, time::Duration};
 
-/// `validator input answer feedback/ [arguments] < output`: exit 42 accepts and 43 is WA.
+/// An ICPC output validator, run as `validator input answer feedback/ [arguments] < output`. Exit code 42 accepts, and
+/// 43 is WA.
 #[derive(Clone, Debug)]
 pub struct Validator {
-    /// All must accept.
+    /// The validator programs, all of which must accept.
     pub programs: Vec<Source>,
-    /// It is joined to the submission's stdin and stdout.
+    /// Whether the validator is joined to the submission's stdin and stdout.
     pub interactive: bool,
     /// How often it may have the submission run on one case, by writing `nextpass.in`.
     pub passes: usize,
-    /// It starts in a folder with the submission's files.
+    /// Whether the validator starts in a folder with the submission's files.
     pub sees_submission: bool,
 }
 
@@ -47,12 +48,12 @@ pub struct SourceConstraints {
     pub submit: Vec<String>,
     /// What the code must and must not use.
     pub rules: Vec<SourceRule>,
-    /// The first set that suits the submission's language is used.
+    /// The author's files to compile with a submission. The first set that suits its language is used.
     pub included: Vec<Included>,
 }
 
 impl SourceConstraints {
-    /// None without `submit`. Case is ignored, as it is on most students' systems.
+    /// The compiled `submit` globs, or None without any. Case is ignored, as it is on most students' systems.
     pub fn submit_globs(&self) -> Result<Option<GlobSet>, globset::Error> {
         let mut globs = GlobSet::builder();
         for pattern in &self.submit {
@@ -63,7 +64,7 @@ impl SourceConstraints {
         globs.build().map(|globs| Some(globs).filter(|globs| !globs.is_empty()))
     }
 
-    /// For a language with these file endings.
+    /// The included files for a language with these file endings.
     pub fn included_for(&self, endings: &[String]) -> &[SourceFile] {
         let suits =
             |own: &&Included| own.endings.is_empty() || own.endings.iter().any(|ending| endings.contains(ending));

@@ -12,7 +12,7 @@ pub struct Test {
     pub name: Option<String>,
     pub args: Option<Vec<String>>,
     pub input: TestInput,
-    /// Put in the program's working folder.
+    /// Files to put in the program's working folder.
     pub files: Vec<SourceFile>,
     /// Whether the input may lie outside the declared ranges.
     pub invalid: bool,
@@ -61,7 +61,7 @@ impl Test {
         Self::new(None, TestInput::Stored(Stored::Bytes(input)), None)
     }
 
-    /// Whether the test asks for more than the same input would if it were drawn.
+    /// Whether the test has settings of its own, and so checks more than a generated case with the same input would.
     pub fn has_own_terms(&self) -> bool {
         let is_checked_apart = self.check.matches.is_some() || self.check.hint.is_some() || self.exit.is_some();
         self.invalid || self.args.is_some() || is_checked_apart || !self.files.is_empty() || self.writes.is_some()

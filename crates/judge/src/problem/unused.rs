@@ -1,4 +1,5 @@
-//! Notices a problem's programs that its format gave us no way to use. Without them its cases may be far too few.
+//! Notices generators, validators and references that the problem's format left unused, so that its cases may be far
+//! too few.
 
 use super::{Problem, package::Package};
 use grade_base::diagnostic::Diagnostic;

@@ -28,7 +28,8 @@ use std::{fs, sync::Arc};
 #[derive(Clone, Debug)]
 pub struct UnitTests {
     pub file: SourceFile,
-    /// They are in another language than the solutions, whose files they find in their working folder.
+    /// Whether the tests are in another language than the solutions, whose files they then find in their working
+    /// folder.
     pub are_foreign: bool,
     pub listing: Listing,
 }
@@ -36,21 +37,21 @@ pub struct UnitTests {
 /// What the run of the reference showed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
-    /// In the order that they ran, without those that were skipped. There is at least one.
+    /// The tests in the order that they ran, without those that were skipped. There is at least one.
     pub tests: Vec<Listed>,
-    /// The end of a run can be told from an early exit.
+    /// Whether the run printed the end marker, by which a complete run can be told from an early exit.
     is_sealed: bool,
-    /// One of our runners gave the results, so nothing that is merely printed is one.
+    /// Whether one of our own runners gave the results. Other printed text is then never taken for a result.
     #[serde(default)]
     is_by_runner: bool,
-    /// The run ended with exit code 0, as any should in which no test fails.
+    /// Whether the run ended with exit code 0, as every run without a failed test then should.
     #[serde(default)]
     has_succeeded: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listed {
-    /// Finds it in another run. Several may share one.
+    /// Identifies the test in another run. Several tests may share a key.
     key: String,
     pub name: String,
     /// How many of its subtests or arguments are skipped.
@@ -59,7 +60,8 @@ pub struct Listed {
 }
 
 impl UnitTests {
-    /// `reference` has its problem's additions. `limits` are for one test.
+    /// Runs the tests on the reference, which must pass them all. `reference` includes its problem's additions, and
+    /// `limits` are for one test.
     pub fn check(file: &SourceFile, reference: &Source, limits: Limits, host: &Host) -> Result<Self> {
         let language = |source: &Source| {
             Ok::<_, Diagnostic>(compile::language_of(source, host)?.map(|own| (own.name, own.syntax)))
@@ -79,7 +81,7 @@ impl UnitTests {
         Ok(tests)
     }
 
-    /// All that the reference showed, for those who will not have it.
+    /// The list of tests as JSON, for a student's copy of the problem, which has no reference.
     pub fn recorded(&self) -> Result<serde_json::Value> {
         Ok(serde_json::to_value((self.are_foreign, &self.listing))?)
     }
@@ -90,7 +92,7 @@ impl UnitTests {
         Ok(Self { file: file.clone(), are_foreign, listing })
     }
 
-    /// What is built to test a solution, which has its problem's additions.
+    /// The source to build in order to test `solution`, which includes its problem's additions.
     pub fn program(&self, solution: &Source, host: &Host) -> Source {
         if is_project(solution) {
             return solution.clone();
@@ -105,7 +107,7 @@ impl UnitTests {
         }
     }
 
-    /// The working folder of foreign tests. A solution of one file has the reference's name there.
+    /// The working folder for tests in another language. A solution of one file has the reference's name there.
     fn foreign_files(&self, solution: &Source) -> Vec<SourceFile> {
         let additions = solution.additions.as_deref().cloned().unwrap_or_default();
         let mut files = solution.files.clone();

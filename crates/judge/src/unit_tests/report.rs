@@ -8,7 +8,8 @@ use super::{
 #[derive(Debug, Default)]
 pub(super) struct Report {
     pub tests: Vec<Reported>,
-    /// Our own runner gave the results, each with the seal, so they hold however the run ended.
+    /// Whether our own runner gave the results. Each then carries the run's secret token, and holds however the run
+    /// ended.
     pub is_by_runner: bool,
     /// The test that had started when the run ended.
     pub running: Option<String>,
@@ -18,17 +19,18 @@ pub(super) struct Report {
     pub unloaded: Option<String>,
     /// A library that the tests need and the host does not have, and how to install it.
     pub lacks: Option<(String, String)>,
-    /// The tests came to their own end.
+    /// Whether the tests ran to their end, and printed the end marker.
     pub is_sealed: bool,
 }
 
 impl Report {
-    /// `documents` are the XML files that the run left.
-    pub(super) fn read(stdout: &str, seal: &str, documents: &[String]) -> Self {
+    /// Parses a run's results. `token` marks our runner's lines on stdout, and `documents` are the XML files that the
+    /// run left.
+    pub(super) fn read(stdout: &str, token: &str, documents: &[String]) -> Self {
         let mut report = Self::default();
         let mut printed = String::new();
         for line in stdout.lines() {
-            match line.strip_prefix(seal).and_then(|rest| serde_json::from_str(rest).ok()) {
+            match line.strip_prefix(token).and_then(|rest| serde_json::from_str(rest).ok()) {
                 Some(message) => report.take(message),
                 None => printed.extend([line, "\n"]),
             }
@@ -38,7 +40,7 @@ impl Report {
         }
         if !report.is_by_runner {
             let in_files: Vec<Reported> = documents.iter().flat_map(|document| xml::read(document)).collect();
-            // A solution may have written either, so neither hides the other's failures.
+            // A solution could forge either the printed XML or the files, so the failures in both count.
             report.tests = xml::read(&printed);
             report.tests.retain(|test| !in_files.contains(test));
             report.tests.extend(in_files);

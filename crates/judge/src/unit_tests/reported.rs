@@ -3,9 +3,9 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
     Pass,
-    /// By an assertion.
+    /// An assertion failed.
     Fail,
-    /// By any other error.
+    /// The test ended with any other error.
     Error,
     Skip,
 }

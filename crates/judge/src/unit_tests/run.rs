@@ -1,4 +1,4 @@
-//! Runs the tests on a solution, again from where a crash or a time-out stopped them.
+//! Runs the tests on a solution, and restarts them after a test that crashed or timed out.
 
 use super::{
     Listed, Listing, UnitTests,
@@ -34,7 +34,7 @@ pub(crate) enum Ran {
         verdict: Verdict,
         message: String,
     },
-    /// The run ended before its result. The way that it ended says why.
+    /// The run ended before the test had a result. The way that it ended says why.
     Interrupted,
 }
 
@@ -71,12 +71,12 @@ impl<'a> Tester<'a> {
     }
 
     pub(super) fn run_once(&mut self, done: &[String]) -> Result<(Report, Execution)> {
-        let seal = format!("{:016x}", RandomState::new().hash_one(()));
-        let invocation = Invocation { stdin: format!("{seal}\n{}", done.join("\n")).into(), ..Invocation::default() };
+        let token = format!("{:016x}", RandomState::new().hash_one(()));
+        let invocation = Invocation { stdin: format!("{token}\n{}", done.join("\n")).into(), ..Invocation::default() };
         let execution = self.runner.run(&invocation, &[], &|| self.host.progress.is_interrupted())?.execution;
         self.host.progress.check()?;
         let documents = if execution.killed.is_none() { self.documents()? } else { Vec::new() };
-        Ok((Report::read(&String::from_utf8_lossy(&execution.stdout), &seal, &documents), execution))
+        Ok((Report::read(&String::from_utf8_lossy(&execution.stdout), &token, &documents), execution))
     }
 
     /// The XML files that the run wrote. One that was handed in is no report.
@@ -135,7 +135,8 @@ impl<'a> Tester<'a> {
                 || time_outs >= max_time_outs
                 || done.len() > 2 * listed.len() + 100;
 
-            // With no seal, an exit code that goes with a reported failure is an end too. A shell's is higher for a crash.
+            // Without an end marker, a run is complete if it reports a failure and exits with a code below 128. A
+            // shell's code for a crash is higher.
             let has_ended = if self.tests.listing.is_sealed {
                 report.is_sealed && execution.succeeded()
             } else {
@@ -198,8 +199,8 @@ fn failed(message: &str) -> Ran {
     Ran::Failed { verdict: Verdict::Wa, message: message.to_owned() }
 }
 
-/// Where a key is reported more often than it is listed, the failures count first. The failure of a test's parent
-/// counts for the test.
+/// The result of the listed test at `index`. If its key is reported more often than it is listed, the failures count
+/// first. The failure of a test's parent counts for the test.
 fn result_of(index: usize, listing: &Listing, report: &Report) -> Option<Ran> {
     let test = &listing.tests[index];
     let count = |tests: &[Listed]| tests.iter().filter(|other| other.key == test.key).count();
@@ -214,7 +215,8 @@ fn result_of(index: usize, listing: &Listing, report: &Report) -> Option<Ran> {
     }
     let own = namesakes.get(count(&listing.tests[..index])).copied();
     let parent = report.tests.iter().find(|other| other.has_failed() && other.holds(&test.key));
-    // A report may give a fixture's failure a name of its own. Where no listed test fails, the last one does for it.
+    // A report may give a fixture's failure a name of its own. If no listed test fails, that failure goes to the last
+    // one.
     let mut failures = report.tests.iter().filter(|other| other.has_failed());
     let is_listed = |other: &Reported| listing.tests.iter().any(|test| test.key == other.key || other.holds(&test.key));
     let is_last = index + 1 == listing.tests.len() && !goes_by_name;

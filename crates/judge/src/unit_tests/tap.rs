@@ -12,7 +12,8 @@ static RESULT: LazyLock<Regex> = LazyLock::new(|| {
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(?:^|\s)#\s*(skip|todo|time=)").expect("the pattern is valid"));
 
-/// A test that has subtests is left out for them. Where it fails or is skipped and none of them fails, they all share that.
+/// Parses a TAP stream. A test with subtests is replaced by them. If it fails or is skipped and none of them fails,
+/// they all get its status.
 pub(super) fn read(stream: &str) -> Vec<Reported> {
     let mut tests: Vec<Reported> = Vec::new();
     // The indentation of the last result, and whether the lines after it are still about it.
@@ -71,7 +72,8 @@ fn result(is_ok: bool, number: Option<&str>, rest: &str, indent: usize) -> Repor
     } else {
         Status::Fail
     };
-    // A failing test may say more than a passing one, so it goes by its number. Subtests each count from 1.
+    // A test is identified by its number, as its description may change when it fails. Subtests each count from 1, so
+    // they go by description.
     let key = number.filter(|_| indent == 0).unwrap_or(description).to_owned();
     let name =
         if description.is_empty() { format!("test {}", number.unwrap_or_default()) } else { description.to_owned() };
@@ -93,7 +95,7 @@ fn message_in(yaml: &[&str]) -> String {
     block.filter(|line| !line.is_empty()).copied().collect::<Vec<_>>().join("\n")
 }
 
-/// None with subtests, which the plan does not count.
+/// The number of tests in the TAP plan. None with subtests, which the plan does not count.
 pub(super) fn planned(stream: &str) -> Option<usize> {
     let mut plans = stream.lines().filter(|line| line.trim_start().starts_with("1.."));
     let only = plans.next().filter(|_| plans.next().is_none())?;

@@ -11,7 +11,7 @@ use grade_report::record::{Outcome, Points, Verdict};
 const SCORE_TOLERANCE: f64 = 1e-6;
 
 pub(super) struct UnmetExpectation {
-    /// Completes "should ...".
+    /// What was expected, worded to follow "should".
     pub wanted: String,
     /// A case that did not run might yet meet the expectation.
     pub is_open: bool,

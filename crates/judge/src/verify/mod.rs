@@ -63,7 +63,7 @@ impl Check {
     }
 }
 
-/// A `Diagnostic` means that the problem is too broken to check any further.
+/// Runs every check. An `Err` with a `Diagnostic` means that the problem is too broken to check any further.
 pub fn verify(suite: &Arc<Suite>, passed: Passed, is_quick: bool, host: &Host) -> Result<Vec<Check>> {
     let warning = |warning: &Diagnostic| Check::of(Kind::Problem, Status::Warning, "folder", warning.clone());
     let mut checks: Vec<Check> = suite.problem.origin.warnings.iter().map(warning).collect();

@@ -67,7 +67,7 @@ pub(super) fn grade_all(suite: &Arc<Suite>, mut passed: Passed, host: &Host) -> 
     Ok(checks)
 }
 
-/// The results are in the order of the sources.
+/// Grades the sources, and returns the results in the same order.
 fn run(sources: &[&Source], options: Options, suite: &Arc<Suite>, host: &Host) -> Result<Vec<Finished>> {
     let cases = (sources.len() * suite.cases.len()) as u64;
     let _stage = host.progress.stage(format!("Verifying {}", suite.problem.id), Some(cases));
@@ -75,7 +75,7 @@ fn run(sources: &[&Source], options: Options, suite: &Arc<Suite>, host: &Host) -
     engine::grade_in_order(jobs, options, host)
 }
 
-/// `assess` is asked only about a program that got a verdict, and need not name it.
+/// The check for one graded program. `assess` is called only if it got a verdict, and need not fill in the subject.
 fn graded(
     kind: Kind,
     source: &Source,
@@ -151,7 +151,7 @@ fn unsteady_case(suite: &Suite, host: &Host) -> Result<Option<usize>> {
         match answer().and_then(|first| Ok(first == answer()?)) {
             Ok(true) => {}
             Ok(false) => return Ok(Some(case.number)),
-            // The complaint quotes the case, and grading the reference shows the failure too.
+            // The error would quote a hidden case, and grading the reference shows the failure too.
             Err(error) if error.is::<Diagnostic>() && suite.is_hidden(index) => {}
             Err(error) => return Err(error),
         }

@@ -16,7 +16,7 @@ const MIN_CASES: usize = 20;
 const MUTANTS: usize = 16;
 const COVERAGE_TIME: Duration = Duration::from_secs(15);
 
-/// Gives no checks where every input is run. `is_quick` leaves out what takes a compiler.
+/// Checks the strength of the generated cases, unless every input is run. `is_quick` leaves out coverage and mutants.
 pub(super) fn checks(suite: &Suite, is_quick: bool, host: &Host) -> Result<Vec<Check>> {
     let is_drawn = suite.groups.iter().any(|group| group.declaration.is_some() && !group.exhaustive);
     if !is_drawn || suite.problem.is_interactive() {
@@ -86,7 +86,7 @@ fn lines(coverage: &Coverage, suite: &Suite) -> Check {
     check(format!("{cases} reaches {noun} {} of the reference", lines.join(", "))).fix(&harden_fix(suite))
 }
 
-/// A surviving mutant is no warning, since many mutants are equivalent to the reference.
+/// Reports the mutants. One that survives is no warning, since many are equivalent to the reference.
 fn mutants(mutation: &Mutation, suite: &Suite) -> Option<Check> {
     let total = mutation.caught + mutation.survivors.len();
     let mut message = format!("{} of {} caught", mutation.caught, counted(total, "mutant"));

@@ -51,7 +51,7 @@ fn message_of(report: &Captures) -> String {
     in_library.fold(report["error"].to_owned(), |message, frame| message + "\n" + frame)
 }
 
-/// `frames` are the student's, the innermost first.
+/// The finding for an error message that the tables know. `frames` are in the student's code, the innermost first.
 pub(crate) fn known_error(message: &str, frames: &[Place]) -> Option<Finding> {
     let (error, pattern, found) = look_up(message)?;
     let place = if error.kind == Mistake::EndlessRecursion { most_repeated(frames) } else { frames.first() };
@@ -63,7 +63,7 @@ fn sentence(template: &str, pattern: &Regex, found: &Captures, message: &str) ->
     let value = |name: &str| match name {
         "valid" => Some(valid_indexes(group("size")?.parse().ok()?)),
         "error" => message.lines().next().map(str::to_owned),
-        // An unsigned index that went below zero.
+        // An unsigned index that wrapped below zero is shown as negative.
         "index" => {
             group(name).map(|index| index.parse::<u64>().map_or(index.into(), |index| (index as i64).to_string()))
         }

@@ -37,7 +37,8 @@ impl<'a> OwnFiles<'a> {
         Self { handed_in: handed_in.collect(), staged }
     }
 
-    /// A line is the student's if a file of theirs has it at the same number. A driver's or a teacher's has not.
+    /// Finds a compiled line in the student's files, by its number and text. None for a line of a driver or of the
+    /// teacher's.
     pub(crate) fn place(&self, staged_name: &str, line: usize) -> Option<Place> {
         let index = line.checked_sub(1)?;
         let staged = self.staged.iter().find(|file| file.path == staged_name)?;

@@ -9,13 +9,14 @@ use super::{
 /// A program counts no more blocks than this.
 const MAX_BLOCKS: usize = 400;
 const MAX_COMPARISONS: usize = 100;
-/// The outcome of a comparison, and that with its operands swapped, tell less from equal from greater.
+/// Counters for each comparison: its two outcomes, times those with the operands swapped. Together they tell less,
+/// equal and greater apart.
 const OUTCOMES: usize = 4;
 /// An operand with only these symbols and calls has no effects, and so may be evaluated again.
 const PURE_SYMBOLS: [&str; 16] = ["+", "-", "*", "/", "//", "%", "&", "|", "^", "(", ")", "[", "]", ".", "->", "::"];
 const PURE_CALLS: [&str; 4] = ["len", "size", "length", "abs"];
 
-/// A copy of a program that counts.
+/// A copy of a program, instrumented to count its blocks and comparisons.
 pub struct CountedSource {
     pub source: Vec<u8>,
     /// For each counter, the line of its block's first statement or of its comparison.
@@ -35,7 +36,8 @@ enum Start<'a> {
 }
 
 impl Tree<'_> {
-    /// The two templates are those of a language's `counting`.
+    /// Instruments the program. `statement` and `comparison` are the templates under `counting` in its language's
+    /// settings.
     pub fn counting(&self, statement: &str, comparison: Option<&str>) -> CountedSource {
         let mut insertions: Vec<(usize, String)> = Vec::new();
         let mut closings: Vec<(usize, String)> = Vec::new();

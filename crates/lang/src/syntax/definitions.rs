@@ -10,9 +10,9 @@ pub struct Definition {
     /// The modules and classes that the function lies in, outermost first.
     pub owners: Vec<String>,
     pub package: Option<String>,
-    /// The innermost owner is a class.
+    /// Whether the innermost owner is a class.
     pub is_method: bool,
-    /// None where the source does not show them, as for a variable that holds a function.
+    /// The parameters. None where the source does not show them, as for a variable that holds a function.
     pub parameters: Option<Vec<Declared>>,
     /// The result's type, under the function's name.
     pub result: Declared,

@@ -6,11 +6,11 @@ use super::{Declared, Definition, Node, Tree};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Comment,
-    /// With its prefix and quotes. Code that is interpolated lies beneath it.
+    /// A string literal, with its prefix and quotes. Code that is interpolated lies beneath it.
     String,
     Character,
     Number,
-    /// Of a variable, function, field, type or module.
+    /// The name of a variable, function, field, type or module.
     Name,
     /// Any other token of letters, such as `while` or `true`.
     Keyword,

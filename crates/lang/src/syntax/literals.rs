@@ -1,9 +1,9 @@
-//! The numbers and texts that a program spells out, and how much it decides.
+//! The literals in a program, and the number of its decisions. Both guide the making of cases.
 
 use super::{Kind, Node, Tag, Tree};
 
 const COMPARISONS: [&str; 8] = ["<", "<=", ">", ">=", "==", "!=", "===", "!=="];
-/// Beside one of these, a literal is most likely tested for.
+/// A literal next to one of these tokens is most likely compared with the input.
 const TESTS: [&str; 7] = ["in", "case", "=>", "->", "%", "..=", ".."];
 /// Parts of the names of calls whose literals are output or formats.
 const PRINTERS: [&str; 6] = ["print", "puts", "write", "scan", "log", "format"];
@@ -15,8 +15,8 @@ pub enum Literal {
 }
 
 impl Tree<'_> {
-    /// The literals that the program tests for come first, and those that it prints last. A formula of
-    /// literals, such as `60 * 60`, counts as one more.
+    /// The program's literals: those that it compares with first, and those that it prints last. A formula of literals,
+    /// such as `60 * 60`, counts as one more.
     pub fn literals(&self) -> Vec<Literal> {
         let tokens: Vec<Node> = self.tokens().filter(|token| !is_in_import(*token)).collect();
         let mut ranked = Vec::new();
@@ -66,7 +66,7 @@ fn is_in_import(token: Node) -> bool {
 }
 
 fn rank(literal: &Literal, token: Node, beside: &[Node]) -> u8 {
-    // Small inputs are full of these anyway.
+    // Small inputs are full of the integers from -2 to 2 anyway.
     if matches!(literal, Literal::Number(number) if number.abs() <= 2.0 && number.fract() == 0.0) {
         return 2;
     }

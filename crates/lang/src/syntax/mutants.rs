@@ -33,7 +33,7 @@ const WORDS: [(&str, &str); 11] = [
     ("all", "any"),
 ];
 
-/// One token and what takes its place. The result may not compile, and may mean the same.
+/// One token and its replacement. The mutated program may not compile, or may be equivalent to the original.
 #[derive(Clone, Debug)]
 pub struct Mutant {
     pub line: usize,

@@ -61,13 +61,13 @@ impl<'a> Node<'a> {
 
 /// A module, header or item that a file asks for.
 pub struct Import {
-    /// As it is written, with `/` between its parts: `os/path`, `./lib.js`, `stdio.h`.
+    /// The imported path, with `/` between its parts: `os/path`, `./lib.js`, `stdio.h`.
     pub path: String,
     pub line: usize,
 }
 
 impl Tree<'_> {
-    /// `from a import b` gives both `a` and `a/b`, as `b` may be a module too.
+    /// The file's imports. `from a import b` gives both `a` and `a/b`, as `b` may be a module too.
     pub fn imports(&self) -> Vec<Import> {
         let mut imports = Vec::new();
         for node in self.nodes() {

@@ -45,7 +45,8 @@ impl Outline {
 
     fn read_tree(&mut self, tree: &Tree) {
         let tokens: Vec<_> = tree.tokens().collect();
-        // By tokens, so that a file with a syntax error is still the program, and gets its CE.
+        // `main` is looked for among the tokens, so that a file with a syntax error is still taken for the program, and
+        // gets CE.
         let is_main = |at: usize| {
             let is_member = at > 0 && tokens[at - 1].is(".");
             self.syntax.0.files.main_functions.iter().any(|name| tokens[at].is(name))
@@ -72,7 +73,7 @@ impl Outline {
     fn read_words(&mut self, text: &str) {
         self.names = words(text).collect();
         self.has_main = self.syntax.starts_at_main().then(|| self.names.contains("main"));
-        // Any of its names may be one that it defines.
+        // Without a grammar, any name in the file may be one that it defines.
         self.functions.clone_from(&self.names);
         for line in text.to_lowercase().lines().filter(|line| !line.trim_start().starts_with(['#', '/', '-'])) {
             if words(line).any(|word| IMPORT_WORDS.contains(&word.as_str())) {
@@ -132,7 +133,7 @@ fn words(text: &str) -> impl Iterator<Item = String> {
     parts.filter(|word| !word.is_empty()).map(str::to_owned)
 }
 
-/// `a/b/c`, `b/c` and `c`.
+/// A path and each of its shorter ends: `a/b/c`, `b/c` and `c`.
 fn tails(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |tail| Some(tail.split_once('/')?.1))
 }

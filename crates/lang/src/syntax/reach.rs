@@ -1,4 +1,5 @@
-//! Which functions of a whole program can run. It goes by names alone, so in doubt a function can.
+//! Which functions of a whole program are reachable. Only names are compared, and in doubt a function counts as
+//! reachable.
 
 use super::{
     Kind, Node, Tag,
@@ -10,7 +11,8 @@ use std::collections::{HashMap, HashSet};
 const CALLED_FROM_OUTSIDE: &str =
     "main _tmain init constructor toString toJSON valueOf equals hashCode compareTo compare run next";
 
-/// `callers` is the code that a problem builds with the program, which may call any function that it names.
+/// The indices of the reachable functions. `callers` is the problem's own code that is built with the program, and may
+/// call any function that it names.
 pub(super) fn reachable(usage: &Usage, callers: &[&[u8]]) -> HashSet<usize> {
     let variables = usage.words.iter().filter(|word| word.is_variable);
     let variables: HashSet<_> = variables.map(|word| (word.file, word.within, word.node.bytes())).collect();

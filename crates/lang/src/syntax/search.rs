@@ -29,7 +29,7 @@ pub enum Feature {
     Function,
     Import,
     Operator(String),
-    /// As it was written, such as `sorted`, `Arrays.sort`, `string.h` or `while`.
+    /// A name as the rule spells it, such as `sorted`, `Arrays.sort`, `string.h` or `while`.
     Name(String),
 }
 
@@ -56,7 +56,7 @@ impl FromStr for Feature {
 }
 
 impl Feature {
-    /// As problem.yaml spells it.
+    /// The feature as `problem.yaml` spells it.
     pub fn key(&self) -> &str {
         match self {
             Self::Loop => "loop",
@@ -86,7 +86,7 @@ fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split(['.', ':', '/']).filter(|part| !part.is_empty())
 }
 
-/// Where something was found: the file's place among those given, and the line.
+/// Where something was found: the file's index among those given, and the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub file: usize,
@@ -150,8 +150,8 @@ impl<'a> Search<'a> {
         Self { trees, files, usage, ignored, ignores_top_level, reachable }
     }
 
-    /// The feature's first use. With `surely`, one that may be the program's own name or another library's is passed over.
-    /// Without it, so is one in a function that nothing calls.
+    /// The feature's first use. With `surely`, a use is skipped if it may be the program's own name or another
+    /// library's. Without it, a use in an unreachable function is skipped.
     pub fn find(&self, feature: &Feature, surely: bool) -> Option<Place> {
         let runs = |word: &Word| surely || word.within.is_none_or(|function| self.reachable.contains(&function));
         match feature {
@@ -234,7 +234,7 @@ impl<'a> Search<'a> {
     fn first_node(&self, runs: impl Fn(&Word) -> bool, test: impl Fn(Node) -> bool) -> Option<Place> {
         for (file, (_, tree)) in self.trees.iter().enumerate() {
             for node in live_nodes(tree).filter(|node| test(*node)) {
-                // It counts if its first word does.
+                // A node counts if its first word does.
                 let start = (file, node.range().start);
                 let first = self.usage.words.partition_point(|word| (word.file, word.node.range().start) < start);
                 if self.usage.words.get(first).is_some_and(|word| self.counts(word) && runs(word)) {

@@ -2,7 +2,8 @@
 
 use super::{Kind, Node, Syntax, Tag, Tree};
 
-/// The text with each such space outside its literals and comments made plain, and their number. None if it has none.
+/// Replaces each such space outside literals and comments with a plain one. Returns the text and their number, or None
+/// if there are none.
 pub fn plain_spaces(text: &str, syntax: Syntax) -> Option<(String, usize)> {
     // The grammars refuse them too, so all are replaced, and then those in literals are put back.
     let mut plain = String::with_capacity(text.len());

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 /// How far up the tree a token's statement is looked for.
 const MAX_CLIMB: usize = 40;
 const SEPARATORS: [&str; 3] = [";", "{", "}"];
-/// Left out, so that a loop's condition reads the same in every form of loop.
+/// Tokens that are left out, so that a loop's condition reads the same in every form of loop.
 const FILLERS: [&str; 7] = ["(", ")", ":", "for", "while", "do", "loop"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct Word<'a> {
 
 /// A simple statement, or the head of a compound one. It has at least one word.
 pub struct Statement<'a> {
-    /// The place of its file among the program's.
+    /// The index of its file among the program's.
     pub file: usize,
     pub first_line: usize,
     pub last_line: usize,
@@ -73,7 +73,7 @@ impl<'a> Statements<'a> {
     }
 }
 
-/// A name is a library's if the program only ever calls it, and does not define it.
+/// The names that the author chose. A name that the program only calls, and never defines, is a library's.
 fn own_names<'a>(trees: &'a [Tree<'a>]) -> HashSet<&'a [u8]> {
     let mut names = HashSet::new();
     for tree in trees {

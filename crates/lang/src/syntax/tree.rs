@@ -25,7 +25,7 @@ pub struct Tree<'a> {
     pub source: &'a [u8],
     /// False when part of the file did not fit the grammar. Macros and new syntax do that to valid programs too.
     pub is_clean: bool,
-    /// In source order, each before its descendants. The first is the root.
+    /// The nodes in source order, each before its descendants. The first is the root.
     nodes: Vec<NodeData>,
 }
 
@@ -43,7 +43,8 @@ struct NodeData {
 }
 
 impl<'a> Tree<'a> {
-    /// None without a grammar, and for a file of more than 1 MB, nested more than 2,000 deep or too garbled to parse.
+    /// Parses a file. None without a grammar, and for a file of more than 1 MB, nested more than 2,000 deep or too
+    /// garbled to parse.
     pub fn parse(source: &'a [u8], syntax: Syntax) -> Option<Self> {
         let grammar = syntax.0.grammar?;
         if source.len() > MAX_BYTES || (grammar.crashes_parser)(source) {
@@ -202,7 +203,7 @@ impl<'a> Node<'a> {
         self.bytes() == text.as_bytes()
     }
 
-    /// Where it starts, from 1.
+    /// The line on which the node starts, from 1.
     pub fn line(self) -> usize {
         self.data().line as usize
     }
@@ -211,7 +212,7 @@ impl<'a> Node<'a> {
         (self.index > 0).then(|| self.at(self.data().parent))
     }
 
-    /// From its parent up to the root.
+    /// The node's ancestors, from its parent up to the root.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(self.parent(), |node| node.parent())
     }

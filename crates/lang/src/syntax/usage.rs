@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 /// No call is compared with more definitions of one name.
 const MAX_NAMESAKES: usize = 16;
 const OWN_OBJECT: [&str; 4] = ["this", "self", "Self", "cls"];
-/// How the names of the methods start that call a lambda, where brackets alone do not.
+/// Prefixes of the methods that call a lambda, as in `f.apply(1)`, in languages where `f(1)` does not.
 const APPLYING: [&str; 7] = ["apply", "accept", "test", "call", "invoke", "run", "get"];
 
 /// One name or keyword in the code.
@@ -23,7 +23,7 @@ pub(super) struct Word<'a> {
     pub is_applied: bool,
     /// The program introduces the name here.
     pub is_bound: bool,
-    /// The same, and it is not the name of a function.
+    /// The program introduces the name here, and not as a function's.
     pub is_variable: bool,
     /// The innermost function with a name that it stands in.
     pub within: Option<usize>,
@@ -196,7 +196,7 @@ impl<'a> Usage<'a> {
                 callers[target].push(caller);
             }
         }
-        // What is left when functions that call nothing are taken away, again and again, leads into a circle.
+        // Functions that call nothing are removed again and again. Any that remain lead into a cycle of calls.
         let mut left: Vec<usize> = calls.iter().map(Vec::len).collect();
         let mut finished: Vec<usize> = (0..left.len()).filter(|function| left[*function] == 0).collect();
         while let Some(function) = finished.pop() {
@@ -305,7 +305,8 @@ fn is_member(function: Node, name: Node) -> bool {
         || function.field("receiver").is_some()
 }
 
-/// False only where the numbers of parameters and arguments can be told, and do not fit.
+/// Whether the function may take the arguments of the call at `name`. False only where both can be counted, and do not
+/// fit.
 fn takes_arguments(function: &Function, name: Node) -> bool {
     let call = name.ancestors().take(4).find(|outer| outer.kind() == Kind::Call && outer.callee() == Some(name));
     let Some(arguments) = call.and_then(|call| call.field("arguments")) else { return true };

@@ -21,7 +21,8 @@ fn readable(language: &Language) -> impl Iterator<Item = PathBuf> {
     language.tools.readable.iter().flat_map(|pattern| tool::matching_paths(pattern))
 }
 
-/// Changes when a library does: one under `readable`, or one in a system folder that a command or a variable names.
+/// A fingerprint of the language's libraries: those under `readable`, and those in a system folder that a command or a
+/// variable names.
 pub(super) fn fingerprint(language: &Language) -> String {
     let arguments =
         language.build.command.iter().chain([&language.run.command]).flat_map(|command| command.0.iter().skip(1));

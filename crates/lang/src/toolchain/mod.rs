@@ -27,7 +27,7 @@ pub struct Toolchain {
     pub language: Language,
     pub compile: Option<Template>,
     pub run: Template,
-    /// Changes when a tool, a library or a command does.
+    /// A text that changes when a tool, a library or a command does.
     pub fingerprint: String,
 }
 
@@ -57,7 +57,7 @@ impl Toolchain {
             })?;
             tools.push((choices, tool));
         }
-        // Whether a missing one matters is for the self-test to show.
+        // A missing tool of `needs` is skipped. The self-test shows whether that matters.
         tools.extend(language.tools.needs.iter().filter_map(|choices| Some((choices, Tool::find(choices)?))));
 
         let template = |words: &[String], visible: &[&Tool]| {
@@ -124,7 +124,7 @@ fn environment_for(tools: &[&Tool]) -> Vec<(String, String)> {
 }
 
 impl Template {
-    /// For a command that needs no tool.
+    /// The template for a command that needs no tool.
     pub fn bare(command: String) -> Self {
         Self { command: vec![command], environment: environment_for(&[]), ..Self::default() }
     }

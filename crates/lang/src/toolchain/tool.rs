@@ -112,7 +112,7 @@ impl Tool {
         folders
     }
 
-    /// Changes when the tool is replaced, or a package is installed for it.
+    /// A text that changes when the tool is replaced, or a package is installed for it.
     pub fn fingerprint(&self) -> String {
         let packages = (Installation::of(&self.path).packages)(self).into_iter();
         let stamps: Vec<String> = packages.chain([self.real.clone()]).map(|path| stamp(&path)).collect();

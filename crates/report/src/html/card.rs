@@ -15,10 +15,10 @@ use std::collections::BTreeSet;
 pub(super) struct MistakeCard {
     /// The verdict of the group's first result.
     pub verdict: Verdict,
-    /// One mistake can crash one program and only mislead another.
+    /// Every verdict in the group. One mistake can crash one program, and give another a wrong answer.
     pub verdicts: BTreeSet<Verdict>,
     pub title: String,
-    /// The title quotes no output, so its backticks mark code.
+    /// Whether the title quotes no program output, so that its backticks mark code.
     pub is_prose: bool,
     /// The first result's smallest failing input, and what went wrong there.
     pub input: Option<String>,
@@ -30,7 +30,7 @@ pub(super) struct MistakeCard {
 
 /// A result, as a button that opens it.
 pub(super) struct Member {
-    /// The place in `Report::results`.
+    /// The index into `Report::results`.
     pub result: usize,
     pub name: String,
 }
@@ -67,7 +67,7 @@ fn explained_title(group: &Group) -> Option<String> {
     if !mistakes::is_catch_all(explanation.kind) {
         return Some(format!("{} {}", group.entries.len(), explanation.kind.of_many()));
     }
-    // The inputs themselves say it more briefly, and the message is meant for the student.
+    // The failing inputs make a shorter title than the explanation, which is worded for the student.
     if explanation.kind == Mistake::InputRule && group.has_same_inputs() {
         return None;
     }

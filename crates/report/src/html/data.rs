@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 #[derive(Serialize)]
 struct Data<'a> {
     results: &'a [Outcome],
-    /// One for each result.
+    /// The shared wording for each of `results`.
     wording: Vec<Wording>,
     problems: &'a [ProblemFacts],
     students: Vec<LabelledStudent<'a>>,

@@ -42,7 +42,7 @@ enum GroupKey<'a> {
     },
 }
 
-/// A solution that is declared to fail is nobody's mistake.
+/// Whether the result counts as a mistake. A solution that is declared to fail does not.
 pub(super) fn is_failure(outcome: &Outcome) -> bool {
     outcome.verdict.is_graded() && outcome.verdict != Verdict::Ac && !outcome.passes()
 }
@@ -84,7 +84,8 @@ pub(super) fn is_catch_all(kind: Mistake) -> bool {
     matches!(kind, Mistake::Crash | Mistake::InputRule | Mistake::BrokenRule)
 }
 
-/// Failing everything says nothing about the cause, and where a slow program gives up depends on the machine.
+/// Groups by the set of failed cases. That says nothing for a program that fails them all, or that times out, which
+/// depends on the machine.
 fn by_inputs(entry: IndexedOutcome<'_>) -> Option<GroupKey<'_>> {
     let (outcome, cases) = (entry.outcome, entry.outcome.cases);
     let identifies_cause =
@@ -93,7 +94,8 @@ fn by_inputs(entry: IndexedOutcome<'_>) -> Option<GroupKey<'_>> {
     (identifies_cause && !outcome.breakdown.failed.is_empty()).then(key_of)
 }
 
-/// Almost any bug passes the few trivial inputs and fails the rest, so those inputs alone do not identify one.
+/// The symptom, for a program that fails most cases. Almost any bug passes only the trivial inputs, so the failed cases
+/// alone do not identify it.
 fn symptom_if_fails_most(outcome: &Outcome) -> Option<String> {
     let fails_most = outcome.cases.passed * 2 < outcome.cases.run;
     outcome.failure.as_ref().filter(|_| fails_most).map(symptom)

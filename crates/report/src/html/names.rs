@@ -4,7 +4,7 @@ use crate::{gradebook::Gradebook, record::Student};
 use grade_base::text::escape;
 use std::collections::HashMap;
 
-/// No two students get the same label.
+/// Gives each student a label that no other has.
 pub(super) struct Names<'a> {
     students: HashMap<&'a str, &'a Student>,
     /// How many students have each name, in lower case.

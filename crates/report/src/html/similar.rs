@@ -20,7 +20,7 @@ pub(super) struct Similar<'a> {
 
 #[derive(Serialize)]
 pub(super) struct ShownPair<'a> {
-    /// The place in `Similarity::pairs`.
+    /// The index into `Similarity::pairs`.
     #[serde(skip)]
     place: usize,
     pub names: [String; 2],
@@ -42,14 +42,14 @@ pub(super) struct ShownCohort<'a> {
     pub finding: String,
     #[serde(skip)]
     pub clusters: Vec<ShownCluster>,
-    /// The most alike of the pairs that are not flagged, as places in `Similar::pairs`.
+    /// The most alike of the pairs that are not flagged, as indices into `Similar::pairs`.
     #[serde(skip)]
     pub next: Vec<usize>,
 }
 
 pub(super) struct ShownCluster {
     pub names: Vec<String>,
-    /// Places in `Similar::pairs`.
+    /// Indices into `Similar::pairs`.
     pub pairs: Vec<usize>,
     all_pairs: usize,
 }

@@ -62,7 +62,7 @@ pub(super) struct Statistics {
 pub(super) struct HistogramBin {
     pub label: String,
     pub students: usize,
-    /// In percent of the tallest column.
+    /// The column's height, in percent of the tallest.
     pub height: usize,
 }
 

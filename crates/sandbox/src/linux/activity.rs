@@ -14,7 +14,7 @@ pub struct Activity {
 #[derive(PartialEq)]
 struct Sleeper {
     folder: String,
-    /// How often it has given up its core.
+    /// The thread's count of context switches.
     switches: String,
 }
 
@@ -31,7 +31,7 @@ impl Activity {
         wants_input && self.sleepers().is_some_and(|again| again == sleepers)
     }
 
-    /// None if any of the program's threads is awake.
+    /// The program's sleeping threads. None if any is awake.
     fn sleepers(self) -> Option<Vec<Sleeper>> {
         let launchers = children(&format!("/proc/{0}/task/{0}", self.keeper));
         let mut processes: Vec<String> =

@@ -56,7 +56,7 @@ fn answer(action: u32) -> sock_filter {
 }
 
 impl Filter {
-    /// Another architecture's calls have other numbers, so they end the process.
+    /// A filter that kills the process on a system call of another architecture, whose numbers mean other calls.
     pub(super) fn new() -> Self {
         let skip_if_native = sock_filter { jt: 1, ..only_if(BPF_JEQ, ARCHITECTURE, 0) };
         Self(vec![load(ARCH), skip_if_native, answer(libc::SECCOMP_RET_KILL_PROCESS), load(NUMBER)])
@@ -90,7 +90,7 @@ impl Filter {
     }
 }
 
-/// Allocates nothing, so a vforked child may call it.
+/// Installs the filter. It allocates nothing, so a vforked child may call it.
 pub(super) fn install(filter: &[sock_filter], flags: libc::c_ulong) -> io::Result<c_long> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
     // SAFETY: the kernel copies the program, which outlives the call.

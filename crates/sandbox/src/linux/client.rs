@@ -38,7 +38,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Nothing is started until the first run.
+    /// Makes a sandbox. No process starts until the first run.
     pub fn new(level: Isolation, program: Program) -> Self {
         Self { level, program, launcher: None, capture: None, newlines: None }
     }
@@ -102,7 +102,8 @@ impl Sandbox {
         self.program.wine.is_some()
     }
 
-    /// What the last run left, until the next one starts. Links in it are the program's: follow none.
+    /// The scratch folder as the last run left it, until the next one starts. The program controls its links, so follow
+    /// none.
     pub fn scratch(&self) -> Result<PathBuf> {
         Ok(self.launcher.as_ref().context("nothing has run")?.scratch_path())
     }
@@ -215,7 +216,7 @@ impl Launcher {
         Ok(())
     }
 
-    /// Returns whether the case had to be cancelled.
+    /// Waits for the launcher's reply. Returns whether the case had to be cancelled.
     fn await_reply(&self, cancelled: Cancelled<'_>) -> io::Result<bool> {
         loop {
             match poll(&mut [PollFd::new(&self.connection.socket, PollFlags::IN)], Some(&CANCEL_CHECK)) {
@@ -230,7 +231,8 @@ impl Launcher {
     }
 }
 
-/// Files rather than pipes: a program need not read its input, and node loses piped output on exit.
+/// A file in memory, for stdin or stdout. Pipes would not do: a program need not read its input, and node loses piped
+/// output on exit.
 fn memory_file(name: &str) -> io::Result<File> {
     Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
@@ -245,7 +247,7 @@ pub(super) fn sealed_file(bytes: &[u8]) -> io::Result<File> {
 
 pub(super) fn output_file() -> io::Result<File> {
     let file = memory_file("stdout")?;
-    // Keeps the order when a program also writes through /dev/stdout.
+    // Appending keeps the order when a program also writes through /dev/stdout.
     rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
     Ok(file)
 }

@@ -39,7 +39,7 @@ pub(super) fn map_ids(launcher: Pid) -> Result<()> {
     Ok(())
 }
 
-/// Returns whether the launcher now has a user id that nothing else on the host has.
+/// Drops the launcher's privileges. Returns whether it now has a user id that nothing else on the host has.
 pub(super) fn give_up_privileges(level: Isolation, scratch: &File) -> Result<bool> {
     let held = thread::capabilities(None)?.permitted;
     let mut kept = CapabilitySet::empty();
@@ -66,7 +66,7 @@ pub(super) fn give_up_privileges(level: Isolation, scratch: &File) -> Result<boo
 fn become_user(id: u32) -> io::Result<()> {
     // Without this the change of id, and later every access(2), would drop the kept capability.
     thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
-    // Refused where an outer user namespace has frozen the groups.
+    // This call is refused where an outer user namespace has frozen the groups.
     thread::set_thread_groups(&[]).ok();
     let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
     thread::set_thread_res_gid(group, group, group)?;

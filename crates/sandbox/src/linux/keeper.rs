@@ -50,7 +50,7 @@ fn keep(socket: &UnixStream) -> Result<()> {
     served
 }
 
-/// Returns when the launcher has exited.
+/// Clones the launcher, and waits until it has exited.
 fn run_launcher(socket: &UnixStream, setup: &Setup, scratch: Option<&Path>) -> Result<()> {
     let isolated = setup.level == Isolation::Full;
     let (mut go_ahead, mut give_go_ahead) = io::pipe()?;

@@ -24,7 +24,7 @@ use std::{
     path::Path,
 };
 
-/// `scratch` is a folder on the host, at the levels that cannot mount one.
+/// The launcher's whole life. `scratch` is a folder on the host, at the levels that cannot mount one.
 pub(super) fn serve(socket: &UnixStream, setup: &Setup, scratch: Option<&Path>) {
     let (mut spawner, watcher) = match set_up(socket, setup, scratch) {
         Ok(ready) => ready,
@@ -46,7 +46,7 @@ fn set_up<'a>(socket: &'a UnixStream, setup: &Setup, scratch: Option<&Path>) -> 
     // A new session has no terminal.
     process::setsid().context("cannot leave the terminal")?;
     let child_exits = signal::listen_for_children()?;
-    // If the host runs out of memory, the program goes first.
+    // If the host runs out of memory, the kernel kills the program first.
     fs::write("/proc/self/oom_score_adj", "1000").ok();
 
     let (folder, scratch_path) = match scratch {

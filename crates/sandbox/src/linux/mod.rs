@@ -68,7 +68,7 @@ fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
     if result.into() == -1 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
-/// Searched after a toolchain's own folders.
+/// The folders on a program's PATH, after its toolchain's own.
 pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// All that a program finds in its environment, besides PATH and what its language adds.

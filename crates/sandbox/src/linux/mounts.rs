@@ -34,7 +34,7 @@ pub(super) fn enter_private_root(program: &Program) -> Result<()> {
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
         .context("cannot change mounts")?;
     rustix::process::umask(Mode::from_raw_mode(0o022));
-    // Opened first, because the stage will cover some of them.
+    // The entries are opened first, because the new root is put together over some of them.
     let entries = open_entries(program)?;
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount::mount("root", STAGE, "tmpfs", plain, c"mode=755").context("cannot mount a tmpfs")?;

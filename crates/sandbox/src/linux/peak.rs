@@ -21,7 +21,7 @@ const COUNT_LAG: u64 = 512 << 10;
 pub(super) enum Attempt {
     Vforked,
     Forked,
-    /// Forked, with the input rewound and the output discarded.
+    /// A second run to measure the peak: forked, with the input rewound and the output discarded.
     Repeated,
 }
 

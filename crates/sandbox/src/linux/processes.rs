@@ -44,8 +44,8 @@ pub(super) fn end_descendants(mut on_reaped: impl FnMut(Reaped)) {
             Children::None => return,
             Children::Reaped(child) => on_reaped(child),
             Children::Running => {
-                // Only our own children: their ids cannot be reused until we reap them, and
-                // their children become ours.
+                // Only our own children are killed: their ids cannot be reused until we reap them, and their children
+                // become ours.
                 for child in children_of(std::process::id() as i32, &[std::process::id() as i32]) {
                     Pid::from_raw(child).map(|child| process::kill_process(child, Signal::KILL));
                 }
@@ -129,13 +129,13 @@ fn measure(id: i32) -> Option<Process> {
 pub(super) fn total_memory(living: &[Process]) -> u64 {
     let owners: Vec<&Process> =
         living.iter().filter(|child| !living.iter().any(|parent| child.borrows_from(parent))).collect();
-    // A share grows as other sharers exit. The lesser of two readings held between the two passes.
+    // A process's share of common pages grows as others exit. So each is read twice, and the lesser reading counts.
     let first: Vec<u64> = owners.iter().map(|process| process.share_of_memory()).collect();
     owners.iter().zip(first).map(|(process, first)| process.share_of_memory().min(first)).sum()
 }
 
 impl Process {
-    /// A process that hides its details is charged for all its pages.
+    /// The process's proportional share of memory. One that hides its details is charged for all its pages.
     fn share_of_memory(&self) -> u64 {
         let summary = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.id)).unwrap_or_default();
         let kib =
@@ -143,7 +143,7 @@ impl Process {
         kib.map_or_else(|| measure(self.id).map_or(0, |now| now.resident), |kib| kib * 1024)
     }
 
-    /// Between vfork and exec a child shows all the memory of its parent, which sleeps meanwhile.
+    /// Whether the process is between vfork and exec, when it shows all the memory of its sleeping parent.
     fn borrows_from(&self, parent: &Self) -> bool {
         self.parent == parent.id && self.resident.abs_diff(parent.resident) < 1 << 20 && parent.is_held_by_kernel()
     }

@@ -28,7 +28,7 @@ pub(super) struct Setup {
     pub landlock_cap: Option<i32>,
 }
 
-/// Comes with stdin and stdout. The reply is a `Reply<Execution>`.
+/// A request to run one case, sent with its stdin and stdout. The reply is a `Reply<Execution>`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Run {
     pub arguments: Vec<String>,
@@ -58,7 +58,7 @@ pub(super) fn send(socket: &UnixStream, message: &impl Serialize, descriptors: &
     Ok(())
 }
 
-/// Fails with `UnexpectedEof` when the other side has gone.
+/// Reads one message and its descriptors. Fails with `UnexpectedEof` when the other side has gone.
 pub(super) fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut header = [0; 4];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];

@@ -26,7 +26,7 @@ pub struct Relay {
 }
 
 impl Relay {
-    /// Also gives what the program writes to the socket, and the streams to start the program with.
+    /// Opens a relay. Also returns a reader of what the program writes to the socket, and the streams to start it with.
     pub fn open() -> Result<(Self, PipeReader, Streams<'static>)> {
         let (socket, theirs) = UnixStream::pair()?;
         let (replies, theirs) = (OwnedFd::from(socket.try_clone()?), OwnedFd::from(theirs));

@@ -1,5 +1,5 @@
-//! The system calls that lead around namespaces and Landlock. The launcher installs the filter once,
-//! and every case inherits it.
+//! Blocks the system calls that lead around namespaces and Landlock. The launcher installs the filter once, and every
+//! case inherits it.
 
 use super::{
     bpf::{self, ALLOW, Filter, Test, equals, fail},
@@ -13,7 +13,7 @@ use std::{
 };
 
 const REFUSE: u32 = fail(EPERM);
-/// Makes a C library fall back to an older call.
+/// Fails a call as not implemented, which makes a C library fall back to an older one.
 const ABSENT: u32 = fail(ENOSYS);
 /// Succeeds and does nothing, for calls that ordinary programs make in passing.
 const PRETEND: u32 = fail(0);
@@ -54,7 +54,7 @@ const OTHER_PROCESSES: &[c_long] = &[
 /// What LeakSanitizer asks of `ptrace`, to stop its own threads and read their registers: CONT, GETREGS, ATTACH,
 /// DETACH and GETREGSET. The kernel keeps it from all other processes, as it does for `/proc/ID/mem`.
 const LEAK_CHECK_REQUESTS: [u32; 5] = [7, 12, 16, 17, 0x4204];
-/// Places to keep data that outlive a case, or that no limit would count.
+/// Calls that keep data which would outlive a case, or which no limit would count.
 const STORAGE: &[c_long] = &[
     SYS_add_key,
     SYS_request_key,
@@ -78,7 +78,8 @@ const STORAGE: &[c_long] = &[
 ];
 const ATTRIBUTES: &[c_long] =
     &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_fallocate];
-/// Landlock does not govern these, so at `restricted` they would reach any file that the user owns.
+/// Calls that change a file's metadata. Landlock does not govern them, so at `restricted` they would reach any file
+/// that the user owns.
 const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat];
 #[cfg(target_arch = "x86_64")]
 const OLD_METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
@@ -89,7 +90,7 @@ const NEW_NAMESPACE: c_int =
     CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
 const F_SETOWN_EX: c_int = 15;
 
-/// Returns the token that lets the launcher, and no program, start a process group, and at
+/// Installs the filter. Returns the token that lets the launcher, and no program, start a process group, and at
 /// `restricted` the descriptor on which requests for nameless temporary files arrive.
 pub(super) fn install(level: Isolation, checks_leaks: bool) -> io::Result<(u32, Option<OwnedFd>)> {
     let mut token = [0; 4];
@@ -135,11 +136,11 @@ fn close_common_routes(filter: &mut Filter) {
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW].map(|command| (equals(1, command as u32), PRETEND));
     let owners = [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY].map(|command| (equals(1, command as u32), REFUSE));
     filter.by_arguments(SYS_fcntl, &[locks, owners].concat(), ALLOW);
-    // The others include changing a file's flags and allocating its blocks.
-    // `isatty` asks with TCGETS, and since glibc 2.42 with TCGETS2.
+    // Only these ioctls are allowed, as others can change a file's flags and allocate its blocks. `isatty` asks with
+    // TCGETS, and since glibc 2.42 with TCGETS2.
     let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, TCGETS, TCGETS2];
     let harmless = harmless.map(|request| (equals(1, request as u32), ALLOW));
-    // For the launcher: no program holds a descriptor that takes them.
+    // The launcher needs these ioctls. No program holds a descriptor that takes them.
     let notifications = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD];
     let notifications = notifications.map(|request| (equals(1, request as u32), ALLOW));
     filter.by_arguments(SYS_ioctl, &[&harmless[..], &notifications].concat(), fail(ENOTTY));
@@ -192,7 +193,7 @@ impl SignalFilter {
         Self { id_slots: (0..code.len()).filter(|slot| code[*slot].k == Self::ID).collect(), code }
     }
 
-    /// Allocates nothing, so a vforked child may call it.
+    /// Installs the filter for one process. It allocates nothing, so a vforked child may call it.
     pub(super) fn install(&mut self, process_id: u32) -> io::Result<()> {
         for slot in &self.id_slots {
             self.code[*slot].k = process_id;

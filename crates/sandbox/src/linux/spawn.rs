@@ -20,7 +20,7 @@ use std::{
 const CHILD_STACK: usize = 64 << 10;
 const BUSY_RETRIES: usize = 400;
 const OPEN_FILES: u64 = 256;
-/// With room to pass the memory limit, endless recursion is always caught by that limit.
+/// How far the stack may exceed the memory limit, so that endless recursion always hits the memory limit first.
 const STACK_MARGIN: u64 = 16 * MIB;
 
 /// What each case takes on besides what it inherits from the launcher.
@@ -55,7 +55,8 @@ fn shared_failure() -> io::Result<&'static Failure> {
     }
 }
 
-/// Shared with the child, which must not allocate: it may run in the launcher's memory until exec.
+/// What the launcher shares with the child. The child must not allocate, as it may run in the launcher's memory until
+/// exec.
 struct Child<'a> {
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
@@ -96,7 +97,7 @@ impl Spawner {
                 (Resource::Fsize, run.limits.output.max(self.scratch_bytes) + 1),
                 (Resource::Nproc, self.confinement.max_user_tasks),
                 (Resource::Nofile, OPEN_FILES),
-                // One byte stops a core dump from being piped to a crash reporter, which zero does not.
+                // A core limit of one byte stops a dump from being piped to a crash reporter, which zero does not.
                 (Resource::Core, 1),
             ],
             confinement: &mut self.confinement,
@@ -129,7 +130,7 @@ extern "C" fn enter(child: *mut c_void) -> c_int {
 }
 
 impl Child<'_> {
-    /// Returns only on failure, with `step` naming what failed.
+    /// Confines the child and execs the program. Returns only on failure, with `step` naming what failed.
     fn become_program(&mut self) -> io::Result<()> {
         self.step = "make a process group for";
         // SAFETY: plain integers. Only the seccomp filter reads the third.

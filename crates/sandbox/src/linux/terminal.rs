@@ -78,7 +78,7 @@ pub fn converse(
 
 /// Our side of the program's streams.
 struct Endpoints {
-    /// None once a pipe is closed.
+    /// Where the input is written. None once the pipe is closed.
     input_writer: Option<File>,
     /// The program's own end of its input, to see what it has left unread.
     unread: OwnedFd,
@@ -137,7 +137,7 @@ struct LineFeeder<'a> {
 }
 
 impl LineFeeder<'_> {
-    /// Returns when the program has ended, or has printed too much.
+    /// Types the input and collects the output, until the program has ended or printed too much.
     fn run(&mut self, activity: Activity, ended: &AtomicBool) -> io::Result<()> {
         let mut idle_rounds = 0;
         let mut is_printing = false;

@@ -24,7 +24,7 @@ pub(super) fn serve(requests: &OwnedFd) {
 }
 
 fn hand_over_file(requests: &OwnedFd, id: u64) -> io::Result<()> {
-    // Named for a moment, because asking for a nameless one would notify this very process.
+    // The file has a name for a moment, because asking for a nameless one would notify this very process.
     let file = tempfile::NamedTempFile::new_in(".")?.into_file();
     let handover = libc::seccomp_notif_addfd {
         id,

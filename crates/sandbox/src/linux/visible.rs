@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 pub(super) const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
-/// Not all of /usr: containers keep the user's own project in /usr/src.
+/// The system's folders and files. /usr is not shown whole, because containers keep the user's own project in /usr/src.
 const SYSTEM: [&str; 28] = [
     "/bin",
     "/sbin",

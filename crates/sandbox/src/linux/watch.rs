@@ -158,7 +158,7 @@ struct Stderr {
 }
 
 impl Stderr {
-    /// Returns whether there was anything to read.
+    /// Reads what is waiting on stderr. Returns whether there was anything.
     fn read_some(&mut self) -> bool {
         let mut buffer = [0; 16 << 10];
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
@@ -217,7 +217,7 @@ impl Meter {
     }
 
     fn reap_ended(&mut self) {
-        // Bounded, so that a stream of dying orphans cannot keep the limits from being checked.
+        // The loop is bounded, so that a stream of dying orphans cannot keep the limits from being checked.
         for _ in 0..4 * Limits::TASKS {
             match processes::reap() {
                 Children::Reaped(child) => self.count(child),

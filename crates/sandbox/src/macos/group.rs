@@ -15,7 +15,7 @@ use std::{
 
 const WATCHDOG: &str = "read -r line; kill -s KILL 0";
 const PAUSE: Duration = Duration::from_micros(500);
-/// A process that is being forked can miss a signal to its group, so that is repeated.
+/// How often the group is signalled at most. A process that is being forked can miss one signal.
 const KILL_ROUNDS: usize = 2000;
 
 unsafe extern "C" {
@@ -37,7 +37,7 @@ impl ProcessTree {
         match command.process_group(leader.id() as pid_t).spawn() {
             Ok(program) => Ok(Self { leader, program: program.id() as pid_t, ended: None }),
             Err(error) => {
-                // Waiting closes its pipe first.
+                // Waiting first closes the leader's pipe, on which it kills the group.
                 leader.wait()?;
                 Err(error.into())
             }
@@ -90,7 +90,7 @@ impl ProcessTree {
         bail!("a process that the program started would not end")
     }
 
-    /// Returns whether the program has ended.
+    /// Reaps the program if it has ended, and returns whether it has.
     fn reap(&mut self, options: c_int) -> io::Result<bool> {
         while self.ended.is_none() {
             let mut status = 0;
@@ -104,7 +104,7 @@ impl ProcessTree {
                 (-1, error) if error.kind() == io::ErrorKind::Interrupted => {}
                 (-1, error) => return Err(error),
                 _ => {
-                    // In bytes here, where Linux counts kilobytes.
+                    // `ru_maxrss` is in bytes here, where Linux counts kilobytes.
                     let usage = Usage { cpu: unix::cpu_time(&used), memory: used.ru_maxrss as u64, tasks: 0 };
                     self.ended = Some((unix::ending(status), usage));
                 }

@@ -19,8 +19,8 @@ use super::{Isolation, Limits, Program};
 use anyhow::{Result, bail};
 use std::{path::Path, process::Command};
 
-/// A shell sets these, because macOS lets only a main thread change the limit on the stack. Each is
-/// a backstop, so one that is refused because it is already lower does no harm.
+/// The shell commands that set resource limits, since macOS lets only a main thread change the stack's. Each is a
+/// backstop, so one that is refused because it is already lower does no harm.
 const SET_LIMITS: &str =
     r#"{ ulimit -s hard; ulimit -c 0; ulimit -t "$1"; ulimit -f "$2"; } 2>/dev/null; shift 2; exec "$@""#;
 const BLOCK_BYTES: u64 = 512;
@@ -49,7 +49,7 @@ pub(crate) fn command(
     scratch: &Path,
     limits: &Limits,
 ) -> Result<Command> {
-    // Otherwise the shell's failure to find it would pass for the program's own.
+    // The program is looked for here, or the shell's failure to find it would pass for the program's own.
     std::fs::metadata(name).map_err(|error| anyhow::anyhow!("cannot run {name}: {error}"))?;
     let blocks = limits.output.max(program.scratch_bytes) / BLOCK_BYTES + 2;
     let mut command = Command::new("/bin/sh");

@@ -8,10 +8,10 @@ use std::{
     sync::LazyLock,
 };
 
-/// Searched after a toolchain's own folders.
+/// The folders on a program's PATH, after its toolchain's own.
 pub const SYSTEM_PATH: [&str; 2] = ["/usr/bin", "/bin"];
 
-/// Not all of /System: the user's files are also beneath /System/Volumes/Data.
+/// The system's folders. /System is not shown whole, because the user's files are also beneath /System/Volumes/Data.
 const SYSTEM: [&str; 18] = [
     "/bin",
     "/usr/bin",

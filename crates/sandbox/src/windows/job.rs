@@ -128,11 +128,11 @@ impl ProcessTree {
         Ok((exception::ending(status as u32), usage))
     }
 
-    /// Returns whether every process is gone.
+    /// Ends the job. Returns whether every process is gone.
     fn end(&mut self) -> bool {
         // SAFETY: the handle is open.
         unsafe { jobs::TerminateJobObject(self.job.as_raw_handle(), 1) };
-        // It may never have joined the job.
+        // The program is killed separately, as it may never have joined the job.
         self.program.kill().ok();
         let started = Instant::now();
         while self.totals().ActiveProcesses > 0 && started.elapsed() < DYING_TIME {
@@ -157,7 +157,7 @@ impl ProcessTree {
         ids.filter(|id| *id != self.program.id()).filter_map(open).filter(|child| !is_console_host(child)).collect()
     }
 
-    /// All zeros on failure, which must be a valid `T`, as must whatever `class` writes.
+    /// Queries the job, and gives all zeros on failure. Zeros must be a valid `T`, as must whatever `class` writes.
     unsafe fn query<T>(&self, class: jobs::JOBOBJECTINFOCLASS) -> T {
         // SAFETY: the caller vouches for `T`, and the buffer is as large as is claimed.
         unsafe {
@@ -175,7 +175,7 @@ impl Drop for ProcessTree {
     }
 }
 
-/// Children take on the error mode, which has them crash without a dialog, and not `grade`'s own streams.
+/// Sets what children inherit: an error mode in which they crash without a dialog, and none of `grade`'s own streams.
 fn prepare_inheritance() {
     // SAFETY: plain integers. A stream that is absent only makes its call fail.
     unsafe {

@@ -8,8 +8,8 @@ pub(crate) fn other_results(outcome: &mut Outcome) -> impl Iterator<Item = &mut 
     attempts.filter_map(|attempt| attempt.result.as_deref_mut())
 }
 
-/// Makes `outcome` that of the attempt which the policy chooses, and corrects the accounts of its files. The greatest
-/// `merit` is the best, and of equals the latest.
+/// Replaces `outcome` with the result of the attempt that `policy` chooses, and updates which of `files` count as
+/// graded. The attempt with the greatest `merit` is the best, and the latest wins a tie.
 pub(super) fn choose<Merit: PartialOrd>(
     outcome: &mut Outcome,
     files: &mut [FileAccount],

@@ -23,10 +23,11 @@ pub(crate) struct Adjustments {
     unread_headings: Vec<String>,
 }
 
-/// A student's place in the class, and a problem's in the report or none for the whole assignment.
+/// Whom an adjustment is for: an index into the report's students, and one into its problems or None for the whole
+/// assignment.
 type Target = (usize, Option<usize>);
 
-/// What the teacher says about one target.
+/// The teacher's score, comment and extension for one `Target`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ruling {
     pub score: Option<Score>,
@@ -104,7 +105,8 @@ pub(crate) fn adjustment_of(outcome: &mut Outcome) -> &mut Adjustment {
     outcome.adjustment.get_or_insert_with(|| Adjustment { raw_score, ..Adjustment::default() })
 }
 
-/// Canvas names a team's work after the team and numbers it after one member, and only a roster's names tell that.
+/// Whether the row may mean one member of a team. Canvas gives a team's files the team's name and one member's number,
+/// so without a roster's names a team looks like a student.
 fn may_name_one_member(row: &Row, student: &Student) -> bool {
     let is_unverified = student.on_roster != Some(true) || student.name.is_none();
     let is_in_row = |account: &String| {

@@ -48,7 +48,8 @@ pub(crate) fn compute_scores(report: &mut Report, policy: AttemptPolicy) -> Resu
     let deadline = report.deadline.as_ref().map(Deadline::new).transpose()?.unwrap_or_default();
     let mut unknowns: BTreeMap<Unknown, BTreeSet<String>> = BTreeMap::new();
     for outcome in &mut report.results {
-        // The attempts are compared under the student's own deadline. The teacher's word goes with the one that counts.
+        // The attempts are compared under the student's own deadline. The override and the comment go to the one that
+        // counts.
         let own = adjustment_of(outcome);
         let (override_score, comment, extension) =
             (own.override_score.take(), own.comment.take(), own.extension.clone());

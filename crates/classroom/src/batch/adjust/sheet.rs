@@ -31,7 +31,7 @@ pub(super) struct Row {
     pub due: Option<Due>,
 }
 
-/// A share follows the problem's weight when that changes, and points do not.
+/// An overriding score. A percentage follows the problem's weight when that changes, and points do not.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Score {

@@ -29,7 +29,8 @@ impl<'a> GradeColumn<'a> {
             !is_other && numbers * 2 >= self.cells(*column).count()
         };
         let grades = (0..self.table.rows[self.header].len()).filter(holds_grades).flat_map(|column| self.cells(column));
-        // Between commas, an LMS writes its decimal commas with two digits.
+        // In a comma-separated file, `1,2` is likelier a list than a grade: an LMS writes two digits after a decimal
+        // comma.
         let shows_decimal_mark =
             |cell: &&str| !is_comma_separated || cell.split_once(',').is_none_or(|(_, end)| end.len() == 2);
         let marks: Vec<char> = grades.filter(shows_decimal_mark).filter_map(mark_of).collect();

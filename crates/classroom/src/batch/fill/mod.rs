@@ -18,12 +18,12 @@ use grade_report::{
 };
 use std::collections::BTreeMap;
 
-/// Folded cells that stand where there is no grade yet.
+/// What a cell may say while it has no grade yet, as `words::fold` gives it.
 const NO_GRADE: &[&str] = &["", "na", "needsgrading", "inprogress", "nograde"];
 const EXCUSED: &[&str] = &["ex", "excused", "exempt"];
 /// How a teacher's own sheet states full marks: `(out of 10)`, `(max 10)`, `(10 points)`.
 const MAXIMUM_IN_HEADING: &str = r"(?:out of|\(max\.?:?) *NUMBER|\(NUMBER *(?:pts|points|점)\)";
-/// A spreadsheet's cell holds 32,767 UTF-16 units.
+/// Comments are cut to this length, because a spreadsheet's cell holds 32,767 UTF-16 units.
 const MAX_COMMENT_CHARACTERS: usize = 16_000;
 
 /// A sheet in which the columns to fill have been found, and can be written.

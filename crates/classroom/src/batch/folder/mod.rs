@@ -63,7 +63,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Nothing tells whether the outputs beside a lone `results.json` were edited, so they are given no digest.
+    /// Builds a record from a lone `results.json`. The outputs beside it get no digest, as they may have been edited.
     fn import(&mut self) -> Result<(), Diagnostic> {
         let path = self.path.join(RESULTS);
         let Ok(bytes) = fs::read(&path) else { return Ok(()) };
@@ -159,7 +159,7 @@ impl Folder {
         Ok(journal)
     }
 
-    /// Saves the record and makes every output from it. Returns its report, and what to tell the user.
+    /// Saves the record and makes every output from it. Returns the record's report, and a summary for the user.
     pub fn commit(&mut self, record: &Record, sheets: &Sheets, _lock: &Journal) -> Result<(Report, String)> {
         let (report, warnings) = record.report(sheets)?;
         let outputs = Outputs::of(record, sheets, &report, &self.path)?;
@@ -184,8 +184,7 @@ impl Folder {
         Ok((report, outputs.summary + &changes.map(|changes| changes.text).unwrap_or_default()))
     }
 
-    /// Writes each output that differs from the present file under a temporary name. Returns the digests of all, and
-    /// those that were written.
+    /// Writes each changed output under a temporary name. Returns the digests of all outputs, and the temporary files.
     fn stage(&self, files: &[(String, Content)]) -> Result<(Manifest, Vec<(String, PathBuf)>)> {
         let staging = self.path.join(STAGING);
         let cannot_write = || format!("cannot write to {}", self.path.display());
@@ -274,12 +273,12 @@ fn digest_of(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
 }
 
-/// A record may have come from anywhere, so its paths are followed only within the folder.
+/// Whether a path stays within the folder. A record is untrusted, so no other path of it is followed.
 fn is_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-/// Absolute, and without `..`. The path need not exist.
+/// The path made absolute, with each `..` resolved. It need not exist.
 fn normalized(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {

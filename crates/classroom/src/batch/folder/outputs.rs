@@ -42,7 +42,7 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
-    /// `report` is the record's. `folder` has the long inputs.
+    /// Makes every output in memory. `report` is made from `record`, and `folder` holds the long inputs.
     pub(super) fn of(record: &Record, sheets: &Sheets, report: &Report, folder: &Path) -> Result<Self> {
         let mut outputs = Self::default();
         for (name, format) in REPORTS {
@@ -56,7 +56,7 @@ impl Outputs {
             let inputs = attachments::for_student(folder, row).into_iter();
             outputs.files.extend(inputs.map(|(name, path)| (format!("{stem}+{name}"), Content::Input(path))));
         }
-        // One shard has too little to send back.
+        // A shard has only some of the results, so it makes no sheet or upload for the LMS.
         if report.shard.is_some() {
             return Ok(outputs);
         }

@@ -59,7 +59,7 @@ pub(super) fn save(folder: &Path, record: &Record, outputs: &Manifest) -> Result
         let written = File::create(&unfinished).and_then(|mut file| {
             writeln!(file, "{checksum}")?;
             file.write_all(&json)?;
-            // One copy that is surely on the disk outlasts a power cut.
+            // Syncing one copy is enough for the record to survive a power cut.
             if path.ends_with(FILES[1]) { file.sync_data() } else { Ok(()) }
         });
         written
@@ -75,7 +75,7 @@ pub(super) fn checksum(folder: &Path) -> Option<String> {
     io::BufRead::lines(io::BufReader::new(file)).next()?.ok()
 }
 
-/// What follows the checksum's line, if it has that checksum.
+/// The JSON after the first line, if that line is its checksum.
 fn checked(bytes: &[u8]) -> Option<&[u8]> {
     let (checksum, json) = bytes.split_at(memchr::memchr(b'\n', bytes)?);
     Some(json.trim_ascii()).filter(|json| blake3::hash(json).to_hex().as_bytes() == checksum.trim_ascii())

@@ -16,7 +16,7 @@ pub(super) struct Candidate<'a> {
     /// The file is an entry point, such as one with `main`.
     pub starts: bool,
     pub is_test: bool,
-    /// For each problem that has `submit`, whether that takes the file.
+    /// For each problem, whether its `submit` globs match the file. None for a problem without `submit`.
     pub submitted: Vec<Option<bool>>,
     pub account: FileAccount,
 }
@@ -54,7 +54,8 @@ impl<'a> Candidate<'a> {
         !self.is_test && self.submitted_to(problem).unwrap_or_else(|| self.place.mention.may_be(problem))
     }
 
-    /// `sum.c` has another problem's name, but may be a helper, or the student's own word for this problem.
+    /// Whether the file is named after an ungraded problem whose id is a plain word. Such a `sum.c` may still belong to
+    /// this problem.
     pub(super) fn has_word_of_other_problem(&self) -> bool {
         matches!(&self.place.mention, ProblemMention::Other(id) if is_plain_word(id))
     }
@@ -64,7 +65,8 @@ impl<'a> Candidate<'a> {
             || !self.is_test && self.submitted_to(problem).is_none() && self.has_word_of_other_problem()
     }
 
-    /// A file without an attempt, such as one sent by mail, is neither earlier nor later than any.
+    /// Whether `other` replaces this file. A file with no attempt, such as one sent by mail, is neither earlier nor
+    /// later than any.
     pub(super) fn is_before(&self, other: &Self) -> bool {
         let (own, others) = (&self.place.timing, &other.place.timing);
         let renewed = self.place.own_path == other.place.own_path && 0 < own.upload && own.upload < others.upload;

@@ -37,7 +37,7 @@ pub(super) struct ProgramPicker<'a, 'download> {
 impl ProgramPicker<'_, '_> {
     /// The student's submission for each problem.
     pub(super) fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
-        // A student's only file is the work, whatever it is called.
+        // `submit` is not applied to a student's only program, which is the work whatever it is called.
         if self.problems.len() > 1 || self.select(|file| file.scanned.kind.is_program()).len() > 1 {
             for file in &mut self.files {
                 let may_be_for = |problem| file.place.mention.may_be(problem) || file.has_word_of_other_problem();
@@ -303,8 +303,8 @@ impl ProgramPicker<'_, '_> {
         Ok(Submission { work: Work::Program(program), paths, ..self.ungradable(&[entry], String::new()) })
     }
 
-    /// The entry point, then the other files of its attempt and language. Of a program's, those that are no other
-    /// program, nor nearer to one.
+    /// The source files of a program: the entry point, then those of the same attempt and language that start no other
+    /// program and lie no nearer to one.
     fn parts(&self, problem: usize, entry: usize) -> Vec<usize> {
         let main = &self.files[entry];
         if !main.is(Role::Source) {
@@ -357,7 +357,8 @@ impl ProgramPicker<'_, '_> {
         found
     }
 
-    /// Something that is no program may still be meant as one, and then the student is not missing.
+    /// The submission of a student with no program for the problem: NG if some other file may have been meant as one,
+    /// or else missing.
     fn without_program(&mut self, problem: usize) -> Submission {
         let any_program = self.files.iter().any(|file| file.scanned.kind.is_program());
         let passed_over = self.select(|file| {
@@ -383,8 +384,8 @@ impl ProgramPicker<'_, '_> {
         self.ungradable(&others, format!("no program in a known language was handed in, {what}"))
     }
 
-    /// The programs named after other problems, where the student has no others and nothing bears those names out:
-    /// neither classmates, nor the judge that gave them.
+    /// The student's programs if all are named after other problems, unless classmates' files or an online judge's
+    /// folder confirm those names.
     fn for_unassigned_problems(&self, problem: usize) -> Vec<usize> {
         let is_confirmed = |file: &Candidate| {
             let is_also_assigned = file.place.mention.other().is_some_and(|id| self.also_assigned.contains(id));

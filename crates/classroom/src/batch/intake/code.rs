@@ -29,8 +29,8 @@ pub(super) fn role(config: &Config, name: &str, head: &[u8]) -> Option<Role> {
     }
 }
 
-/// The name for a lone source file. It tells nothing that the content does not, so that identical files share a
-/// result which names neither student.
+/// The name under which a lone source file is graded. It depends only on the content and the suffix, so identical files
+/// can share a result that names neither student.
 pub(super) fn neutral_name(path: &str, bytes: &[u8], config: &Config) -> String {
     let name = paths::file_name(path);
     let ending = name[source::stem(name).len()..].to_lowercase();
@@ -55,7 +55,8 @@ pub(super) fn outline(path: &str, bytes: &[u8], config: &Config) -> Outline {
     }
 }
 
-/// A unit test is no part of the program, and would not build without its framework.
+/// Whether the file is a student's own unit test. That is no part of the program, and would not build without its
+/// framework.
 pub(super) fn is_unit_test(path: &str, bytes: &[u8]) -> bool {
     path.to_lowercase().contains("test") && Syntax::all().any(|syntax| syntax.uses_test_framework(bytes))
 }

@@ -15,7 +15,7 @@ pub(super) fn is_environment(folder: &Path) -> bool {
     MARKER_FILES.iter().any(|sign| folder.join(sign).exists())
 }
 
-/// The environment that this file is a sign of, with its last `/`.
+/// The top folder, with its last `/`, of the environment that this marker file belongs to.
 pub(super) fn marked_by(path: &str) -> Option<&str> {
     let candidates = [path, paths::folder(path).trim_end_matches('/')];
     let mut tops =

@@ -18,7 +18,7 @@ use std::path::Path;
 const MAX_FILES_OF_ONE: usize = 60;
 const MAX_BYTES_OF_ONE: u64 = MIB;
 
-/// A place for each file that has an owner, and the names of the layouts seen.
+/// Finds each file's owner. Returns a `Placement` for each file that has one, and the names of the layouts seen.
 pub(super) fn recognise(
     download: &Path,
     found: &mut [ScannedFile],
@@ -37,7 +37,8 @@ pub(super) fn recognise(
     let mut places = vec![None; found.len()];
     let mut lms = Download { found, spool, problem_names, places: &mut places, damaged: Vec::new() };
     let mut systems = SYSTEMS;
-    // The outermost layout goes first, since names further in are a student's choice. A lone name may be a wrapper's.
+    // The LMS whose names lie outermost goes first, since students choose the names further in. An LMS with only one
+    // name goes last, as that may be a folder around the download.
     systems.sort_by_cached_key(|system| {
         let files = lms.lms_files(system.file_name());
         let is_lone = files.iter().all(|file| file.part.name == files[0].part.name);

@@ -55,7 +55,7 @@ const LINK_OUTSIDE: &str = "it is a link that points outside the submission";
 
 pub struct Options<'a> {
     pub problem_names: ProblemNames,
-    /// For each problem that is graded.
+    /// Which files each graded problem wants.
     pub wanted: Vec<Wanted>,
     pub config: &'a Config,
     pub pattern: Option<&'a Pattern>,
@@ -63,7 +63,8 @@ pub struct Options<'a> {
     pub roster: Option<&'a Roster>,
 }
 
-/// Every file of a download has an account here, and every member a submission for every problem.
+/// A download, read and matched to students. Every file has a `FileAccount`, and every member a submission for every
+/// problem.
 pub struct Class {
     pub layouts: Vec<&'static str>,
     pub members: Vec<Member>,
@@ -79,7 +80,7 @@ pub struct Class {
 pub struct Submission {
     /// The path of the submission's main file.
     pub name: String,
-    /// The time and the attempts. The sources are left out, and stay on disk until they are needed.
+    /// When it was handed in, and its attempts. The sources are left out, and stay on disk until they are needed.
     pub hand_in: HandIn,
     pub work: Work,
     /// The paths in the download that make its program.
@@ -99,7 +100,7 @@ pub struct Program {
     /// The main file is the first.
     files: Vec<(String, SpooledFile)>,
     data: Vec<(String, SpooledFile)>,
-    /// What a lone file is graded as. Identical ones then share a result, which names neither student.
+    /// The name under which a lone file is graded, so that identical files share a result that names neither student.
     neutral_name: Option<String>,
     is_source: bool,
 }
@@ -109,8 +110,8 @@ impl Submission {
         Self::new(String::new(), HandIn::default(), Work::Missing)
     }
 
-    /// Takes what an attempt has for the same problem, if that is a program which this one replaced. `paths` are all
-    /// the attempt's files.
+    /// Adds an earlier attempt's submission for the same problem, if it is a program that this one replaced. `paths`
+    /// are all of that attempt's files.
     fn add_earlier(&mut self, earlier: Self, paths: &[&str]) {
         let listed = self.hand_in.earlier.iter_mut().find(|attempt| paths.contains(&&*attempt.submission));
         if let (Some(attempt), Work::Program(_)) = (listed, &earlier.work) {
@@ -271,7 +272,8 @@ impl Class {
         !self.files.iter().any(FileAccount::is_stray) && !self.submissions.iter().flatten().any(is_ungradable)
     }
 
-    /// A problem that adds files of its own needs the names as they were, since its files replace or import by name.
+    /// The program's source, ready to build. The files keep their own names if the problem adds files, which replace or
+    /// import them by name.
     pub fn source(&self, program: &Program, problem: &Problem) -> Result<Source> {
         let stands_alone = problem.constraints.included.is_empty();
         let named = if stands_alone { program.staged() } else { program.files.clone() };
@@ -310,7 +312,8 @@ impl Class {
     }
 }
 
-/// The problems that somebody answered besides all those being graded, and so not by a slip in a file's name.
+/// The ungraded problems that a student answered in addition to every graded one. Those were assigned too, and are no
+/// slip in a file's name.
 fn problems_also_assigned<'a>(
     members: &[Member],
     found: &[ScannedFile],

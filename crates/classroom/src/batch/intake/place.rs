@@ -4,20 +4,21 @@ use super::problem_names::ProblemMention;
 use crate::batch::{time::Moment, words};
 use grade_report::record::{Alias, HandIn};
 
-/// Shorter numbers in a name count other things.
+/// The fewest digits that a number in a name needs to be taken for a student number.
 const STUDENT_NUMBER_DIGITS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Placement {
     /// Whose the file is. A group's work has several owners.
     pub owners: Vec<Identity>,
-    /// The length of the start of the path that is this submission's alone.
+    /// The length of the path's prefix that names this submission's own folder or file.
     pub root: usize,
     /// The path as the student made it.
     pub own_path: String,
     pub mention: ProblemMention,
     pub timing: Timing,
-    /// Even a file that is no program proves here that its owner handed in. Elsewhere it may be the teacher's.
+    /// Whether the file shows that its owner handed in, even if it is no program. In other places such a file may be
+    /// the teacher's.
     pub proves_hand_in: bool,
 }
 
@@ -33,7 +34,7 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// An attempt that is told from others by its time.
+    /// The timing of an attempt that is identified by its time.
     pub fn at(time: Option<Moment>) -> Self {
         Self {
             attempt: time.map(|time| words::natural_order(&time.clock_text())),
@@ -61,7 +62,7 @@ pub struct Identity {
     pub id: Option<String>,
     pub name: Option<String>,
     pub alias: Alias,
-    /// The LMS hides who it is, so it may be anyone on the roster.
+    /// The LMS hides the student's identity, so it may be anyone on the roster.
     pub is_anonymous: bool,
     /// The download says that the work is a team's.
     pub is_team: bool,

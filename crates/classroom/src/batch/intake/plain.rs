@@ -45,7 +45,7 @@ impl PlainFile<'_> {
         &self.path[..label.part.end]
     }
 
-    /// The place of the first label that is a student of the roster, and who that is.
+    /// The index of the first label that names a student of the roster, and that student's index.
     fn first_on_roster(&self, matches: &HashMap<&str, Match>) -> Option<(usize, usize)> {
         self.labels.iter().enumerate().find_map(|(depth, label)| match matches[label.text.as_str()] {
             // `1.c` and `2.c` are more likely one student's files than two students.
@@ -55,8 +55,7 @@ impl PlainFile<'_> {
     }
 }
 
-/// Places the files that have no place yet. Those whose path names nobody go by the download's name, if they are all
-/// there is.
+/// Finds owners for the files that have none yet. If no path names anybody, the download's own name is the student's.
 pub(super) fn place(found: &[ScannedFile], places: &mut [Option<Placement>], hints: &LayoutHints) {
     let LayoutHints { problem_names, roster, download_name, is_one_program } = *hints;
     // What lies around an LMS's files is no student's folder.

@@ -35,7 +35,7 @@ const GENERIC_WORDS: &[&str] = &[
 ];
 /// BaekjoonHub keeps each judge's solutions in a folder of this name, as `<tier>/<id>. <title>/`.
 const JUDGES: &[&str] = &["백준", "프로그래머스", "SWEA"];
-/// A shorter id also turns up in names such as `hw1`.
+/// An id shorter than this also turns up in names such as `hw1`, so it counts only where it stands out.
 const DISTINCT_LENGTH: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,7 +70,7 @@ pub struct ProblemNames {
 }
 
 impl ProblemNames {
-    /// `known` are the ids of all the problems that there are.
+    /// `graded` are the problems being graded, and `known` the ids of all problems in the catalog.
     pub fn new<'a>(graded: &[Problem], known: impl IntoIterator<Item = &'a str>) -> Self {
         let mut by_phrase: HashMap<String, BTreeSet<usize>> = HashMap::new();
         for (index, problem) in graded.iter().enumerate() {

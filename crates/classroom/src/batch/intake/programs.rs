@@ -6,8 +6,8 @@ use grade_lang::{
     syntax::{Outline, Syntax, outline},
 };
 
-/// For each program, the places of its files, the one that it starts from first. A file that no other uses is a
-/// program of its own.
+/// Groups files into programs. Each is a list of indices into `files`, with the entry point first. A file that no other
+/// uses is a program of its own.
 pub fn group(files: &[(&str, &[u8])], config: &Config) -> Vec<Vec<usize>> {
     let path = |index: usize| files[index].0;
     let outline_of = |index: &usize| code::outline(path(*index), files[*index].1, config);
@@ -48,7 +48,7 @@ pub fn group(files: &[(&str, &[u8])], config: &Config) -> Vec<Vec<usize>> {
     programs
 }
 
-/// Whether these are several files, and but one program with its unit tests.
+/// Whether these files, more than one, make up a single program and its unit tests.
 pub fn are_one_program(files: &[(&str, &[u8])], config: &Config) -> bool {
     let untested: Vec<(&str, &[u8])> =
         files.iter().copied().filter(|(path, bytes)| !code::is_unit_test(path, bytes)).collect();

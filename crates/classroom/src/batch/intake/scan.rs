@@ -28,7 +28,8 @@ const MAX_DATA_BYTES: u64 = 16 * MIB;
 pub(super) const NOT_A_PROGRAM: &str = "it is not a program in a known language";
 const MAX_EXECUTABLE_BYTES: u64 = 128 * MIB;
 pub(crate) const MAX_METADATA_BYTES: u64 = 64 * MIB;
-/// What an archive in the download may unpack to, with those inside it. Each further level has a quarter.
+/// How much an archive in the download may unpack to, with the archives inside it. Each deeper level gets a quarter as
+/// much.
 const NESTED: UnpackLimit = UnpackLimit { bytes: 1024 * MIB, files: 50_000 };
 const MAX_NESTING: u32 = 3;
 /// This much of a file's start tells what kind of file it is.
@@ -116,7 +117,7 @@ struct Scanner<'a> {
     options: &'a Options<'a>,
     spool: &'a Spool,
     found: Vec<ScannedFile>,
-    /// What is left to each archive that is open, the outermost first. The download itself has none.
+    /// The remaining allowance of each open archive, the outermost first. The download itself has no limit.
     unpack_limits: Vec<UnpackLimit>,
     /// The top folders of Python environments.
     environments: HashSet<String>,

@@ -11,7 +11,7 @@ use crate::batch::{
 use grade_report::record::{Alias, Student};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// A student, with places in the download's list of files.
+/// A student, with indices into the download's list of files.
 #[derive(Debug)]
 pub struct Member {
     pub student: Student,
@@ -24,7 +24,7 @@ pub struct Member {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum UnknownOwners {
     Anonymous,
-    /// No folder of a Moodle download is anybody's, as when they are teams' or marked blind.
+    /// No folder of a Moodle download matches a student, as with teams or blind marking.
     MoodleFolders,
     Team {
         name: String,
@@ -122,7 +122,8 @@ pub(super) fn gather(
                         members.push(Member::unlisted(owner, roster.is_some()));
                         members.len() - 1
                     });
-                    // A Moodle folder that is nobody's may be a team's, whose id is somebody else's number.
+                    // A Moodle folder that matches no student may be a team's, and the team's id may equal another
+                    // student's participant number.
                     let may_misdirect = roster.is_some() && alias.participant.is_some();
                     members[member].add(*index, alias, prefix.filter(|_| !may_misdirect));
                     unknown.extend(owner.is_anonymous.then_some(UnknownOwners::Anonymous));

@@ -22,9 +22,9 @@ pub(super) struct OwnFile {
 
 /// One program. Its source is named by the main file's path in the download, and has that file first.
 pub struct StudentProgram {
-    /// A place in `Class::members`.
+    /// An index into `Class::members`.
     pub member: usize,
-    /// A place among the problems, where any were named.
+    /// An index into the problems. None if no problem was named.
     pub problem: Option<usize>,
     pub source: Source,
 }

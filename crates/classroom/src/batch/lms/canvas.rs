@@ -111,7 +111,8 @@ fn upload_number(entry: &LmsFile) -> u64 {
     entry.get("upload").parse().unwrap_or(0)
 }
 
-/// Feedback goes back under the number of a file of the current submission, which the last upload surely is.
+/// The owner of a file. Feedback has to be uploaded under the number of a file in the current submission, so
+/// `last_upload` is used.
 fn owner(entry: &LmsFile, last_upload: u64) -> Identity {
     let (name, user, code) = (entry.get("name"), entry.get("user"), entry.get("code"));
     let mut owner;

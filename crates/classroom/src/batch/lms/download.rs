@@ -55,7 +55,8 @@ impl<'a> Download<'a> {
         self.unplaced().filter_map(lms_file).collect()
     }
 
-    /// `assignment` and `file` are what the part holds besides the LMS's own numbers.
+    /// Records whose a file is. `assignment` and `file` are the names in the LMS's part of the path, without its
+    /// numbers.
     pub(crate) fn place(
         &mut self,
         lms_file: &LmsFile,

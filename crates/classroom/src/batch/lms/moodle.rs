@@ -83,7 +83,7 @@ impl Lms for Moodle {
         Ok(grades.cells(next).next().filter(|first| is_maximum && is_uniform(first)))
     }
 
-    /// Moodle takes a comment for HTML.
+    /// Moodle reads a comment as HTML.
     fn comment(&self, sheet: &Roster, feedback: &str) -> Option<String> {
         sheet.is_moodles().then(|| format!("<pre>{}</pre>", quick_xml::escape::partial_escape(feedback)))
     }
@@ -105,7 +105,8 @@ impl Lms for Moodle {
         }
     }
 
-    /// A team's id may be somebody's participant number. One assignment's folders are all teams' or all students'.
+    /// Moodle would deliver a team's feedback to the student whose participant number equals the team's id. One
+    /// assignment's folders are all teams' or all students'.
     fn upload_danger(&self, students: &[Student], roster: Option<&Roster>) -> Option<&'static str> {
         let is_named_after_a_student = |folder: &&Alias| {
             let found = roster.map_or(Match::Nobody, |roster| roster.find(folder));

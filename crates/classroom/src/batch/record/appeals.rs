@@ -23,7 +23,7 @@ pub(super) struct Appeal {
 }
 
 impl Appeal {
-    /// `report` has the result, with its student and files.
+    /// An appeal for `result`, with its student and files taken from `report`.
     pub(super) fn new(report: &Report, result: &Outcome, replaced: String, download: Option<&str>) -> Option<Self> {
         let student = report.students.iter().find(|student| Some(&student.key) == result.student.as_ref())?.clone();
         let files = report.files.iter().filter(|file| is_for(file, result)).cloned().collect();
@@ -107,7 +107,7 @@ pub(super) fn chosen(
     Ok(keys)
 }
 
-/// The earlier report, with what `fresh` has on the students with these keys.
+/// The earlier report, with the results, files and details of the students in `keys` taken from `fresh`.
 pub(super) fn keeping_the_rest(earlier: &Report, fresh: Report, keys: &HashSet<String>) -> Report {
     let mut report = Report { shard: None, error: None, ..earlier.clone() };
     let is_chosen = |student: &Option<String>| student.as_ref().is_some_and(|key| keys.contains(key));
@@ -147,7 +147,7 @@ pub(super) fn keeping_the_rest(earlier: &Report, fresh: Report, keys: &HashSet<S
     report
 }
 
-/// A file that came by mail has no place in the LMS's upload, and the student keeps the one that they had.
+/// The student with the earlier run's aliases and upload address added, which a file that came by mail lacks.
 fn known_also_as(mut student: Student, earlier: &Student) -> Student {
     let new_aliases: Vec<_> = student.aliases.into_iter().filter(|alias| !earlier.aliases.contains(alias)).collect();
     student.aliases = [&earlier.aliases[..], &new_aliases].concat();

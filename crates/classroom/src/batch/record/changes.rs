@@ -39,7 +39,8 @@ fn list(noun: &str, verb: &str, lines: &[String]) -> String {
     if lines.is_empty() { items } else { format!("{} {verb}:\n{items}", counted(lines.len(), noun)) }
 }
 
-/// A line for each score that changed, and whether any has become none. A shard lacks most results, and loses none.
+/// A line for each score that changed, and whether any score was lost. Results that are in another shard do not count
+/// as lost.
 fn scores(earlier: &Report, report: &Report) -> (Vec<String>, bool) {
     let (old_book, book) = (Gradebook::of(earlier), Gradebook::of(report));
     let (old_index, index) = (StudentIndex::new(&earlier.students), StudentIndex::new(&report.students));

@@ -15,7 +15,7 @@ use std::collections::{BTreeSet, HashMap};
 pub(super) struct Decision {
     student: Student,
     problem: Option<String>,
-    /// With a score and no problem: the problems that it is the total of.
+    /// For an overridden total: the problems that it is the total of.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     total_of: BTreeSet<String>,
     #[serde(flatten)]
@@ -23,7 +23,7 @@ pub(super) struct Decision {
 }
 
 impl Decision {
-    /// `student` is a place in the class.
+    /// `student` is an index into the students of `class`.
     pub(super) fn new(
         class: &Report,
         index: &StudentIndex,
@@ -35,7 +35,7 @@ impl Decision {
         Self { student: index.identity(student), problem: problem.map(str::to_owned), total_of, ruling }
     }
 
-    /// The student's place in a class, and the problem.
+    /// The student's position in `index`, and the problem's id. None if the student is absent.
     pub(super) fn target(&self, index: &StudentIndex) -> Option<(usize, Option<String>)> {
         Some((index.find(&self.student)?, self.problem.clone()))
     }
@@ -120,7 +120,7 @@ pub(super) fn remove_private_comments(decisions: &[Decision], report: &mut Repor
     keys
 }
 
-/// Puts the decisions in the report, in place of any that it has. Returns those that have no place in it.
+/// Puts the decisions in the report, replacing any that it has. Returns those whose student or problem is absent.
 pub(super) fn write_into<'a>(decisions: &'a [Decision], report: &mut Report) -> Vec<&'a Decision> {
     let (problems, max_total) = (problem_ids(report), Gradebook::of(report).max_total());
     let mut rulings: HashMap<(String, Option<String>), Ruling> = HashMap::new();

@@ -30,7 +30,7 @@ impl<'a> StudentIndex<'a> {
         Student { key, id, name, aliases, ..Student::default() }
     }
 
-    /// The place of the student with this `identity`.
+    /// The index of the student with this `identity`.
     pub(super) fn find(&self, identity: &Student) -> Option<usize> {
         let by_alias: Vec<usize> = identity.aliases.iter().filter_map(|alias| self.bearer(alias)).collect();
         let by_id = identity.id.as_deref().and_then(|id| only(self.by_id.get(id)?));
@@ -61,7 +61,7 @@ fn only(places: &[usize]) -> Option<usize> {
     places.first().copied().filter(|first| places.iter().all(|other| other == first))
 }
 
-/// A namesake's arrival changes nobody's identity.
+/// The alias without `has_namesake`, which changes when a namesake joins the class.
 fn comparable(alias: &Alias) -> Alias {
     Alias { has_namesake: false, ..alias.clone() }
 }
@@ -70,7 +70,8 @@ fn names_agree(one: &str, other: &str) -> bool {
     words::fold(one) == words::fold(other) || names::agree(one, other) || names::agree(other, one)
 }
 
-/// A key that is a name passes from one namesake to another, and two rosters may both number their rows from 1.
+/// Whether two students' ids, names or participant numbers show them to be different people. Equal keys prove nothing:
+/// a key may pass to a namesake, and two rosters may both number their rows from 1.
 fn contradict(one: &Student, other: &Student) -> bool {
     let differ = |one: &Option<String>, other: &Option<String>, agree: fn(&str, &str) -> bool| {
         one.as_ref().zip(other.as_ref()).is_some_and(|(one, other)| !agree(one, other))

@@ -59,8 +59,8 @@ impl Record {
         Self { settings, decisions, listed: SavedRoster::of(&results), results, ..Self::default() }
     }
 
-    /// Takes what a run states: its flags, and what is new in `grader.yaml`. Returns a line on the settings that
-    /// are remembered.
+    /// Merges this run's flags, and what has changed in `grader.yaml`, into the settings. Returns a message on the
+    /// settings that are remembered from earlier runs.
     pub fn restate(&mut self, flags: Settings, course: Settings, forget: &[Setting]) -> String {
         let mut earlier = std::mem::take(&mut self.settings);
         let name_encoding = earlier.text(Setting::NameEncoding).map(str::to_owned);

@@ -86,7 +86,7 @@ impl Settings {
         settings
     }
 
-    /// A `text` of None leaves the setting as it is.
+    /// Sets a setting, or leaves it as it is if `text` is None.
     pub fn set(&mut self, setting: Setting, text: Option<String>) {
         self.values.extend(text.map(|text| (setting, Value::Text(text))));
     }
@@ -210,7 +210,7 @@ impl Settings {
     }
 }
 
-/// A sheet that has only moved is the same sheet.
+/// Whether two values are equal. Sheets are compared by content, so moving the file changes nothing.
 fn is_same(one: Option<&Value>, other: Option<&Value>) -> bool {
     match (one, other) {
         (Some(Value::Sheet { bytes: one, .. }), Some(Value::Sheet { bytes: other, .. })) => one == other,

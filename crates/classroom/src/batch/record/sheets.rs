@@ -33,7 +33,8 @@ impl Sheets {
         })
     }
 
-    /// The sheet to fill is the roster, unless there is another; then it adds what it knows about that one's students.
+    /// The roster to match students against: `--roster` completed from the `--fill` sheet, or whichever of the two is
+    /// given.
     pub fn roster(&self) -> Option<Roster> {
         match (&self.roster, self.fill.as_ref().map(|fill| &fill.roster)) {
             (Some(roster), Some(sheet)) => Some(roster.joined_with(sheet)),
@@ -41,7 +42,7 @@ impl Sheets {
         }
     }
 
-    /// The sheet to fill comes first, since the LMS's times count before the teacher's.
+    /// Both lists of students. The sheet to fill comes first, since the LMS's times count before the teacher's.
     pub(crate) fn lists(&self) -> impl Iterator<Item = &Roster> {
         self.fill.iter().map(|fill| &fill.roster).chain(&self.roster)
     }

@@ -5,7 +5,7 @@ use crate::batch::{
     words::{self, is_number},
 };
 
-/// Title rows may stand above the header.
+/// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
 
 /// The folded headings of id columns. Reports show the id of the first one that is present.
@@ -70,7 +70,7 @@ pub struct Columns {
     pub name: Vec<usize>,
     /// Moodle's `Participant 123`, in whatever language.
     pub participant: Option<usize>,
-    /// The column of teams; or, in a Moodle worksheet where none has a known heading, all that may be it.
+    /// The column of teams. In a Moodle worksheet with no known heading for it, every column that may be it.
     pub teams: Vec<usize>,
     /// The headings are Canvas's, so the ids include the user numbers in its file names.
     pub lists_accounts: bool,
@@ -132,7 +132,7 @@ impl Columns {
         }
     }
 
-    /// Tells columns by their cells, where the headings are absent or in an unknown language.
+    /// Recognises columns by their cells, where the headings are absent or in an unknown language.
     fn complete_by_content(&mut self, table: &Table) {
         let values = |column: usize| values_below(table, self.header, column);
         let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
@@ -190,7 +190,8 @@ fn values_below(table: &Table, header: Option<usize>, column: usize) -> Vec<&str
     rows.map(|row| table.cell(row, column)).filter(|cell| !cell.is_empty()).collect()
 }
 
-/// The first row with several cells, if it has no digit where the next one has.
+/// Guesses a header in an unknown language: the first row with several cells, if it has no digit in a column where the
+/// next row has one.
 fn unknown_header(table: &Table) -> Option<usize> {
     let mut wide =
         table.rows.iter().enumerate().filter(|(_, row)| row.iter().filter(|cell| !cell.is_empty()).count() > 1);

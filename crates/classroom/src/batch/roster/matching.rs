@@ -5,10 +5,10 @@ use crate::batch::words::{self, Word};
 use grade_report::record::{Alias, Student};
 use std::{collections::BTreeSet, ops::Range};
 
-/// A shorter id within a longer name may be any number.
+/// A numeric id needs this many digits to be recognised inside a longer name.
 const DISTINCT_ID_LENGTH: usize = 4;
 
-/// People are given by their place in `Roster::people`.
+/// Whom an alias means, as indices into `Roster::people`.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Match {
     Nobody,
@@ -170,7 +170,7 @@ impl Roster {
         has_number && !has_all(&person) && people_by_part.iter().copied().flatten().any(has_all)
     }
 
-    /// Who a run of a label's words is, and whether by id.
+    /// The people whom a run of a label's words names, and whether it names them by id.
     fn in_label(&self, words: &[Word], phrase: &str, run: Range<usize>) -> Option<(&People, bool)> {
         let (first, last) = (&words[run.start], &words[run.end - 1]);
         // `kim2` is not `kim`.

@@ -22,7 +22,7 @@ pub(super) use person::{POINTS_POSSIBLE, Person, person_in, whole_number};
 pub(super) use saved::SavedRoster;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// A name of more words is no name.
+/// Only this many rotations of a name's words are indexed.
 const MAX_NAME_WORDS: usize = 12;
 
 /// An index from folded text to positions in `Roster::people`.

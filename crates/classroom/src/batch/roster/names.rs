@@ -3,7 +3,7 @@
 use crate::batch::words;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// A shorter word may lie within any name.
+/// A word with fewer letters than this may occur in any name by chance.
 const DISTINCT_LETTERS: usize = 3;
 
 /// The words in lower case and without accents, which file names often lose.
@@ -33,7 +33,7 @@ pub(super) fn shared_parts(one: &str, other: &str) -> Vec<String> {
     one.into_iter().chain(other).filter(in_both).collect()
 }
 
-/// A name in Latin letters cannot be checked against one in another script.
+/// Whether only one of the names has Latin letters, so that they cannot be compared.
 pub(super) fn differ_in_script(one: &str, other: &str) -> bool {
     let has_latin = |name: &str| parts(name).concat().contains(|letter: char| letter.is_ascii_alphabetic());
     has_latin(one) != has_latin(other)

@@ -34,7 +34,7 @@ pub struct Person {
 }
 
 impl Person {
-    /// `row` is the student's place in the class.
+    /// The person for a student of a graded class. `row` is the student's index in it.
     pub fn of(row: usize, student: &Student) -> Self {
         let aliases = || student.aliases.iter();
         let other_ids = aliases().flat_map(|alias| &alias.ids).chain([&student.key]);
@@ -142,7 +142,7 @@ fn resembles_a_student(person: &Person, ordinary: &[&Person]) -> bool {
     person.name.iter().any(is_name) || person.name.is_some() && person.ids.iter().any(is_own_id) || is_amid_bare_names
 }
 
-/// `20251234.0` and `20,251,234` are how spreadsheets and scripts write an id that they took for a number.
+/// Restores an id that a spreadsheet or a script wrote as a number, such as `20251234.0` or `20,251,234`.
 pub(crate) fn whole_number(id: &str) -> String {
     let id: &str = &id.nfkc().collect::<String>();
     let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| id.strip_suffix(zeros)).unwrap_or(id);

@@ -11,7 +11,7 @@ pub(crate) struct SavedRoster {
 }
 
 impl SavedRoster {
-    /// None when the results had no roster.
+    /// Rebuilds the roster from saved results. None if they were graded without one.
     pub(crate) fn of(results: &Report) -> Option<Self> {
         let listed = || results.students.iter().filter(|student| student.on_roster == Some(true));
         let people: Vec<Person> = listed().enumerate().map(|(row, student)| person(row, student, results)).collect();
@@ -24,7 +24,7 @@ impl SavedRoster {
     }
 }
 
-/// A student's first alias is the roster's row, and the others come from the download.
+/// Rebuilds one row of the roster. The student's first alias came from that row, and the others from the download.
 fn person(row: usize, student: &Student, results: &Report) -> Person {
     let own = student.aliases.first().cloned().unwrap_or_default();
     let ids = own.ids;

@@ -43,7 +43,7 @@ static LATE_BY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)((?:\d+ (?:year|day|hour|min|sec)[a-z]* )+)late\b").expect("the pattern is fixed")
 });
 
-/// The times are texts, as a record keeps them.
+/// One row's submission time, late mark and deadlines. Times are kept as text, which is how a record stores them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SheetTiming {
     submitted_at: Option<String>,

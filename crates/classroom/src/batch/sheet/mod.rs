@@ -61,7 +61,7 @@ impl Sheet {
         Ok(bytes)
     }
 
-    /// The content tells the format, since an LMS may call tab-separated text `.xls`.
+    /// Parses a sheet. The format is told from the content, since an LMS may name tab-separated text `.xls`.
     pub fn parse(name: String, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let parsed = if bytes.len() as u64 > MAX_BYTES {
             Err(format!("it is larger than {}", Size(MAX_BYTES)))
@@ -105,7 +105,7 @@ impl Sheet {
     }
 }
 
-/// A grade, with a point or a comma. `1,234` may have either kind of mark in it, so it is none.
+/// Parses a grade with a decimal point or comma. `1,234` gives None, as its comma may separate thousands.
 pub(super) fn number(cell: &str) -> Option<f64> {
     let cell: String = cell.nfkc().collect();
     let is_grouped = cell.split_once(',').is_some_and(|(_, fraction)| fraction.len() == 3);

@@ -107,7 +107,8 @@ fn table(book: &mut Xlsx<Cursor<&Vec<u8>>>, name: &str, allowed: &mut usize) -> 
     Ok(Table { rows })
 }
 
-/// A cell cannot tell a day from its midnight, and people mostly mean the day.
+/// A date cell as text. Midnight is written as the day alone, since a cell cannot tell them apart and people mostly
+/// mean the day.
 fn date_text(moment: ExcelDateTime) -> String {
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
     match (hour, minute, second) {
@@ -131,7 +132,8 @@ fn worksheet_path(workbook: &str, relations: &str, name: &str) -> Result<String>
     Ok(target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned))
 }
 
-/// Formulas keep their last value in the file, so totals would be stale unless the file asks for new ones.
+/// The workbook's XML with a request to recalculate on opening. Otherwise formulas would show their stale stored
+/// values.
 fn recalculating(workbook: &str) -> Result<String> {
     let document = Document::parse(workbook)?;
     let settings = elements(document.root(), "calcPr").find(|node| !node.has_attribute("fullCalcOnLoad"));
@@ -145,7 +147,7 @@ fn prefix<'a>(xml: &'a str, node: Node) -> &'a str {
     tag.strip_suffix(node.tag_name().name()).unwrap_or_default()
 }
 
-/// Rows and cells with their places from 0. One that states no place follows the one before.
+/// Pairs rows or cells with their index from 0. One with no `r` attribute follows the one before it.
 fn placed<'a, 'text>(
     nodes: impl Iterator<Item = Node<'a, 'text>>,
     place: fn(&str) -> Option<usize>,

@@ -12,7 +12,7 @@ use grade_lang::host::Host;
 
 pub(super) const FOLDER: &str = "cases";
 
-/// Returns how many cases there are.
+/// Writes the cases of the `public` groups, and returns how many there are.
 pub(super) fn write(suite: &Suite, public: &[usize], writer: &mut PackageWriter<'_>, host: &Host) -> Result<usize> {
     let count = public.iter().map(|group| suite.groups[*group].cases.len()).sum();
     let mut stems = (0..count).map(|number| numbered(number, count));

@@ -63,7 +63,7 @@ fn unsupported(problem: &Problem) -> Option<&'static str> {
     })
 }
 
-/// One for each language that can have the problem's function.
+/// Writes a starter file for each language that can express the problem's function.
 fn write_starters(problem: &Problem, writer: &mut PackageWriter<'_>, host: &Host) -> Result<()> {
     let Some(callee) = &problem.interface.callee else { return Ok(()) };
     let mut written = BTreeSet::new();

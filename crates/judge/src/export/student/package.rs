@@ -43,7 +43,7 @@ pub(super) fn write(suite: &Suite, root: &Path, writer: &mut PackageWriter<'_>) 
             super::files::add(&prefix, &files, &suite.problem, writer)?;
         }
     }
-    // The solutions that a limit may be derived from stay behind.
+    // The time limit is written out, because the solutions that it may be derived from are not exported.
     writer.add(".timelimit", format!("{}\n", suite.limits.cpu.as_secs_f64()))?;
 
     let mut warnings = vec!["of a package, only the samples are public".to_owned()];

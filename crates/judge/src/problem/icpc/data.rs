@@ -40,7 +40,7 @@ impl Folder {
         std::iter::once(self).chain(self.folders().flat_map(Self::all)).collect()
     }
 
-    /// Where a complaint about its settings points.
+    /// The path that an error in the folder's settings is reported at.
     pub(super) fn place(&self) -> String {
         self.file.clone().unwrap_or_else(|| format!("data/{}", self.name))
     }

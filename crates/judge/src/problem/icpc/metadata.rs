@@ -200,7 +200,7 @@ impl<'de> Deserialize<'de> for Words {
     }
 }
 
-/// A limit. The upper bound keeps every product of limits within range.
+/// A limit, from 0.001 to 1,000,000. The upper bound keeps products of limits from overflowing.
 #[derive(Clone, Copy)]
 pub(super) struct Positive(pub f64);
 

@@ -31,7 +31,7 @@ struct Loader<'a> {
     metadata: Metadata,
     constants: Constants,
     is_legacy: bool,
-    /// Empty where the default comparison is used.
+    /// The output validators. Empty where the default comparison is used.
     validators: Vec<Source>,
 }
 
@@ -83,7 +83,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     })
 }
 
-/// Those that are small enough to show.
+/// The samples that are small enough to show.
 fn samples(tests: &[Test]) -> Vec<Sample> {
     let read = |stored: &Stored| match stored {
         Stored::File(path) if path.metadata().ok()?.len() <= MAX_SAMPLE_BYTES => {
@@ -171,7 +171,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Grading does not need them, so one that cannot be read is passed over.
+    /// The input validators. Grading does not need them, so one that cannot be read is skipped.
     fn input_validators(&self) -> Vec<Source> {
         let entries = ["input_validators", "input_format_validators"].map(|folder| self.package.list(folder));
         let program = |path: &str| {
@@ -182,7 +182,8 @@ impl<'a> Loader<'a> {
         programs.map(|source| self.constants.fill_program(source)).collect()
     }
 
-    /// The legacy format would pass over it in silence, and right answers would get WA.
+    /// Refuses an output validator that `problem.yaml` does not turn on. The legacy format would ignore it, and right
+    /// answers would get WA.
     fn refuse_idle_validator(&self) -> Result<(), Diagnostic> {
         for folder in ["output_validators", "output_validator"] {
             if !self.is("default") && !self.package.list(folder)?.is_empty() {

@@ -158,7 +158,8 @@ impl Subject<'_> {
         Ok(())
     }
 
-    /// The legacy tools stop at the first failure, time only `accepted`, and go by a scored failure's overall verdict.
+    /// Applies the legacy tools' rules: they stop at the first failure, time only `accepted`, and judge a scored
+    /// submission by its overall verdict.
     fn apply_legacy(&self, labelled: &mut LabelledSubmission) {
         labelled.thorough = false;
         if labelled.label != "accepted" {
@@ -178,7 +179,7 @@ impl Subject<'_> {
     }
 }
 
-/// Ours for a list of the format's. It has no verdict of its own for too much memory or output.
+/// Translates a list of ICPC verdicts into ours. The format has none of its own for too much memory or output.
 fn verdicts(list: Option<&Value>) -> Result<Vec<Verdict>, String> {
     let Some(list) = list else { return Ok(Vec::new()) };
     let mut verdicts = Vec::new();
@@ -215,7 +216,8 @@ fn is_python_2(source: &Source) -> bool {
         .any(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-/// A file called `__main__` is where a program starts. A class that is named instead is found by its `main` method.
+/// Makes `entry` the entry point by copying it to `__main__`. A class that is named instead is found by its `main`
+/// method.
 fn start_from(source: &mut Source, entry: &str) {
     let named = source.files.iter().find(|file| file.path == entry).filter(|_| source.files.len() > 1);
     let is_script = |ending: &&str| {

@@ -14,9 +14,9 @@ use grade_input::Declaration;
 use regex_lite::Regex;
 use std::sync::Arc;
 
-/// Beside `01.in`, the first of these that exists holds its answer.
+/// The suffixes of an answer file, in order of preference: the answer to `01.in` is `01.ans`, or else `01.out`.
 const ANSWER_SUFFIXES: [&str; 2] = ["ans", "out"];
-/// A larger file is not read until its case is made.
+/// A test file larger than this is validated when its case is made, and not when the problem loads.
 const MAX_CHECKED_ON_LOADING: u64 = 256 * KIB;
 
 impl Loader<'_> {
@@ -74,7 +74,7 @@ impl Loader<'_> {
         Ok(tests)
     }
 
-    /// All that an entry says but its input.
+    /// A `Test` with every setting of the entry, and an empty input.
     fn terms(&self, entry: &TestEntry, path: &[Step], declaration: Option<&Declaration>) -> Result<Test, Diagnostic> {
         let at = |key: &str| [path, &[key.into()]].concat();
         self.check_names(entry.writes.iter().flatten(), &at("writes"))?;
@@ -96,7 +96,7 @@ impl Loader<'_> {
         let has_input =
             entry.input.is_some() || entry.call.is_some() || entry.file.is_some() || entry.generator.is_some();
         let declares_args = self.args()?.are_declared();
-        // A test that reads only files of its own has nothing for the ranges to hold.
+        // A test whose only input is its own files or undeclared arguments is not checked against the ranges.
         let invalid = entry.invalid.0 || !has_input && (!entry.files.is_empty() || !declares_args);
         let args_are_in_the_input = declares_args && declaration.is_some() && !invalid;
         Ok(Test {
@@ -192,7 +192,8 @@ impl Loader<'_> {
         runs.filter(|runs| !runs.is_empty()).unwrap_or(&[String::new()]).iter().map(test).collect()
     }
 
-    /// With `ranges`, the whole input as they spell it, declared arguments included.
+    /// Checks a written input against `ranges`, and returns it in its normal spelling with the declared arguments in
+    /// front.
     fn legal(
         &self,
         what: &str,

@@ -59,7 +59,7 @@ impl Loader<'_> {
         }
     }
 
-    /// They are given byte for byte, as they may be of any kind.
+    /// Reads the files that a case puts in the working folder. They may be binary, so they are not decoded.
     pub(super) fn given_files(&self, files: &GivenFiles, path: &[Step]) -> Result<Vec<SourceFile>, Diagnostic> {
         self.check_names(files.keys(), path)?;
         let mut given = Vec::new();

@@ -28,7 +28,7 @@ pub use file::{LimitsEntry, ProblemFile};
 
 pub const FILE_NAME: &str = "problem.yaml";
 const FORMAT: u32 = 1;
-/// A terminal passes output on too slowly for the usual limit.
+/// The default output limit where prompts are ignored: a pseudo-terminal is too slow for the usual one.
 const DIALOGUE_OUTPUT: u64 = grade_base::units::MIB;
 
 pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
@@ -108,7 +108,8 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     Ok(problem)
 }
 
-/// With ranges, each group runs the samples that are legal in it. With none, only a lone group is sure to hold them.
+/// Puts the samples before the tests of a problem without ranges. With several groups it is unknown which they belong
+/// to, so they are not added.
 fn run_samples_first(problem: &mut Problem) {
     let [group @ Group { unit_tests: None, .. }] = &mut problem.groups[..] else { return };
     let test = |sample: &Sample| {
@@ -123,7 +124,7 @@ struct Loader<'a> {
     literal: Value,
     document: Arc<Document>,
     files: &'a Files,
-    /// Known once the declaration is.
+    /// The function or class that the problem asks for. It is set after the declaration has been read.
     callee: Option<Callee>,
 }
 
@@ -132,7 +133,7 @@ impl Loader<'_> {
         self.document.locate(path, Diagnostic::new(message).fix(fix))
     }
 
-    /// A single value as it was written.
+    /// The scalar at `path`, spelled as it was written.
     fn text(&self, path: &[Step]) -> &str {
         self.value(path).as_str().unwrap_or_default()
     }
@@ -151,7 +152,7 @@ impl Loader<'_> {
         Ok(Some(InputValidator { program, usage: ValidatorUse::Declares }))
     }
 
-    /// The problem's, and each group's.
+    /// The problem's input declaration and each group's. None if no ranges are declared.
     fn declarations(&self) -> Result<Option<(Declaration, Vec<Declaration>)>, Diagnostic> {
         if let Some(InputEntry::Validator(_)) = self.file.input {
             let keys = ["groups", "require", "filter", "cases", "call", "class", "args"];
@@ -281,7 +282,7 @@ impl Loader<'_> {
         Ok(groups)
     }
 
-    /// So that their points add up to the problem's `points`.
+    /// Scales the groups' points to add up to the problem's `points`.
     fn scaled(&self, groups: Vec<Group>) -> Result<Vec<Group>, Diagnostic> {
         let Some(Scalar(total)) = self.file.points else { return Ok(groups) };
         let written: f64 = groups.iter().map(|group| group.points).sum();
@@ -354,7 +355,7 @@ impl Loader<'_> {
 }
 
 impl LimitsEntry {
-    /// It was read from the key `limits` of `document`.
+    /// The limits, or an error for a limit of zero, located under the key `limits` of `document`.
     pub fn checked(&self, document: &Document) -> Result<Limits, Diagnostic> {
         let limits = Limits {
             time: self.time.map(|time| time.0),

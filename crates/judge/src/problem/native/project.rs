@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-/// For a run of all of a project's tests, where the problem states no limits.
+/// The default limits for one run of all of a project's tests.
 const TEST_TIME: Duration = Duration::from_secs(20);
 const TEST_MEMORY: u64 = 1024 * MIB;
 
@@ -45,7 +45,7 @@ fn plain(path: &str) -> &str {
 }
 
 impl Loader<'_> {
-    /// The command of `test`, which stands for a file of unit tests.
+    /// The project's `test` command, wrapped as a file so that it is treated like a file of unit tests.
     pub(super) fn project_tests(&self, has_cases: bool) -> Result<Option<SourceFile>, Diagnostic> {
         let Some(command) = self.file.project.as_ref().and_then(|entry| entry.test.clone()) else { return Ok(None) };
         if has_cases {

@@ -59,7 +59,7 @@ impl Loader<'_> {
         Ok(Some(Arc::new(Additions { call, provided, tests: None, project, accepted })))
     }
 
-    /// A folder under `provide`, or under a public test's `files`, may also hold what no submission should read.
+    /// Removes hidden tests and solutions from the provided files and from public tests' files, and warns of it.
     fn withhold_secrets(&self, problem: &mut Problem, provided: &mut Vec<SourceFile>) -> Result<(), Diagnostic> {
         let settings = self.files.read(super::FILE_NAME)?;
         let mut withheld = BTreeSet::new();
@@ -86,7 +86,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// `owner` is the path of the problem or of a group, and `has_cases` whether it asks for other cases too.
+    /// Reads the file that `unit_tests` names. `owner` is the YAML path of the problem or group, and `has_cases`
+    /// whether that has other cases too.
     pub(super) fn unit_tests(&self, owner: &[Step], has_cases: bool) -> Result<Option<SourceFile>, Diagnostic> {
         let path = [owner, &["unit_tests".into()]].concat();
         let Some(name) = self.value(&path).as_str() else { return Ok(None) };

@@ -23,7 +23,7 @@ impl<'a> Written<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// A testset that gives no points is all or nothing, and its groups do not matter.
+    /// The testset's groups and scoring. A testset without points is all or nothing, so it becomes one group.
     pub(super) fn groups(
         &self,
         judging: Node,

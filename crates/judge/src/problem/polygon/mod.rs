@@ -245,7 +245,7 @@ impl<'a> Loader<'a> {
                 "time-limit-exceeded-or-accepted" => (&[], &[Tle]),
                 "time-limit-exceeded-or-memory-limit-exceeded" => (&[Tle, Mle], &[]),
                 "do-not-run" => continue,
-                // Such as `failed`. It is listed as having nothing to check.
+                // Any other tag, such as `failed`, is listed as having nothing to check.
                 _ => (&[], &[Ac]),
             };
             let source = self.child(node, "source")?;
@@ -287,7 +287,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// An older testlib takes any further argument for a report file or `-appes`, and fails.
+/// Whether the checker accepts `--testset` and `--group`. An older testlib takes them for a report file, and fails.
 fn takes_group(checker: &Source) -> bool {
     let mentions =
         |text: &str| checker.files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some());
