@@ -79,6 +79,9 @@ fn table(entries: &[Entry]) -> String {
         |entry: &Entry| [&entry.id, &entry.title, entry.folder.as_deref().unwrap_or("bundled")].map(text::escape);
     let rows: Vec<[String; 3]> = entries.iter().map(cells).collect();
     let widest = [0, 1].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let pad = |cell: &str, column: usize| format!("{cell}{}", " ".repeat(widest[column] - cell.width()));
-    rows.iter().map(|[id, title, place]| format!("{}  {}  {place}\n", pad(id, 0), pad(title, 1))).collect()
+    rows.iter()
+        .map(|[id, title, place]| {
+            format!("{}  {}  {place}\n", text::padded(id, widest[0]), text::padded(title, widest[1]))
+        })
+        .collect()
 }

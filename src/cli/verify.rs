@@ -136,9 +136,8 @@ fn section(verified: &Verified) -> String {
             Status::Skipped => ("skipped", AnsiColor::Yellow),
             Status::Failed => ("FAILED", AnsiColor::Red),
         };
-        let (style, subject) = (colour.on_default().bold(), subject(check));
-        let padding = " ".repeat(width - subject.width());
-        _ = write!(out, "\n  {style}{word:7}{style:#}  {subject}{padding}  {}", text::escape(&check.message));
+        let (style, subject) = (colour.on_default().bold(), text::padded(&subject(check), width));
+        _ = write!(out, "\n  {style}{word:7}{style:#}  {subject}  {}", text::escape(&check.message));
         for (label, line) in [("at", &check.place), ("fix:", &check.fix)] {
             line.iter().for_each(|line| _ = write!(out, "\n{:11}{label} {}", "", text::escape(line)));
         }

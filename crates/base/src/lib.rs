@@ -8,6 +8,7 @@ pub mod deadline;
 pub mod diagnostic;
 pub mod isolation;
 pub mod mistake;
+pub mod paths;
 pub mod pool;
 pub mod progress;
 pub mod project;

@@ -1,7 +1,11 @@
 //! Lays a solution's files over a project's starter.
 
 pub use crate::source::Project;
-use crate::{diagnostic::Diagnostic, source::SourceFile};
+use crate::{
+    diagnostic::Diagnostic,
+    paths::{file_name, folder},
+    source::SourceFile,
+};
 use std::collections::BTreeMap;
 
 /// Files that a build tool would prefer to the starter's own settings, or take for the state of an earlier build.
@@ -25,7 +29,7 @@ impl Project {
 
         let mut own = placed(own, &known, &work)?;
         own.retain(|file| {
-            let is_override = OVERRIDES.contains(&name(&file.path)) && !known.contains(&file.path.as_str());
+            let is_override = OVERRIDES.contains(&file_name(&file.path)) && !known.contains(&file.path.as_str());
             let clashes =
                 |path: &&str| *path != file.path && (is_within(path, &file.path) || is_within(&file.path, path));
             !is_override && !self.keep.iter().any(|kept| is_within(&file.path, kept)) && !known.iter().any(clashes)
@@ -36,17 +40,9 @@ impl Project {
     }
 }
 
-fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-fn folder(path: &str) -> &str {
-    &path[..path.len() - name(path).len()]
-}
-
 /// What is left of two paths without the folders and the name that both end in.
 fn differing_starts<'a>(mut one: &'a str, mut other: &'a str) -> (&'a str, &'a str) {
-    let last = |path: &'a str| name(path.trim_end_matches('/'));
+    let last = |path: &'a str| file_name(path.trim_end_matches('/'));
     while !one.is_empty() && !other.is_empty() && last(one) == last(other) {
         (one, other) = (folder(one.trim_end_matches('/')), folder(other.trim_end_matches('/')));
     }
@@ -56,7 +52,8 @@ fn differing_starts<'a>(mut one: &'a str, mut other: &'a str) -> (&'a str, &'a s
 /// Moves a student's files to their place in the project. They may come from any of its folders or from above it, and
 /// move together to where most of them meet a `known` path. `work` has the paths that the reference changes or adds.
 fn placed(mut files: Vec<SourceFile>, known: &[&str], work: &[&str]) -> Result<Vec<SourceFile>, Diagnostic> {
-    let namesakes = |path: &str| known.iter().copied().filter(|other| name(other) == name(path)).collect::<Vec<_>>();
+    let namesakes =
+        |path: &str| known.iter().copied().filter(|other| file_name(other) == file_name(path)).collect::<Vec<_>>();
     let mut votes: BTreeMap<(String, String), (usize, usize)> = BTreeMap::new();
     for file in &files {
         for other in namesakes(&file.path) {

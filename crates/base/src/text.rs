@@ -63,6 +63,11 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// The text with spaces after it, up to `width` columns of a terminal.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text))))
+}
+
 /// A count with its noun: `1 case`, `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

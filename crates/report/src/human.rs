@@ -80,16 +80,9 @@ fn table(report: &Report) -> String {
     });
     let mut out = String::new();
     for (outcome, row) in report.results.iter().zip(&rows) {
-        let gap = |column: usize| " ".repeat(widths[column].saturating_sub(row[column].width()));
-        let ([verdict, name, problem, score], style) = (row, colour(outcome));
-        _ = write!(
-            out,
-            "{style}{verdict}{style:#}{}  {name}{}  {problem}{}  {}{score}",
-            gap(0),
-            gap(1),
-            gap(2),
-            gap(3)
-        );
+        let [verdict, name, problem] = [0, 1, 2].map(|column| text::padded(&row[column], widths[column]));
+        let (style, score, width) = (colour(outcome), &row[3], widths[3]);
+        _ = write!(out, "{style}{verdict}{style:#}  {name}  {problem}  {score:>width$}");
         _ = match phrase::reason(outcome) {
             reason if reason.is_empty() => writeln!(out),
             reason => writeln!(out, "  {DIM}{}{DIM:#}", text::clip(&reason, 100)),
@@ -210,8 +203,8 @@ fn groups(outcome: &Outcome) -> String {
     let mut out = String::new();
     for (group, name) in outcome.breakdown.groups.iter().zip(&names) {
         let verdict = group.verdict.map_or("not run", Verdict::code);
-        let (gap, hidden) = (" ".repeat(width - name.width()), if group.hidden { "  hidden" } else { "" });
-        _ = writeln!(out, "  {DIM}Group{DIM:#} {name}{gap}  {verdict:<7} {}/{}{hidden}", group.score, group.max_score);
+        let (name, hidden) = (text::padded(name, width), if group.hidden { "  hidden" } else { "" });
+        _ = writeln!(out, "  {DIM}Group{DIM:#} {name}  {verdict:<7} {}/{}{hidden}", group.score, group.max_score);
     }
     out
 }

@@ -2,7 +2,7 @@
 //! a message of ours.
 
 use super::intake::{Class, UnknownOwners, Work};
-use grade_base::text::{counted, escape};
+use grade_base::text::{counted, escape, padded};
 use grade_report::record::{Fate, FileAccount};
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
@@ -29,7 +29,6 @@ pub fn headline(class: &Class) -> String {
 
 /// For `--dry-run`: every student's submissions, and every file that would not be graded.
 pub fn matching(class: &Class, problems: &[String]) -> String {
-    let padded = |text: &str, width: usize| format!("{text}{}", " ".repeat(width.saturating_sub(text.width())));
     let width = problems.iter().map(|id| id.width()).max().unwrap_or(0);
     let mut text = String::new();
     for (member, submissions) in class.members.iter().zip(&class.submissions) {

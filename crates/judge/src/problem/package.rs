@@ -2,6 +2,7 @@
 
 use grade_base::{
     diagnostic::Diagnostic,
+    paths,
     source::Source,
     text,
     units::{MIB, Size},
@@ -28,7 +29,7 @@ pub(super) struct Entry {
 
 impl Entry {
     pub(super) fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        paths::file_name(&self.path)
     }
 }
 

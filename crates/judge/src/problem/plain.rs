@@ -3,7 +3,7 @@
 use super::{
     Group, Judging, LimitPolicy, Limits, Problem, Stored, Test, TestInput, native::LimitsEntry, package::Package,
 };
-use grade_base::{diagnostic::Diagnostic, yaml::Document};
+use grade_base::{diagnostic::Diagnostic, paths::file_name, yaml::Document};
 use grade_lang::config::{self, ConfigFile};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -110,7 +110,7 @@ fn pair(paths: &[String]) -> Result<Vec<(&str, &str)>, (&str, String)> {
                 return Err((input, "this input has no answer file; add it or remove the input".into()));
             }
             // `a.out` is what a C compiler writes.
-            (_, Some([answer])) if answer.rsplit('/').next() != Some("a.out") => {
+            (_, Some([answer])) if file_name(answer) != "a.out" => {
                 return Err((answer, "this answer has no input file; add it or remove the answer".into()));
             }
             _ => {}
@@ -121,14 +121,15 @@ fn pair(paths: &[String]) -> Result<Vec<(&str, &str)>, (&str, String)> {
 }
 
 fn is_numbered(path: &str) -> bool {
-    path.rsplit('/').next().is_some_and(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit()))
+    let name = file_name(path);
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The case that a file belongs to, which is its path without the words that say what it is.
 fn classify(path: &str) -> Option<(String, Role)> {
     let lower = path.to_lowercase();
     let bare = [".txt", ".dat"].iter().find_map(|ending| lower.strip_suffix(ending)).unwrap_or(&lower);
-    let name = bare.rsplit('/').next()?;
+    let name = file_name(bare);
     let is_data = bare.len() < lower.len()
         || name.rsplit_once('.').is_none_or(|(_, ending)| role_of(ending).is_some() || is_numbered(ending));
     // The last such word decides, as in `in_order.out`.

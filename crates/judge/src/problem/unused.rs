@@ -3,16 +3,16 @@
 
 use super::{Problem, package::Package};
 use grade_base::diagnostic::Diagnostic;
+use grade_lang::config::Language;
 
 /// How the names of references, generators and validators start.
 const ROLES: [&str; 8] = ["reference", "correct", "model", "jury", "generator", "gen", "singlegen", "validator"];
-const SUFFIXES: [&str; 13] = ["c", "cc", "cpp", "cs", "cxx", "go", "java", "js", "kt", "pas", "py", "rs", "sh"];
 
 fn is_authors_program(name: &str) -> bool {
     let name = name.to_lowercase();
     let Some((stem, suffix)) = name.rsplit_once('.') else { return false };
     let word = stem.split(|next: char| !next.is_alphabetic()).next().unwrap_or_default();
-    ROLES.contains(&word) && SUFFIXES.contains(&suffix)
+    ROLES.contains(&word) && (suffix == "sh" || Language::with_suffix(suffix).is_some())
 }
 
 /// A complaint, if the problem has no cases but its samples while its folder has the means to make more.

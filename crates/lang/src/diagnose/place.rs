@@ -3,6 +3,7 @@
 use super::patterns::is_library_folder;
 use crate::syntax::Syntax;
 use grade_base::{
+    paths::file_name,
     source::{Source, SourceFile},
     text,
 };
@@ -56,7 +57,7 @@ impl<'a> OwnFiles<'a> {
 
     /// The student's lines that a log names, in its order.
     pub(crate) fn named_in(&self, log: &str) -> Vec<Place> {
-        let names: Vec<String> = self.staged.iter().map(|file| regex_lite::escape(last_part(&file.path))).collect();
+        let names: Vec<String> = self.staged.iter().map(|file| regex_lite::escape(file_name(&file.path))).collect();
         let frame = format!(r#"(?m)(?:^|[\s"(/\\])({})(?::line |:|", line )(\d+)"#, names.join("|"));
         let Ok(frame) = Regex::new(&frame) else { return Vec::new() };
         let place_of = |found: regex_lite::Captures| {
@@ -66,7 +67,7 @@ impl<'a> OwnFiles<'a> {
                 return None;
             }
             let path = format!("{folder}{}", name.as_str());
-            let candidates = self.staged.iter().filter(|file| last_part(&file.path) == name.as_str());
+            let candidates = self.staged.iter().filter(|file| file_name(&file.path) == name.as_str());
             let closest = candidates.max_by_key(|file| (path.ends_with(&file.path), file.path.len()))?;
             self.place(&closest.path, found[2].parse().ok()?)
         };
@@ -77,10 +78,6 @@ impl<'a> OwnFiles<'a> {
 /// The call that a runaway recursion repeats. Of equally frequent ones, the first.
 pub(super) fn most_repeated(frames: &[Place]) -> Option<&Place> {
     frames.iter().rev().max_by_key(|place| frames.iter().filter(|other| other == place).count())
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The bytes of a line that no repair and no change of encoding alters.

@@ -1,7 +1,7 @@
 //! How the files of a program hang together: where it starts, and which of them it needs.
 
 use super::{Kind, Syntax, Tag, Tree};
-use grade_base::source;
+use grade_base::{paths, source};
 use std::collections::{HashMap, HashSet};
 
 /// In a language without a grammar, the words on a line with one of these are taken for imports.
@@ -84,13 +84,13 @@ impl Outline {
 
     /// The file's name, without folders and suffix.
     pub(crate) fn module(&self) -> &str {
-        source::stem(&self.path).rsplit('/').next().unwrap_or_default()
+        paths::file_name(source::stem(&self.path))
     }
 
     /// Whether the file asks for another file by its whole name, as `#include` does.
     pub fn includes(&self, path: &str) -> bool {
         let path = path.to_lowercase();
-        path != self.path && tails(&path).any(|tail| self.imports.contains(tail))
+        path != self.path && paths::tails(&path).any(|tail| self.imports.contains(tail))
     }
 
     pub(crate) fn imports(&self, other: &Self) -> bool {
@@ -131,11 +131,6 @@ impl Outline {
 fn words(text: &str) -> impl Iterator<Item = String> {
     let parts = text.split(|character: char| !character.is_alphanumeric() && character != '_');
     parts.filter(|word| !word.is_empty()).map(str::to_owned)
-}
-
-/// A path and each of its shorter ends: `a/b/c`, `b/c` and `c`.
-fn tails(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |tail| Some(tail.split_once('/')?.1))
 }
 
 /// For each file, whether a program can start there.

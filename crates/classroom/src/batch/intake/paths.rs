@@ -1,5 +1,7 @@
 //! Paths within a download, which have `/` between folders on every system.
 
+pub(crate) use grade_base::paths::{file_name, folder};
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part<'a> {
     pub name: &'a str,
@@ -15,15 +17,6 @@ pub(crate) fn parts(path: &str) -> impl Iterator<Item = Part<'_>> {
         Part { name, start, end: start + name.len() }
     });
     placed.filter(|part| !part.name.is_empty())
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    &path[folder(path).len()..]
-}
-
-/// The folder of a path, with its last `/`.
-pub(crate) fn folder(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 pub(crate) fn extension(path: &str) -> &str {

@@ -1,10 +1,11 @@
 //! A copy of the class's programs in one temporary file, so that only those being graded are in memory.
 
 use bytes::Bytes;
+use grade_base::progress::lock;
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 pub(crate) struct Spool(Mutex<File>);
@@ -22,14 +23,14 @@ impl Spool {
     }
 
     pub(crate) fn put(&self, bytes: &[u8]) -> io::Result<SpooledFile> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.0);
         let offset = file.seek(SeekFrom::End(0))?;
         file.write_all(bytes)?;
         Ok(SpooledFile { offset, size: bytes.len() as u64, digest: blake3::hash(bytes) })
     }
 
     pub(crate) fn get(&self, stored: SpooledFile) -> io::Result<Bytes> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.0);
         let mut bytes = vec![0; stored.size as usize];
         file.seek(SeekFrom::Start(stored.offset))?;
         file.read_exact(&mut bytes)?;

@@ -1,6 +1,7 @@
 //! What a problem wants of a student's files.
 
 use globset::GlobSet;
+use grade_base::paths;
 use grade_judge::problem::Problem;
 
 #[derive(Clone, Default)]
@@ -22,7 +23,6 @@ impl Wanted {
 
     /// Whether `submit` takes a file, in whatever folder its path starts. None without that key.
     pub(super) fn submits(&self, path: &str) -> Option<bool> {
-        let mut tails = std::iter::successors(Some(path), |tail| Some(tail.split_once('/')?.1));
-        self.submit.as_ref().map(|globs| tails.any(|tail| globs.is_match(tail)))
+        self.submit.as_ref().map(|globs| paths::tails(path).any(|tail| globs.is_match(tail)))
     }
 }

@@ -49,7 +49,7 @@ pub struct Record {
 impl Record {
     /// The record that saved results imply. It is all there is of a folder that has only `results.json`.
     pub fn of_results(mut results: Report) -> Self {
-        // Release 4bc3ac7 saved no aliases.
+        // The first release saved no aliases.
         for student in results.students.iter_mut().filter(|student| student.aliases.is_empty()) {
             let alias =
                 Alias { ids: student.id.iter().cloned().collect(), name: student.name.clone(), ..Alias::default() };

@@ -6,7 +6,7 @@ use crate::{
     suite::Suite,
 };
 use anyhow::{Result, bail};
-use grade_base::{diagnostic::Diagnostic, source::Source};
+use grade_base::{diagnostic::Diagnostic, paths, source::Source};
 use std::path::Path;
 
 const PUBLIC: [&str; 12] = [
@@ -33,8 +33,7 @@ pub(super) fn write(suite: &Suite, root: &Path, writer: &mut PackageWriter<'_>) 
     }
     for part in PUBLIC.into_iter().filter(|part| root.join(part).exists()) {
         let path = root.join(part);
-        let prefix =
-            if path.is_dir() { format!("{part}/") } else { part[..part.rfind('/').map_or(0, |at| at + 1)].into() };
+        let prefix = if path.is_dir() { format!("{part}/") } else { paths::folder(part).into() };
         let files = Source::read(&path)?.files;
         // A sample is public even where a secret case repeats it.
         if part == "data/sample" {

@@ -9,7 +9,7 @@ use crate::{
     problem::{Sample, Stored, Test, TestInput},
 };
 use bytes::Bytes;
-use grade_base::{diagnostic::Diagnostic, text, units::KIB, yaml::Step};
+use grade_base::{diagnostic::Diagnostic, paths, text, units::KIB, yaml::Step};
 use grade_input::Declaration;
 use regex_lite::Regex;
 use std::sync::Arc;
@@ -168,7 +168,7 @@ impl Loader<'_> {
     }
 
     fn matching(&self, pattern: &str, path: &[Step]) -> Result<Vec<String>, Diagnostic> {
-        let (folder, name) = pattern.split_at(pattern.rfind('/').map_or(0, |slash| slash + 1));
+        let (folder, name) = (paths::folder(pattern), paths::file_name(pattern));
         let Some((start, end)) = name.split_once('*') else { return Ok(vec![pattern.to_owned()]) };
         let mut names = self.files.list(folder.trim_end_matches('/'));
         names.retain(|name| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)));

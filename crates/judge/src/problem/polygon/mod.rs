@@ -14,6 +14,7 @@ use grade_base::{
     diagnostic::Diagnostic,
     source::{Source, SourceFile},
 };
+use grade_lang::syntax::Syntax;
 use grade_report::record::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use grade_sandbox::NamedStreams;
 use roxmltree::{Document, Node};
@@ -187,9 +188,7 @@ impl<'a> Loader<'a> {
     /// A checker, interactor or generator, with the headers that it may include.
     fn tool(&self, node: Node<'a, 'a>) -> Result<Source, Diagnostic> {
         let mut source = self.file(node)?;
-        let is_header = |file: &Node| {
-            [".h", ".hpp"].iter().any(|end| file.attribute("path").is_some_and(|path| path.ends_with(end)))
-        };
+        let is_header = |file: &Node| file.attribute("path").and_then(Syntax::of_header).is_some();
         if node.attribute("type").is_none_or(|kind| kind.starts_with("cpp") || kind.starts_with("c.")) {
             for header in find(self.root, "files/resources/file").filter(is_header) {
                 source.files.extend(self.file(header)?.files);
