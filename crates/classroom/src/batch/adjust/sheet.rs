@@ -4,7 +4,6 @@ use crate::batch::{
     roster::{self, Columns, Person},
     sheet::{self, Sheet, Table},
     time::Due,
-    words,
 };
 use grade_base::{
     diagnostic::{self, Diagnostic},
@@ -88,14 +87,10 @@ pub(super) fn in_row(file: &str, number: usize, fault: Diagnostic) -> Diagnostic
     Diagnostic { message: format!("{file}, row {number}: {}", fault.message), ..fault }
 }
 
-fn heading(cell: &str) -> String {
-    words::fold(cell.split(['(', '[']).next().unwrap_or_default())
-}
-
 impl Layout {
     fn find(table: &Table) -> Option<Self> {
         (0..table.rows.len().min(roster::SEARCHED_ROWS)).find_map(|header| {
-            let headings: Vec<String> = table.rows[header].iter().map(|cell| heading(cell)).collect();
+            let headings: Vec<String> = table.rows[header].iter().map(|cell| roster::heading(cell)).collect();
             let column = |known: &[&str]| known.iter().find_map(|name| headings.iter().position(|own| own == name));
             let mut student = Columns::by_headings(table, header);
             if let Some(only) = column(&["student"]) {
@@ -115,7 +110,7 @@ impl Layout {
         let identity = Columns::by_headings(table, self.header);
         let mut unread = Vec::new();
         for (column, cell) in table.rows[self.header].iter().enumerate() {
-            let folded = heading(cell);
+            let folded = roster::heading(cell);
             if cell.is_empty() || read.contains(&Some(column)) || identity.identifies(column) {
                 continue;
             } else if documented.contains(&folded.as_str()) {

@@ -1,6 +1,7 @@
 //! Finds the column that the teacher names.
 
 use crate::batch::{
+    lms::SYSTEMS,
     roster::{self, Columns},
     sheet::Sheet,
     words,
@@ -25,11 +26,11 @@ pub(super) fn find(sheet: &Sheet, heading: &str) -> Result<(usize, usize, usize)
     let folded = |text: &str| words::split(text).into_iter().map(|word| word.folded).collect::<Vec<_>>();
     let wanted = folded(heading);
     let before_remark = |cell: &str| folded(cell.split(['(', '[', '<']).next().unwrap_or_default());
-    let brightspace_form = folded(&format!("{heading} Points Grade"));
+    let lms_forms: Vec<_> = SYSTEMS.iter().filter_map(|lms| Some(folded(&lms.grade_heading(heading)?))).collect();
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|cell| cell == heading.trim(),
         &|cell| folded(cell) == wanted,
-        &|cell| before_remark(cell) == wanted || before_remark(cell) == brightspace_form,
+        &|cell| before_remark(cell) == wanted || lms_forms.contains(&before_remark(cell)),
         &|cell| !wanted.is_empty() && folded(cell).starts_with(&wanted),
     ];
     let fitting = tests.iter().map(|test| cells.iter().filter(|(_, cell)| test(cell)).collect::<Vec<_>>());

@@ -7,6 +7,8 @@ use super::{
 use crate::batch::{
     fill::GradeColumn,
     intake::place::{Identity, Timing},
+    roster::{self, Columns, Person},
+    sheet::Table,
     time::Moment,
 };
 use anyhow::Result;
@@ -54,6 +56,17 @@ impl Lms for Brightspace {
             download.place(entry, "", entry.get("file"), vec![owner], Timing::at(Moment::parse(&time).ok()));
         }
         Ok(files.len())
+    }
+
+    /// Brightspace puts `#` before each id.
+    fn read_row(&self, _table: &Table, _columns: &Columns, person: &mut Person) {
+        for id in person.ids.iter_mut().filter(|id| id.starts_with('#')) {
+            *id = roster::whole_number(id.trim_start_matches('#'));
+        }
+    }
+
+    fn grade_heading(&self, assignment: &str) -> Option<String> {
+        Some(format!("{assignment} Points Grade"))
     }
 
     /// The maximum is in the heading: `<Numeric MaxPoints:10>`.

@@ -12,8 +12,9 @@ use crate::batch::{
         place::{Identity, Timing},
         problem_names::ProblemMention,
     },
-    roster::POINTS_POSSIBLE,
-    sheet, words,
+    roster::{self, Columns},
+    sheet::{self, Table},
+    words,
 };
 use anyhow::Result;
 use grade_base::diagnostic::Diagnostic;
@@ -31,6 +32,10 @@ static ANONYMOUS: LazyLock<Regex> =
 /// Canvas adds this to a name that the student has uploaded before, ahead of all its endings: `my-1.util.h`.
 static RENAME: LazyLock<Regex> =
     LazyLock::new(|| regex(r"-(?:[1-7]|[0-9a-f]{8}-[0-9a-f-]{27})((?:(?:\.[A-Za-z][A-Za-z0-9]*)*\.[A-Za-z0-9]*)?)$"));
+
+/// The folded labels of the gradebook's row of maximums.
+const POINTS_POSSIBLE: &[&str] = &["pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles", "배점"];
+const TEST_STUDENT: &str = "studenttest";
 
 pub(super) struct Canvas {
     pub is_anonymous: bool,
@@ -74,12 +79,23 @@ impl Lms for Canvas {
         Ok(files.len())
     }
 
+    fn recognise_columns(&self, table: &Table, columns: &mut Columns) {
+        let Some(header) = columns.header else { return };
+        let has = |known: &str| table.rows[header].iter().any(|cell| roster::heading(cell) == known);
+        columns.lists_accounts |= has("student") && has("id") || has("sisuserid") || has("canvasuserid");
+        columns.requires_id |= has("id") && has("sisuserid");
+    }
+
+    fn labels_of_other_rows(&self) -> Vec<&'static str> {
+        [POINTS_POSSIBLE, &[TEST_STUDENT]].concat()
+    }
+
     /// The maximum is in the `Points Possible` row. In any language, that is a row of numbers above the students.
     fn maximum<'a>(&self, grades: &GradeColumn<'a>) -> Result<Option<&'a str>, Diagnostic> {
         let GradeColumn { table, column, .. } = *grades;
         let is_label = |cell: &String| POINTS_POSSIBLE.contains(&words::fold(cell).as_str());
         let is_row_of_maximums = |row: &usize| {
-            let precedes_students = grades.columns.is_canvas_gradebook && Some(row) < grades.rows.first();
+            let precedes_students = grades.columns.requires_id && Some(row) < grades.rows.first();
             table.rows[*row].iter().any(is_label)
                 || precedes_students && sheet::number(table.cell(*row, column)).is_some()
         };

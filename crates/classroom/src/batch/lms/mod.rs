@@ -8,7 +8,11 @@ mod download;
 mod gradescope;
 mod moodle;
 
-use super::{fill::GradeColumn, roster::Roster};
+use super::{
+    fill::GradeColumn,
+    roster::{Columns, Person, Roster},
+    sheet::Table,
+};
 use anyhow::Result;
 pub(super) use download::Download;
 use download::LmsFile;
@@ -38,6 +42,22 @@ pub(super) trait Lms {
     /// Whether the LMS writes a file of this name to describe the submissions.
     fn is_metadata(&self, _name: &str) -> bool {
         false
+    }
+
+    /// Notes the columns that only this system's sheets have. Ids and names with a known heading are found already.
+    fn recognise_columns(&self, _table: &Table, _columns: &mut Columns) {}
+
+    /// Completes a person with what this system writes in their row.
+    fn read_row(&self, _table: &Table, _columns: &Columns, _person: &mut Person) {}
+
+    /// The folded labels of the rows that this system adds to a sheet, and that are no students.
+    fn labels_of_other_rows(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// The heading of an assignment's grade column, where this system adds words to the assignment's name.
+    fn grade_heading(&self, _assignment: &str) -> Option<String> {
+        None
     }
 
     /// The text that gives a grade column's full marks. An error means that the column takes no points.

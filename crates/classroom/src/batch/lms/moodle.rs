@@ -8,8 +8,10 @@ use super::{
 use crate::batch::{
     fill::GradeColumn,
     intake::place::{Identity, Timing},
-    roster::{Match, Roster},
-    sheet,
+    roster::{Columns, Match, Person, Roster},
+    sheet::{self, Table},
+    time::Due,
+    words,
 };
 use anyhow::Result;
 use grade_base::diagnostic::Diagnostic;
@@ -35,6 +37,21 @@ const MAXIMUMS: &[&str] = &[
 ];
 /// Moodle silently skips a number where it expects one of a scale's words.
 const SCALES: &[&str] = &["scale", "skala", "bewertungsskala", "barème", "escala", "scala", "schaal", "척도"];
+
+/// The folded headings of the worksheet's status, and of the due dates that it has once somebody has an override.
+const STATUSES: &[&str] = &["status", "statut", "estado", "상태"];
+const DUE_DATES: &[&str] = &[
+    "duedate",
+    "fälligkeitsdatum",
+    "abgabetermin",
+    "datederemise",
+    "fechadeentrega",
+    "datadeentrega",
+    "termineconsegne",
+    "종료일시",
+    "마감일시",
+];
+static LATE_BY: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)((?:\d+ (?:year|day|hour|min|sec)[a-z]* )+)late\b"));
 
 pub(super) struct Moodle;
 
@@ -68,6 +85,28 @@ impl Lms for Moodle {
         Ok(files.len())
     }
 
+    /// A worksheet is known by its column of `Participant 123`, in whatever language.
+    fn recognise_columns(&self, table: &Table, columns: &mut Columns) {
+        let identifier = columns.headed(table, &["identifier"]).unwrap_or(0);
+        let cells = table.values_below(columns.header, identifier);
+        let word_in = |cell| participant(cell).map(|(word, _)| word);
+        let word = cells.first().copied().and_then(word_in);
+        let is_numbered = word.is_some() && cells.iter().all(|cell| word_in(cell) == word);
+        if is_numbered && table.rows.iter().any(|row| row.len() > 2) && !columns.name.contains(&identifier) {
+            columns.participant = Some(identifier);
+            columns.status = columns.headed(table, STATUSES);
+            columns.due = columns.headed(table, DUE_DATES);
+        }
+    }
+
+    fn read_row(&self, table: &Table, columns: &Columns, person: &mut Person) {
+        let Some(column) = columns.participant else { return };
+        let status = columns.status.map_or("", |status| table.cell(person.row, status));
+        person.participant = participant(table.cell(person.row, column)).map(|(_, number)| number.to_owned());
+        person.timing.marked_late_seconds = seconds_late(status);
+        person.timing.extended_to = extension(status).map(|due| due.to_string());
+    }
+
     /// The maximum is in the column after the grade, under a heading in any language.
     fn maximum<'a>(&self, grades: &GradeColumn<'a>) -> Result<Option<&'a str>, Diagnostic> {
         let is_worksheet = grades.columns.participant.is_some();
@@ -85,12 +124,13 @@ impl Lms for Moodle {
 
     /// Moodle reads a comment as HTML.
     fn comment(&self, sheet: &Roster, feedback: &str) -> Option<String> {
-        sheet.is_moodles().then(|| format!("<pre>{}</pre>", quick_xml::escape::partial_escape(feedback)))
+        sheet.lists_participants().then(|| format!("<pre>{}</pre>", quick_xml::escape::partial_escape(feedback)))
     }
 
     /// Gives a team's members their own numbers from the worksheet, since the team's folder has none of them.
     fn address(&self, student: &mut Student, worksheet: &Roster) {
-        if is_addressed_by_folder(student) && worksheet.is_moodles() && worksheet.people_of(student).is_empty() {
+        if is_addressed_by_folder(student) && worksheet.lists_participants() && worksheet.people_of(student).is_empty()
+        {
             student.upload_prefixes.clear();
         }
         let is_in_team = student.aliases.iter().any(|alias| matches!(worksheet.find(alias), Match::Team(_)));
@@ -115,7 +155,7 @@ impl Lms for Moodle {
         let folders: Vec<&Alias> =
             students.iter().flat_map(|student| &student.aliases).filter(|it| is_moodle_folder(it)).collect();
         let are_students = folders.iter().copied().filter(is_named_after_a_student).count() * 2 > folders.len();
-        let is_checked = are_students || roster.is_some_and(Roster::is_moodles);
+        let is_checked = are_students || roster.is_some_and(Roster::lists_participants);
         let danger = "Moodle's folders may be teams', whose ids are other students' numbers; \
             give the grading worksheet as --fill or --roster";
         (!is_checked && !folders.is_empty()).then_some(danger)
@@ -124,6 +164,40 @@ impl Lms for Moodle {
     fn is_private_upload(&self, prefix: &str) -> bool {
         prefix.ends_with("_assignsubmission_file/")
     }
+}
+
+/// The word and the number of a cell such as `Participant 123`.
+fn participant(cell: &str) -> Option<(&str, &str)> {
+    let (word, number) = cell.split_at(cell.find(|character: char| character.is_ascii_digit())?);
+    (word.chars().count() > 2 && words::is_number(number)).then_some((word, number))
+}
+
+/// Reads `Submitted for grading - 1 day 3 hours late`. None for a status in another language that has a number.
+fn seconds_late(status: &str) -> Option<u64> {
+    let Some(parts) = LATE_BY.captures(status) else {
+        let is_understood = status.starts_with("Submitted") || !status.contains(|letter: char| letter.is_ascii_digit());
+        let is_on_time = is_understood && !status.is_empty() && !status.to_lowercase().contains("late");
+        return is_on_time.then_some(0);
+    };
+    let span = parts[1].to_lowercase();
+    let words: Vec<&str> = span.split_whitespace().collect();
+    let mut seconds: u64 = 0;
+    for pair in words.chunks(2) {
+        let unit = match &pair[1][..1] {
+            "y" => 365 * 86_400,
+            "d" => 86_400,
+            "h" => 3600,
+            "m" => 60,
+            _ => 1,
+        };
+        seconds = seconds.checked_add(pair[0].parse::<u64>().ok()?.checked_mul(unit)?)?;
+    }
+    Some(seconds)
+}
+
+fn extension(status: &str) -> Option<Due> {
+    let granted = status.split(" - ").find_map(|part| part.strip_prefix("Extension granted until:"))?;
+    Due::parse(granted.trim_end_matches([' ', '-'])).ok()
 }
 
 fn is_moodle_folder(alias: &Alias) -> bool {

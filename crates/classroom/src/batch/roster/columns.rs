@@ -1,9 +1,6 @@
 //! Finds the header of a list of students, and which columns say who is who.
 
-use crate::batch::{
-    sheet::Table,
-    words::{self, is_number},
-};
+use crate::batch::{lms::SYSTEMS, sheet::Table, words};
 
 /// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
@@ -62,20 +59,42 @@ const TEAMS: &[&str] = &[
     "조",
 ];
 
+/// The folded headings of the column with the time of handing in.
+const TIMES: &[&str] = &[
+    "lastmodifiedsubmission",
+    "submissiontime",
+    "submissiondate",
+    "submittedat",
+    "submitted",
+    "zuletztgeändertabgabe",
+    "dernièremodificationtravailremis",
+    "últimamodificaciónentrega",
+    "ultimamodificaconsegna",
+    "últimamodificaçãoenvio",
+    "제출일시",
+    "제출시각",
+];
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Columns {
     pub header: Option<usize>,
     pub ids: Vec<usize>,
     /// The parts of the name, in order.
     pub name: Vec<usize>,
-    /// Moodle's `Participant 123`, in whatever language.
+    /// The column with the LMS's own number for each student in this assignment, such as Moodle's `Participant 123`.
     pub participant: Option<usize>,
-    /// The column of teams. In a Moodle worksheet with no known heading for it, every column that may be it.
+    /// The column of teams. In a sheet with participants and no known heading for it, every column that may be it.
     pub teams: Vec<usize>,
-    /// The headings are Canvas's, so the ids include the user numbers in its file names.
+    /// The ids include the user numbers that the LMS puts in its file names.
     pub lists_accounts: bool,
-    /// The sheet is Canvas's gradebook, in which a row without an id is no student.
-    pub is_canvas_gradebook: bool,
+    /// The LMS gives every student an id, so a row without one is no student.
+    pub requires_id: bool,
+    /// The time of handing in.
+    pub time: Option<usize>,
+    /// The LMS's words on the submission, such as how late it is.
+    pub status: Option<usize>,
+    /// Each student's own deadline.
+    pub due: Option<usize>,
 }
 
 impl Columns {
@@ -87,8 +106,10 @@ impl Columns {
                 Self::best_header(table).unwrap_or_else(|| Self { header: unknown_header(table), ..Self::default() })
             }
         };
-        let filled = |column: &usize| !values_below(table, columns.header, *column).is_empty();
+        let filled = |column: &usize| !table.values_below(columns.header, *column).is_empty();
         columns.ids = columns.ids.iter().copied().filter(filled).collect();
+        columns.time = columns.headed(table, TIMES);
+        SYSTEMS.iter().for_each(|lms| lms.recognise_columns(table, &mut columns));
         columns.complete_by_content(table);
         (columns.count() > 0).then_some(columns)
     }
@@ -96,6 +117,11 @@ impl Columns {
     pub fn best_header(table: &Table) -> Option<Self> {
         let rows = (0..table.rows.len().min(SEARCHED_ROWS)).rev().map(|row| Self::by_headings(table, row));
         rows.filter(|columns| columns.count() > 0).max_by_key(Self::count)
+    }
+
+    /// The first column whose folded heading is one of these.
+    pub fn headed(&self, table: &Table, known: &[&str]) -> Option<usize> {
+        table.rows[self.header?].iter().position(|cell| known.contains(&words::fold(cell).as_str()))
     }
 
     pub fn identifies(&self, column: usize) -> bool {
@@ -107,8 +133,7 @@ impl Columns {
     }
 
     pub fn by_headings(table: &Table, row: usize) -> Self {
-        let without_remark = |heading: &String| words::fold(heading.split(['(', '[']).next().unwrap_or_default());
-        let headings: Vec<String> = table.rows[row].iter().map(without_remark).collect();
+        let headings: Vec<String> = table.rows[row].iter().map(|cell| heading(cell)).collect();
         let all = |known: &[&str]| -> Vec<usize> {
             known.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
         };
@@ -119,22 +144,12 @@ impl Columns {
             (None, None, name, family) => [family, name].into_iter().flatten().collect(),
         };
         let ids = Some(all(IDS)).filter(|ids| !ids.is_empty()).unwrap_or_else(|| all(ROW_NUMBERS));
-        let has = |heading: &str| first(&[heading]).is_some();
-        let lists_accounts = has("student") && has("id") || has("sisuserid") || has("canvasuserid");
-        Self {
-            header: Some(row),
-            ids,
-            name,
-            participant: None,
-            teams: first(TEAMS).into_iter().collect(),
-            lists_accounts,
-            is_canvas_gradebook: has("id") && has("sisuserid"),
-        }
+        Self { header: Some(row), ids, name, teams: first(TEAMS).into_iter().collect(), ..Self::default() }
     }
 
     /// Recognises columns by their cells, where the headings are absent or in an unknown language.
     fn complete_by_content(&mut self, table: &Table) {
-        let values = |column: usize| values_below(table, self.header, column);
+        let values = |column: usize| table.values_below(self.header, column);
         let width = table.rows.iter().map(Vec::len).max().unwrap_or(0);
         let most = |column: usize, test: fn(&str) -> bool| {
             let values = values(column);
@@ -144,14 +159,6 @@ impl Columns {
             let values = values(column);
             values.iter().collect::<std::collections::HashSet<_>>().len() * 4 > values.len() * 3
         };
-        let is_identifier = |heading: &String| words::fold(heading) == "identifier";
-        let identifier = self.header.and_then(|row| table.rows[row].iter().position(is_identifier)).unwrap_or(0);
-        let first = values(identifier);
-        let word = first.first().and_then(|cell| participant(cell)).map(|(word, _)| word);
-        let numbered = word.is_some() && first.iter().all(|cell| participant(cell).map(|(word, _)| word) == word);
-        if numbered && width > 2 && !self.name.contains(&identifier) {
-            self.participant = Some(identifier);
-        }
         let unknown = self.count() == 0;
         if self.name.is_empty() && (unknown || self.participant.is_some()) {
             let wordy = |value: &str| value.chars().any(char::is_alphabetic) && !value.contains('@');
@@ -179,15 +186,9 @@ impl Columns {
     }
 }
 
-/// The word and the number of a cell such as `Participant 123`.
-pub(super) fn participant(cell: &str) -> Option<(&str, &str)> {
-    let (word, number) = cell.split_at(cell.find(|character: char| character.is_ascii_digit())?);
-    (word.chars().count() > 2 && is_number(number)).then_some((word, number))
-}
-
-fn values_below(table: &Table, header: Option<usize>, column: usize) -> Vec<&str> {
-    let rows = header.map_or(0, |row| row + 1)..table.rows.len();
-    rows.map(|row| table.cell(row, column)).filter(|cell| !cell.is_empty()).collect()
+/// A heading as `words::fold` gives it, without any remark in brackets.
+pub(crate) fn heading(cell: &str) -> String {
+    words::fold(cell.split(['(', '[']).next().unwrap_or_default())
 }
 
 /// Guesses a header in an unknown language: the first row with several cells, if it has no digit in a column where the

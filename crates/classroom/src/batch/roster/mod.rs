@@ -14,11 +14,11 @@ use super::{
     time::Due,
     words,
 };
-pub(super) use columns::{Columns, SEARCHED_ROWS};
+pub(super) use columns::{Columns, SEARCHED_ROWS, heading};
 use grade_base::{diagnostic::Diagnostic, text};
 use grade_report::record::{Report, Student};
 pub(super) use matching::Match;
-pub(super) use person::{POINTS_POSSIBLE, Person, person_in, whole_number};
+pub(super) use person::{Person, person_in, whole_number};
 pub(super) use saved::SavedRoster;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -32,7 +32,7 @@ type Index = HashMap<String, BTreeSet<usize>>;
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     pub people: Vec<Person>,
-    /// The list is Canvas's own, so its ids include the numbers in Canvas's file names.
+    /// The list's ids include the user numbers that the LMS puts in its file names.
     lists_accounts: bool,
     by_id: Index,
     by_name: Index,
@@ -123,8 +123,8 @@ impl Roster {
         Self { people, ..roster }
     }
 
-    /// Whether the list is Moodle's grading worksheet.
-    pub fn is_moodles(&self) -> bool {
+    /// Whether the list has participant numbers, as Moodle's grading worksheet does.
+    pub fn lists_participants(&self) -> bool {
         !self.by_participant.is_empty()
     }
 

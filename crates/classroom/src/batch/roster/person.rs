@@ -1,19 +1,12 @@
 //! The rows of a list that are students.
 
-use super::{
-    columns::{self, Columns},
-    timing::{SheetTiming, TimingColumns},
-};
-use crate::batch::{sheet::Table, words};
+use super::{columns::Columns, timing::SheetTiming};
+use crate::batch::{lms::SYSTEMS, sheet::Table, words};
 use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{Alias, Student};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-/// Folded labels of Canvas's row of maximums.
-pub(crate) const POINTS_POSSIBLE: &[&str] =
-    &["pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles", "배점"];
-const CANVAS_TEST_STUDENT: &str = "studenttest";
 /// Folded labels of a spreadsheet's last lines. Some people have such a name too.
 const TOTALS: &[&str] = &["total", "totals", "sum", "average", "합계", "총계", "평균"];
 
@@ -80,24 +73,20 @@ pub(super) fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec
         // A remark below the list stands alone in the id column.
         let is_remark =
             person.name.is_none() && !columns.name.is_empty() && person.participant.is_none() && shown.contains(' ');
-        let is_canvas_row =
-            has_label(table, person, POINTS_POSSIBLE) || has_label(table, person, &[CANVAS_TEST_STUDENT]);
-        let is_canvas_row = is_canvas_row || columns.is_canvas_gradebook && person.ids.is_empty();
-        !words::fold(&shown).is_empty() && Some(&shown) != heading.as_ref() && !is_canvas_row && !is_remark
+        let is_added_by_lms = SYSTEMS.iter().any(|lms| has_label(table, person, &lms.labels_of_other_rows()))
+            || columns.requires_id && person.ids.is_empty();
+        !words::fold(&shown).is_empty() && Some(&shown) != heading.as_ref() && !is_added_by_lms && !is_remark
     };
     let rows = columns.header.map_or(0, |row| row + 1)..table.rows.len();
     let listed: Vec<Person> = rows.map(|row| person_in(table, columns, row)).filter(is_listed).collect();
     let ordinary: Vec<&Person> = listed.iter().filter(|person| !has_label(table, person, TOTALS)).collect();
     let is_student = |person: &&Person| !has_label(table, person, TOTALS) || resembles_a_student(person, &ordinary);
-    let mut people: Vec<Person> = listed.iter().filter(is_student).cloned().collect();
-
-    let timing = TimingColumns::find(table, columns);
-    for person in &mut people {
+    let people: Vec<Person> = listed.iter().filter(is_student).cloned().collect();
+    for person in &people {
         if let Some(id) = person.ids.iter().find(|id| is_rounded(id)) {
             let message = format!("{file}: row {} has the id `{id}`, which a spreadsheet has rounded", person.row + 1);
             return Err(Diagnostic::new(message).fix("format that column as text and enter the ids again"));
         }
-        person.timing = timing.read(table, person.row);
     }
     if people.is_empty() { Err(no_students(file)) } else { Ok(people) }
 }
@@ -106,17 +95,17 @@ pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize) -> Person 
     let cells = |columns: &[usize]| -> Vec<&str> {
         columns.iter().map(|column| table.cell(row, *column)).filter(|cell| !cell.is_empty()).collect()
     };
-    let participant = columns.participant.and_then(|column| columns::participant(table.cell(row, column)));
     let ids = cells(&columns.ids).into_iter().filter(|id| !is_placeholder(id));
-    Person {
+    let mut person = Person {
         row,
-        // Brightspace puts `#` before each id.
-        ids: ids.map(|id| whole_number(id.trim_start_matches('#'))).collect(),
+        ids: ids.map(whole_number).collect(),
         name: Some(cells(&columns.name).join(" ")).filter(|name| !name.is_empty()),
-        participant: participant.map(|(_, number)| number.to_owned()),
         teams: cells(&columns.teams).into_iter().map(str::to_owned).collect(),
+        timing: SheetTiming::read(table, columns, row),
         ..Person::default()
-    }
+    };
+    SYSTEMS.iter().for_each(|lms| lms.read_row(table, columns, &mut person));
+    person
 }
 
 fn has_label(table: &Table, person: &Person, labels: &[&str]) -> bool {

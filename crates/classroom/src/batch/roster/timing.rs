@@ -1,61 +1,41 @@
-//! What a sheet says about when each student handed in. Moodle's download has no times, and its worksheet does.
+//! What a sheet says about when each student handed in, which some downloads do not tell.
 
 use super::columns::Columns;
 use crate::batch::{
     sheet::Table,
     time::{Due, Moment},
-    words,
 };
 use grade_report::record::HandIn;
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
-
-/// The folded headings of the column with the time of handing in.
-const TIMES: &[&str] = &[
-    "lastmodifiedsubmission",
-    "submissiontime",
-    "submissiondate",
-    "submittedat",
-    "submitted",
-    "zuletztgeändertabgabe",
-    "dernièremodificationtravailremis",
-    "últimamodificaciónentrega",
-    "ultimamodificaconsegna",
-    "últimamodificaçãoenvio",
-    "제출일시",
-    "제출시각",
-];
-const STATUSES: &[&str] = &["status", "statut", "estado", "상태"];
-const DUE_DATES: &[&str] = &[
-    "duedate",
-    "fälligkeitsdatum",
-    "abgabetermin",
-    "datederemise",
-    "fechadeentrega",
-    "datadeentrega",
-    "termineconsegne",
-    "종료일시",
-    "마감일시",
-];
-
-static LATE_BY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)((?:\d+ (?:year|day|hour|min|sec)[a-z]* )+)late\b").expect("the pattern is fixed")
-});
 
 /// One row's submission time, late mark and deadlines. Times are kept as text, which is how a record stores them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SheetTiming {
     submitted_at: Option<String>,
-    marked_late_seconds: Option<u64>,
-    /// Moodle's due date for this student, which is the assignment's or an override.
+    pub marked_late_seconds: Option<u64>,
+    /// The LMS's due date for this student, which is the assignment's or an override.
     due: Option<String>,
-    extended_to: Option<String>,
+    pub extended_to: Option<String>,
     /// Why the cell with the time could not be read.
     pub fault: Option<String>,
 }
 
 impl SheetTiming {
+    /// Reads a row's time of handing in and its due date.
+    pub(super) fn read(table: &Table, columns: &Columns, row: usize) -> Self {
+        let cell = |column: Option<usize>| column.map_or("", |column| table.cell(row, column));
+        let has_digit = |column: Option<usize>| cell(column).contains(|letter: char| letter.is_ascii_digit());
+        let (time, due) = (Moment::parse(cell(columns.time)), Due::parse(cell(columns.due)));
+        // A time cannot be used where the deadline that it must be compared with is unreadable.
+        let due_fault = due.clone().err().filter(|_| has_digit(columns.due));
+        Self {
+            submitted_at: time.as_ref().ok().filter(|_| due_fault.is_none()).map(Moment::to_string),
+            fault: time.err().filter(|_| has_digit(columns.time)).or(due_fault),
+            due: due.ok().map(|due| due.to_string()),
+            ..Self::default()
+        }
+    }
+
     /// What a saved result has from the sheet that it was graded with.
     pub(super) fn of_saved(hand_in: &HandIn) -> Self {
         let offset = hand_in.utc_offset_seconds.and_then(|seconds| jiff::tz::Offset::from_seconds(seconds).ok());
@@ -96,69 +76,9 @@ pub(super) fn own_due_dates(dates: &[Moment], deadline: Option<Moment>) -> impl 
     let is_listed = deadline.is_some_and(|deadline| dates.iter().any(|date| date.clock == deadline.clock));
     move |date| match deadline {
         None => true,
-        // The teacher has Moodle's own deadline, so every other date is an override.
+        // The teacher has the LMS's own deadline, so every other date is an override.
         Some(deadline) if is_listed => date.clock != deadline.clock,
         // The teacher's deadline replaces the earliest date, and shortens nobody's extension.
         Some(deadline) => Some(date.clock) != earliest && date.clock > deadline.clock,
     }
-}
-
-#[derive(Default)]
-pub(super) struct TimingColumns {
-    time: Option<usize>,
-    status: Option<usize>,
-    /// Moodle has this column once somebody has a deadline of their own.
-    due: Option<usize>,
-}
-
-impl TimingColumns {
-    pub(super) fn find(table: &Table, columns: &Columns) -> Self {
-        let Some(header) = columns.header else { return Self::default() };
-        let headed = |known: &[&str]| table.rows[header].iter().position(|cell| known.contains(&&*words::fold(cell)));
-        let in_worksheet = |known: &[&str]| columns.participant.and(headed(known));
-        Self { time: headed(TIMES), status: in_worksheet(STATUSES), due: in_worksheet(DUE_DATES) }
-    }
-
-    pub(super) fn read(&self, table: &Table, row: usize) -> SheetTiming {
-        let cell = |column: Option<usize>| column.map_or("", |column| table.cell(row, column));
-        let has_digit = |column: Option<usize>| cell(column).contains(|letter: char| letter.is_ascii_digit());
-        let (status, time, due) = (cell(self.status), Moment::parse(cell(self.time)), Due::parse(cell(self.due)));
-        // A time cannot be used where the deadline that it must be held against is unreadable.
-        let due_fault = due.clone().err().filter(|_| has_digit(self.due));
-        SheetTiming {
-            submitted_at: time.as_ref().ok().filter(|_| due_fault.is_none()).map(Moment::to_string),
-            fault: time.err().filter(|_| has_digit(self.time)).or(due_fault),
-            marked_late_seconds: seconds_late(status),
-            due: due.ok().map(|due| due.to_string()),
-            extended_to: extension(status).map(|due| due.to_string()),
-        }
-    }
-}
-
-/// Reads `Submitted for grading - 1 day 3 hours late`. None for a status in another language that has a number.
-fn seconds_late(status: &str) -> Option<u64> {
-    let Some(parts) = LATE_BY.captures(status) else {
-        let is_understood = status.starts_with("Submitted") || !status.contains(|letter: char| letter.is_ascii_digit());
-        let is_on_time = is_understood && !status.is_empty() && !status.to_lowercase().contains("late");
-        return is_on_time.then_some(0);
-    };
-    let span = parts[1].to_lowercase();
-    let words: Vec<&str> = span.split_whitespace().collect();
-    let mut seconds: u64 = 0;
-    for pair in words.chunks(2) {
-        let unit = match &pair[1][..1] {
-            "y" => 365 * 86_400,
-            "d" => 86_400,
-            "h" => 3600,
-            "m" => 60,
-            _ => 1,
-        };
-        seconds = seconds.checked_add(pair[0].parse::<u64>().ok()?.checked_mul(unit)?)?;
-    }
-    Some(seconds)
-}
-
-fn extension(status: &str) -> Option<Due> {
-    let granted = status.split(" - ").find_map(|part| part.strip_prefix("Extension granted until:"))?;
-    Due::parse(granted.trim_end_matches([' ', '-'])).ok()
 }

@@ -26,6 +26,12 @@ impl Table {
     pub fn cell(&self, row: usize, column: usize) -> &str {
         self.rows[row].get(column).map_or("", String::as_str)
     }
+
+    /// The cells of a column below the row `header`, without the empty ones.
+    pub fn values_below(&self, header: Option<usize>, column: usize) -> Vec<&str> {
+        let rows = header.map_or(0, |row| row + 1)..self.rows.len();
+        rows.map(|row| self.cell(row, column)).filter(|cell| !cell.is_empty()).collect()
+    }
 }
 
 /// New content for cells, by row and then by column.
