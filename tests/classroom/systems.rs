@@ -154,6 +154,15 @@ fn without_a_roster_a_canvas_number_may_be_one_members() {
     assert_said(&batch(&dir, "class", &["--adjust", "adjust.csv"]), 0, "lacks the comments for teamred");
     let texts: String = upload(&dir).into_values().collect();
     assert!(texts.contains("Well done.") && !texts.contains("Was ill."), "{texts}");
+
+    // The folder's record knows which comment named a team. Saved results alone do not, until the sheet is given again.
+    dir.write("saved.json", dir.read("out/results.json"));
+    for (flags, has_team_comment) in [(&[][..], true), (&["--fresh"], false), (&["--adjust", "adjust.csv"], true)] {
+        let ran = dir.grade(["report", "saved.json", "--out", "out"].iter().chain(flags));
+        assert_said(&ran, 0, "lacks the comments for");
+        let texts: String = upload(&dir).into_values().collect();
+        assert!(texts.contains("Well done.") == has_team_comment && !texts.contains("Was ill."), "{flags:?}: {texts}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod attempts;
 mod scores;
 mod sheet;
 
-use super::{lookup::Lookup, roster, sheet::Sheet, words};
+use super::{lms::SYSTEMS, lookup::Lookup, roster, sheet::Sheet, words};
 pub(super) use attempts::other_results;
 use grade_base::{diagnostic::Diagnostic, text::escape};
 use grade_report::{
@@ -33,7 +33,7 @@ pub(super) struct Ruling {
     pub score: Option<Score>,
     pub comment: Option<String>,
     pub due: Option<String>,
-    /// The row gave a Canvas user number that no roster explains, so the comment may be for one member of a team.
+    /// The comment may be for one member of a team, so it stays out of an upload that the whole team would see.
     pub may_be_private: bool,
 }
 
@@ -105,14 +105,10 @@ pub(crate) fn adjustment_of(outcome: &mut Outcome) -> &mut Adjustment {
     outcome.adjustment.get_or_insert_with(|| Adjustment { raw_score, ..Adjustment::default() })
 }
 
-/// Whether the row may mean one member of a team. Canvas gives a team's files the team's name and one member's number,
-/// so without a roster's names a team looks like a student.
+/// Whether the row names the student by a number that may be that of one member of a team.
 fn may_name_one_member(row: &Row, student: &Student) -> bool {
-    let is_unverified = student.on_roster != Some(true) || student.name.is_none();
-    let is_in_row = |account: &String| {
-        row.student.ids.iter().chain(&row.student.name).any(|cell| roster::whole_number(cell) == *account)
-    };
-    is_unverified && student.aliases.iter().filter_map(|alias| alias.account.as_ref()).any(is_in_row)
+    let mut cells = row.student.ids.iter().chain(&row.student.name);
+    cells.any(|cell| SYSTEMS.iter().any(|lms| lms.member_numbers(student).contains(&&roster::whole_number(cell))))
 }
 
 fn students(row: &Row, lookup: &Lookup) -> Result<Vec<usize>, Diagnostic> {

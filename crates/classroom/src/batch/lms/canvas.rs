@@ -18,6 +18,7 @@ use crate::batch::{
 };
 use anyhow::Result;
 use grade_base::diagnostic::Diagnostic;
+use grade_report::record::Student;
 use regex_lite::Regex;
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
@@ -88,6 +89,12 @@ impl Lms for Canvas {
 
     fn labels_of_other_rows(&self) -> Vec<&'static str> {
         [POINTS_POSSIBLE, &[TEST_STUDENT]].concat()
+    }
+
+    /// A team's files have the team's name and one member's number. Only a roster's names tell them from a student's.
+    fn member_numbers<'a>(&self, student: &'a Student) -> Vec<&'a String> {
+        let is_unverified = student.on_roster != Some(true) || student.name.is_none();
+        student.aliases.iter().filter_map(|alias| alias.account.as_ref()).filter(|_| is_unverified).collect()
     }
 
     /// The maximum is in the `Points Possible` row. In any language, that is a row of numbers above the students.

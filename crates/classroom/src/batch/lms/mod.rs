@@ -78,6 +78,11 @@ pub(super) trait Lms {
         None
     }
 
+    /// The numbers under which this student may really be a team, each of which is then one member's.
+    fn member_numbers<'a>(&self, _student: &'a Student) -> Vec<&'a String> {
+        Vec::new()
+    }
+
     /// Whether a file under this prefix reaches one student alone, even in a team.
     fn is_private_upload(&self, _prefix: &str) -> bool {
         false

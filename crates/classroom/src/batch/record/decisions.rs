@@ -1,7 +1,10 @@
 //! The teacher's overrides, comments and extensions. They stay in the record while their student or problem is absent.
 
 use super::identity::StudentIndex;
-use crate::batch::adjust::{self, Ruling, Score};
+use crate::batch::{
+    adjust::{self, Ruling, Score},
+    lms::SYSTEMS,
+};
 use grade_base::text::{clip, escape};
 use grade_report::{
     gradebook::Gradebook,
@@ -67,9 +70,16 @@ impl Decision {
         ))
     }
 
+    /// Takes from the same decision in `known` whether the comment may be private, which saved results do not tell.
+    pub(super) fn learn_privacy(&mut self, known: &[Self], index: &StudentIndex) {
+        if let Some(same) = known.iter().find(|other| self.is_like(other, index)) {
+            self.ruling.may_be_private = same.ruling.may_be_private;
+        }
+    }
+
     /// Whether `other` says the same of the same student, under whatever name.
     pub(super) fn is_like(&self, other: &Self, index: &StudentIndex) -> bool {
-        self.ruling == other.ruling
+        self.ruling == Ruling { may_be_private: self.ruling.may_be_private, ..other.ruling.clone() }
             && (self == other || self.target(index).is_some_and(|own| other.target(index) == Some(own)))
     }
 }
@@ -78,7 +88,8 @@ fn problem_ids(report: &Report) -> BTreeSet<String> {
     report.problems.iter().map(|facts| facts.id.clone()).collect()
 }
 
-/// The decisions that saved results show.
+/// The decisions that saved results show. Results do not say how the teacher named a student, so every comment for one
+/// who may be a team counts as private.
 pub(super) fn read_from(results: &Report) -> Vec<Decision> {
     let index = StudentIndex::new(&results.students);
     let mut decisions = Vec::new();
@@ -88,12 +99,14 @@ pub(super) fn read_from(results: &Report) -> Vec<Decision> {
         for outcome in row.outcomes() {
             let Some(adjustment) = outcome.adjustment.clone() else { continue };
             let score = adjustment.override_score.map(|points| Score::Points(points.0));
-            let ruling =
-                Ruling { score, comment: adjustment.comment, due: adjustment.extension, may_be_private: false };
+            let ruling = Ruling { score, comment: adjustment.comment, due: adjustment.extension, ..Ruling::default() };
             rulings.push((Some(outcome.problem.as_str()), ruling));
         }
-        let stated = rulings.into_iter().filter(|(_, ruling)| *ruling != Ruling::default());
-        decisions.extend(stated.map(|(problem, ruling)| Decision::new(results, &index, place, problem, ruling)));
+        let may_be_team = SYSTEMS.iter().any(|lms| !lms.member_numbers(&row.student).is_empty());
+        for (problem, mut ruling) in rulings.into_iter().filter(|(_, ruling)| *ruling != Ruling::default()) {
+            ruling.may_be_private = may_be_team && ruling.comment.is_some();
+            decisions.push(Decision::new(results, &index, place, problem, ruling));
+        }
     }
     decisions
 }

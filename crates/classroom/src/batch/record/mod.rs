@@ -180,7 +180,9 @@ impl Record {
             saved.settings.forget(Setting::Problem);
         }
         self.settings = saved.settings.over(std::mem::take(&mut self.settings));
-        self.add_decisions(saved.decisions, &StudentIndex::new(&saved.results.students));
+        let index = StudentIndex::new(&saved.results.students);
+        saved.decisions.iter_mut().for_each(|decision| decision.learn_privacy(&self.decisions, &index));
+        self.add_decisions(saved.decisions, &index);
         if !self.settings.has(Setting::Roster) && saved.listed.is_some() {
             self.listed = saved.listed;
         }
@@ -249,7 +251,7 @@ impl Record {
         let names = clip(&decisions::remove_private_comments(&self.decisions, &mut report).join(", "), 400);
         if !names.is_empty() {
             warnings.push(format!(
-                "the upload lacks the comments for {names}, which may be teams; give a roster with names"
+                "the upload lacks the comments for {names}, which may be teams; give a roster with names, or use those names in --adjust"
             ));
         }
         report
