@@ -9,7 +9,7 @@ use anyhow::Result;
 use grade_base::{diagnostic::Diagnostic, text};
 use grade_classroom::batch::{Folder, Record, Setting, Settings, attachments};
 use grade_report::{
-    Saved,
+    Saved, hidden,
     record::{FileAccount, Outcome, Report, Verdict},
 };
 use std::{
@@ -54,6 +54,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let exit = args.output.around(|report| {
         let mut flags = args.gradebook.settings(&args.stated)?;
         *report = merged(&args.files)?;
+        if args.output.may_reach_students() {
+            hidden::hide_secret_cases(report);
+        }
         if let Some(error) = report.error.take() {
             return Err(Diagnostic::new(error).into());
         }

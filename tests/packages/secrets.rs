@@ -29,6 +29,21 @@ fn a_package_s_secret_cases_are_shown_only_to_whoever_runs_it_at_a_terminal() {
 }
 
 #[test]
+fn saved_results_pass_a_secret_case_on_no_further_than_the_run_would() {
+    for dir in [icpc_package("", CASES, &[]), icpc_package("type: scoring", CASES, &[])] {
+        dir.write("secret.json", run(&dir, "echo 3", &[]).stdout);
+        dir.write("sample.json", run(&dir, "echo 0", &[]).stdout);
+        let report = |file: &str, format: &str| dir.grade(["report", file, "--format", format]).stdout;
+        for format in ["gradescope", "github", "markdown", "junit", "tap"] {
+            let text = report("secret.json", format);
+            assert!(text.contains("hidden") && !text.contains("4040"), "{text}");
+            assert!(report("sample.json", format).contains("1 2"), "{format}");
+        }
+        assert!(report("secret.json", "human").contains("40404"));
+    }
+}
+
+#[test]
 fn a_provided_folder_passes_on_no_hidden_test_and_no_solution() {
     let groups = "groups:\n  - { name: open, points: 1, tests: ['1'] }\n  \
         - { name: closed, points: 1, hidden: true, tests: [{ file: data/*.in }, '60606'] }\n";

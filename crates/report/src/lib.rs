@@ -9,6 +9,7 @@ pub mod feedback;
 mod github;
 pub mod gradebook;
 mod gradescope;
+pub mod hidden;
 pub mod hint;
 mod html;
 mod human;

@@ -62,15 +62,6 @@ fn start_of(bytes: &[u8]) -> (String, Option<usize>) {
     (String::from_utf8_lossy(start).into_owned(), (start.len() < bytes.len()).then_some(bytes.len()))
 }
 
-/// The failure of a hidden case, which tells only the verdict. Even an exit code could be made to carry some of the input.
-pub(crate) fn redact(verdict: Verdict) -> Failure {
-    Failure {
-        summary: format!("{} on a hidden case", verdict.meaning().to_lowercase()),
-        hidden: true,
-        ..Failure::default()
-    }
-}
-
 fn excerpt(stderr: &str) -> String {
     let mut lines: Vec<String> = stderr.lines().map(|line| grade_base::text::clip(line, 400)).collect();
     if lines.len() > MAX_LOG_LINES {

@@ -14,7 +14,8 @@ mod run;
 mod runaway;
 mod unit;
 
-pub(crate) use failure::{describe, redact};
+pub(crate) use failure::describe;
+pub(crate) use grade_report::hidden::redact;
 pub(crate) use probe::{Attempt, Probe};
 pub(crate) use ruling::{Award, CaseResult, Ruling};
 pub(crate) use run::Judge;

@@ -87,6 +87,7 @@ impl<'a> Probe<'a> {
         let latest = latest.filter(|attempt| attempt.case.declared.as_deref() == Some(&smallest[..]));
         let smaller = if smallest == *original { None } else { latest.or_else(|| fails_alike(&smallest)) };
         self.shrinking_timed_out = timed_out;
-        smaller
+        // The name stays, because it tells `grade report` that the input was shrunk from a secret case.
+        smaller.map(|Attempt { case, result }| Attempt { case: Case { name: found.case.name.clone(), ..case }, result })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Problem, Stored, Test, TestInput};
 use grade_base::source::SourceFile;
+use grade_report::hidden;
 use grade_report::record::Verdict;
 use std::path::Path;
 
@@ -45,8 +46,7 @@ impl Problem {
     }
 
     pub(crate) fn is_secret_name(&self, name: Option<&str>) -> bool {
-        let mut folders = name.unwrap_or_default().rsplit('/').skip(1);
-        !matches!(self.origin.format, super::Format::Native(_)) && folders.any(|folder| folder == "secret")
+        !matches!(self.origin.format, super::Format::Native(_)) && name.is_some_and(hidden::is_in_secret_folder)
     }
 }
 
