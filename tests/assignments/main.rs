@@ -7,6 +7,7 @@ mod frameworks;
 mod functions;
 mod handed_in;
 mod loading;
+mod objects;
 mod projects;
 mod provided;
 mod types;

@@ -128,3 +128,39 @@ fn a_generator_is_its_list_and_a_changed_argument_gets_a_note() {
     dir.write("problems/p/reference.py", changing);
     assert!(!submit(&dir, "a.py", changing).to_string().contains("changes its argument"));
 }
+
+#[test]
+fn rust_has_nodes_in_boxes_or_shared_cells_and_prints() {
+    let yaml = "\
+call: mirror(root)
+returns: { binary_tree: int }
+prints: true
+cases: 10
+input: [{ root: { binary_tree: 0..6, of: 1..9 } }]
+";
+    let boxed = "\
+struct Node { value: i32, left: Option<Box<Node>>, right: Option<Box<Node>> }
+fn mirror(root: Option<Box<Node>>) -> Option<Box<Node>> {
+    let Node { value, left, right } = *root?;
+    print!(\"{value} \");
+    Some(Box::new(Node { value, right: mirror(left), left: mirror(right) }))
+}";
+    let shared = "\
+use std::{cell::RefCell, rc::Rc};
+type Link = Option<Rc<RefCell<TreeNode>>>;
+struct TreeNode { val: i64, left: Link, right: Link }
+fn mirror(root: Link) -> Link {
+    {
+        let mut node = root.as_ref()?.borrow_mut();
+        print!(\"{} \", node.val);
+        (node.right, node.left) = (mirror(node.left.take()), mirror(node.right.take()));
+    }
+    root
+}";
+    let dir = problem(yaml, &[("reference.rs", boxed)]);
+    assert_accepted(&dir, "a.rs", shared);
+    let result = submit(&dir, "a.rs", &boxed.replace("right: mirror(left), left:", "left: mirror(left), right:"));
+    assert_verdict(&result, "WA", "returned");
+    let leaf = "Some(Box::new(Node { value: 1, left: None, right: None }))";
+    assert!(result["failure"]["input"].as_str().unwrap().contains(leaf), "{result:#}");
+}

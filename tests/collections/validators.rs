@@ -92,14 +92,18 @@ fn a_small_domain_is_run_whole_without_what_the_references_cannot_agree_on() {
     let always_undefined = correct.replace("n == 13 ? 4 : 0", "n > 0 ? 4 : 0").replace("n == 21", "0");
     add_problem(&dir, "boj/3", "", &[("correct.c", &always_undefined), ("validator.cpp", &odd), ("1.in", "5\n")]);
     add_source(&dir);
-    assert_eq!(inputs(&dir, "boj/3").len(), 20, "what every input shows says nothing about one");
-    let legal = (1..40).step_by(2).filter(|n| ![13, 21, 29].contains(n)).map(|n| format!("{n}\n"));
-    assert_eq!(inputs(&dir, "boj/1"), legal.collect::<Vec<_>>());
+    let wrong_on = |inputs: &str| other.replace("n == 29", inputs);
+    let excused = dir.submit("a.c", wrong_on("n == 13 || n == 21 || n == 29"), &["--problem", "boj/1"]);
+    assert_eq!((&excused["verdict"], &excused["cases"]["exhaustive"]), (&"AC".into(), &false.into()), "{excused:#}");
+    assert!(excused["notes"].to_string().contains("failed 2 inputs"), "{excused:#}");
+    assert_eq!(failing_input(&dir.submit("a.c", wrong_on("n >= 13"), &["--problem", "boj/1"])), "15\n");
+    let undefined = dir.submit("a.c", wrong_on("n == 13"), &["--problem", "boj/3"]);
+    assert_eq!(failing_input(&undefined), "13\n", "what every input shows says nothing about one");
+    assert_eq!(dir.submit("a.c", other, &["--problem", "boj/2"])["cases"]["exhaustive"], true);
 
-    dir.write("other.c", other);
-    let facts = |id: &str| dir.grade(["other.c", "--problem", id, "--format", "json"]).json()["problems"][0].clone();
-    assert_eq!((&facts("boj/2")["cases"], &facts("boj/2")["exhaustive"]), (&20.into(), &true.into()));
-    assert_eq!(facts("boj/1")["exhaustive"], false);
+    assert_eq!(dir.grade(["export", "boj/1", "--as", "student", "--out", "handed"]).code, 0);
+    let legal = (1..40).step_by(2).filter(|n| ![13, 21, 29].contains(n)).map(|n| format!("{n}\n"));
+    assert_eq!(inputs(&dir, "./handed"), legal.collect::<Vec<_>>());
 }
 
 #[test]

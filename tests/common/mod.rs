@@ -74,8 +74,6 @@ impl TestDir {
         let mut command = Command::new(GRADE);
         command.current_dir(self.folder.path()).env("GRADE_CACHE_DIR", &self.cache);
         command.env("GRADE_DATA_DIR", self.path(".data"));
-        // Explaining takes further builds and runs, and has tests of its own.
-        command.env("GRADE_NO_EXPLAIN", "1");
         for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod csharp;
 mod differential;
 mod java;
 mod javascript;
@@ -12,6 +13,7 @@ mod policy;
 mod precompiled;
 mod python;
 mod repository;
+mod ruby;
 
 use common::{Ran, TestDir};
 use differential::{essentials, warm_passes};

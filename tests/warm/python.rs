@@ -181,3 +181,18 @@ threading.Thread(target=main).start()";
     check(&format!("LEAVES = False\n{body}"), &[(6, "RE")], Mode::Warm);
     check(&format!("LEAVES = True\n{body}"), &[(6, "RE")], Mode::Cold("leaves a process"));
 }
+
+#[test]
+fn pypy_starts_anew_and_flushes_at_exit_as_a_fresh_one_does() {
+    if !crate::common::has("pypy3") {
+        return;
+    }
+    let source = "import math, sys
+n = int(input())
+math.seen = getattr(math, 'seen', 0) + 1
+open(1, 'w', closefd=False).write(f'{n * math.seen}\\n') if n % 2 else print(n * math.seen)
+if n == 4: sys.exit(2)
+if n == 5: out = open(1, 'w', closefd=False); out.write('0')
+if n == 6: raise ValueError";
+    check_on(&dir(), &[], "a.pypy", source, &[(4, "RE"), (5, "WA"), (6, "RE")], Mode::Warm);
+}

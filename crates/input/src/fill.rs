@@ -42,7 +42,7 @@ enum Strategy {
 }
 
 /// Says whether an input that the declaration allows is legal.
-pub(crate) type Keeps<'a> = &'a mut dyn FnMut(&[u8]) -> Result<bool>;
+type Keeps<'a> = &'a mut dyn FnMut(&[u8]) -> Result<bool>;
 
 /// Where a case is missing.
 pub(crate) struct Gap {
@@ -97,15 +97,21 @@ impl<'a> GapFiller<'a> {
     }
 
     /// Whether the input is new and legal.
-    pub(crate) fn takes(&mut self, input: &[u8]) -> Result<bool> {
-        if !self.seen.insert(blake3::hash(input)) {
+    fn takes(&mut self, input: &[u8]) -> Result<bool> {
+        if self.seen.contains(&blake3::hash(input)) {
             return Ok(false);
         }
         let is_kept = (self.keeps)(input)?;
+        Ok(self.note(input, is_kept))
+    }
+
+    /// Records the filter's answer about a new input, and gives that answer.
+    pub(crate) fn note(&mut self, input: &[u8], is_kept: bool) -> bool {
+        self.seen.insert(blake3::hash(input));
         self.asked += 1;
         self.kept += usize::from(is_kept);
         self.dropped_bytes += if is_kept { 0 } else { input.len() };
-        Ok(is_kept)
+        is_kept
     }
 
     fn should_give_up(&self) -> bool {

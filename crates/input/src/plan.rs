@@ -3,7 +3,7 @@
 use super::{
     Declaration,
     enumerate::{self, Enumerator},
-    fill::{Gap, GapFiller, Keeps},
+    fill::{Gap, GapFiller},
     generate::{GenerationProfile, Generator, Vocabulary},
     layout::ConditionId,
     size,
@@ -11,6 +11,7 @@ use super::{
 };
 use grade_base::{
     diagnostic::Diagnostic,
+    pool,
     units::{MIB, Size},
 };
 use std::collections::HashSet;
@@ -24,12 +25,16 @@ const RANDOM_PERCENT: usize = 95;
 /// Values made and tried for each allowed case while counting, and in the search for any legal input.
 const COUNTING_WORK: u64 = 500;
 const SEARCH_WORK: u64 = 1_000_000;
+/// Inputs of this length take longer to make and to answer than a runtime takes to start.
+const LARGE_BYTES: u64 = 50_000;
 const MAX_TOTAL_BYTES: u64 = 1024 * MIB;
 
 pub struct Plan {
     generator: Generator,
     /// None when every input is run.
     drawn: Option<Drawn>,
+    /// An input that is dropped is replaced by another.
+    fills_gaps: bool,
 }
 
 struct Drawn {
@@ -40,6 +45,9 @@ struct Drawn {
     /// Legal inputs are too rare for the profiles, so these were searched for instead.
     searched: Option<Vec<Vec<u8>>>,
 }
+
+/// An input, if one could be drawn, and what is missing if it is dropped.
+type Offer = (Option<Vec<u8>>, Option<Gap>);
 
 /// A full set of cases, as far as one could be found.
 #[derive(Default)]
@@ -56,7 +64,7 @@ impl Plan {
     pub(super) fn new(declaration: &Declaration, seed: u64) -> Result<Self, Diagnostic> {
         let (layout, generator) = (&declaration.layout, Generator::new(declaration, &Vocabulary::default(), seed));
         if declaration.wanted() == 0 {
-            return Ok(Self { drawn: Some(Drawn::new(&generator, 0)), generator });
+            return Ok(Self { drawn: Some(Drawn::new(&generator, 0)), generator, fills_gaps: true });
         }
         let largest_bytes = size::largest(layout).map_err(|path| {
             let message = format!("at full size, one input would have more than {}", Size(MAX_INPUT_BYTES));
@@ -66,7 +74,7 @@ impl Plan {
         let mut enumerator = Enumerator::new(None, declaration.counting_work());
         match enumerator.count(layout, declaration.cases.unwrap_or(MAX_EXHAUSTIVE)) {
             Some(0) => return Err(unsatisfied(declaration, enumerator.last_broken, "no input is legal")),
-            Some(_) => return Ok(Self { generator, drawn: None }),
+            Some(_) => return Ok(Self { generator, drawn: None, fills_gaps: true }),
             None => {}
         }
 
@@ -87,7 +95,7 @@ impl Plan {
             }
             drawn.searched = Some(searched);
         }
-        Ok(Self { generator, drawn: Some(drawn) })
+        Ok(Self { generator, drawn: Some(drawn), fills_gaps: true })
     }
 
     /// Whether the cases are every legal input.
@@ -95,42 +103,44 @@ impl Plan {
         self.drawn.is_none()
     }
 
-    /// Puts the inputs to a filter, and searches for others where too few are drawn or kept.
-    /// The search may start from `samples`, which the filter keeps.
-    pub fn select(&self, samples: &[&[u8]], keeps: Keeps) -> anyhow::Result<Selection> {
-        let layout = &*self.generator.layout;
-        let mut filler = GapFiller::new(&self.generator, keeps);
-        samples.iter().for_each(|sample| filler.add_parent(sample));
-        let mut selection = Selection::default();
-        let mut gaps = Vec::new();
-        let mut offer = |input: Option<Vec<u8>>, gap: Option<Gap>| {
-            match input {
-                Some(input) if filler.takes(&input)? => selection.drawn.push(input),
-                _ => gaps.extend(gap),
-            }
-            anyhow::Ok(())
+    /// A plan for only the first few inputs, which are the smallest.
+    pub fn smallest(self) -> Self {
+        let first = |drawn: Drawn| {
+            let searched = drawn.searched.map(|_| Vec::new());
+            Drawn { boundaries: Vec::new(), random: 0, largest: Vec::new(), searched, ..drawn }
         };
-        match &self.drawn {
-            None => {
-                let mut enumerator = Enumerator::new(None, u64::MAX);
-                std::iter::from_fn(|| enumerator.next(layout)).try_for_each(|input| offer(Some(input), None))?;
-            }
-            Some(Drawn { searched: Some(inputs), .. }) => {
-                for (nth, input) in inputs.iter().enumerate() {
-                    offer(
-                        Some(input.clone()),
-                        Some(Gap { percent: (100 * (nth + 1) / inputs.len()) as u64, profile: None }),
-                    )?;
-                }
-            }
-            Some(drawn) => {
-                for (nth, input) in drawn.tiny.iter().enumerate() {
-                    offer(Some(input.clone()), Some(Gap { percent: spread_percent(nth), profile: None }))?;
-                }
-                for index in 0..drawn.profiles() {
-                    let mut walk = Walk::new(layout);
-                    offer(drawn.draw(&self.generator, index, &mut walk).then_some(walk.bytes), Some(drawn.gap(index)))?;
-                }
+        Self { drawn: self.drawn.map(first), fills_gaps: false, ..self }
+    }
+
+    /// Whether it has all the inputs that its declaration asks for.
+    pub fn is_whole(&self) -> bool {
+        self.fills_gaps
+    }
+
+    /// Puts the inputs to a filter, and searches for others where too few are drawn or kept.
+    /// The search may start from `samples`, which the filter keeps. Each of the `workers` calls `new_filter` once.
+    pub fn select<Filter: FnMut(&[u8]) -> anyhow::Result<bool>>(
+        &self,
+        samples: &[&[u8]],
+        workers: usize,
+        new_filter: impl Fn() -> Filter + Sync,
+    ) -> anyhow::Result<Selection> {
+        let offers = self.offers(workers)?;
+        let mut seen = HashSet::new();
+        let inputs = offers.iter().map(|(input, _)| input.as_deref().filter(|input| seen.insert(*input)));
+        let answers = pool::map_with(inputs, workers, || {
+            let mut keeps = new_filter();
+            move |input: Option<&[u8]>| input.map(&mut keeps).transpose()
+        })?;
+
+        let mut keeps = new_filter();
+        let mut filler = GapFiller::new(&self.generator, &mut keeps);
+        samples.iter().for_each(|sample| filler.add_parent(sample));
+        let (mut selection, mut gaps) = (Selection::default(), Vec::new());
+        for ((input, gap), is_kept) in offers.into_iter().zip(answers) {
+            match input.zip(is_kept) {
+                Some((input, is_kept)) if filler.note(&input, is_kept) => selection.drawn.push(input),
+                _ => gaps.extend(gap.filter(|_| self.fills_gaps)),
             }
         }
         if !gaps.is_empty() {
@@ -140,9 +150,31 @@ impl Plan {
         Ok(Selection { asked: filler.asked, ..selection })
     }
 
+    fn offers(&self, workers: usize) -> anyhow::Result<Vec<Offer>> {
+        let layout = &*self.generator.layout;
+        let offer = |input: &Vec<u8>, percent: u64| (Some(input.clone()), Some(Gap { percent, profile: None }));
+        Ok(match &self.drawn {
+            None => {
+                let mut enumerator = Enumerator::new(None, u64::MAX);
+                std::iter::from_fn(|| enumerator.next(layout)).map(|input| (Some(input), None)).collect()
+            }
+            Some(Drawn { searched: Some(inputs), .. }) => {
+                inputs.iter().zip(1..).map(|(input, nth)| offer(input, 100 * nth / inputs.len() as u64)).collect()
+            }
+            Some(drawn) => {
+                let tiny = drawn.tiny.iter().enumerate().map(|(nth, input)| offer(input, spread_percent(nth)));
+                let draw = |index: usize| {
+                    let mut walk = Walk::new(layout);
+                    Ok((drawn.draw(&self.generator, index, &mut walk).then_some(walk.bytes), Some(drawn.gap(index))))
+                };
+                tiny.chain(pool::map(0..drawn.profiles(), workers, draw)?).collect()
+            }
+        })
+    }
+
     /// The inputs in case order, the smallest first. Each is made when it is asked for.
     pub fn into_inputs(self) -> impl Iterator<Item = Vec<u8>> + Send {
-        let Self { generator, drawn } = self;
+        let Self { generator, drawn, .. } = self;
         let inputs: Box<dyn Iterator<Item = Vec<u8>> + Send> = match drawn {
             None => {
                 let mut enumerator = Enumerator::new(None, u64::MAX);
@@ -169,6 +201,11 @@ impl Declaration {
     /// How many cases to draw, if the inputs are too many to run them all.
     pub fn wanted(&self) -> usize {
         self.cases.unwrap_or(DRAWN)
+    }
+
+    /// Whether its cases are drawn, and some are long.
+    pub fn has_large_cases(&self) -> bool {
+        size::largest(&self.layout).is_ok_and(|bytes| bytes >= LARGE_BYTES) && self.wanted() > 0
     }
 
     /// A warning, if `found` cases fall well short of those.

@@ -139,6 +139,8 @@ impl<'a> Parser<'a> {
             self.text('"').map(Value::Other)
         } else if let Some((collection, close)) = self.open_collection() {
             self.items(close, depth).map(|items| Value::Collection(collection, items))
+        } else if let Some(class) = self.open_object() {
+            self.items(')', depth).map(|items| Value::Object(class.to_owned(), items))
         } else {
             self.word()
         }
@@ -151,6 +153,15 @@ impl<'a> Parser<'a> {
             [Collection::Set, Collection::LinkedList, Collection::BinaryTree].into_iter().find_map(named)?;
         self.rest = rest.strip_prefix(['[', '('])?;
         Some((collection, if rest.starts_with('[') { ']' } else { ')' }))
+    }
+
+    /// Takes a start such as `new Item(` or `Item(`, and gives the class.
+    fn open_object(&mut self) -> Option<&'a str> {
+        let rest = self.rest.strip_prefix("new ").unwrap_or(self.rest);
+        let after = rest.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '_');
+        let class = Some(&rest[..rest.len() - after.len()]).filter(|class| class.starts_with(char::is_alphabetic))?;
+        self.rest = after.strip_prefix('(')?;
+        Some(class)
     }
 
     /// A map, or else a list as C writes it. With no items it is a map.
@@ -265,6 +276,7 @@ mod tests {
             prop_oneof![
                 items.clone().prop_map(Value::List),
                 items.clone().prop_map(Value::Row),
+                items.clone().prop_map(|items| Value::Object("Item".into(), items)),
                 items.prop_map(|items| Value::Collection(Collection::Set, items)),
                 prop::collection::vec(pair, 0..3).prop_map(|pairs| Value::Collection(Collection::Map, pairs)),
             ]

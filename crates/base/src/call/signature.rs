@@ -116,6 +116,19 @@ impl Signature {
         self.types().any(|kind| matches!(kind, Type::Collection(own, _) if *own == collection))
     }
 
+    /// The classes of the objects that it takes.
+    pub fn argument_classes(&self) -> Vec<&str> {
+        let kinds = self.callees().flat_map(|callee| &callee.parameters).flat_map(|parameter| parameter.kind.parts());
+        let classes = kinds.filter_map(|kind| if let Type::Object(class, _) = kind { Some(&class[..]) } else { None });
+        std::collections::BTreeSet::from_iter(classes).into_iter().collect()
+    }
+
+    /// The objects among what one call of it is compared by: its result, and the arguments that it changes.
+    pub fn compared_objects(&self) -> Vec<&Type> {
+        let compared = std::iter::once(&self.returns).chain(self.mutated_types()).flat_map(Type::parts);
+        compared.filter(|kind| matches!(kind, Type::Object(..))).collect()
+    }
+
     pub fn has_nodes(&self) -> bool {
         self.has(Collection::LinkedList) || self.has(Collection::BinaryTree)
     }

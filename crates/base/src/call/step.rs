@@ -152,7 +152,7 @@ impl Signature {
         types.iter().find(|name| self.effects.raises.contains(name))
     }
 
-    fn mutated_types(&self) -> impl Iterator<Item = &Type> {
+    pub(super) fn mutated_types(&self) -> impl Iterator<Item = &Type> {
         self.effects.mutates.iter().map(|index| &self.parameters[*index].kind)
     }
 

@@ -15,6 +15,10 @@ pub enum Type {
     List(Box<Type>),
     /// A fixed number of values. A field's name may be empty.
     Row(Vec<(String, Type)>),
+    /// An object of the named class: the parameters of its constructor, or in a result the fields to read.
+    Object(String, Vec<(String, Type)>),
+    /// A dictionary with fixed keys, each with a type of its own.
+    Dict(Vec<(String, Type)>),
     /// With the type of its items, which for a map is a row of two.
     Collection(Collection, Box<Type>),
     /// A value that may be absent.
@@ -42,6 +46,8 @@ impl Type {
             Self::Text => "a string",
             Self::List(_) => "a list",
             Self::Row(_) => "a row",
+            Self::Object(..) => "an object",
+            Self::Dict(_) => "a dict",
             Self::Collection(collection, _) => collection.kind(),
             Self::Optional(inner) => inner.kind(),
             Self::None | Self::Ignored => "no result",
@@ -52,11 +58,51 @@ impl Type {
         Self::Collection(Collection::Map, Box::new(Self::Row(vec![(String::new(), key), (String::new(), value)])))
     }
 
+    /// A row, or with a `class` an object or a dict.
+    pub fn record(class: Option<&str>, fields: Vec<(String, Self)>) -> Self {
+        match class {
+            None => Self::Row(fields),
+            Some("dict") => Self::Dict(fields),
+            Some(class) => Self::Object(class.to_owned(), fields),
+        }
+    }
+
+    /// Those of a row, an object or a dict. Any other type has none.
+    pub fn fields(&self) -> &[(String, Self)] {
+        match self {
+            Self::Row(fields) | Self::Object(_, fields) | Self::Dict(fields) => fields,
+            _ => &[],
+        }
+    }
+
+    /// The row, object or dict of this type that has these values in its `fields`.
+    pub fn with_fields(&self, values: Vec<Value>) -> Value {
+        let pair = |((name, _), value): (&(String, Self), Value)| Value::Row(vec![Value::Text(name.clone()), value]);
+        match self {
+            Self::Object(class, _) => Value::Object(class.clone(), values),
+            Self::Dict(fields) => Value::Collection(Collection::Map, fields.iter().zip(values).map(pair).collect()),
+            _ => Value::Row(values),
+        }
+    }
+
+    /// The inverse of `with_fields`. None if the value lacks one of the `fields`, or has others.
+    pub fn fields_of<'a>(&self, value: &'a Value) -> Option<Vec<&'a Value>> {
+        let items = Some(value.items()).filter(|items| items.len() == self.fields().len())?;
+        let Self::Dict(fields) = self else { return Some(items.iter().collect()) };
+        let under = |(name, _): &(String, Self)| {
+            items.iter().find_map(|pair| match pair.items() {
+                [Value::Text(key), value] if key == name => Some(value),
+                _ => None,
+            })
+        };
+        fields.iter().map(under).collect()
+    }
+
     /// Whether a value of this type can be changed in place.
     pub fn is_mutable(&self) -> bool {
         match self {
             Self::Optional(inner) => inner.is_mutable(),
-            other => matches!(other, Self::List(_) | Self::Collection(..)),
+            other => matches!(other, Self::List(_) | Self::Collection(..) | Self::Object(..) | Self::Dict(_)),
         }
     }
 
@@ -64,8 +110,7 @@ impl Type {
     pub fn parts(&self) -> Vec<&Self> {
         let inner = match self {
             Self::List(item) | Self::Collection(_, item) | Self::Optional(item) => item.parts(),
-            Self::Row(fields) => fields.iter().flat_map(|(_, field)| field.parts()).collect(),
-            _ => Vec::new(),
+            other => other.fields().iter().flat_map(|(_, field)| field.parts()).collect(),
         };
         [vec![self], inner].concat()
     }
@@ -142,8 +187,19 @@ impl Type {
             (Self::Row(_), Value::List(_) | Value::Row(_)) => {
                 Err(Misfit { found: "a row of another length", wanted: "the row" })
             }
+            (Self::Object(..), Value::Object(..)) | (Self::Dict(_), Value::Collection(Collection::Map, _)) => {
+                self.convert_fields(value, is_typed)
+            }
+            // A stored answer has an object as the list of its fields.
+            (Self::Object(..), Value::List(_)) if is_typed => self.convert_fields(value, is_typed),
             _ => Err(self.misfit(value)),
         }
+    }
+
+    fn convert_fields(&self, value: &Value, is_typed: bool) -> Result<Value, Misfit> {
+        let values = self.fields_of(value).ok_or(Misfit { found: "one with other fields", wanted: self.kind() })?;
+        let values = self.fields().iter().zip(values).map(|((_, field), value)| field.convert(value, is_typed));
+        Ok(self.with_fields(values.collect::<Result<_, _>>()?))
     }
 
     /// The items of a collection, each of this type. A result's are put in order where their own does not count.
@@ -199,6 +255,7 @@ impl Type {
                 let is_item = |item: &&Value| *collection != Collection::BinaryTree || **item != Value::Nothing;
                 Self::Collection(*collection, Box::new(Self::of(&items.filter(is_item).collect::<Vec<_>>())))
             }
+            Some(Value::Object(class, items)) => Self::Object(class.clone(), Self::of_columns(values, items.len())),
             None if !values.is_empty() => Self::of_sequences(values),
             Some(Value::Bool(_)) => Self::Bool,
             Some(Value::Text(_)) => Self::Text,
@@ -216,8 +273,12 @@ impl Type {
             let items: Vec<&Value> = values.iter().flat_map(|value| value.items()).collect();
             return Self::List(Box::new(Self::of(&items)));
         }
-        let column = |index: usize| values.iter().map(|value| &value.items()[index]).collect::<Vec<_>>();
-        Self::Row((0..length).map(|index| (String::new(), Self::of(&column(index)))).collect())
+        Self::Row(Self::of_columns(values, length))
+    }
+
+    fn of_columns(values: &[&Value], count: usize) -> Vec<(String, Self)> {
+        let column = |index: usize| values.iter().filter_map(|value| value.items().get(index)).collect::<Vec<_>>();
+        (0..count).map(|index| (String::new(), Self::of(&column(index)))).collect()
     }
 }
 
@@ -242,6 +303,11 @@ impl fmt::Display for Type {
             Self::Optional(inner) => write!(out, "{inner}?"),
             Self::Collection(collection, item) => write!(out, "{{ {}: {item} }}", collection.key()),
             Self::List(item) => write!(out, "[{item}]"),
+            Self::Object(_, fields) | Self::Dict(fields) => {
+                let class = if let Self::Object(class, _) = self { class } else { "dict" };
+                let fields: Vec<String> = fields.iter().map(|(name, field)| format!("{name}: {field}")).collect();
+                write!(out, "{{ {class}: {{ {} }} }}", fields.join(", "))
+            }
             Self::Row(fields) => {
                 let fields: Vec<String> = fields.iter().map(|(_, field)| field.to_string()).collect();
                 write!(out, "[{}]", fields.join(", "))

@@ -17,15 +17,17 @@ pub enum Value {
     /// A tuple or a record.
     Row(Vec<Value>),
     Collection(Collection, Vec<Value>),
+    /// An object of the named class. An argument has its constructor's values, and a result the fields that are read.
+    Object(String, Vec<Value>),
     /// Something that has no place here, such as a file, as its own language prints it.
     Other(String),
 }
 
 impl Value {
-    /// Those of a list, a row or a collection. Any other value has none.
+    /// Those of a list, a row, a collection or an object. Any other value has none.
     pub fn items(&self) -> &[Self] {
         match self {
-            Self::List(items) | Self::Row(items) | Self::Collection(_, items) => items,
+            Self::List(items) | Self::Row(items) | Self::Collection(_, items) | Self::Object(_, items) => items,
             _ => &[],
         }
     }
@@ -41,6 +43,7 @@ impl Value {
             Self::List(_) => "a list",
             Self::Row(_) => "a tuple",
             Self::Collection(collection, _) => collection.kind(),
+            Self::Object(..) => "an object",
             Self::Other(_) => "another kind of value",
         }
     }
@@ -58,7 +61,8 @@ impl Value {
                 }
                 own.len() == others.len()
             }
-            (Self::Collection(_, own), Self::Collection(_, others)) => {
+            (Self::Collection(_, own), Self::Collection(_, others))
+            | (Self::Object(_, own), Self::Object(_, others)) => {
                 let is_same = |(own, other): (&Self, &Self)| own.first_difference(other, tolerance).is_none();
                 own.len() == others.len() && own.iter().zip(others).all(is_same)
             }
@@ -80,7 +84,9 @@ impl Value {
             Self::Collection(Collection::Map, pairs) if pairs.iter().all(has_text_key) => {
                 Self::Collection(Collection::Map, all(pairs))
             }
-            Self::List(items) | Self::Row(items) | Self::Collection(_, items) => Self::List(all(items)),
+            Self::List(items) | Self::Row(items) | Self::Collection(_, items) | Self::Object(_, items) => {
+                Self::List(all(items))
+            }
             single => single,
         }
     }
@@ -114,6 +120,10 @@ impl fmt::Display for Value {
             Self::Text(text) => write_text(text, out),
             Self::List(items) => write_items('[', items, ']', out),
             Self::Row(items) => write_items('(', items, ')', out),
+            Self::Object(class, items) => {
+                write!(out, "new {class}")?;
+                write_items('(', items, ')', out)
+            }
             Self::Collection(Collection::Map, pairs) => {
                 out.write_char('{')?;
                 for (index, pair) in pairs.iter().enumerate() {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 /// Checks that they are legal and different, and that the drawn ones come first, unchanged.
 fn filled(yaml: &str) -> Vec<Vec<i64>> {
     let declaration = declared(yaml);
-    let selection = declaration.plan(0).unwrap().select(&[], &mut |_| Ok(true)).unwrap();
+    let selection = declaration.plan(0).unwrap().select(&[], 2, || |_: &[u8]| Ok(true)).unwrap();
     assert_eq!(selection.drawn, declaration.plan(0).unwrap().into_inputs().collect::<Vec<_>>());
     let inputs = [selection.drawn, selection.added].concat();
     assert!(inputs.iter().all(|input| declaration.validate(input).is_ok()), "{yaml}");
@@ -39,12 +39,12 @@ fn a_list_is_brought_to_its_sum() {
 fn what_a_filter_drops_is_replaced_at_its_size() {
     let plan = declared("input: [{ n: 1..500 }, { a: { list: n, of: 1..99 } }]").plan(0).unwrap();
     let is_kept = |input: &[u8]| blake3::hash(input).as_bytes()[0] < 64;
-    let selection = plan.select(&[], &mut |input| Ok(is_kept(input))).unwrap();
+    let selection = plan.select(&[], 2, || |input: &[u8]| Ok(is_kept(input))).unwrap();
     let inputs = [selection.drawn, selection.added].concat();
     assert!(inputs.len() >= 98 && inputs.iter().all(|input| is_kept(input)));
     assert!(inputs.iter().filter(|input| input.len() > 500).count() >= 12);
 
-    let none = plan.select(&[], &mut |_| Ok(false)).unwrap();
+    let none = plan.select(&[], 2, || |_: &[u8]| Ok(false)).unwrap();
     assert!(none.drawn.is_empty() && none.added.is_empty() && none.asked <= 501);
 }
 
@@ -54,7 +54,7 @@ fn a_filter_that_drops_nearly_every_draw_gets_changed_and_stretched_samples() {
     let is_kept =
         |input: &[u8]| numbers(std::str::from_utf8(input).unwrap())[1..].iter().all(|item| item / 100 == 7345);
     let sample = b"8\n734501 734512 734550 734577 734533 734520 734590 734561\n";
-    let selection = plan.select(&[sample], &mut |input| Ok(is_kept(input))).unwrap();
+    let selection = plan.select(&[sample], 2, || |input: &[u8]| Ok(is_kept(input))).unwrap();
     assert!(selection.added.len() >= 90 && selection.added.iter().all(|input| is_kept(input)));
     assert!(selection.added.iter().any(|input| input.starts_with(b"400\n")));
     assert!(selection.asked < 1000, "{}", selection.asked);

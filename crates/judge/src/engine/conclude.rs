@@ -62,7 +62,8 @@ pub(super) fn graded(
         None => {}
     }
     let breaches = rules::check(job, executable, host)?;
-    let details = Details::new(tally.counted_summaries(), tally.remarks.clone(), suite, host)?;
+    let doubtful = tally.doubtful.iter().copied().filter(|case| tally.counts(*case)).collect();
+    let details = Details { doubtful, ..Details::new(tally.counted_summaries(), tally.remarks.clone(), suite, host)? };
     let cases = details.counts(suite, &tally);
     let verdict = tally.first_failure.as_ref().map_or(Verdict::Ac, |(_, result)| result.verdict());
     let mut notes = executable.notes.clone();
@@ -150,6 +151,12 @@ fn notes_on_the_run(
         && fails_on_legacy_text(suite, tally)
     {
         notes.push("The failing test is not UTF-8. If it is text, `--encoding` names what it is.".into());
+    }
+    if !details.doubtful.is_empty() {
+        notes.push(format!(
+            "It failed {} that the statement may not allow, so that does not count: the problem's own solutions disagree there, or show undefined behaviour.",
+            counted(details.doubtful.len(), "input")
+        ));
     }
     if verdict == Verdict::Tle && suite.derives_time {
         let note = "The problem states no time limit, so this one comes from how long its own solutions take here.";

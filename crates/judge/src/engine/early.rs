@@ -1,25 +1,21 @@
-//! Grades one submission in two stages, so that a program that fails a drawn case never waits for cases to be learned.
+//! Grades one submission in stages, so that a program that fails an early case never waits for later ones to be made:
+//! first the smallest cases of a problem that has large ones, then all that are drawn, and last the learned ones.
 //!
 //! The stages are the same whatever the cache holds, and so is the result.
 
-use super::{
-    Context, Finished, Job, Options,
-    prepare::{prepare, prepare_beside},
-    schedule,
-    summary::CaseSummary,
-};
+use super::{Context, Details, Finished, Job, Options, prepare::prepare_beside, schedule, summary::CaseSummary};
 use crate::{
-    problem::{Inputs, Problem, Scoring},
-    suite::{Overrides, Suite},
+    problem::{Extent, Inputs, Problem, Scoring},
+    suite::{Overrides, Suite, with_derived_cases},
 };
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use grade_base::source::Source;
 use grade_lang::host::Host;
 use grade_report::record::{ProblemFacts, Verdict};
 use std::{collections::HashMap, sync::Arc};
 
-/// Prepares the problem as far as the verdict needs. If the drawn cases settle it, the facts count only those, and have
-/// no version.
+/// Prepares the problem as far as the verdict needs. If an early stage settles it, the facts count only that stage's
+/// cases, and have no version.
 pub fn grade_one(
     source: &Source,
     problem: Problem,
@@ -41,19 +37,40 @@ pub fn grade_one(
         return Ok((suite.facts.clone(), run(&suite, Context::new(host, options))?));
     }
 
-    let inputs = Inputs { learns: false, found: Vec::new(), ..problem.inputs.clone() };
-    let drawn = Arc::new(prepare_beside(Problem { inputs, ..problem.clone() }, Some(source), overrides, host)?.0);
-    let first = run(&drawn, Context { is_first_stage: true, ..Context::new(host, options) })?;
-    if is_settled(&drawn, &vec![None; drawn.cases.len()]) {
-        return Ok((drawn.facts.clone(), first));
+    let problem = with_derived_cases(problem, host)?;
+    let mut earlier: Option<(Arc<Suite>, Details)> = None;
+    for extent in stages(&problem) {
+        let inputs = match extent {
+            Extent::All => problem.inputs.clone(),
+            _ => Inputs { extent, found: Vec::new(), ..problem.inputs.clone() },
+        };
+        let suite = Arc::new(prepare_beside(Problem { inputs, ..problem.clone() }, Some(source), overrides, host)?.0);
+        if suite.cases.is_empty() {
+            continue;
+        }
+        let passed_earlier = earlier.map(|(before, details)| passes(&before, &details, &suite)).transpose()?;
+        let is_last = extent == Extent::All || is_settled(&suite, &vec![None; suite.cases.len()]);
+        let passed_earlier = passed_earlier.unwrap_or_default();
+        let finished =
+            run(&suite, Context { is_early_stage: !is_last, passed_earlier, ..Context::new(host, options) })?;
+        if is_last {
+            return Ok((suite.facts.clone(), finished));
+        }
+        // With no summaries, the program did not compile or could not be graded.
+        if finished.details.summaries.is_empty() || is_settled(&suite, &finished.details.summaries) {
+            return Ok((ProblemFacts { version: String::new(), ..suite.facts.clone() }, finished));
+        }
+        earlier = Some((suite, finished.details));
     }
-    // With no summaries, the program did not compile or could not be graded.
-    if first.details.summaries.is_empty() || is_settled(&drawn, &first.details.summaries) {
-        return Ok((ProblemFacts { version: String::new(), ..drawn.facts.clone() }, first));
-    }
-    let whole = Arc::new(prepare(problem, overrides, host)?.0);
-    let passed_earlier = passes(&drawn, &first.details.summaries, &whole)?;
-    Ok((whole.facts.clone(), run(&whole, Context { passed_earlier, ..Context::new(host, options) })?))
+    bail!("the submission got no result")
+}
+
+/// Each stage starts the program's runtime anew, so the smallest cases have their own only where large ones follow.
+/// With several groups, it would change the numbers of the cases.
+fn stages(problem: &Problem) -> Vec<Extent> {
+    let declaration = if let [only] = &problem.groups[..] { only.declaration.as_ref() } else { None };
+    let has_large_cases = declaration.is_some_and(|declaration| declaration.has_large_cases());
+    has_large_cases.then_some(Extent::Smallest).into_iter().chain([Extent::Drawn, Extent::All]).collect()
 }
 
 /// Whether there are cases to learn, and a group's first failure makes them needless.
@@ -71,13 +88,14 @@ pub(super) fn is_settled(drawn: &Suite, summaries: &[Option<CaseSummary>]) -> bo
     open.all(|group| summaries[group.cases.clone()].iter().flatten().any(|case| case.verdict != Verdict::Ac))
 }
 
-/// The passes of the first stage, by their cases' places in the whole suite.
-fn passes(drawn: &Suite, summaries: &[Option<CaseSummary>], whole: &Suite) -> Result<HashMap<usize, CaseSummary>> {
+/// The passes of an earlier stage, by their cases' places in the suite of the next.
+fn passes(drawn: &Suite, details: &Details, whole: &Suite) -> Result<HashMap<usize, CaseSummary>> {
     let places: HashMap<usize, usize> = whole.cases.iter().map(|case| case.number).zip(0..).collect();
     let mut passes = HashMap::new();
-    for (case, summary) in drawn.cases.iter().zip(summaries) {
+    for (index, (case, summary)) in drawn.cases.iter().zip(&details.summaries).enumerate() {
         if let (Some(summary @ CaseSummary { verdict: Verdict::Ac, .. }), Some(place)) =
             (summary, places.get(&case.number))
+            && !details.doubtful.contains(&index)
             && case.group == whole.cases[*place].group
             && case.stdin.read()? == whole.cases[*place].stdin.read()?
         {

@@ -141,8 +141,8 @@ struct Context<'a> {
     unfinished: AtomicUsize,
     all_have_started: AtomicBool,
     /// Whether more cases may follow these, as `early` describes.
-    is_first_stage: bool,
-    /// The cases that the one submission has passed in a first stage.
+    is_early_stage: bool,
+    /// The cases that the one submission has passed in an earlier stage.
     passed_earlier: HashMap<usize, CaseSummary>,
 }
 
@@ -159,7 +159,7 @@ impl<'a> Context<'a> {
             cores: RwLock::new(()),
             unfinished: 0.into(),
             all_have_started: false.into(),
-            is_first_stage: false,
+            is_early_stage: false,
             passed_earlier: HashMap::new(),
         }
     }
@@ -285,8 +285,8 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Scheduler<'_, Jobs> {
         let Grading { index, job, executable, tally, warm_policy, warm_results, unit_results, .. } =
             Arc::into_inner(grading)?;
         let mut tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if self.context.is_first_stage && !early::is_settled(&job.suite, &tally.counted_summaries()) {
-            // The second stage will show a failure, so this one is not worth shrinking and explaining.
+        if self.context.is_early_stage && !early::is_settled(&job.suite, &tally.counted_summaries()) {
+            // A later stage will show a failure, so this one is not worth shrinking and explaining.
             tally.first_failure = None;
         }
         self.context.host.progress.advance(job.suite.cases.len() - tally.settled());

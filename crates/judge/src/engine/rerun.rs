@@ -91,6 +91,10 @@ impl Worker<'_> {
         }
 
         let cold = self.cold_result(index, &case)?;
+        if cold.verdict() != Verdict::Ac && !context.run_concurrently(|| self.oracle.vouches_for(&case))? {
+            lock(&grading.tally).leave_out_doubtful(index);
+            return Ok(None);
+        }
         let goes_on = !cold.verdict().is_overrun() && lock(&grading.tally).goes_on_after(cold.verdict());
         let was_warm = self.warm.has_started();
         if was_warm || goes_on && suite.is_plain_run(index) {
@@ -110,7 +114,9 @@ impl Worker<'_> {
     /// The samples always run cold, and so does the failure that gives a group its verdict.
     fn warm_result_stands(&self, index: usize, case: &Case, result: WarmResult) -> bool {
         let is_sample = self.grading.job.suite.problem.samples.iter().any(|shown| shown.input == case.invocation.stdin);
-        let decides_nothing = result.verdict == Verdict::Ac || lock(&self.grading.tally).follows_failure(index);
+        let may_be_doubtful = self.grading.job.suite.problem.inputs.second_opinions.is_some();
+        let decides_nothing =
+            result.verdict == Verdict::Ac || !may_be_doubtful && lock(&self.grading.tally).follows_failure(index);
         !is_sample && decides_nothing && self.warm.policy.accepts(result.verdict)
     }
 

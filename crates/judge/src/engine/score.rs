@@ -27,6 +27,8 @@ pub struct Details {
     /// Each case's summary; None for a case that did not run or does not count.
     pub summaries: Vec<Option<CaseSummary>>,
     pub remarks: Vec<(usize, String)>,
+    /// The cases that were failed and then left out as doubtful. Their summaries are those of passes.
+    pub doubtful: Vec<usize>,
     /// Each part of the problem's scheme, the whole first.
     pub scores: Vec<(String, Score)>,
 }
@@ -41,7 +43,7 @@ impl Details {
         let mut run =
             |source: &Source, arguments: &[String], input: &str| run_grader(suite, source, arguments, input, host);
         let scores = scheme::add_up(&suite.scheme, &summaries, &mut run)?;
-        Ok(Self { summaries, remarks, scores })
+        Ok(Self { summaries, remarks, doubtful: Vec::new(), scores })
     }
 
     pub fn total(&self) -> Points {
@@ -60,6 +62,10 @@ impl Details {
                 counts.skipped += group.cases.len() - run;
             }
         }
+        for count in [&mut counts.total, &mut counts.run, &mut counts.passed] {
+            *count -= self.doubtful.len();
+        }
+        counts.exhaustive &= self.doubtful.is_empty();
         counts
     }
 

@@ -39,6 +39,8 @@ pub(super) struct Tally {
     pub with_crlf: Vec<usize>,
     /// The cases in which a function changed an argument, with the indexes of those arguments.
     pub changed_arguments: BTreeMap<usize, Vec<usize>>,
+    /// The failed cases that are not held against the submission, since the problem's references are in doubt on them.
+    pub doubtful: BTreeSet<usize>,
     next: usize,
     /// The cases that are running, each with the time from which later cases must leave it the host, if there is one.
     running: BTreeMap<usize, Option<Instant>>,
@@ -63,6 +65,7 @@ impl Tally {
             summaries,
             with_crlf: Vec::new(),
             changed_arguments: BTreeMap::new(),
+            doubtful: BTreeSet::new(),
             next: 0,
             running: BTreeMap::new(),
             listing_limit: None,
@@ -204,6 +207,13 @@ impl Tally {
             }
             Ok(_) => {}
         }
+    }
+
+    /// The case costs no points, and is left out of the counts.
+    pub(super) fn leave_out_doubtful(&mut self, case: usize) {
+        self.doubtful.insert(case);
+        self.runaway_outputs.remove(&case);
+        self.settle(case, CaseSummary { verdict: Verdict::Ac, award: None, usage: None });
     }
 
     pub(super) fn settle(&mut self, case: usize, summary: CaseSummary) {

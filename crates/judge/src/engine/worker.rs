@@ -4,6 +4,7 @@ use super::{Context, grading::Grading, warm_results::WarmResult};
 use crate::{
     case::{Case, Observed},
     judge::{CaseResult, Judge},
+    suite::Oracle,
     warm::WarmRunner,
 };
 use anyhow::{Result, ensure};
@@ -32,6 +33,8 @@ pub(super) struct Worker<'a> {
     pub limits: Limits,
     pub judge: Judge,
     pub warm: WarmRunner<'a>,
+    /// Says whether a failed case may be held against the submission.
+    pub oracle: Oracle<'a>,
 }
 
 /// How a warm run of a case went.
@@ -52,7 +55,8 @@ impl<'a> Worker<'a> {
             judge.show_validators(&grading.job.source.files);
         }
         let limits = suite.limits_for(&grading.executable);
-        Self { grading, context, limits, judge, warm: WarmRunner::new(&grading.warm_policy, limits, context.host) }
+        let warm = WarmRunner::new(&grading.warm_policy, limits, context.host);
+        Self { grading, context, limits, judge, warm, oracle: Oracle::new(&suite.problem, suite.limits, context.host) }
     }
 
     /// Runs the case in a fresh process, which is stopped at `run_limits` and judged by the problem's limits.

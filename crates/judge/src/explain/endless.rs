@@ -5,11 +5,15 @@
 
 use super::{explanation, from_finding, rerun, subject::Subject};
 use crate::judge::{Attempt, Probe};
-use grade_base::units::MIB;
+use grade_base::{pool, units::MIB};
 use grade_input::{Declaration, Sort};
+use grade_lang::diagnose::Diagnosis;
 use grade_report::record::{Explanation, Mistake, Verdict};
 use grade_sandbox::Limits;
-use std::time::{Duration, Instant};
+use std::{
+    sync::OnceLock,
+    time::{Duration, Instant},
+};
 
 /// CPU time for the runs that shrink the input.
 const BUDGET: Duration = Duration::from_millis(1500);
@@ -43,10 +47,12 @@ fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
     })
 }
 
-/// The smallest input on which the program does not end. It has been seen to fail within the problem's own limits.
-pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Attempt> {
+/// The smallest input on which the program does not end, and where it stays. It has been seen to fail there within the
+/// problem's own limits.
+pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<(Attempt, Diagnosis)> {
+    let as_shown = || (shown.clone(), rerun::diagnose(subject, shown));
     let Some((declaration, input)) = subject.exact_declaration(shown).zip(shown.case.declared.as_ref()) else {
-        return is_small(subject, shown).then(|| shown.clone());
+        return is_small(subject, shown).then(as_shown);
     };
     let limits = subject.limits();
     let short = SHORT_LIMIT.max(subject.quickest_pass.unwrap_or(limits.cpu / 40) * 3).min(limits.cpu);
@@ -63,15 +69,21 @@ pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) ->
         return None;
     }
     if smallest == *input {
-        return Some(shown.clone());
+        return Some(as_shown());
     }
-    let attempt = probe.on_input(&smallest, shown.case.group, &|| subject.is_cancelled()).ok()?;
-    (attempt.result.verdict() == shown.result.verdict()).then_some(attempt)
+    // Confirming takes a whole time limit, in which a free core can build and run the diagnostic copy.
+    let expected = Attempt { case: subject.unanswered(&smallest, &shown.case)?, result: shown.result.clone() };
+    let diagnosis = OnceLock::new();
+    let diagnose = || _ = diagnosis.get_or_init(|| rerun::diagnose(subject, &expected));
+    let confirm = || probe.on_input(&smallest, shown.case.group, &|| subject.is_cancelled()).ok();
+    let attempt = pool::run_beside(usize::from(subject.host.config.jobs > 1), diagnose, confirm);
+    let attempt = attempt.filter(|attempt| attempt.result.verdict() == shown.result.verdict())?;
+    diagnose();
+    Some((attempt, diagnosis.into_inner()?))
 }
 
-/// Explains an attempt that `smallest` returned.
-pub(super) fn explain(subject: &Subject, attempt: &Attempt) -> Explanation {
-    let diagnosis = rerun::diagnose(subject, attempt);
+/// Explains what `smallest` returned.
+pub(super) fn explain(subject: &Subject, attempt: &Attempt, diagnosis: Diagnosis) -> Explanation {
     if let Some(cause) = diagnosis.mistake {
         return from_finding(cause);
     }

@@ -42,7 +42,7 @@ pub(crate) fn explain(subject: &Subject, shown: &Attempt, hints: &[Hint], probe:
         }
         Verdict::Re => crash(subject, shown).or_else(|| rule::explain(subject, shown, probe)),
         Verdict::Mle => memory(subject, shown, probe),
-        Verdict::Tle | Verdict::Ole => return passed_limit(subject, shown, probe),
+        Verdict::Tle | Verdict::Ole => return exceeded_limit(subject, shown, probe),
         // The diff says all there is to say about whitespace.
         Verdict::Ac | Verdict::Pe | Verdict::Ce | Verdict::Ng | Verdict::Missing => None,
     };
@@ -127,35 +127,37 @@ fn with_small_stack(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
 }
 
 /// Shrinking is cheap on a small input, and measuring growth is likelier to tell on a large one.
-fn passed_limit(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Explained {
+fn exceeded_limit(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Explained {
     // A deep recursion on a large input may well have an end.
     let mistake = LazyCell::new(|| {
         let found = rerun::diagnose(subject, shown).mistake.map(from_finding);
         found.filter(|found| found.kind != Mistake::EndlessRecursion)
     });
+    let is_small = endless::is_small(subject, shown);
+    // A program that sleeps would make us wait as long for each further run.
+    let is_asleep = matches!(shown.result.ruling.cause, Some(Cause::WallLimit(_)));
+    let as_endless = |probe: &mut Probe| {
+        let (attempt, diagnosis) = endless::smallest(subject, shown, probe)?;
+        let explanation = Some(endless::explain(subject, &attempt, diagnosis));
+        Some(Explained { explanation, smaller: (attempt.case.declared != shown.case.declared).then_some(attempt) })
+    };
+    if is_small
+        && !is_asleep
+        && let Some(explained) = as_endless(probe)
+    {
+        return explained;
+    }
     // A write past an array's end can change a loop's counter or a lock in the C library, and so make any program hang.
     if subject.executable.language.syntax.is_memory_unsafe()
         && let Some(overrun) = mistake.as_ref().filter(|found| found.kind == Mistake::OutOfBounds)
     {
         return Explained { explanation: Some(overrun.clone()), smaller: None };
     }
-    // A program that sleeps would make us wait as long for each further run.
-    if matches!(shown.result.ruling.cause, Some(Cause::WallLimit(_))) {
+    if is_asleep {
         return Explained::default();
     }
-    let is_small = endless::is_small(subject, shown);
-    let by_size = |probe: &mut Probe| match shown.result.verdict() {
-        Verdict::Tle => growth::explain(subject, shown, Resource::CpuMs, probe),
-        _ => None,
-    };
-    if !is_small && let Some(slow) = by_size(probe) {
-        return Explained { explanation: Some(slow), smaller: None };
-    }
-    if let Some(attempt) = endless::smallest(subject, shown, probe) {
-        let explanation = Some(endless::explain(subject, &attempt));
-        let is_smaller = attempt.case.declared != shown.case.declared;
-        return Explained { explanation, smaller: is_smaller.then_some(attempt) };
-    }
-    let slow = if is_small { by_size(probe) } else { None };
-    Explained { explanation: slow.or_else(|| (*mistake).clone()), smaller: None }
+    let is_slow = shown.result.verdict() == Verdict::Tle;
+    let growth = if is_slow { growth::explain(subject, shown, Resource::CpuMs, probe) } else { None };
+    let endless = if growth.is_none() && !is_small { as_endless(probe) } else { None };
+    endless.unwrap_or_else(|| Explained { explanation: growth.or_else(|| (*mistake).clone()), smaller: None })
 }

@@ -43,6 +43,7 @@ pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<
             .into());
     }
     let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
+    let suite = &suite.vetted(host)?;
     let mut writer = PackageWriter::create(path, &host.progress)?;
     let exported = match layout {
         Layout::Plain => plain::write(suite, &mut writer)?,

@@ -23,8 +23,9 @@ pub(super) fn answer(signature: &Signature, observed: &Observed) -> Result<Bytes
 
 /// Values are compared, and not their spellings, so for those only a tolerance of `mode` counts.
 pub(super) fn check(signature: &Signature, mode: Mode, case: &Case, observed: &Observed) -> Option<Cause> {
-    // An answer spells a set as it does a list.
-    let is_spelled_one_way = || !signature.returns.parts().iter().any(|part| matches!(part, Type::Collection(..)));
+    // An answer spells a set or an object as it does a list.
+    let is_spelled_one_way =
+        || !signature.returns.parts().iter().any(|part| matches!(part, Type::Collection(..) | Type::Object(..)));
     if Reply::is_exactly(&observed.execution.stdout, &case.expected.stdout)
         && !signature.has_steps()
         && is_spelled_one_way()

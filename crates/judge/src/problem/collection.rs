@@ -135,7 +135,7 @@ impl Loader<'_> {
             Some("c99") => source.flags.push("-std=gnu99".into()),
             _ => {}
         }
-        testlib::with_header(source, self.package.root())
+        testlib::with_header(source, self.package.root()).map(testlib::quick_to_compile)
     }
 
     fn named(&self, role: &str) -> Vec<&str> {
@@ -165,7 +165,7 @@ impl Loader<'_> {
         }
         let generators = self.named("generator");
         for name in &generators {
-            let generator = testlib::quick_to_compile(self.program(name)?);
+            let generator = self.program(name)?;
             tests.extend((1..=GENERATED.div_ceil(generators.len())).map(|seed| {
                 let input = TestInput::Generated {
                     generator: generator.clone(),

@@ -63,12 +63,13 @@ impl Callee {
         let parameters = &self.signature.callee(statement.method).parameters;
         for (Parameter { kind, sources, .. }, argument) in parameters.iter().zip(&statement.arguments) {
             for (place, name) in sources.iter().enumerate() {
-                let column = match (sources.len(), kind) {
-                    (1, _) => argument.clone(),
-                    (_, Type::List(_)) => {
-                        Value::List(argument.items().iter().map(|row| row.items()[place].clone()).collect())
-                    }
-                    _ => argument.items()[place].clone(),
+                let field = |kind: &Type, record: &Value| {
+                    kind.fields_of(record).map_or(Value::Nothing, |fields| fields[place].clone())
+                };
+                let column = match kind {
+                    _ if !is_joined(kind, sources.len()) => argument.clone(),
+                    Type::List(item) => Value::List(argument.items().iter().map(|row| field(item, row)).collect()),
+                    _ => field(kind, argument),
                 };
                 values.insert(name.clone(), spelled(&column, declaration.shape_of(name, statement.method).as_ref()));
             }
@@ -91,18 +92,24 @@ fn arguments_of(callee: &Signature, mut values: Values, outer: &Values) -> Resul
     Ok(arguments)
 }
 
-/// The type of a parameter that is made of these values. Several lists make one list of rows.
-pub(super) fn type_of(mut columns: Vec<(String, Shape)>) -> Type {
-    if columns.len() == 1 {
+/// The type of a parameter that is made of these values, which with a `class` go to its constructor. Several lists
+/// make one list of rows or objects.
+pub(super) fn type_of(class: Option<&str>, mut columns: Vec<(String, Shape)>) -> Type {
+    if columns.len() == 1 && class.is_none() {
         return type_of_shape(&columns.remove(0).1);
     }
     let item = |(name, shape): &(String, Shape)| {
         if let Shape::List(item) = shape { Some((name.clone(), type_of_shape(item))) } else { None }
     };
-    match columns.iter().map(item).collect() {
-        Some(fields) => Type::List(Box::new(Type::Row(fields))),
-        None => Type::Row(columns.into_iter().map(|(name, shape)| (name, type_of_shape(&shape))).collect()),
+    match columns.iter().map(item).collect::<Option<Vec<_>>>().filter(|fields| !fields.is_empty()) {
+        Some(fields) => Type::List(Box::new(Type::record(class, fields))),
+        None => Type::record(class, columns.into_iter().map(|(name, shape)| (name, type_of_shape(&shape))).collect()),
     }
+}
+
+/// Whether a parameter that is made of so many declared values has them as fields, and is not just the one value.
+fn is_joined(kind: &Type, sources: usize) -> bool {
+    sources != 1 || kind.parts().iter().any(|part| matches!(part, Type::Object(..) | Type::Dict(_)))
 }
 
 fn type_of_shape(shape: &Shape) -> Type {
@@ -128,7 +135,7 @@ fn type_of_shape(shape: &Shape) -> Type {
 }
 
 fn joined(mut columns: Vec<Datum>, kind: &Type) -> Datum {
-    if columns.len() == 1 {
+    if !is_joined(kind, columns.len()) {
         return columns.remove(0);
     }
     if !matches!(kind, Type::List(_)) {
@@ -150,8 +157,8 @@ fn typed(datum: Datum, kind: &Type) -> Value {
         (Datum::Text(text), Type::Text) => Value::Text(text),
         (Datum::Text(text), Type::Float) => Value::Float(text.parse().unwrap_or(f64::NAN)),
         (Datum::Text(text), _) => parse::value(&text).unwrap_or(Value::Text(text)),
-        (Datum::List(items), Type::Row(fields)) => {
-            Value::Row(items.into_iter().zip(fields).map(|(item, (_, field))| typed(item, field)).collect())
+        (Datum::List(items), Type::Row(fields) | Type::Object(_, fields) | Type::Dict(fields)) => {
+            kind.with_fields(items.into_iter().zip(fields).map(|(item, (_, field))| typed(item, field)).collect())
         }
         (Datum::List(items), Type::List(item)) => {
             Value::List(items.into_iter().map(|datum| typed(datum, item)).collect())

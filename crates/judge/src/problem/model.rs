@@ -111,13 +111,31 @@ pub struct Inputs {
     pub second_opinions: Option<Vec<Source>>,
     /// Whether cases learned from the reference follow the drawn ones.
     pub learns: bool,
+    /// How many of the cases to make.
+    pub extent: Extent,
     /// The inputs that `grade harden` has saved.
     pub found: Vec<Found>,
     /// Cases that were made earlier, and stand in for all of the above.
     pub recording: Option<Recording>,
 }
 
+/// The cases that a suite has. Those of a lesser extent come first among those of a greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extent {
+    /// The samples, the written tests and the few smallest inputs.
+    Smallest,
+    /// All but the learned cases.
+    Drawn,
+    #[default]
+    All,
+}
+
 impl Inputs {
+    /// Whether learned cases are to be made.
+    pub fn wants_learned(&self) -> bool {
+        self.learns && self.extent == Extent::All
+    }
+
     /// Whether a program has the last word on which of the declared inputs are legal.
     pub fn are_filtered(&self) -> bool {
         self.filter.is_some() || self.validator.is_some()

@@ -49,10 +49,10 @@ pub(super) fn searchable_inputs(validators: impl IntoIterator<Item = Source>) ->
     Inputs { validator, ..Inputs::default() }
 }
 
-/// For a program with little to do, on which the optimiser would spend far more time than it saves.
+/// For a validator, a generator or a checker, on which the full optimiser would spend more time than it saves.
 pub(crate) fn quick_to_compile(mut source: Source) -> Source {
     if is_used_by(&source) {
-        source.flags.push("-O0".into());
+        source.flags.push("-Og".into());
     }
     source
 }

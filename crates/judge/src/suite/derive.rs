@@ -2,7 +2,7 @@
 //!
 //! From there on it is a problem like any other, whose `Filter` asks the real validator about each input.
 
-use super::{author_program::AuthorProgram, data::read_stored, filter::tidy_lines, vetting};
+use super::{author_program::AuthorProgram, data::read_stored, filter::tidy_lines};
 use crate::{
     case::{Invocation, Runner, Setting},
     problem::{Files, Found, InputValidator, Judging, Problem, Stored, Test, TestInput, ValidatorUse, testlib},
@@ -28,6 +28,7 @@ use grade_lang::{
 use grade_sandbox::Limits;
 use serde::{Deserialize, Serialize};
 use std::{
+    collections::HashMap,
     fs,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::Duration,
@@ -196,13 +197,9 @@ fn compile_together(problem: &Problem, first: &[&Source], tests: &[&Test], host:
             _ => {}
         }
     }
-    sources.extend(problem.answering_program().into_iter().chain(problem.inputs.second_opinions.iter().flatten()));
+    sources.extend(problem.answering_program());
     let build = |source: &Source| {
-        let is_vetted = problem.inputs.second_opinions.is_some()
-            && problem.reference.as_ref().is_some_and(|it| it.name == source.name);
-        if let Some(reference) = compile::build_own("program", source, host).ok().filter(|_| is_vetted) {
-            vetting::sanitized(&reference, host);
-        }
+        _ = compile::build_own("program", source, host);
         Ok(host.progress.check()?)
     };
     pool::map(sources.into_iter(), host.config.jobs, build).map(drop)
@@ -210,15 +207,16 @@ fn compile_together(problem: &Problem, first: &[&Source], tests: &[&Test], host:
 
 /// A generator that fails gives none. Making its case will show that.
 fn examples(tests: &[&Test], host: &Host) -> Result<Vec<String>> {
-    let mut examples = Vec::new();
+    let (mut examples, mut generators) = (Vec::new(), HashMap::new());
     for test in tests {
         let input = match &test.input {
             TestInput::Stored(stored) => read_stored(stored)?,
             TestInput::Generated { generator, arguments, .. } => {
                 let invocation = Invocation { args: arguments.clone(), ..Invocation::default() };
-                let program =
-                    AuthorProgram::new("generator", generator, host.config.limits, |_| Setting::default(), host);
-                match program.and_then(|mut program| program.run(&invocation, &[], String::new)) {
+                let built =
+                    || AuthorProgram::new("generator", generator, host.config.limits, |_| Setting::default(), host);
+                let Ok(program) = generators.entry(&generator.name).or_insert_with(built) else { continue };
+                match program.run(&invocation, &[], String::new) {
                     Err(error) if error.is::<Diagnostic>() => continue,
                     ran => ran?.execution.stdout,
                 }

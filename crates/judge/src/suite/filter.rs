@@ -160,16 +160,20 @@ impl<'a> Filter<'a> {
         };
         let _stage = self.host.progress.stage(format!("Filtering the inputs of {}", self.problem.id), None);
         let policy = Self::warm_policy();
-        let mut filter = Filter::new(self.problem, self.limits, self.host).warm(&policy);
+        let (problem, limits, host) = (self.problem, self.limits, self.host);
+        let new_filter = || {
+            let mut filter = Filter::new(problem, limits, host).warm(&policy);
+            move |input: &[u8]| filter.keeps(input)
+        };
         let samples = self.problem.samples.iter().map(|sample| &sample.input).chain(&inputs.examples);
         let samples: Vec<&[u8]> = samples.map(|input| &input[..]).collect();
-        let mut selection = plan.select(&samples, &mut |input| filter.keeps(input))?;
+        let mut selection = plan.select(&samples, host.config.jobs, new_filter)?;
         if policy.has_misled() {
-            selection = plan.select(&samples, &mut |input| filter.keeps(input))?;
+            selection = plan.select(&samples, host.config.jobs, new_filter)?;
         }
         let inputs = [selection.drawn, selection.added].concat();
         let too_few = if plan.exhaustive() { 1 } else { declaration.wanted().div_ceil(10) };
-        if inputs.len() < too_few && !declaration.has_generator() {
+        if inputs.len() < too_few && plan.is_whole() && !declaration.has_generator() {
             let message =
                 format!("the filter {} keeps only {} of {} inputs", source.name, inputs.len(), selection.asked);
             let fix =

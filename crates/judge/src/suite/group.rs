@@ -10,14 +10,17 @@ use super::{
 };
 use crate::{
     case::{Case, Expected, Invocation, Setting},
-    problem::{Group, Judging, Problem, Stored, Test, TestInput},
+    problem::{Extent, Group, Problem, Stored, Test, TestInput},
 };
 use anyhow::{Result, bail};
 use bytes::Bytes;
 use grade_base::{diagnostic::Diagnostic, source::Source, store::Key, units::MIB};
 use grade_lang::host::Host;
 use grade_sandbox::{Limits, NamedStreams};
-use std::path::Path;
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::Path,
+};
 
 const MAX_GENERATED_INPUT: u64 = 1024 * MIB;
 
@@ -32,7 +35,10 @@ pub(super) struct CaseBuilder<'a> {
     pub host: &'a Host,
 }
 
-impl CaseBuilder<'_> {
+/// One worker's generator programs, by their names and the files that they write.
+type Generators<'a> = HashMap<(String, Option<String>), AuthorProgram<'a>>;
+
+impl<'a> CaseBuilder<'a> {
     pub(super) fn cases(&self) -> Result<Pack> {
         if let Some(recording) = self.problem.inputs.recording.as_ref() {
             return recorded::cases(recording, self.index);
@@ -121,19 +127,17 @@ impl CaseBuilder<'_> {
         });
         let inputs = &problem.inputs;
         let validator = inputs.declaring_validator().map(|validator| &validator.program);
-        let mut programs: Vec<&Source> =
+        let programs: Vec<&Source> =
             problem.answering_program().into_iter().chain(&inputs.filter).chain(validator).collect();
-        if let Some(references) = &inputs.second_opinions {
+        if inputs.second_opinions.is_some() {
             key.add_json((problem.limits.stated.time, problem.limits.stated.memory));
-            programs.extend(references);
-            programs.extend(if let Some(Judging::Checker(checker)) = &problem.judging { Some(checker) } else { None });
         }
         for program in programs.into_iter().chain(generators) {
             key.add(program.digest().as_bytes());
             key.add(super::tools::fingerprint(program, host));
         }
         if let Some(declaration) = &group.declaration {
-            key.add_json((host.config.seed, declaration.fingerprint()));
+            key.add_json((host.config.seed, declaration.fingerprint(), inputs.extent == Extent::Smallest));
             problem.samples.iter().for_each(|sample| key.add(&sample.input));
         }
         for test in &group.tests {
@@ -149,6 +153,7 @@ impl CaseBuilder<'_> {
 
     fn write(&self, folder: &Path, policies: &WarmPolicies) -> Result<()> {
         let plan = self.group.declaration.as_ref().map(|ranges| ranges.plan(self.host.config.seed)).transpose()?;
+        let plan = plan.map(|plan| if self.problem.inputs.extent == Extent::Smallest { plan.smallest() } else { plan });
         let exhaustive = plan.as_ref().is_some_and(|plan| plan.exhaustive());
         let written = self.written(exhaustive).into_iter().map(Wanted::Written);
         let mut filter = Filter::new(self.problem, self.limits, self.host);
@@ -159,16 +164,21 @@ impl CaseBuilder<'_> {
         Pack::write(folder, written.chain(drawn), exhaustive, self.host, || {
             let mut oracle = Oracle::new(self.problem, self.limits, self.host).warm(policies);
             let mut for_tests = Oracle::new(self.problem, self.limits, self.host).warm(policies).without_headroom();
+            let mut generators = Generators::new();
             move |wanted| match wanted {
                 // The user's own `--input` has no name, and nor has the empty input of a problem that reads none.
-                Wanted::Written(test) if test.name.is_none() => self.written_case(&test, &mut for_tests).map(Some),
-                Wanted::Written(test) => for_tests.vetted(|oracle| self.written_case(&test, oracle)),
-                Wanted::Drawn(input) => oracle.vetted(|oracle| oracle.case_of_legal(input.into(), self.index)),
+                Wanted::Written(test) if test.name.is_none() => {
+                    self.written_case(&test, &mut for_tests, &mut generators).map(Some)
+                }
+                Wanted::Written(test) => {
+                    for_tests.case_or_none(|oracle| self.written_case(&test, oracle, &mut generators))
+                }
+                Wanted::Drawn(input) => oracle.case_or_none(|oracle| oracle.case_of_legal(input.into(), self.index)),
             }
         })
     }
 
-    fn written_case(&self, test: &Test, oracle: &mut Oracle) -> Result<Case> {
+    fn written_case(&self, test: &Test, oracle: &mut Oracle, generators: &mut Generators<'a>) -> Result<Case> {
         let (input, complaint) = match &test.input {
             TestInput::Stored(input) => {
                 (read_stored(input)?, format!("{} is not a legal input", test.name.as_deref().unwrap_or("a test")))
@@ -176,7 +186,7 @@ impl CaseBuilder<'_> {
             TestInput::Generated { generator, arguments, file } => {
                 let complaint =
                     format!("the generator {} prints an illegal input {}", generator.name, with_arguments(arguments));
-                (self.generate(generator, arguments, file.as_ref())?, complaint)
+                (self.generate(generator, arguments, file.as_ref(), generators)?, complaint)
             }
         };
         let is_validated = self.problem.inputs.declaring_validator().is_some() && !test.invalid;
@@ -230,10 +240,21 @@ impl CaseBuilder<'_> {
         Ok(Expected { stdout: answer.unwrap_or(made.stdout), ..made })
     }
 
-    fn generate(&self, generator: &Source, arguments: &[String], file: Option<&String>) -> Result<Bytes> {
+    fn generate(
+        &self,
+        generator: &Source,
+        arguments: &[String],
+        file: Option<&String>,
+        generators: &mut Generators<'a>,
+    ) -> Result<Bytes> {
         let setting = Setting { streams: NamedStreams { input: None, output: file.cloned() }, ..Setting::default() };
         let limits = Limits { output: MAX_GENERATED_INPUT, ..self.limits };
-        let mut program = AuthorProgram::new("generator", generator, limits, |_| setting, self.host)?;
+        let program = match generators.entry((generator.name.clone(), file.cloned())) {
+            Entry::Occupied(built) => built.into_mut(),
+            Entry::Vacant(unbuilt) => {
+                unbuilt.insert(AuthorProgram::new("generator", generator, limits, |_| setting, self.host)?)
+            }
+        };
         let invocation = Invocation { args: arguments.to_vec(), ..Invocation::default() };
         let input = program.run(&invocation, &[], || with_arguments(arguments))?.execution.stdout;
         if let Some(file) = file.filter(|_| input.is_empty()) {

@@ -107,7 +107,8 @@ impl CaseBuilder<'_> {
     /// The drawn cases. If they have to be made and learning will follow, its build compiles beside them.
     pub(super) fn cases_before_learning(&self) -> Result<Pack> {
         let Self { problem, host, .. } = *self;
-        let declaration = self.group.declaration.as_ref().filter(|_| problem.inputs.learns && host.config.jobs > 1);
+        let declaration =
+            self.group.declaration.as_ref().filter(|_| problem.inputs.wants_learned() && host.config.jobs > 1);
         let Some(declaration) = declaration.filter(|_| self.recipe().is_ok_and(|key| host.store.get(&key).is_none()))
         else {
             return self.cases();
@@ -123,7 +124,8 @@ impl CaseBuilder<'_> {
 
     /// The cases that follow `drawn`. There are none where that is every input.
     pub(super) fn learned(&self, drawn: &Pack) -> Result<Pack> {
-        let declaration = self.group.declaration.as_ref().filter(|_| self.problem.inputs.learns && !drawn.exhaustive);
+        let declaration =
+            self.group.declaration.as_ref().filter(|_| self.problem.inputs.wants_learned() && !drawn.exhaustive);
         let Some(declaration) = declaration else { return Ok(Pack::default()) };
         let mut key = self.recipe()?;
         key.add_json(("learned", self.problem.groups.len(), &drawn.digest));
@@ -161,15 +163,13 @@ impl CaseBuilder<'_> {
             let mut oracle = Oracle::new(problem, self.limits, host);
             move |Answered { input, answer }| {
                 let declared = Bytes::from(input);
-                // Vetting needs the time of the reference itself, and not of a warm or an instrumented run.
-                if !problem.interface.takes_cases_as_stored() || problem.inputs.second_opinions.is_some() {
-                    return oracle.vetted(|oracle| oracle.case_of_legal(declared, self.index));
+                // The reference runs again where stdout is not the whole answer.
+                if !problem.interface.takes_cases_as_stored() {
+                    return oracle.case_of_legal(declared, self.index);
                 }
                 let invocation = problem.interface.invocation(&declared)?;
                 let expected = Expected::of_stdout(answer.into());
-                let case =
-                    Case { invocation, expected, group: self.index, declared: Some(declared), ..Case::default() };
-                Ok(Some(case))
+                Ok(Case { invocation, expected, group: self.index, declared: Some(declared), ..Case::default() })
             }
         })
     }
@@ -187,8 +187,9 @@ impl CaseBuilder<'_> {
             return Ok(Vec::new());
         }
         let _stage = host.progress.stage(format!("Looking for more inputs of {}", problem.id), None);
-        let selection =
-            declaration.plan(host.config.seed)?.select(&[], &mut |_| Ok(host.progress.check().map(|()| true)?))?;
+        let selection = declaration
+            .plan(host.config.seed)?
+            .select(&[], host.config.jobs, || |_: &[u8]| Ok(host.progress.check().map(|()| true)?))?;
         let oracle = Oracle::new(problem, self.limits, host);
         let mut oracle = LearningOracle { oracle, coverage: None, runner: None, failure };
         let mut answered = Vec::new();

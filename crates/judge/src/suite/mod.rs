@@ -36,9 +36,10 @@ use crate::{
     problem::{Problem, Scheme, Scoring},
     unit_tests::UnitTests,
 };
-use grade_base::{compare::prompts::AnswerLines, diagnostic::Diagnostic};
+use anyhow::Result;
+use grade_base::{compare::prompts::AnswerLines, diagnostic::Diagnostic, pool};
 use grade_input::Declaration;
-use grade_lang::compile::Executable;
+use grade_lang::{compile::Executable, host::Host};
 use grade_report::record::ProblemFacts;
 use grade_sandbox::{Isolation, Limits};
 use std::{collections::BTreeMap, ops::Range, sync::Arc, time::Duration};
@@ -108,6 +109,18 @@ impl Suite {
         let groups = vec![CaseGroup { cases: 0..cases.len(), ..CaseGroup::default() }];
         let scheme = Arc::new(plain_scheme(&groups, Scoring::All));
         Self { cases, groups, scheme, scoring: Some(Scoring::All), ..self.clone() }
+    }
+
+    /// A suite of the cases that may be held against any program, for use where `grade` does not judge.
+    pub(crate) fn vetted(&self, host: &Host) -> Result<Self> {
+        if self.problem.inputs.second_opinions.is_none() {
+            return Ok(self.clone());
+        }
+        let kept = pool::map_with(self.cases.iter().enumerate(), host.config.jobs, || {
+            let mut oracle = Oracle::new(&self.problem, self.limits, host);
+            move |(index, case): (usize, &StoredCase)| Ok(oracle.vouches_for(&case.load()?)?.then_some(index))
+        })?;
+        Ok(self.narrowed(&Vec::from_iter(kept.into_iter().flatten())))
     }
 
     pub fn with_time_limit(self, cpu: Duration) -> Self {

@@ -96,17 +96,16 @@ impl<'a> Oracle<'a> {
         vetting.passes(&case.invocation, &case.expected.stdout)
     }
 
-    /// The case that `make` gives. Where no author has seen the cases, None if it fails or is not vouched for.
-    pub(super) fn vetted(&mut self, make: impl FnOnce(&mut Self) -> Result<Case>) -> Result<Option<Case>> {
+    /// Calls `make`. For cases that no author has reviewed, gives None if the validator or the reference fails.
+    pub(super) fn case_or_none(&mut self, make: impl FnOnce(&mut Self) -> Result<Case>) -> Result<Option<Case>> {
         if self.problem.inputs.second_opinions.is_none() {
             return make(self).map(Some);
         }
-        // That it cannot be built says nothing about one input.
+        // A reference that does not compile is an error of the problem, and no reason to drop this one input.
         self.reference()?;
         match make(self) {
             Err(error) if error.is::<Diagnostic>() => Ok(None),
-            Err(error) => Err(error),
-            Ok(case) => Ok(self.vouches_for(&case)?.then_some(case)),
+            made => made.map(Some),
         }
     }
 

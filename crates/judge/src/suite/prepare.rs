@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     case::Check,
-    problem::{DerivedTime, Group, Problem, Scoring, Test},
+    problem::{DerivedTime, Extent, Group, Problem, Scoring, Test},
 };
 use anyhow::{Result, bail};
 use bytes::Bytes;
@@ -130,11 +130,12 @@ fn packs_of(builder: CaseBuilder) -> Result<[Pack; 3]> {
     let stage = || host.progress.stage(format!("Making the answers of {}", problem.id), None);
     let drawing = stage();
     let drawn = builder.cases_before_learning()?;
-    if drawn.cases.is_empty() {
+    let is_whole = problem.inputs.extent != Extent::Smallest;
+    if drawn.cases.is_empty() && is_whole {
         let which = if group.name.is_empty() { String::new() } else { format!(" in its group `{}`", group.name) };
         bail!(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)));
     }
-    let lost_some = drawn.cases.len() < group.tests.len() && !drawn.exhaustive;
+    let lost_some = is_whole && drawn.cases.len() < group.tests.len() && !drawn.exhaustive;
     if problem.inputs.second_opinions.is_some() && lost_some && drawn.cases.len() <= problem.samples.len() {
         let message = format!("problem {} is left with no cases but its samples", problem.id);
         bail!(

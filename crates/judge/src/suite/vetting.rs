@@ -1,7 +1,8 @@
 //! Looks for signs that an input breaks a promise which the statement makes and the validator does not test.
 //!
 //! The references were written for the statement's inputs. Where they disagree, crash or show undefined behaviour, a
-//! right submission might do the same, so the case is left out.
+//! right submission might do the same, so the case is left out. Only a case that some program fails is looked at, which
+//! spares a right program the wait.
 
 use super::author_program::{AuthorProgram, TooSlow};
 use crate::{
@@ -10,7 +11,12 @@ use crate::{
 };
 use anyhow::Result;
 use bytes::Bytes;
-use grade_base::{compare::Mode, diagnostic::Diagnostic, source::SourceFile};
+use grade_base::{
+    compare::Mode,
+    diagnostic::Diagnostic,
+    pool,
+    source::{Source, SourceFile},
+};
 use grade_lang::{
     compile::{self, Executable},
     config::Variant,
@@ -20,7 +26,7 @@ use grade_sandbox::Limits;
 use std::time::Duration;
 
 /// A witness that needs longer has no objection: it may be a slow language, or slowed by its sanitizers.
-const WITNESS_TIME: Duration = Duration::from_secs(1);
+const WITNESS_TIME: Duration = Duration::from_secs(3);
 /// How many of the problem's own inputs a witness is tried on first.
 const TRIAL_EXAMPLES: usize = 7;
 /// How a sanitizer's report starts, when the program goes on after it.
@@ -34,7 +40,7 @@ pub(super) struct Vetting<'a> {
 }
 
 /// None for a language that has no undefined behaviour to show, or a host without the sanitizers.
-pub(super) fn sanitized(reference: &Executable, host: &Host) -> Option<Executable> {
+fn sanitized(reference: &Executable, host: &Host) -> Option<Executable> {
     let executable = compile::rebuild(reference, Variant::Diagnostic, reference.staged()?.clone(), host).ok()?;
     // Nobody reads the report, and naming its lines takes far longer than the run.
     Some(executable.with_appended(&["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(|name| (name, ":symbolize=0".to_owned()))))
@@ -57,11 +63,14 @@ impl<'a> Vetting<'a> {
             return Ok(vetting);
         };
         let known = answered_examples(problem, AuthorProgram::new("reference", source, limits, plain, host)?);
-        let built = |source| compile::build_own("reference", source, host).ok();
-        let reference = built(source).and_then(|reference| sanitized(&reference, host));
-        let others = problem.inputs.second_opinions.iter().flatten().filter_map(built);
+        let build = |(index, source): (usize, &Source)| {
+            let plain = compile::build_own("reference", source, host).ok();
+            Ok(if index == 0 { plain.and_then(|plain| sanitized(&plain, host)) } else { plain })
+        };
+        let sources = std::iter::once(source).chain(problem.inputs.second_opinions.iter().flatten());
+        let built = pool::map(sources.enumerate(), host.config.jobs, build)?;
         let limits = Limits { memory: compile::sanitized_memory(limits.memory), ..limits };
-        for executable in reference.into_iter().chain(others) {
+        for executable in built.into_iter().flatten() {
             let mut witness = AuthorProgram::of_executable("a reference".into(), executable, limits, plain, host);
             witness.cap_cpu(WITNESS_TIME);
             let mut objections = 0;

@@ -24,6 +24,7 @@ use grade_base::{
     source::{self, Source, SourceFile},
     text,
 };
+use std::cell::LazyCell;
 
 /// A `Diagnostic` means that the source cannot be built on this host, through no fault in its code.
 pub fn build(source: &Source, host: &Host) -> Result<Build> {
@@ -42,8 +43,11 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
         return stand_in(index, &language).map(Build::Ready);
     }
     let toolchain = working_toolchain(&language, host)?;
-    let own_code = OwnCode::of(source, &language, &host.config);
-    own_code.iter().try_for_each(OwnCode::refuse_two_answers)?;
+    // Parsing a large header takes longer than finding its build in the cache.
+    let own_code = LazyCell::new(|| OwnCode::of(source, &language, &host.config));
+    if source.additions.as_ref().is_some_and(|additions| additions.call.is_some()) {
+        own_code.iter().try_for_each(OwnCode::refuse_two_answers)?;
+    }
     let staged = stage::stage(source, &language, &host.config)?;
     let files = staged.files.clone();
     let flagged = (!source.flags.is_empty()).then(|| toolchain.with_flags(&source.flags));

@@ -12,6 +12,7 @@ use crate::{host::Host, toolchain::Toolchain};
 use anyhow::{Context, Result, bail};
 use grade_base::{
     diagnostic::Diagnostic,
+    progress::lock,
     source::{Source, SourceFile},
     store::Key,
     units::{Size, Time},
@@ -43,6 +44,8 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
         .with(files.digest().as_bytes());
     let reject =
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
+    let slot = host.toolchains.building(&key);
+    let building = lock(&slot);
     let entry = match host.store.get(&key) {
         Some(entry) => entry,
         None => match compile(host, toolchain, &staged, Purpose::Build)? {
@@ -50,6 +53,7 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
             Compiled::Failed { reason, log } => return reject(reason, &log),
         },
     };
+    drop(building);
     if let Some(refusal) = &staged.harnessed.refusal {
         let error = rejection(toolchain, source, &staged, Some(refusal.summary.clone()), "");
         return Ok(Build::Rejected(CompileError { line: refusal.line.filter(|_| source.files.len() == 1), ..error }));
@@ -118,7 +122,8 @@ fn run_compiler(
         copies = precompiled.copies().unwrap_or_default();
     }
     let mut sandbox = Sandbox::new(host.isolation, compiler);
-    let given = copies.iter().chain(&staged.files);
+    let replaced = precompiled.and_then(|used| used.recipe.own_sample.as_ref());
+    let given = copies.iter().chain(staged.files.iter().filter(|file| Some(&file.path) != replaced));
     let files: Vec<(&str, &[u8])> = given.map(|file| (file.path.as_str(), &file.bytes[..])).collect();
     let before = ShortageCounts::now();
     let mut execution = sandbox

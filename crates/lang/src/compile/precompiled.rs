@@ -31,11 +31,12 @@ impl<'a> Precompiled<'a> {
     pub(super) fn find(toolchain: &'a Toolchain, files: &[SourceFile], purpose: Purpose, host: &Host) -> Option<Self> {
         let mentions =
             |text: &str| files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some());
-        let recipe = toolchain.language.build.precompile.iter().find(|recipe| mentions(&recipe.when))?;
+        let mut recipes = toolchain.language.build.precompile.iter().filter(|recipe| mentions(&recipe.when));
+        let (recipe, sample) = recipes.find_map(|recipe| Some((recipe, sample_of(recipe, files)?)))?;
         if purpose == Purpose::SelfTest && recipe.after > 0 {
             return None;
         }
-        let key = key_of(recipe, toolchain, host)?;
+        let key = key_of(recipe, &sample, toolchain, host)?;
         let slot = host.toolchains.precompiled(&key);
         let mut known = lock(&slot);
         if known.is_none() {
@@ -43,7 +44,7 @@ impl<'a> Precompiled<'a> {
             if stored.is_none() && !is_due(recipe, &key, host) {
                 return None;
             }
-            *known = Some(stored.map_or_else(|| make(recipe, &key, toolchain, host), Ok));
+            *known = Some(stored.map_or_else(|| make(recipe, &sample, &key, toolchain, host), Ok));
         }
         let entry = known.as_ref()?.as_ref().ok()?.clone();
         Some(Self { recipe, entry })
@@ -65,9 +66,19 @@ impl<'a> Precompiled<'a> {
     }
 }
 
-fn key_of(recipe: &Precompile, toolchain: &Toolchain, host: &Host) -> Option<Key> {
+/// None if it is to be one of the program's own files, which the program lacks.
+fn sample_of(recipe: &Precompile, files: &[SourceFile]) -> Option<Vec<SourceFile>> {
+    let stated = |(name, text): (&String, &String)| SourceFile { path: name.clone(), bytes: text.clone().into() };
+    match &recipe.own_sample {
+        Some(name) => Some(vec![files.iter().find(|file| file.path == *name)?.clone()]),
+        None => Some(recipe.sample.iter().map(stated).collect()),
+    }
+}
+
+fn key_of(recipe: &Precompile, sample: &[SourceFile], toolchain: &Toolchain, host: &Host) -> Option<Key> {
     let mut key = Key::new("precompiled").with(&toolchain.fingerprint).with(host.isolation.to_string());
-    let named = recipe.sample.iter().chain(&recipe.keep).flat_map(|(name, value)| [name, value]);
+    sample.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]).for_each(|part| key.add(part));
+    let named = recipe.keep.iter().flat_map(|(name, value)| [name, value]);
     let words = toolchain.compile.as_ref()?.command.iter().chain(&recipe.sample_flags.0);
     named.chain(words).for_each(|part| key.add(part));
     Some(key)
@@ -81,22 +92,22 @@ fn is_due(recipe: &Precompile, key: &Key, host: &Host) -> bool {
     false
 }
 
-fn make(recipe: &Precompile, key: &Key, toolchain: &Toolchain, host: &Host) -> Result<Entry> {
+fn make(recipe: &Precompile, sample: &[SourceFile], key: &Key, toolchain: &Toolchain, host: &Host) -> Result<Entry> {
     let template = toolchain.compile.clone().unwrap_or_default();
-    let names: Vec<String> = recipe.sample.keys().cloned().collect();
+    let names: Vec<String> = sample.iter().map(|file| file.path.clone()).collect();
     let main = names.first().map_or("", String::as_str);
     let limits = host.config.compile_limits;
     let mut compiler = template.naming(main, &names).program(None, limits.memory, SCRATCH_BYTES);
     compiler.command.splice(1..1, recipe.sample_flags.0.iter().cloned());
 
-    let sample: Vec<(&str, &[u8])> = recipe.sample.iter().map(|(name, text)| (&name[..], text.as_bytes())).collect();
+    let sample: Vec<(&str, &[u8])> = sample.iter().map(|file| (&file.path[..], &file.bytes[..])).collect();
     let mut sandbox = Sandbox::new(host.isolation, compiler);
     let request = Request { files: &sample, ..Request::new(b"", limits) };
     let execution = sandbox.run(request, &|| host.progress.is_interrupted())?;
     ensure!(execution.succeeded(), "the sample does not compile");
 
     let scratch = sandbox.scratch()?;
-    let unchanged = recipe.sample.keys().map(|name| (name, name));
+    let unchanged = names.iter().map(|name| (name, name));
     let mut kept = Vec::new();
     for (made, name) in recipe.keep.iter().chain(unchanged) {
         kept.extend(read_tree(&scratch.join(made), name)?);

@@ -39,7 +39,7 @@ pub struct LanguageEntry {
     variants: Option<BTreeMap<Variant, VariantEntry>>,
     /// Run for each case. `{program}` is the folder as `compile` left it.
     run: Option<Command>,
-    /// The warm runtime: python, jvm, node or none. Changing `run` turns it off, unless it is named again.
+    /// The warm runtime: python, jvm, node, ruby, mono or none. Changing `run` turns it off, unless it is named again.
     #[schemars(with = "Option<String>")]
     warm: Option<RuntimeChoice>,
     /// Other programs that the commands start.

@@ -15,6 +15,9 @@ pub struct Precompile {
     pub after: usize,
     /// The files to compile, by name. They are kept too.
     pub sample: BTreeMap<String, String>,
+    /// A file of the program's own that is the sample, such as a header that many programs bring a copy of.
+    /// The kept files then serve only programs with just that file, and take its place.
+    pub own_sample: Option<String>,
     /// Flags to put first in the command that compiles the sample.
     pub sample_flags: Command,
     /// The files and folders to keep from that, each with its new name. Later compiles find them in `{program}`,

@@ -8,8 +8,22 @@ use super::{
     dialect::{Dialect, fill},
 };
 use crate::syntax::{Definition, Kind, Node, Tag, Tree};
-use grade_base::call::{Form, OBJECT_NAMES, Signature, Statement};
+use grade_base::{
+    call::{Form, OBJECT_NAMES, Signature, Statement},
+    source::SourceFile,
+};
 use std::sync::Arc;
+
+/// What may stand before an attribute's name where it is read.
+pub(super) const GETTER_PREFIXES: &[&str] = &["", "get_", "is_"];
+
+/// A class whose objects are arguments. It is the submission's own, or provided.
+#[derive(Clone, Debug)]
+pub(crate) struct ArgumentClass {
+    pub definition: Definition,
+    /// None where no file shows it. A script may still import it.
+    pub file: Option<String>,
+}
 
 /// How a submission offers one of the problem's methods.
 #[derive(Clone, Debug)]
@@ -24,11 +38,15 @@ impl Dialect {
     pub(crate) fn member_names(&self, method: &Signature) -> Vec<String> {
         let prefixes: &[&str] = match method.form {
             Form::Assignment => &["set_", ""],
-            Form::Method | Form::Attribute if method.parameters.is_empty() => &["", "get_", "is_"],
+            Form::Method | Form::Attribute if method.parameters.is_empty() => GETTER_PREFIXES,
             _ => &[""],
         };
+        self.prefixed_names(&method.name, prefixes)
+    }
+
+    pub(super) fn prefixed_names(&self, name: &str, prefixes: &[&str]) -> Vec<String> {
         let mut names: Vec<String> = Vec::new();
-        for name in prefixes.iter().flat_map(|prefix| self.spellings(&format!("{prefix}{}", method.name))) {
+        for name in prefixes.iter().flat_map(|prefix| self.spellings(&format!("{prefix}{name}"))) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -38,22 +56,32 @@ impl Dialect {
 }
 
 /// The class with this name, with the parameters of its constructor where the source shows them.
-pub(super) fn definition_in(tree: &Tree, signature: &Signature) -> Option<Definition> {
+pub(super) fn definition_in(tree: &Tree, class_name: &str, parameters: usize) -> Option<Definition> {
     let is_it = |node: &Node| {
         let is_defined = node.kind() == Kind::Class && node.field("body").is_some();
-        is_defined && node.field("name").is_some_and(|name| name.is(&signature.name))
+        is_defined && node.field("name").is_some_and(|name| name.is(class_name))
     };
     let class = tree.nodes().rfind(is_it)?;
     let is_owner = |outer: &Node| outer.kind() == Kind::Class || outer.has(Tag::Namespace);
     let mut owners: Vec<String> =
         class.ancestors().filter(is_owner).filter_map(|outer| Some(outer.field("name")?.joined())).collect();
     owners.reverse();
-    let is_constructor = |own: &Definition| own.name == signature.name && own.takes(signature.parameters.len());
+    let is_constructor = |own: &Definition| own.name == class_name && own.takes(parameters);
     let parameters = tree.definitions().into_iter().find(is_constructor).and_then(|own| own.parameters);
     let mut definition =
-        Definition { name: signature.name.clone(), line: class.line(), owners, parameters, ..Definition::default() };
+        Definition { name: class_name.to_owned(), line: class.line(), owners, parameters, ..Definition::default() };
     (class.grammar().refine_definition)(class, &mut definition);
     Some(definition)
+}
+
+pub(super) fn argument_classes(signature: &Signature, files: &[(&SourceFile, Tree)]) -> Vec<ArgumentClass> {
+    let class = |name: &str| {
+        let defined = files.iter().find_map(|(file, tree)| Some((definition_in(tree, name, 0)?, file.path.clone())));
+        let (definition, file) = defined.unzip();
+        let definition = definition.unwrap_or_else(|| Definition { name: name.to_owned(), ..Definition::default() });
+        ArgumentClass { definition, file }
+    };
+    signature.argument_classes().into_iter().map(class).collect()
 }
 
 pub(super) fn members(signature: &Signature, dialect: &Dialect, trees: &[&Tree]) -> Vec<Member> {

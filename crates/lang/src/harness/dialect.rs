@@ -20,6 +20,8 @@ pub struct Dialect {
     pub(super) types: TypeNames,
     /// How to define a type for a row, in a language without tuples.
     pub(super) record: Option<Record>,
+    /// How to define a class whose objects are arguments or results. None where there can be no such objects.
+    pub(super) object: Option<Record>,
     pub(super) parameters: Forms,
     /// The forms of a parameter that the call changes, where those differ.
     pub(super) mutated: Option<Forms>,
@@ -83,6 +85,9 @@ pub(super) struct TypeNames {
     pub map: Option<String>,
     pub set: Option<String>,
     pub optional: Option<String>,
+    pub dict: Option<String>,
+    /// How a class names itself in its methods' declarations, where that is not by its plain name.
+    pub own_class: Option<String>,
     /// A reference to a node, which may be absent.
     pub node: Option<String>,
     /// What stands for a type inside a map, a set or an optional, and under `list` the form of a list there.
@@ -119,12 +124,13 @@ pub(super) struct CollectionLiterals {
     pub set: String,
     pub empty_set: Option<String>,
     pub node: String,
+    pub object: String,
 }
 
 impl Default for CollectionLiterals {
     fn default() -> Self {
         let (braced, entry, node) = ("{{items}}".to_owned(), "{key}: {value}".into(), "{node}({items})".into());
-        Self { map: braced.clone(), entry, set: braced, empty_set: None, node }
+        Self { map: braced.clone(), entry, set: braced, empty_set: None, node, object: "{class}({items})".into() }
     }
 }
 
@@ -144,7 +150,7 @@ pub(super) struct Forms {
     pub string: Option<String>,
     pub list: Option<String>,
     pub table: Option<String>,
-    /// A map or a set.
+    /// A map, a set or an object.
     pub collection: Option<String>,
 }
 

@@ -1,6 +1,6 @@
 //! What a language supplies so that a function in it can be called, and the steps that the languages share.
 
-use super::{Function, NodeType, dialect::Dialect, layout::Layout, nodes};
+use super::{ArgumentClass, Function, NodeType, class::GETTER_PREFIXES, dialect::Dialect, layout::Layout, nodes};
 use crate::syntax::{Definition, Kind, Node, Tree};
 use grade_base::{
     call::{Collection, Form, Signature, Type, Value},
@@ -22,6 +22,8 @@ pub(crate) struct CallDriver {
     pub spell_arguments: fn(&Function, &[Value]) -> Vec<String>,
     /// Whether a method is used as an attribute is, with no call.
     pub is_property: fn(Node) -> bool,
+    /// How the driver finds a class whose objects are arguments.
+    pub locate_class: fn(&ArgumentClass) -> String,
     /// Languages that share this have the same types of exception.
     pub exceptions: &'static str,
     /// Makes a submission without a driver into a program that does nothing, whose compile errors are all its own.
@@ -43,6 +45,7 @@ impl CallDriver {
             },
             spell_arguments: Function::spell_arguments,
             is_property: |_| false,
+            locate_class: |class| class.file.clone().unwrap_or_default(),
             exceptions: "",
             add_stub: |_| {},
             empty_statement: "",
@@ -51,6 +54,16 @@ impl CallDriver {
 }
 
 impl Definition {
+    /// Its name after those of its owners.
+    pub(crate) fn path(&self, separator: &str) -> String {
+        [&self.owners[..], std::slice::from_ref(&self.name)].concat().join(separator)
+    }
+
+    /// A name with this definition's package in front of it.
+    pub(crate) fn in_package(&self, name: &str) -> String {
+        self.package.as_ref().map_or_else(|| name.to_owned(), |package| format!("{package}.{name}"))
+    }
+
     /// Whether the function takes one parameter for each argument, and returns what is due. With `spreads`, a variadic
     /// parameter takes any number of arguments, and otherwise one list.
     pub(crate) fn accepts(&self, signature: &Signature, spreads: bool) -> bool {
@@ -75,15 +88,18 @@ impl Function {
     /// | Mark | Stands for |
     /// |---|---|
     /// | `@FLAGS@` | those that apply of `class steps prints sets absent linked_list binary_tree` |
-    /// | `@CALLEES@` | for the function or the constructor, and after a `;` for each method: `label,form,names,flags,mutates,bits` |
+    /// | `@CALLEES@` | for the function or the constructor, and after a `;` for each method: `label,form,names,flags,mutates,bits,views` |
+    /// | `@CLASSES@` | `name=path` for each class of an argument, with `;` between them; the path is that of its definition |
     /// | `@LIST_NODE@`, `@TREE_NODE@` | the type's name, and those of its value and its links |
     /// | `@LIST_FIELDS@`, `@TREE_FIELDS@` | the names that the value and, after a `,`, each link may have |
+    ///
+    /// A view has the fields that an object is compared by, with `/` between them, each as the names that it may have.
+    /// `|` stands between views.
     pub(crate) fn fill(&self, driver: &str, file: &str) -> String {
         let signature = &self.signature;
         let is_class = signature.form == Form::Class;
-        let package = self.definition.package.iter().map(|package| format!("{package}."));
-        let owner: String =
-            package.chain([if is_class { self.path("$") } else { self.definition.owners.join("$") }]).collect();
+        let owner =
+            self.definition.in_package(&if is_class { self.path("$") } else { self.definition.owners.join("$") });
         let may_be_absent = |kind: &Type| matches!(kind, Type::Optional(_) | Type::None);
         let flags = words_that_hold([
             ("class", is_class),
@@ -99,6 +115,12 @@ impl Function {
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let mut driver = driver.replace("@OWNER@", &owner).replace("@FUNCTION@", &self.definition.name);
         driver = driver.replace("@FLAGS@", &flags).replace("@CALLEES@", &callees.join(";"));
+        let classes: Vec<String> = self
+            .classes
+            .iter()
+            .map(|class| format!("{}={}", class.definition.name, (self.dialect.driver().locate_class)(class)))
+            .collect();
+        driver = driver.replace("\"@CLASSES@\"", &quoted(&classes.join(";")));
         driver = driver.replace("@LANGUAGE@", self.language_of_exceptions());
         for (mark, collection) in [("LIST", Collection::LinkedList), ("TREE", Collection::BinaryTree)] {
             let NodeType { class, file, value, links } = self.node_type(collection);
@@ -130,7 +152,21 @@ impl Function {
         ]);
         let mutates: Vec<String> = callee.effects.mutates.iter().map(usize::to_string).collect();
         let bits: Vec<String> = callee.parameters.iter().map(|parameter| parameter.kind.bits().to_string()).collect();
-        format!("{label},{form},{names},{flags},{},{}", mutates.join(" "), bits.join(" "))
+        let view = |fields: Vec<Vec<String>>| fields.iter().map(|names| names.join(" ")).collect::<Vec<_>>().join("/");
+        let views: Vec<String> = self.views(callee).into_iter().map(view).collect();
+        format!("{label},{form},{names},{flags},{},{},{}", mutates.join(" "), bits.join(" "), views.join("|"))
+    }
+
+    /// For each kind of object that a call is compared by, the names that each field may have. `str` is its text.
+    /// The views with more fields come first, since an object gets the first that it has all the fields of.
+    pub(crate) fn views(&self, callee: &Signature) -> Vec<Vec<Vec<String>>> {
+        let names = |(name, _): &(String, Type)| {
+            if name == "str" { vec![name.clone()] } else { self.dialect.prefixed_names(name, GETTER_PREFIXES) }
+        };
+        let view = |object: &Type| object.fields().iter().map(names).collect();
+        let mut views: Vec<Vec<Vec<String>>> = callee.compared_objects().into_iter().map(view).collect();
+        views.sort_by_key(|fields| std::cmp::Reverse(fields.len()));
+        views
     }
 
     /// An exception's type is compared only between programs for which this is the same.
@@ -140,7 +176,7 @@ impl Function {
 
     /// The function's name after those of its owners.
     pub(crate) fn path(&self, separator: &str) -> String {
-        [&self.definition.owners[..], std::slice::from_ref(&self.definition.name)].concat().join(separator)
+        self.definition.path(separator)
     }
 }
 
@@ -157,6 +193,8 @@ impl Dialect {
             Type::Collection(Collection::Set, _) => names.set.is_some(),
             Type::Collection(..) => names.node.is_some(),
             Type::Optional(_) => names.optional.is_some(),
+            Type::Dict(_) => names.dict.is_some(),
+            Type::Object(..) => self.object.is_some(),
             _ => true,
         };
         let raises = signature.callees().any(|callee| !callee.effects.raises.is_empty());

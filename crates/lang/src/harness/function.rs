@@ -2,7 +2,7 @@
 
 use super::{
     NodeType,
-    class::{self, Member},
+    class::{self, ArgumentClass, Member},
     dialect::Dialect,
 };
 use crate::syntax::{Declared, Definition, Syntax, Tree};
@@ -24,6 +24,7 @@ pub struct Function {
     pub file: usize,
     /// One for each of the signature's methods.
     pub(super) members: Vec<Member>,
+    pub(crate) classes: Vec<ArgumentClass>,
     /// Those of a linked list and of a binary tree.
     pub(super) nodes: [NodeType; 2],
 }
@@ -55,7 +56,9 @@ impl Function {
             .collect();
         let found = |definition: Definition, file: usize| {
             // The author's files may have the nodes' type, or a class that the submission's extends.
-            let is_needed = |_: &&SourceFile| signature.has_nodes() || signature.form == Form::Class;
+            let is_needed = |_: &&SourceFile| {
+                signature.has_nodes() || signature.form == Form::Class || !signature.argument_classes().is_empty()
+            };
             let all: Vec<(&SourceFile, Tree)> = files
                 .iter()
                 .filter(is_needed)
@@ -64,10 +67,13 @@ impl Function {
             let members = class::members(signature, dialect, &all.iter().map(|(_, tree)| tree).collect::<Vec<_>>());
             let nodes = [Collection::LinkedList, Collection::BinaryTree]
                 .map(|collection| NodeType::find(collection, &signature.nodes, &all));
-            Self { signature: signature.clone(), dialect, definition, file, members, nodes }
+            let classes = class::argument_classes(signature, &all);
+            Self { signature: signature.clone(), dialect, definition, file, members, classes, nodes }
         };
         if signature.form == Form::Class {
-            let defined = trees.iter().find_map(|(file, tree)| Some((class::definition_in(tree, signature)?, *file)));
+            let defined = trees.iter().find_map(|(file, tree)| {
+                Some((class::definition_in(tree, &signature.name, signature.parameters.len())?, *file))
+            });
             // A class may also be a function, or the value of a variable.
             let otherwise = |(file, tree): &(usize, Tree)| {
                 let function = tree.definitions().into_iter().find(|own| own.name == signature.name && !own.is_method);

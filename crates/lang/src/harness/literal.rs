@@ -1,7 +1,7 @@
 //! Calls and values as a submission's own language writes them.
 
 use super::{
-    Function,
+    Function, NodeType,
     dialect::{CollectionLiterals, Literals, fill},
 };
 use crate::syntax::Declared;
@@ -63,6 +63,13 @@ impl Speller<'_> {
         let form = match value {
             Value::List(_) => inner.as_ref().filter(|_| !is_outermost).unwrap_or(list),
             Value::Row(_) => row,
+            Value::Object(class, items) => {
+                // The parameter's own type says nothing about those of a constructor.
+                let literals = self.function.dialect.arguments.last().unwrap_or(self.literals);
+                let items: Vec<String> =
+                    items.iter().map(|item| Self { literals, ..*self }.spell(item, true)).collect();
+                return fill(&self.collections.object, &[("class", class), ("items", &items.join(", "))]);
+            }
             Value::Collection(collection, _) => return self.collection(*collection, value),
             Value::Text(_) => {
                 let quoted = value.to_string();
@@ -100,14 +107,20 @@ impl Speller<'_> {
             Collection::BinaryTree => children_in_level_order(items, |item| *item == Value::Nothing)
                 .map(|children| children.into_iter().map(Vec::from).collect()),
         };
-        let class = &self.function.node_type(collection).class;
-        links.map_or_else(|| value.to_string(), |links| self.node(class, items, &links, Some(0)))
+        let kind = self.function.node_type(collection);
+        links.map_or_else(|| value.to_string(), |links| self.node(kind, items, &links, Some(0)))
     }
 
-    fn node(&self, class: &str, items: &[Value], links: &[Vec<Option<usize>>], index: Option<usize>) -> String {
+    fn node(&self, kind: &NodeType, items: &[Value], links: &[Vec<Option<usize>>], index: Option<usize>) -> String {
         let Some(index) = index.filter(|index| *index < items.len()) else { return self.spell(&Value::Nothing, false) };
-        let linked = links[index].iter().map(|link| self.node(class, items, links, *link));
+        let linked = links[index].iter().map(|link| self.node(kind, items, links, *link));
         let parts: Vec<String> = [self.spell(&items[index], false)].into_iter().chain(linked).collect();
-        fill(&self.collections.node, &[("node", class), ("base", self.base), ("items", &parts.join(", "))])
+        let names = [&kind.value].into_iter().chain(&kind.links);
+        let fields: Vec<String> = names.zip(&parts).map(|(name, part)| format!("{name}: {part}")).collect();
+        let (items, fields) = (parts.join(", "), fields.join(", "));
+        fill(
+            &self.collections.node,
+            &[("node", &kind.class), ("base", self.base), ("items", &items), ("fields", &fields)],
+        )
     }
 }

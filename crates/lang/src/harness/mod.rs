@@ -11,6 +11,7 @@ mod nodes;
 mod starter;
 mod test_runner;
 
+pub(crate) use class::ArgumentClass;
 pub use dialect::Dialect;
 pub(crate) use driver::CallDriver;
 pub use function::Function;

@@ -2,7 +2,7 @@
 
 use super::{
     NodeType,
-    dialect::{ClassForms, Dialect, Forms, fill},
+    dialect::{ClassForms, Dialect, Forms, Record, fill},
 };
 use grade_base::call::{Collection, Form, NodeNames, Signature, Type};
 
@@ -16,7 +16,7 @@ impl Dialect {
 
     /// The same for one of a class's methods, or with none for its constructor.
     pub fn declaration_in(&self, signature: &Signature, method: Option<usize>) -> String {
-        let mut writer = Writer::new(self, &signature.nodes);
+        let mut writer = Writer::new(self, signature);
         let Some(forms) = self.class.as_ref().filter(|_| signature.form == Form::Class) else {
             return writer.declaration(signature);
         };
@@ -24,17 +24,21 @@ impl Dialect {
         member.lines().next().unwrap_or_default().trim().trim_end_matches([' ', '{', '}', ':', ';']).to_owned()
     }
 
-    /// The types of a callee's parameters, as a starter has them.
-    pub(crate) fn parameter_types(&self, signature: &Signature, nodes: &NodeNames) -> Vec<String> {
-        let mut writer = Writer::new(self, nodes);
-        signature.parameters.iter().map(|parameter| writer.type_name(&parameter.kind)).collect()
+    /// Types as the starter for `signature` has them.
+    pub(crate) fn type_names<'a>(&self, kinds: impl Iterator<Item = &'a Type>, signature: &Signature) -> Vec<String> {
+        let mut writer = Writer::new(self, signature);
+        kinds.map(|kind| writer.type_name(kind)).collect()
     }
 
     /// A file that compiles, and whose function or methods are still to be written.
     pub fn starter(&self, signature: &Signature) -> String {
-        let mut writer = Writer::new(self, &signature.nodes);
-        let is_from_library =
-            |kind: &Type| matches!(kind, Type::Optional(_) | Type::Collection(Collection::Map | Collection::Set, _));
+        let mut writer = Writer::new(self, signature);
+        let is_from_library = |kind: &Type| {
+            matches!(
+                kind,
+                Type::Optional(_) | Type::Object(..) | Type::Collection(Collection::Map | Collection::Set, _)
+            )
+        };
         let imports = if signature.types().any(is_from_library) { self.imports.as_str() } else { "" };
         if let Some(forms) = self.class.as_ref().filter(|_| signature.form == Form::Class) {
             let mut members: Vec<String> = Vec::new();
@@ -76,19 +80,28 @@ struct Writer<'a> {
     node_names: &'a NodeNames,
     /// Whether the type being written lies inside a map, a set or an optional.
     is_boxed: bool,
-    /// The definitions of the nodes' types, by name.
-    nodes: Vec<(String, String)>,
+    /// The name of the class or function to be written.
+    own_class: &'a str,
+    /// The definitions of the nodes' and objects' types, by name.
+    classes: Vec<(String, String)>,
     /// The rows that have been given a type: each one's fields in no language's terms, and its definition.
     records: Vec<(String, String)>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(dialect: &'a Dialect, node_names: &'a NodeNames) -> Self {
-        Self { dialect, node_names, is_boxed: false, nodes: Vec::new(), records: Vec::new() }
+    fn new(dialect: &'a Dialect, signature: &'a Signature) -> Self {
+        Self {
+            dialect,
+            node_names: &signature.nodes,
+            own_class: &signature.name,
+            is_boxed: false,
+            classes: Vec::new(),
+            records: Vec::new(),
+        }
     }
 
     fn definitions(&self) -> String {
-        self.records.iter().chain(&self.nodes).map(|(_, definition)| definition.as_str()).collect()
+        self.records.iter().chain(&self.classes).map(|(_, definition)| definition.as_str()).collect()
     }
 
     fn declaration(&mut self, signature: &Signature) -> String {
@@ -106,7 +119,7 @@ impl<'a> Writer<'a> {
     ) -> String {
         let dialect = self.dialect;
         // First, so that a record that is both given and returned is wide enough for the result.
-        let returns = self.type_name(&signature.returns);
+        let returns = self.result_name(signature);
         let mut parameters = Vec::from_iter(receiver.cloned());
         for (index, parameter) in signature.parameters.iter().enumerate() {
             let mutated = dialect.mutated.as_ref().filter(|_| signature.effects.mutates.contains(&index));
@@ -115,6 +128,13 @@ impl<'a> Writer<'a> {
         parameters.extend(self.parameter(&dialect.results, "", &signature.returns));
         let parameters = parameters.join(", ");
         tidy_pointers(&fill(form, &[names, &[("parameters", &parameters), ("returns", &returns)]].concat()))
+    }
+
+    /// An object's class gets its constructor from an argument, where there is one, and not from a result's fields.
+    fn result_name(&mut self, signature: &Signature) -> String {
+        let given = signature.parameters.iter().flat_map(|parameter| parameter.kind.parts());
+        given.filter(|kind| matches!(kind, Type::Object(..))).for_each(|kind| drop(self.type_name(kind)));
+        self.type_name(&signature.returns)
     }
 
     fn member(&mut self, forms: &ClassForms, class: &str, callee: &Signature) -> String {
@@ -144,7 +164,9 @@ impl<'a> Writer<'a> {
                 (forms.table.as_ref().or(forms.list.as_ref()), Some(item))
             }
             Type::List(item) => (forms.list.as_ref(), Some(item)),
-            Type::Collection(Collection::Map | Collection::Set, _) => (forms.collection.as_ref(), None),
+            Type::Collection(Collection::Map | Collection::Set, _) | Type::Object(..) => {
+                (forms.collection.as_ref(), None)
+            }
             _ => (None, None),
         };
         let form = form.or(forms.single.as_ref())?;
@@ -170,7 +192,7 @@ impl<'a> Writer<'a> {
     /// Defines the node's type, unless that has been done.
     fn node_name(&mut self, collection: Collection, item: &Type) -> String {
         let NodeType { class, value, links, .. } = NodeType::usual(collection, self.node_names);
-        if self.nodes.iter().all(|(defined, _)| *defined != class) {
+        if self.classes.iter().all(|(defined, _)| *defined != class) {
             let item = self.type_name(item);
             let (first, last) = (&links[0][..], &links[links.len() - 1][..]);
             let values = [
@@ -182,7 +204,7 @@ impl<'a> Writer<'a> {
                 ("right", last),
             ];
             let definition = self.dialect.nodes.get(collection.key()).map_or("", String::as_str);
-            self.nodes.push((class.clone(), tidy_pointers(&fill(definition, &values))));
+            self.classes.push((class.clone(), tidy_pointers(&fill(definition, &values))));
         }
         fill(self.dialect.types.node.as_deref().unwrap_or_default(), &[("node", &class)])
     }
@@ -208,14 +230,40 @@ impl<'a> Writer<'a> {
             Type::Text => names.string.clone(),
             Type::List(item) => {
                 // An array cannot hold a generic type, nor be compared as a key.
-                let is_generic = self.is_boxed || matches!(**item, Type::Optional(_) | Type::Collection(..));
+                let is_generic =
+                    self.is_boxed || matches!(**item, Type::Optional(_) | Type::Collection(..) | Type::Object(..));
                 let boxed = names.boxed.get("list").filter(|_| is_generic);
                 boxed
                     .map(|form| self.generic(Some(form), &[("item", item)]))
                     .unwrap_or_else(|| fill(&names.list, &[("item", &self.type_name(item))]))
             }
             Type::Row(fields) => self.row_name(kind, fields),
+            Type::Dict(_) => names.dict.clone().unwrap_or_default(),
+            Type::Object(class, fields) => self.object_name(class, fields),
         }
+    }
+
+    /// Defines the object's class, unless that has been done or it is the one to be written.
+    fn object_name(&mut self, class: &str, fields: &[(String, Type)]) -> String {
+        let is_new = class != self.own_class && self.classes.iter().all(|(defined, _)| defined != class);
+        if let Some(forms) = self.dialect.object.as_ref().filter(|_| is_new) {
+            let was_boxed = std::mem::take(&mut self.is_boxed);
+            let types: Vec<String> = fields.iter().map(|(_, field)| self.type_name(field)).collect();
+            self.is_boxed = was_boxed;
+            self.classes.push((class.to_owned(), self.definition(forms, class, fields, &types)));
+        }
+        let own = self.dialect.types.own_class.as_ref().filter(|_| class == self.own_class);
+        own.map_or_else(|| class.to_owned(), |form| fill(form, &[("class", class)]))
+    }
+
+    fn definition(&self, forms: &Record, name: &str, fields: &[(String, Type)], types: &[String]) -> String {
+        let mut declared = Vec::new();
+        for (index, ((own, _), type_name)) in fields.iter().zip(types).enumerate() {
+            let fallback = || FIELD_NAMES.get(index).map_or_else(|| format!("field{index}"), |name| (*name).to_owned());
+            let name = if own.is_empty() { fallback() } else { self.dialect.spelling(own) };
+            declared.push(fill(&forms.field, &[("type", type_name), ("name", &name)]));
+        }
+        tidy_pointers(&fill(&forms.definition, &[("row", name), ("fields", &declared.join(&forms.separator))]))
     }
 
     fn row_name(&mut self, row: &Type, fields: &[(String, Type)]) -> String {
@@ -240,13 +288,7 @@ impl<'a> Writer<'a> {
             earlier => format!("Row{}", earlier + 1),
         };
         if known.is_none() {
-            let mut declared = Vec::new();
-            for (((own, _), type_name), fallback) in fields.iter().zip(types).zip(FIELD_NAMES) {
-                let name = if own.is_empty() { fallback.to_owned() } else { self.dialect.spelling(own) };
-                declared.push(fill(&record.field, &[("type", type_name), ("name", &name)]));
-            }
-            let definition = fill(&record.definition, &[("row", &name), ("fields", &declared.join(&record.separator))]);
-            self.records.push((row.to_string(), tidy_pointers(&definition)));
+            self.records.push((row.to_string(), self.definition(record, &name, fields, types)));
         }
         name
     }

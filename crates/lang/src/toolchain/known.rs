@@ -18,6 +18,7 @@ pub struct Toolchains {
     languages: Slots<Known>,
     /// None until it has been found in the cache, or making it has been tried.
     precompiled: Slots<Option<anyhow::Result<Entry>>>,
+    builds: Slots<()>,
 }
 
 type Slots<T> = Mutex<HashMap<String, Arc<Mutex<T>>>>;
@@ -34,6 +35,11 @@ impl Toolchains {
     pub fn of(&self, language: &Language) -> Arc<Mutex<Known>> {
         let name = format!("{} {}", language.name, language.run.command.0.join(" "));
         lock(&self.languages).entry(name).or_default().clone()
+    }
+
+    /// Held while one source is compiled, so that threads which need the same build make it once.
+    pub(crate) fn building(&self, key: &Key) -> Arc<Mutex<()>> {
+        lock(&self.builds).entry(key.hex()).or_default().clone()
     }
 
     pub fn precompiled(&self, key: &Key) -> Arc<Mutex<Option<anyhow::Result<Entry>>>> {

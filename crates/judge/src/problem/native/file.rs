@@ -50,7 +50,8 @@ pub struct ProblemFile {
     /// The function that submissions write in place of a program, with values of `input` for arguments: `top_k(a, k)`.
     pub call: Option<String>,
     /// The type of its result: int, float, bool or string, a list such as `[int]`, or a row such as `[string, int]`.
-    /// Also `{ map: [string, int] }`, `{ set: int }`, `{ linked_list: int }`, `{ binary_tree: int }`, `"int?"` and none.
+    /// Also `{ map: [string, int] }`, `{ set: int }`, `{ linked_list: int }`, `{ binary_tree: int }`, `"int?"`, none,
+    /// and an object with the fields to compare, such as `{ Item: { name: string, weight: int } }`.
     #[serde(rename = "returns")]
     _returns: Option<Value>,
     /// Where the reference raises one of these exceptions, so must a submission.

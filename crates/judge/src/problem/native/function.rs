@@ -98,6 +98,12 @@ fn written_value(written: &yaml::Value, kind: &Type) -> Result<Value, String> {
             let pairs = entries.iter().map(|(key, value)| written_value(&serde_json::json!([key, value]), pair));
             return pairs.collect::<Result<_, _>>().map(Value::List);
         }
+        (Type::Object(_, fields) | Type::Dict(fields), Some(entries)) => {
+            let field = |(name, kind): &(String, Type)| {
+                written_value(entries.get(name).ok_or(format!("it lacks `{name}`"))?, kind)
+            };
+            return Ok(kind.with_fields(fields.iter().map(field).collect::<Result<_, _>>()?));
+        }
         _ => {}
     }
     let parts: Vec<&yaml::Value> = match (written.as_str(), written.as_object()) {
@@ -108,7 +114,7 @@ fn written_value(written: &yaml::Value, kind: &Type) -> Result<Value, String> {
     };
     let type_at = |index: usize| match kind {
         Type::List(item) | Type::Collection(_, item) => &**item,
-        Type::Row(fields) => fields.get(index).map_or(&Type::Text, |(_, field)| field),
+        Type::Row(fields) | Type::Object(_, fields) => fields.get(index).map_or(&Type::Text, |(_, field)| field),
         single => single,
     };
     let items = parts.into_iter().enumerate().map(|(index, part)| written_value(part, type_at(index)));

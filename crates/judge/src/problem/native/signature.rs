@@ -7,7 +7,7 @@ use grade_base::{
     diagnostic::{self, Diagnostic},
     yaml::{self, Scalar, Step},
 };
-use grade_input::Declaration;
+use grade_input::{Declaration, named::Shape};
 use regex_lite::Regex;
 use std::sync::Arc;
 
@@ -88,14 +88,14 @@ impl Loader<'_> {
             self.mistake(
                 &path,
                 format!("`{header}` is not a function with named arguments"),
-                "write it as in `top_k(a, k)` or `oldest(people = (name, age))`",
+                "write it as in `top_k(a, k)`, `oldest(people = (name, age))` or `add(Item(name, weight))`",
             )
         })?;
-        let sources: Vec<&String> = parts.iter().flat_map(|(_, sources)| sources).collect();
+        let sources: Vec<&String> = parts.iter().flat_map(|part| &part.sources).collect();
         if let Some((_, twice)) = sources.iter().enumerate().find(|(index, name)| sources[..*index].contains(name)) {
             return Err(self.mistake(&path, format!("{twice} is passed twice"), "pass each value once"));
         }
-        if name == "main" || parts.iter().any(|(_, sources)| sources.len() > MAX_FIELDS) {
+        if name == "main" || parts.iter().any(|part| part.class.is_none() && part.sources.len() > MAX_FIELDS) {
             return Err(self.mistake(
                 &path,
                 "no driver can make this call",
@@ -104,9 +104,11 @@ impl Loader<'_> {
         }
 
         let mut parameters = Vec::new();
-        for (index, (name, sources)) in parts.into_iter().enumerate() {
+        for (index, Argument { name, class, sources }) in parts.into_iter().enumerate() {
             let kind = match declaration {
-                Some(declaration) => self.declared_type(&sources, method, declaration, &path)?,
+                Some(declaration) => {
+                    function::type_of(class.as_deref(), self.declared_shapes(&sources, method, declaration, &path)?)
+                }
                 None => self.written_type(index),
             };
             parameters.push(Parameter { name, kind, sources });
@@ -149,20 +151,24 @@ impl Loader<'_> {
             let kind = &parameters[index].kind;
             if !kind.is_mutable() {
                 let message = format!("{name} is {}, which a call cannot change", kind.kind());
-                return Err(self.mistake(&path, message, "name a list, a map, a set, a linked list or a tree"));
+                return Err(self.mistake(
+                    &path,
+                    message,
+                    "name a list, a map, a set, a linked list, a tree or an object",
+                ));
             }
             effects.mutates.push(index);
         }
         Ok(effects)
     }
 
-    fn declared_type(
+    fn declared_shapes(
         &self,
         sources: &[String],
         method: Option<usize>,
         declaration: &Declaration,
         path: &[Step],
-    ) -> Result<Type, Diagnostic> {
+    ) -> Result<Vec<(String, Shape)>, Diagnostic> {
         let mut columns = Vec::new();
         for name in sources {
             let shape = declaration.shape_of(name, method).or_else(|| declaration.shape_of(name, None));
@@ -178,7 +184,7 @@ impl Loader<'_> {
             })?;
             columns.push((name.clone(), shape));
         }
-        Ok(function::type_of(columns))
+        Ok(columns)
     }
 
     /// With no declaration, an argument has the type that all the written calls give it.
@@ -209,7 +215,15 @@ impl Loader<'_> {
                 (Some(Collection::Map), _) => mistake("a map has two types".into(), "write { map: [string, int] }"),
                 (Some(collection), _) => Ok(Type::Collection(collection, Box::new(inner(item)?))),
                 (None, _) => {
-                    mistake(format!("`{key}` is not a kind of value"), "use map, set, linked_list or binary_tree")
+                    let fields = item.as_object().filter(|fields| !fields.is_empty() && is_name(key));
+                    let Some(fields) = fields.filter(|fields| fields.keys().all(|name| key == "dict" || is_name(name)))
+                    else {
+                        let fix =
+                            "use map, set, linked_list or binary_tree, or an object as in { Item: { name: string } }";
+                        return mistake(format!("`{key}` is not a kind of value"), fix);
+                    };
+                    let fields = fields.iter().map(|(name, field)| Ok((name.clone(), inner(field)?)));
+                    Ok(Type::record(Some(key), fields.collect::<Result<_, Diagnostic>>()?))
                 }
             };
         }
@@ -246,22 +260,30 @@ fn is_name(text: &str) -> bool {
     Regex::new(&format!("^{NAME}$")).is_ok_and(|name| name.is_match(text))
 }
 
-/// Each parameter's name, with the values that it is made of.
-type Parameters = Vec<(String, Vec<String>)>;
+/// One argument of a header, such as `k`, `people = (name, age)` or `Item(name, weight)`.
+struct Argument {
+    name: String,
+    class: Option<String>,
+    /// The declared values that it is made of.
+    sources: Vec<String>,
+}
 
-fn split_header(header: &str) -> Option<(String, Parameters)> {
+fn split_header(header: &str) -> Option<(String, Vec<Argument>)> {
     let whole = Regex::new(&format!(r"(?s)^\s*({NAME})\s*\((.*)\)\s*$")).ok()?.captures(header)?;
     let names = format!(r"{NAME}(?:\s*,\s*{NAME})*");
-    let argument =
-        Regex::new(&format!(r"^\s*(?:({NAME})\s*=\s*)?(?:({NAME})|[(\[]\s*({names})\s*[)\]])\s*(?:,|$)")).ok()?;
-    let mut parameters = Vec::new();
+    let forms = format!(r"({NAME})\(\s*({names}|)\s*\)|({NAME})|[(\[]\s*({names})\s*[)\]]");
+    let argument = Regex::new(&format!(r"^\s*(?:({NAME})\s*=\s*)?(?:{forms})\s*(?:,|$)")).ok()?;
+    let mut arguments = Vec::new();
     let mut rest = whole[2].trim();
     while !rest.is_empty() {
         let found = argument.captures(rest)?;
-        let sources: Vec<String> =
-            found.get(2).or(found.get(3))?.as_str().split(',').map(|name| name.trim().to_owned()).collect();
-        parameters.push((found.get(1).map_or_else(|| sources.join("_"), |name| name.as_str().to_owned()), sources));
+        let part = |index: usize| found.get(index).map(|part| part.as_str().to_owned());
+        let sources = part(3).or(part(4)).or(part(5))?;
+        let sources: Vec<String> = sources.split_terminator(',').map(|name| name.trim().to_owned()).collect();
+        let unnamed =
+            part(2).filter(|class| class != "dict").map_or_else(|| sources.join("_"), |class| class.to_lowercase());
+        arguments.push(Argument { name: part(1).unwrap_or(unnamed), class: part(2), sources });
         rest = &rest[found[0].len()..];
     }
-    Some((whole[1].to_owned(), parameters))
+    Some((whole[1].to_owned(), arguments))
 }

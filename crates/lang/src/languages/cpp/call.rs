@@ -32,12 +32,18 @@ pub(super) const DRIVER: CallDriver = CallDriver {
 const LIBRARY: &str =
     "#include <map>\n#include <optional>\n#include <set>\n#include <string>\n#include <tuple>\n#include <vector>\n";
 
+fn has_objects(signature: &Signature) -> bool {
+    signature.types().any(|kind| matches!(kind, Type::Object(..)))
+}
+
 fn takes_pointers(definition: &Definition, signature: &Signature) -> bool {
     let is_array = |declared: &Declared| declared.depth > usize::from(declared.base == "char");
     let declared = definition.parameters.iter().flatten().chain([&definition.result]);
     let kinds = signature.parameters.iter().map(|parameter| &parameter.kind).chain([&signature.returns]);
     let nodes = kinds.filter(|kind| matches!(kind, Type::Collection(collection, _) if collection.has_nodes()));
-    signature.form == Form::Function && declared.filter(|declared| is_array(declared)).count() > nodes.count()
+    signature.form == Form::Function
+        && !has_objects(signature)
+        && declared.filter(|declared| is_array(declared)).count() > nodes.count()
 }
 
 fn join(function: &Function, layout: &mut Layout) -> Option<()> {
@@ -48,7 +54,6 @@ fn join(function: &Function, layout: &mut Layout) -> Option<()> {
         (String::new(), format!("::{}", function.path("::")))
     };
     let main = if function.signature.form == Form::Class {
-        layout.add("grade_class.hpp", include_str!("drivers/grade_class.hpp"));
         main_for_class(function, layout)
     } else if takes_pointers(definition, &function.signature) {
         unbuffering(function).to_owned() + &c::main_with_pointers(function, layout, &callee, &owner)?
@@ -57,6 +62,7 @@ fn join(function: &Function, layout: &mut Layout) -> Option<()> {
     };
     c::join(function, layout, "cpp", &main);
     layout.add("grade_call.hpp", include_str!("drivers/grade_call.hpp"));
+    layout.add("grade_class.hpp", include_str!("drivers/grade_class.hpp"));
     Some(())
 }
 
@@ -79,7 +85,50 @@ fn preamble(function: &Function, layout: &Layout, declared: &str, header: &str) 
     let fields = ["LIST_VALUE", "NEXT", "TREE_VALUE", "LEFT", "RIGHT"].iter().zip(list[..2].iter().chain(&tree));
     let defined: String = fields.map(|(field, name)| format!("#define GRADE_{field} {name}\n")).collect();
     let (inclusion, flags) = (c::inclusion(function, layout), c::flags(&function.signature));
-    format!("{inclusion}{declared}{undefined}{defined}#include \"{header}\"\n{flags}{}", unbuffering(function))
+    let has_views = function.signature.callees().any(|callee| !callee.compared_objects().is_empty());
+    let defined = format!("{defined}#define GRADE_HAS_VIEWS {has_views}\n");
+    let (objects, unbuffering) = (objects(function), unbuffering(function));
+    format!("{inclusion}{declared}{undefined}{defined}#include \"{header}\"\n{objects}{flags}{unbuffering}")
+}
+
+/// Tells the driver how to make each class's objects, and by which fields to write those of each call.
+fn objects(function: &Function) -> String {
+    let Function { signature, dialect, .. } = function;
+    let mut code = String::new();
+    for class in &function.classes {
+        let parameters = signature.callees().flat_map(|callee| &callee.parameters);
+        let mut kinds = parameters.flat_map(|parameter| parameter.kind.parts());
+        let kind = kinds.find(|kind| matches!(kind, Type::Object(own, _) if *own == class.definition.name));
+        let fields = kind.into_iter().flat_map(Type::fields).map(|(_, field)| field);
+        let (class, types) = (class.definition.path("::"), dialect.type_names(fields, signature).join(", "));
+        code += &format!(
+            "template <> struct grade_call::constructor<::{class}> {{ using type = std::tuple<{types}>; }};\n"
+        );
+    }
+    code += "template <class T> bool grade_call::give_viewed([[maybe_unused]] T &object) {\n";
+    for method in [None].into_iter().chain((0..signature.methods.len()).map(Some)) {
+        let is_called = method.map_or("true".into(), |index| format!("grade_calls(\"{}\")", signature.label(index)));
+        for view in function.views(signature.callee(method)) {
+            let field = |names: &Vec<String>| {
+                format!("std::tuple({})", ways(if names[0] == "str" { Form::Text } else { Form::Attribute }, names))
+            };
+            let fields: Vec<String> = view.iter().map(field).collect();
+            code += &format!("if ({is_called} && give_fields(object, {})) return true;\n", fields.join(", "));
+        }
+    }
+    code + "return false;\n}\n"
+}
+
+/// The ways to reach a member with one of these names, of which the driver takes the first that compiles.
+fn ways(form: Form, names: &[String]) -> String {
+    let way = |name: &String| match form {
+        Form::Method => format!("GRADE_METHOD({name})"),
+        _ => format!("GRADE_METHOD({name}), GRADE_ATTRIBUTE({name})"),
+    };
+    if form == Form::Text {
+        return "GRADE_STREAMED, GRADE_METHOD(to_string), GRADE_METHOD(toString), GRADE_METHOD(str)".into();
+    }
+    names.iter().map(way).collect::<Vec<_>>().join(", ")
 }
 
 /// The first argument of `grade_call::perform`.
@@ -91,10 +140,12 @@ fn perform_flags(callee: &Signature) -> u8 {
 
 fn main_with_templates(function: &Function, layout: &Layout, callee: &str, owner: &str) -> String {
     // A generic function is called with the starter's types.
-    let library = if function.definition.is_generic { LIBRARY } else { "" };
+    let has_objects = has_objects(&function.signature);
+    let library = if function.definition.is_generic || has_objects { LIBRARY } else { "" };
     let parameters: Vec<&str> = function.parameters().iter().map(|parameter| parameter.text.as_str()).collect();
     let declared = format!("void grade_declared({});\n", parameters.join(", "));
-    let preamble = preamble(function, layout, &declared, "grade_call.hpp");
+    let preamble =
+        preamble(function, layout, &declared, if has_objects { "grade_class.hpp" } else { "grade_call.hpp" });
     let (mut taken, mut checks, mut arguments) = (String::new(), String::new(), Vec::new());
     for index in 0..function.signature.parameters.len() {
         let parameter = format!("grade_parameter<{index}>");
@@ -130,25 +181,17 @@ fn main_for_class(function: &Function, layout: &Layout) -> String {
     let class_of = |collection| signature.has(collection).then(|| function.node_type(collection).class.clone());
     let class = class_of(Collection::BinaryTree).or(class_of(Collection::LinkedList));
     let nodes = NodeNames { class, ..signature.nodes.clone() };
-    let usual = |callee: &Signature| dialect.parameter_types(callee, &nodes);
+    let renamed = Signature { nodes, ..Signature::clone(signature) };
+    let usual =
+        |callee: &Signature| dialect.type_names(callee.parameters.iter().map(|parameter| &parameter.kind), &renamed);
     let mut branches = String::new();
     for (index, method) in signature.methods.iter().enumerate() {
-        let names = dialect.member_names(method);
-        let ways: Vec<String> = match method.form {
-            Form::Text => {
-                let methods = ["to_string", "toString", "str"].map(|name| format!("GRADE_METHOD({name})"));
-                ["GRADE_STREAMED".to_owned()].into_iter().chain(methods).collect()
-            }
-            Form::Method if !method.parameters.is_empty() => {
-                names.iter().map(|name| format!("GRADE_METHOD({name})")).collect()
-            }
-            _ => names.iter().map(|name| format!("GRADE_METHOD({name}), GRADE_ATTRIBUTE({name})")).collect(),
-        };
+        let may_be_attribute = method.form == Form::Method && method.parameters.is_empty();
+        let ways = ways(if may_be_attribute { Form::Attribute } else { method.form }, &dialect.member_names(method));
         let mutated: String = method.effects.mutates.iter().map(|index| format!(", {index}")).collect();
         let (label, flags, types) = (signature.label(index), perform_flags(method), usual(method).join(", "));
         branches += &format!(
-            "if (grade_calls(\"{label}\")) grade_call::use_member<{flags}, std::tuple<{types}>{mutated}>(*object, {});\n",
-            ways.join(", ")
+            "if (grade_calls(\"{label}\")) grade_call::use_member<{flags}, std::tuple<{types}>{mutated}>(*object, {ways});\n"
         );
     }
     // A template holds the type of the first value that a method takes.

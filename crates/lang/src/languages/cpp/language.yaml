@@ -7,6 +7,13 @@ cpp:
   environment: { CCC_OVERRIDE_OPTIONS: "#+-idiraftergrade-include" }
   # GCC takes NAME.gch for a source's first header where flags and macros allow, and else NAME, which leads to the real one.
   precompile:
+    - when: testlib.h
+      after: 3
+      own_sample: testlib.h
+      sample_flags: -x c++-header
+      keep: { main: testlib.h.gch }
+      flags: -I{program}
+      recheck: true
     - when: <bits/stdc++.h>
       after: 3
       sample: { bits/stdc++.h: "#include_next <bits/stdc++.h>\n" }

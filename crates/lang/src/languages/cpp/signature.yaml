@@ -13,6 +13,7 @@ types:
   set: "std::set<{item}>"
   optional: "std::optional<{item}>"
   node: "{node} *"
+object: { definition: "struct {row} {\n    {row}() = default;\n    {row}({fields}) {}\n};\n\n", field: "{type} {name}", separator: ", " }
 parameters:
   { single: "{type} {name}", string: "const {type} &{name}", list: "const {type} &{name}", collection: "const {type} &{name}" }
 mutated: { single: "{type} {name}", list: "{type} &{name}", collection: "{type} &{name}" }
@@ -31,7 +32,7 @@ arguments:
   - { when: '^char$', text: "'{text}'" }
   - { list: "{{items}}", row: "{{items}}" }
 imports: "#include <map>\n#include <optional>\n#include <set>\n"
-collections: { entry: "{{key}, {value}}", node: "new {node}{{items}}" }
+collections: { entry: "{{key}, {value}}", node: "new {node}{{items}}", object: "{class}{{items}}" }
 nodes:
   linked_list: "struct {node} {\n    {item} {value};\n    {node} *{next};\n};\n\n"
   binary_tree: "struct {node} {\n    {item} {value};\n    {node} *{left}, *{right};\n};\n\n"

@@ -4,6 +4,7 @@ csharp:
   entry: '\bstatic\b[^;{}()]*\bMain\s*\('
   compile: mcs -optimize+ -langversion:latest -codepage:utf8 -define:ONLINE_JUDGE -r:System.Numerics.dll -out:main.exe {sources}
   run: mono {program}/main.exe
+  warm: mono
   readable: [/etc/mono]
   environment:
     MONO_GC_PARAMS: max-heap-size={heap_mb}m

@@ -41,6 +41,7 @@ pub(super) const SUPPORT: Support = Support {
     },
     call_driver: Some(&CallDriver {
         find_undeclared: |_, _| None,
+        locate_class: |class| class.definition.in_package(&class.definition.path("$")),
         exceptions: "java",
         ..CallDriver::new(include_str!("signature.yaml"), join_driver)
     }),

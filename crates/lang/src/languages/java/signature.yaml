@@ -14,6 +14,7 @@ types:
   node: "{node}"
   boxed: { int: Integer, long: Long, double: Double, boolean: Boolean, list: "List<{item}>" }
 record: { definition: "    record {row}({fields}) {}\n\n", field: "{type} {name}", separator: ", " }
+object: { definition: "    static class {row} {\n        {row}({fields}) {}\n    }\n\n", field: "{type} {name}", separator: ", " }
 parameters: { single: "{type} {name}" }
 declaration: "static {returns} {function}({parameters})"
 starter: |
@@ -39,6 +40,7 @@ collections:
   entry: "Map.entry({key}, {value})"
   set: "new HashSet<>(Set.of({items}))"
   node: "new {node}({items})"
+  object: "new {class}({items})"
 nodes:
   linked_list: |2+
         static class {node} {

@@ -137,6 +137,11 @@ pub(super) fn join_driver(function: &Function, layout: &mut Layout, script: &str
         });
         layout.append(function.file, &format!("globalThis.gradeNodes = [{}];\n", visible.join(", ")));
     }
+    let visible = |name: &str| format!("{name}: typeof {name} === \"undefined\" ? undefined : {name}");
+    let classes: Vec<String> = function.signature.argument_classes().into_iter().map(visible).collect();
+    if !classes.is_empty() {
+        layout.append(function.file, &format!("globalThis.gradeClasses = {{ {} }};\n", classes.join(", ")));
+    }
     layout.main = script.to_owned();
     layout.add_entry("grade_call.cjs", &function.fill(include_str!("drivers/call.cjs"), script));
     if is_es_module {

@@ -11,6 +11,7 @@ types:
   set: "Set<{item}>"
   optional: "({item} | null)"
   node: "({node} | null)"
+object: { definition: "class {row} {\n  constructor({fields}) {}\n}\n\n", field: "{name}", separator: ", " }
 parameters: { single: "{name}" }
 declaration: "function {function}({parameters})"
 note: " * @param {{type}} {name}\n"
@@ -25,7 +26,12 @@ words: { void: undefined }
 row: "[{items}]"
 arguments: [{ list: "[{items}]", row: "[{items}]" }]
 suffix: { above: 54, text: n }
-collections: { map: "new Map([{items}])", entry: "[{key}, {value}]", set: "new Set([{items}])", node: "new {node}({items})" }
+collections:
+  map: "new Map([{items}])"
+  entry: "[{key}, {value}]"
+  set: "new Set([{items}])"
+  node: "new {node}({items})"
+  object: "new {class}({items})"
 nodes:
   linked_list: |+
     class {node} {

@@ -71,6 +71,7 @@ pypy:
   syntax: python
   compile: pypy3 -I -X pycache_prefix=.cache -m py_compile {sources}
   run: pypy3 -B {program}/{main}
+  warm: python
   # The collector's nursery would otherwise follow the size of the processor's cache.
   environment:
     PYTHONHASHSEED: "0"

@@ -11,6 +11,12 @@ types:
   set: "set[{item}]"
   optional: '"{item} | None"'
   node: '"{node} | None"'
+  dict: dict
+  own_class: '"{class}"'
+object:
+  definition: "class {row}:\n    def __init__(self, {fields}) -> None:\n        pass\n\n\n"
+  field: "{name}: {type}"
+  separator: ", "
 parameters: { single: "{name}: {type}" }
 declaration: "def {function}({parameters}) -> {returns}"
 starter: |

@@ -3,6 +3,7 @@ ruby:
   yields: true
   compile: ruby --disable-gems -c {main}
   run: ruby -I{program} -rgrade_seed {program}/{main}
+  warm: ruby
   companions:
     - { when: [""], path: grade_seed.rb, text: "srand(ENV['GRADE_SEED'].to_i)\n" }
   readable: [/var/lib/gems]

@@ -1,4 +1,5 @@
 use super::{Errors, Installation, Repairs, Support};
+use crate::warm::{Protocol, Recipe, Runtime, before_script};
 
 pub(super) const SUPPORT: Support = Support {
     name: "ruby",
@@ -7,5 +8,9 @@ pub(super) const SUPPORT: Support = Support {
     installation: Some(Installation::new(&["ruby"], Some((&["-e", "print RbConfig.ruby"], "")))),
     errors: Errors::new(include_str!("errors.yaml")),
     repairs: Repairs { has_coding_line: true, ..Repairs::DEFAULT },
+    warm: Some(Runtime::new("ruby", |executable, limits, _| {
+        let program = before_script(executable.program(limits), ["-e", include_str!("drivers/warm.rb")])?;
+        Ok(Recipe { program, protocol: Protocol::Relayed })
+    })),
     ..Support::DEFAULT
 };

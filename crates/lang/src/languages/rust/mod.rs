@@ -2,7 +2,7 @@ mod package;
 
 use super::{Errors, Files, Installation, Support};
 use crate::{
-    harness::{CallDriver, Function, Layout},
+    harness::{CallDriver, Function, Layout, NodeType},
     syntax::{Grammar, Kind, Node, Tag},
 };
 use grade_base::call::{Collection, Type};
@@ -82,9 +82,6 @@ fn is_constant(node: Node) -> bool {
 /// The driver is a module of the submission, whose `main` is replaced.
 fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
     let signature = &function.signature;
-    if signature.compares_prints() {
-        return None;
-    }
     let own = layout.files[function.file].path.clone();
     layout.remove_mains(function.syntax(), |path| path == own);
     let (mut arguments, mut taken, mut mutated) = (Vec::new(), String::new(), String::new());
@@ -102,11 +99,13 @@ fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
     let result = if signature.returns == Type::Ignored { "&()" } else { "&grade_result" };
     let (arguments, has_steps, has_sets) =
         (arguments.join(", "), signature.has_steps(), signature.has(Collection::Set));
+    let (prints, nodes) = (signature.compares_prints(), node_conversions(function));
     let main = format!(
         "
+#[macro_use]
 mod grade_call;
-fn main() {{
-    let mut grade_call = grade_call::Call::begin({has_steps}, {has_sets});
+{nodes}fn main() {{
+    let mut grade_call = grade_call::Call::begin({has_steps}, {has_sets}, {prints});
     {taken}
     let grade_result = {}({arguments});
     grade_call.end(&[{result}{mutated}])
@@ -119,6 +118,17 @@ fn main() {{
     layout.add(&format!("{folder}grade_call.rs"), include_str!("drivers/call.rs"));
     layout.main = own;
     Some(())
+}
+
+/// Has the driver read and write the submission's own types of nodes.
+fn node_conversions(function: &Function) -> String {
+    let used =
+        [Collection::LinkedList, Collection::BinaryTree].into_iter().filter(|kind| function.signature.has(*kind));
+    let conversion = |kind: Collection| {
+        let NodeType { class, value, links, .. } = function.node_type(kind);
+        format!("grade_nodes!(\"{}[]\", {class}, {value}, {});\n", kind.key(), links.join(", "))
+    };
+    used.map(conversion).collect()
 }
 
 fn add_stub(layout: &mut Layout) {

@@ -11,11 +11,12 @@ types:
   map: "HashMap<{key}, {value}>"
   set: "HashSet<{item}>"
   optional: "Option<{item}>"
+  node: "Option<Box<{node}>>"
 parameters: { single: "{name}: {type}", string: "{name}: &str", list: "{name}: &[{item}]", collection: "{name}: &{type}" }
 mutated: { single: "{name}: &mut {type}" }
 declaration: "fn {function}({parameters}) -> {returns}"
 starter: |
-  {imports}{declaration} {
+  {imports}{records}{declaration} {
       todo!()
   }
 words: { "null": None, void: () }
@@ -28,4 +29,7 @@ arguments:
   - { when: 'String', list: "vec![{items}]", row: "({items})", text: '"{text}".into()' }
   - { list: "vec![{items}]", row: "({items})" }
 imports: "use std::collections::*;\n\n"
-collections: { map: "[{items}].into()", entry: "({key}, {value})", set: "[{items}].into()" }
+collections: { map: "[{items}].into()", entry: "({key}, {value})", set: "[{items}].into()", node: "Some(Box::new({node} { {fields} }))" }
+nodes:
+  linked_list: "struct {node} {\n    {value}: {item},\n    {next}: Option<Box<{node}>>,\n}\n\n"
+  binary_tree: "struct {node} {\n    {value}: {item},\n    {left}: Option<Box<{node}>>,\n    {right}: Option<Box<{node}>>,\n}\n\n"

@@ -27,6 +27,7 @@ pub(super) const SUPPORT: Support = Support {
             javascript::join_driver(function, layout, &compiled(&layout.files[function.file].path), is_es_module);
             Some(())
         },
+        locate_class: |class| class.file.as_deref().map(compiled).unwrap_or_default(),
         ..javascript::CALL_DRIVER
     }),
     test_runner: Some(|tests, layout| javascript::add_test_runner(tests, &compiled(tests.path), layout)),

@@ -11,6 +11,7 @@ types:
   set: "Set<{item}>"
   optional: "({item} | null)"
   node: "({node} | null)"
+object: { definition: "class {row} {\n  constructor({fields}) {}\n}\n\n", field: "{name}: {type}", separator: ", " }
 parameters: { single: "{name}: {type}" }
 declaration: "function {function}({parameters}): {returns}"
 starter: |
@@ -21,7 +22,12 @@ words: { void: undefined }
 row: "[{items}]"
 arguments: [{ list: "[{items}]", row: "[{items}]" }]
 suffix: { above: 54, text: n }
-collections: { map: "new Map([{items}])", entry: "[{key}, {value}]", set: "new Set([{items}])", node: "new {node}({items})" }
+collections:
+  map: "new Map([{items}])"
+  entry: "[{key}, {value}]"
+  set: "new Set([{items}])"
+  node: "new {node}({items})"
+  object: "new {class}({items})"
 nodes:
   linked_list: |+
     class {node} {

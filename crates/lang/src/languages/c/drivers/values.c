@@ -140,12 +140,13 @@ int grade_calls(const char *wanted) { return strcmp(label, wanted) == 0; }
 int grade_is_short(void) { return call_length <= MAX_WATCHED; }
 
 int grade_take_null(void) {
-    int is_null = !is_in_text && *rest == 'n';
+    int is_null = !is_in_text && strncmp(rest, "null", 4) == 0;
     rest += is_null ? 4 : 0;
     return is_null;
 }
 
 void grade_open(void) {
+    if (!is_in_text && strncmp(rest, "new ", 4) == 0) rest = strchr(rest, '(');
     while (!is_in_text && ((*rest >= 'a' && *rest <= 'z') || *rest == '_')) rest++;
     grade_require(!is_in_text && strchr("[({\"", *rest));
     is_in_text = *rest++ == '"';

@@ -12,6 +12,7 @@
 #define GRADE_TREE_VALUE value
 #define GRADE_LEFT left
 #define GRADE_RIGHT right
+#define GRADE_HAS_VIEWS false
 #endif
 
 namespace grade_call {
@@ -45,6 +46,11 @@ template <class T, class... Fields> constexpr auto count_fields(int) -> decltype
     return count_fields<T, Fields..., anything>(0);
 }
 
+template <class T> constexpr bool is_row() {
+    if constexpr (std::is_aggregate_v<T> && !is_tuple<T>) return count_fields<T>(0) >= 2 && count_fields<T>(0) <= 6;
+    else return is_tuple<T>;
+}
+
 // References to the fields of a pair, a tuple, an array or a plain struct.
 template <class T> auto fields(T &row) {
     using Row = std::remove_const_t<T>;
@@ -69,6 +75,37 @@ template <class T> auto fields(T &row) {
 }
 
 template <class T> void take(T &value);
+
+// The generated file gives a `type`, the tuple of the constructor's values, to each class whose objects are arguments.
+template <class T> struct constructor {};
+template <class T, class = void> constexpr bool is_object = false;
+template <class T> constexpr bool is_object<T, std::void_t<typename constructor<T>::type>> = true;
+// A plain or smart pointer to such an object.
+template <class T, class = void> constexpr bool is_handle = false;
+template <class T> constexpr bool is_handle<T, std::enable_if_t<is_object<std::decay_t<decltype(*std::declval<T &>())>>>> = !is_optional<T>;
+
+// Returns the next value, so that an object needs no constructor without arguments.
+template <class T> T taken() {
+    if constexpr (is_object<T>) {
+        auto make = [](auto &...values) {
+            if constexpr (std::is_constructible_v<T, decltype(values)...>) return T(values...);
+            else return T{values...};
+        };
+        // The object may keep references to them.
+        auto &values = *static_cast<typename constructor<T>::type *>(grade_keep(new typename constructor<T>::type()));
+        grade_open();
+        std::apply([](auto &...value) { ((grade_require(grade_more()), take(value)), ...); }, values);
+        grade_require(!grade_more());
+        return std::apply(make, values);
+    } else if constexpr (is_handle<T>) {
+        using Object = std::decay_t<decltype(*std::declval<T &>())>;
+        return T(static_cast<Object *>(grade_keep(new Object(taken<Object>()))));
+    } else {
+        T value{};
+        take(value);
+        return value;
+    }
+}
 
 template <class T> void take_next(T &value) {
     grade_require(grade_more());
@@ -147,9 +184,8 @@ template <class T> void take(T &value) {
         if constexpr (!std::is_trivially_destructible_v<T>) __builtin_free(const_cast<char *>(text));
     } else if constexpr (is_list<T> && !is_tuple<T>) {
         for (grade_open(); grade_more();) {
-            typename T::value_type item{};
-            take(item);
-            value.insert(value.end(), std::move(item));
+            if constexpr (has_keys<T>) value.insert(value.end(), taken<typename T::value_type>());
+            else value.push_back(taken<typename T::value_type>());
         }
     } else {
         grade_open();
@@ -159,6 +195,8 @@ template <class T> void take(T &value) {
 }
 
 template <class T> void give(const T &value);
+// The generated file defines this. It writes an object by the fields that the problem names, if the object has them.
+template <class T> bool give_viewed(T &object);
 
 template <class Node> void give_nodes(const Node *first) {
     std::vector<const void *> nodes{first};
@@ -181,10 +219,19 @@ template <class Node> void give_nodes(const Node *first) {
     grade_put("]");
 }
 
+template <class T, class = void> constexpr bool points_to_class = false;
+template <class T> constexpr bool points_to_class<T, std::enable_if_t<std::is_class_v<std::decay_t<decltype(*std::declval<T &>())>>>> = !is_optional<T>;
+
 template <class T> void give(const T &value) {
     int count = 0;
+    if constexpr (std::is_class_v<T> && !is_text<T> && !is_tuple<T>) {
+        if (grade_call::give_viewed(const_cast<T &>(value))) return;
+    }
     if constexpr (is_tree<T> || is_chain<T>) {
         grade_call::give_nodes(value ? &*value : nullptr);
+    } else if constexpr (points_to_class<T>) {
+        if (value) grade_call::give(*value);
+        else grade_put("null");
     } else if constexpr (is_optional<T>) {
         if (value.has_value()) grade_call::give(*value);
         else grade_put("null");
@@ -205,6 +252,8 @@ template <class T> void give(const T &value) {
         grade_put(has_keys<T> && grade_flags & GRADE_SETS ? "set[" : "[");
         for (const typename T::value_type &item : value) grade_put(count++ ? ", " : ""), grade_call::give(item);
         grade_put("]");
+    } else if constexpr (GRADE_HAS_VIEWS && !is_row<T>()) {
+        grade_put("?\"<an object without the fields that are compared>\"");
     } else {
         auto give_next = [&](const auto &field) { grade_put(count++ ? ", " : "("), grade_call::give(field); };
         std::apply([&](const auto &...field) { (give_next(field), ...); }, grade_call::fields(value));
@@ -215,9 +264,8 @@ template <class T> void give(const T &value) {
 
 // The next argument, for a parameter of type T.
 template <class T> std::decay_t<T> next() {
-    std::decay_t<T> value{};
-    take_next(value);
-    return value;
+    grade_require(grade_more());
+    return taken<std::decay_t<T>>();
 }
 
 template <class T> constexpr bool can_compare() {

@@ -25,6 +25,14 @@ template <class Result, class Class, class... Types> std::tuple<std::decay_t<Typ
 template <class Result, class Class, class... Types> std::tuple<std::decay_t<Types>...> parameters(Result (Class::*)(Types...) const);
 template <class Result, class... Types> std::tuple<std::decay_t<Types>...> parameters(Result (*)(Types...));
 
+// An object goes as itself to a parameter of a base class.
+template <class Own, class Usual, bool = std::tuple_size_v<Own> == std::tuple_size_v<Usual>> struct merged {
+    using type = Usual;
+};
+template <class... Own, class... Usual> struct merged<std::tuple<Own...>, std::tuple<Usual...>, true> {
+    using type = std::tuple<std::conditional_t<is_object<Usual> && !is_handle<Own>, Usual, Own>...>;
+};
+
 // The method's own types, or the starter's where it is overloaded, is a template or has more parameters.
 template <class Show, class Object, class Usual, class = void> struct arguments_for {
     using type = Usual;
@@ -32,17 +40,32 @@ template <class Show, class Object, class Usual, class = void> struct arguments_
 template <class Show, class Object, class Usual>
 struct arguments_for<Show, Object, Usual, std::void_t<decltype(grade_call::parameters(std::declval<std::invoke_result_t<Show, Object &>>()))>> {
     using Own = decltype(grade_call::parameters(std::declval<std::invoke_result_t<Show, Object &>>()));
-    using type = std::conditional_t<std::tuple_size_v<Own> == std::tuple_size_v<Usual>, Own, Usual>;
+    using type = typename merged<Own, Usual>::type;
 };
 
 template <class Call, class Object, class Arguments> constexpr bool can_call = false;
 template <class Call, class Object, class... Types>
 constexpr bool can_call<Call, Object, std::tuple<Types...>> = std::is_invocable_v<Call, Object &, Types &...>;
 
-template <class Arguments> Arguments take_arguments() {
-    Arguments arguments{};
-    std::apply([](auto &...argument) { (grade_call::take_next(argument), ...); }, arguments);
-    return arguments;
+template <class... Types> std::tuple<Types...> take_each(std::tuple<Types...> *) { return std::tuple<Types...>{next<Types>()...}; }
+template <class Arguments> Arguments take_arguments() { return grade_call::take_each(static_cast<Arguments *>(nullptr)); }
+
+// An object's field, as the ways to read it. The first that compiles is taken.
+template <class Object, class... Ways> constexpr bool has_field(Object &, const std::tuple<Ways...> &) {
+    return (std::is_invocable_v<typename Ways::second_type, Object &> || ...);
+}
+
+template <class Object, class Way, class... Others> void give_field(Object &object, Way way, Others... others) {
+    if constexpr (std::is_invocable_v<decltype(way.second), Object &>) grade_call::give(way.second(object));
+    else if constexpr (sizeof...(Others) > 0) grade_call::give_field(object, others...);
+}
+
+template <class Object, class... Fields> bool give_fields(Object &object, Fields... fields) {
+    if (!(grade_call::has_field(object, fields) && ...)) return false;
+    int count = 0;
+    auto give_next = [&](auto... ways) { grade_put(count++ ? ", " : "new Object("), grade_call::give_field(object, ways...); };
+    (std::apply(give_next, fields), ...);
+    return grade_put(")"), true;
 }
 
 template <unsigned Flags, class Usual, int... Mutated, class Object> void use_member(Object &) { grade_report_missing(); }

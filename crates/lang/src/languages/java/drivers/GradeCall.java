@@ -69,7 +69,12 @@ public final class GradeCall {
         boolean isFunction = form.equals("function");
         int object = isFunction ? 0 : call.charAt(0) - 'a';
         List<Executable> named = candidates(owner, form, form.equals("text") ? "toString" : callee[2]);
-        Executable chosen = choose(named, call);
+        Executable chosen;
+        try {
+            chosen = choose(named, call);
+        } catch (InvocationTargetException inArgument) {
+            return raised(inArgument, callee);
+        }
         Field field = chosen == null && !label.isEmpty() ? attribute(owner, form, callee[2], call) : null;
         boolean needsObject = isFunction && chosen != null && !Modifier.isStatic(chosen.getModifiers());
         objects[object] = needsObject ? create(owner) : objects[object];
@@ -94,20 +99,12 @@ public final class GradeCall {
                 value = field.get(objects[object]);
             }
         } catch (InvocationTargetException failure) {
-            if (!callee[3].contains("raises") || failure.getCause() instanceof VirtualMachineError) {
-                throw failure;
-            }
-            List<String> types = new ArrayList<>(List.of("@LANGUAGE@"));
-            for (Class<?> type = failure.getCause().getClass(); type != null; type = type.getSuperclass()) {
-                types.add(type.getSimpleName());
-            }
-            step("raised", label, GradeCallValues.spell(types));
-            return !label.isEmpty();
+            return raised(failure, callee);
         }
-        StringBuilder values = new StringBuilder(callee[3].contains("ignores") ? "null" : GradeCallValues.spell(value));
+        StringBuilder values = new StringBuilder(callee[3].contains("ignores") ? "null" : GradeCallValues.spell(value, callee[6]));
         reportChanges(before);
         for (String index : callee[4].isEmpty() ? new String[0] : callee[4].split(" ")) {
-            values.append(", ").append(GradeCallValues.spell(arguments[Integer.parseInt(index)]));
+            values.append(", ").append(GradeCallValues.spell(arguments[Integer.parseInt(index)], callee[6]));
         }
         if (hasSteps) {
             step("returned", label, values.insert(0, '[').append(']').toString());
@@ -117,10 +114,36 @@ public final class GradeCall {
         return true;
     }
 
+    /** Reports an exception where one may be due. Returns whether the next call can be made. */
+    private boolean raised(InvocationTargetException failure, String[] callee) throws Exception {
+        if (!callee[3].contains("raises") || failure.getCause() instanceof VirtualMachineError) {
+            throw failure;
+        }
+        List<String> types = new ArrayList<>(List.of("@LANGUAGE@"));
+        for (Class<?> type = failure.getCause().getClass(); type != null; type = type.getSuperclass()) {
+            types.add(type.getSimpleName());
+        }
+        step("raised", callee[0], GradeCallValues.spell(types, ""));
+        return !callee[0].isEmpty();
+    }
+
+    /** The one value of an object's getter or else its field, with one of these names. Empty if it has neither. */
+    static List<Object> fieldOf(Object object, String names) throws ReflectiveOperationException {
+        boolean isText = names.equals("str");
+        for (Executable getter : candidates(object.getClass(), isText ? "text" : "method", isText ? "toString" : names)) {
+            if (getter.getParameterCount() == 0) {
+                getter.trySetAccessible();
+                return Arrays.asList(new Object[] {((Method) getter).invoke(object)});
+            }
+        }
+        Field field = field(object.getClass(), names);
+        return field == null ? List.of() : Arrays.asList(new Object[] {field.get(object)});
+    }
+
     private List<String> spelledArguments() throws ReflectiveOperationException {
         List<String> spelled = new ArrayList<>();
         for (Object argument : arguments) {
-            spelled.add(GradeCallValues.spell(argument));
+            spelled.add(GradeCallValues.spell(argument, ""));
         }
         return spelled;
     }
@@ -128,7 +151,7 @@ public final class GradeCall {
     private void reportChanges(List<String> before) throws Exception {
         List<Integer> changed = new ArrayList<>();
         for (int index = 0; index < before.size(); index++) {
-            if (!before.get(index).equals(GradeCallValues.spell(arguments[index]))) {
+            if (!before.get(index).equals(GradeCallValues.spell(arguments[index], ""))) {
                 changed.add(index);
             }
         }
@@ -179,12 +202,20 @@ public final class GradeCall {
 
     /** The field that stands in for a getter or a setter, or null. */
     private Field attribute(Class<?> owner, String form, String names, String call) throws ReflectiveOperationException {
+        Field field = field(owner, names);
+        if (field == null || Modifier.isPrivate(field.getModifiers())) {
+            return null;
+        }
+        arguments = GradeCallValues.arguments(call, form.equals("assignment") ? new Type[] {field.getGenericType()} : new Type[0]);
+        return arguments == null ? null : field;
+    }
+
+    private static Field field(Class<?> owner, String names) {
         for (Class<?> kind = owner; kind != null && GradeCallValues.isOwn(kind); kind = kind.getSuperclass()) {
             for (Field field : kind.getDeclaredFields()) {
-                if (Arrays.asList(names.split(" ")).contains(field.getName()) && !Modifier.isPrivate(field.getModifiers())) {
-                    arguments = GradeCallValues.arguments(call, form.equals("assignment") ? new Type[] {field.getGenericType()} : new Type[0]);
+                if (Arrays.asList(names.split(" ")).contains(field.getName())) {
                     field.setAccessible(true);
-                    return arguments == null ? null : field;
+                    return field;
                 }
             }
         }
@@ -192,7 +223,7 @@ public final class GradeCall {
     }
 
     /** Puts a private helper after the method that it serves, an object after any other type, and integers before floats. */
-    private static String rank(Executable method) {
+    static String rank(Executable method) {
         String types = Arrays.toString(method.getGenericParameterTypes()).replace("class java.lang.Object", " ");
         int access = Modifier.isPublic(method.getModifiers()) ? 2 : Modifier.isPrivate(method.getModifiers()) ? 0 : 1;
         return String.valueOf(method.isSynthetic() ? 0 : access).concat(types);

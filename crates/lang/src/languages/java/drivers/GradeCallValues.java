@@ -24,6 +24,7 @@ final class GradeCallValues {
     /** The names that a node's value and, after a comma, each of its links may have. */
     private static final String LIST_FIELDS = "@LIST_FIELDS@";
     private static final String TREE_FIELDS = "@TREE_FIELDS@";
+    private static final String CLASSES = "@CLASSES@";
     private static final int MAX_DEPTH = 20;
 
     private final String call;
@@ -36,16 +37,21 @@ final class GradeCallValues {
 
     /** Null if the types cannot hold the arguments. */
     static Object[] arguments(String call, Type[] types) throws ReflectiveOperationException {
+        return new GradeCallValues(call).tryRow(types);
+    }
+
+    private Object[] tryRow(Type[] types) throws ReflectiveOperationException {
         try {
-            return new GradeCallValues(call).readRow(types);
+            return readRow(types);
         } catch (IllegalArgumentException | ArithmeticException | ClassCastException mismatch) {
             return null;
         }
     }
 
-    static String spell(Object value) throws ReflectiveOperationException {
+    /** `views` has the fields by which objects are compared. */
+    static String spell(Object value, String views) throws ReflectiveOperationException {
         StringBuilder out = new StringBuilder();
-        String flaw = write(value, out, 0);
+        String flaw = write(value, views, out, 0);
         if (flaw != null) {
             out.setLength(0);
             writeText(flaw, out.append('?'));
@@ -112,6 +118,8 @@ final class GradeCallValues {
             return java.util.Optional.ofNullable(read(argument(type, 0)));
         } else if (call.charAt(at) == '"') {
             return fromText(readText(), kind);
+        } else if (call.startsWith("new ", at)) {
+            return readObject(kind);
         } else if (call.charAt(at) == '{') {
             return readMap(type, kind);
         } else if (call.startsWith("set[", at)) {
@@ -236,6 +244,40 @@ final class GradeCallValues {
         return node;
     }
 
+    /** Uses a constructor that can take the values, and one for integers before one for floats. */
+    private Object readObject(Class<?> wanted) throws ReflectiveOperationException {
+        int start = call.indexOf('(', at);
+        String entry = ";".concat(call.substring(at + 4, start)).concat("=");
+        String rest = ";".concat(CLASSES).concat(";");
+        rest = rest.substring(rest.indexOf(entry) + entry.length());
+        Class<?> kind = Class.forName(rest.substring(0, rest.indexOf(';')));
+        require(wanted.isAssignableFrom(kind));
+        Constructor<?> chosen = null;
+        for (Constructor<?> constructor : kind.getDeclaredConstructors()) {
+            at = start;
+            boolean isBetter = chosen == null || GradeCall.rank(constructor).compareTo(GradeCall.rank(chosen)) > 0;
+            chosen = isBetter && tryRow(constructor.getGenericParameterTypes()) != null ? constructor : chosen;
+        }
+        require(chosen != null);
+        chosen.setAccessible(true);
+        at = start;
+        return chosen.newInstance(readRow(chosen.getGenericParameterTypes()));
+    }
+
+    /** The values of the first view that the object has every field of, or null. */
+    private static List<Object> viewed(Object object, String views) throws ReflectiveOperationException {
+        for (String view : views.isEmpty() || !isOwn(object.getClass()) ? new String[0] : views.split("\\|")) {
+            List<Object> fields = new ArrayList<>();
+            for (String names : view.split("/")) {
+                fields.addAll(GradeCall.fieldOf(object, names));
+            }
+            if (fields.size() == view.split("/").length) {
+                return fields;
+            }
+        }
+        return null;
+    }
+
     /** Uses the longest constructor. */
     private Object readRecord(Class<?> kind) throws ReflectiveOperationException {
         Constructor<?> longest = null;
@@ -310,9 +352,10 @@ final class GradeCallValues {
     }
 
     /** Null, or else what keeps the value from having an end. */
-    private static String write(Object value, StringBuilder out, int depth) throws ReflectiveOperationException {
+    private static String write(Object value, String views, StringBuilder out, int depth) throws ReflectiveOperationException {
         List<Object> items = new ArrayList<>();
         String start = "[";
+        List<Object> fields = value == null ? null : viewed(value, views);
         if (value == null || value instanceof Number || value instanceof Boolean) {
             out.append(value);
             return null;
@@ -321,12 +364,15 @@ final class GradeCallValues {
             return null;
         } else if (depth > MAX_DEPTH) {
             return "<a value that holds itself, or is nested too deeply>";
+        } else if (fields != null) {
+            start = "new Object(";
+            items = fields;
         } else if (value instanceof java.util.Optional) {
-            return write(((java.util.Optional<?>) value).orElse(null), out, depth + 1);
+            return write(((java.util.Optional<?>) value).orElse(null), views, out, depth + 1);
         } else if (value instanceof java.util.OptionalInt || value instanceof java.util.OptionalLong || value instanceof java.util.OptionalDouble) {
-            return write(iteratorOf(value).hasNext() ? iteratorOf(value).next() : null, out, depth + 1);
+            return write(iteratorOf(value).hasNext() ? iteratorOf(value).next() : null, views, out, depth + 1);
         } else if (value instanceof java.util.stream.BaseStream) {
-            return write(((java.util.stream.BaseStream<?, ?>) value).iterator(), out, depth + 1);
+            return write(((java.util.stream.BaseStream<?, ?>) value).iterator(), views, out, depth + 1);
         } else if (value.getClass().isArray()) {
             for (int index = 0; index < Array.getLength(value); index++) {
                 items.add(Array.get(value, index));
@@ -364,12 +410,12 @@ final class GradeCallValues {
         out.append(start);
         for (int index = 0; index < items.size(); index++) {
             out.append(index == 0 ? "" : start.equals("{") && index % 2 == 1 ? ": " : ", ");
-            String flaw = write(items.get(index), out, depth + 1);
+            String flaw = write(items.get(index), views, out, depth + 1);
             if (flaw != null) {
                 return flaw;
             }
         }
-        out.append(start.equals("{") ? '}' : start.equals("(") ? ')' : ']');
+        out.append(start.equals("{") ? '}' : start.endsWith("(") ? ')' : ']');
         return null;
     }
 

@@ -7,6 +7,7 @@ const OWNER = "@OWNER@";
 const FUNCTION = "@FUNCTION@";
 const FLAGS = "@FLAGS@".split(" ");
 const CALLEES = "@CALLEES@".split(";").map((callee) => callee.split(","));
+const CLASSES = "@CLASSES@";
 /** @type {Record<string, string[]>} The names of a node's type, its value and its links. */
 const NODES = { linked_list: "@LIST_NODE@".split(" "), binary_tree: "@TREE_NODE@".split(" ") };
 
@@ -15,6 +16,8 @@ const MAX_DEPTH = 20;
 /** The arguments of a longer call are not watched for changes. */
 const MAX_WATCHED = 4096;
 const MISSING = Symbol();
+/** @type {string[]} The fields by which the objects that are being spelled are compared. */
+let views = [];
 
 /** A value that has no end. */
 class Unspellable extends Error {}
@@ -50,8 +53,21 @@ function nodeItems(first, [, stated, ...links]) {
   return nodes.map((node) => (node === null ? null : node[field]));
 }
 
+/** @type {(name: string, values: unknown[]) => unknown} */
+function newObject(name, values) {
+  const file = CLASSES.split(";").find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1);
+  let Maker = Reflect.get(globalThis, "gradeClasses")?.[name];
+  if (Maker === undefined && file && file !== FILE) {
+    const exported = require(`./${file}`);
+    Maker = exported[name] ?? exported.default ?? exported;
+  }
+  if (typeof Maker !== "function") throw new ReferenceError(`${name} is not defined`);
+  return new Maker(...values);
+}
+
 /** @type {(start: string, items: unknown[]) => unknown} */
 function enclosed(start, items) {
+  if (start.startsWith("new ")) return newObject(start.slice(4, -1), items);
   if (start === "set[") return new Set(items);
   if (start === "{") return new Map(items.flatMap((key, index) => (index % 2 ? [] : [[key, items[index + 1]]])));
   return start.length > 1 ? makeNodes(start.slice(0, -1), items) : items;
@@ -65,7 +81,7 @@ function enclosed(start, items) {
 function readArguments(call, bits) {
   /** @type {[string, unknown[]][]} */
   const open = [["", []]];
-  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|[a-z_]*[[({]|[\])}]|[^\s,:[\](){}]+/gs;
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|new \w+\(|[a-z_]*[[({]|[\])}]|[^\s,:[\](){}]+/gs;
   for (const [token] of call.slice(call.indexOf("(")).matchAll(tokens)) {
     const [start, items] = open[open.length - 1];
     if (/^("|true|false|null)/.test(token)) {
@@ -95,6 +111,10 @@ function spell(value, depth) {
   if (value instanceof Set) return `set[${all(value)}]`;
   const isIterator = typeof value.next === "function" && typeof value[Symbol.iterator] === "function";
   if (Array.isArray(value) || ArrayBuffer.isView(value) || isIterator) return `[${all(value)}]`;
+  for (const view of typeof value === "object" ? views : []) {
+    const fields = view.split("/").map((names) => useMember(value, names === "str" ? "text" : "", names.split(" "), []));
+    if (!fields.includes(MISSING)) return `new Object(${all(fields)})`;
+  }
   for (const kind of ["binary_tree", "linked_list"].filter((kind) => FLAGS.includes(kind))) {
     const isNode = NODES[kind].slice(1).some((name, index) => name in Object(value) && (index > 0 || !hasBothKinds));
     if (isNode) return `${kind}[${all(nodeItems(value, NODES[kind]))}]`;
@@ -105,8 +125,9 @@ function spell(value, depth) {
 }
 const hasBothKinds = Object.keys(NODES).every((kind) => FLAGS.includes(kind));
 
-/** @type {(value: unknown) => string} */
-function spellWhole(value) {
+/** @type {(value: unknown, ownViews?: string) => string} */
+function spellWhole(value, ownViews) {
+  views = ownViews ? ownViews.split("|") : [];
   try {
     return spell(value, 0);
   } catch (error) {
@@ -153,17 +174,17 @@ function makeCalls(callable, script) {
   const objects = {};
   for (const call of script.split("\n").slice(0, -1)) {
     const [variable, label = ""] = call.slice(0, call.indexOf("(")).split(".");
-    const [, form, names, flags, mutates, bits] = CALLEES.find(([own]) => own === label) ?? [];
-    const values = readArguments(call, bits.split(" ").map(Number));
-    const before = form === "function" && call.length <= MAX_WATCHED ? values.map(spellWhole) : [];
-    let spelled;
+    const [, form, names, flags, mutates, bits, view] = CALLEES.find(([own]) => own === label) ?? [];
+    let values, before, spelled;
     try {
+      values = readArguments(call, bits.split(" ").map(Number));
+      before = form === "function" && call.length <= MAX_WATCHED ? values.map((item) => spellWhole(item)) : [];
       let value;
       if (form === "function") value = callable(...values);
       else if (form === "constructor") objects[variable[0]] = new callable(...values);
       else value = useMember(objects[variable], form, names.split(" "), values);
       if (value === MISSING) return void send(`\x1e=> missing ${label}`);
-      spelled = flags.includes("ignores") ? "null" : spellWhole(value);
+      spelled = flags.includes("ignores") ? "null" : spellWhole(value, view);
     } catch (error) {
       if (!flags.includes("raises") || (error instanceof RangeError && error.message.includes("call stack"))) throw error;
       send(`\x1e=> raised ${label} ${JSON.stringify(["@LANGUAGE@", ...typesOf(error)])}`);
@@ -172,7 +193,7 @@ function makeCalls(callable, script) {
     }
     const changed = before.flatMap((old, index) => (old === spellWhole(values[index]) ? [] : [index]));
     if (changed.length > 0) send(`\x1e=> changed [${changed}]`);
-    const mutated = mutates ? mutates.split(" ").map((index) => spellWhole(values[Number(index)])) : [];
+    const mutated = mutates ? mutates.split(" ").map((index) => spellWhole(values[Number(index)], view)) : [];
     send(FLAGS.includes("steps") ? `\x1e=> returned ${label} [${[spelled, ...mutated].join(", ")}]` : `\n=> ${spelled}`);
   }
 }

@@ -17,6 +17,7 @@ OWNER = "@OWNER@"
 FUNCTION = "@FUNCTION@"
 FLAGS = "@FLAGS@"
 CALLEES = "@CALLEES@"
+CLASSES = "@CLASSES@"
 NODES = {"linked_list": ("@LIST_FILE@", "@LIST_NODE@"), "binary_tree": ("@TREE_FILE@", "@TREE_NODE@")}
 
 MAX_DEPTH = 20
@@ -26,6 +27,8 @@ WORDS = {"true": True, "false": False, "null": None}
 MISSING = object()
 # The submission's names, once it is loaded.
 scope: dict[str, Any] = {}
+# The fields by which the objects that are being spelled are compared.
+views: list[str] = []
 ESCAPES = {code: f"\\u{code:04x}" for code in [*range(32), 34, 92]}
 
 
@@ -37,12 +40,25 @@ class OwnNode:
     """Stands in where the course has no type for nodes."""
 
 
+def find_class(name: str, file: str) -> Any:
+    """Looks among the submission's names, and then in the file that defines it. Gives None if neither has it."""
+    if name in scope or file in ("", FILE):
+        return scope.get(name)
+    return getattr(__import__(file[:-3].replace("/", "."), fromlist=[name]), name, None)
+
+
+def new_object(name: str, arguments: list[object]) -> object:
+    maker = find_class(name, dict(entry.split("=", 1) for entry in CLASSES.split(";"))[name])
+    if maker is None:
+        message = f"name '{name}' is not defined"
+        raise NameError(message)
+    return maker(*arguments)
+
+
 def new_node(kind: str, value: object) -> object:
     file, names = NODES[kind]
     name, field, *links = names.split()
-    maker = scope.get(name)
-    if maker is None and file not in ("", FILE):
-        maker = getattr(__import__(file[:-3].replace("/", "."), fromlist=[name]), name, None)
+    maker = find_class(name, file)
     if not isinstance(maker, type):
         maker = OwnNode
     for arguments in ([value], [value] + [None] * len(links), []):
@@ -118,6 +134,10 @@ def read_items(call: str, at: int, close: str) -> tuple[list[object], int]:
         elif call[at] == "{":
             parts, at = read_items(call, at + 1, "}")
             item = dict(zip(parts[::2], parts[1::2]))
+        elif call.startswith("new ", at):
+            name = call[at + 4 : call.index("(", at)]
+            parts, at = read_items(call, at + len(name) + 5, ")")
+            item = new_object(name, parts)
         elif call[at] in "slb":
             kind = call[at : call.index("[", at)]
             parts, at = read_sequence(call, at + len(kind) + 1, "]")
@@ -159,6 +179,10 @@ def spell(value: object, depth: int = 0) -> str:
     if depth > MAX_DEPTH:
         message = "<a value that holds itself, or is nested too deeply>"
         raise UnspellableError(message)
+    for view in views if type(value).__module__ not in ("builtins", "collections") else []:
+        fields = [use_member(value, "text" if name == "str" else "", name.split(), []) for name in view.split("/")]
+        if all(field is not MISSING for field in fields):
+            return f"new Object({spell_items(fields, depth)})"
     if isinstance(value, dict):
         return "{" + ", ".join([f"{spell(key, depth + 1)}: {spell(value[key], depth + 1)}" for key in value]) + "}"
     if isinstance(value, tuple):
@@ -178,7 +202,8 @@ def spell_items(items: Any, depth: int) -> str:
     return ", ".join([spell(item, depth + 1) for item in items])
 
 
-def spell_whole(value: object) -> str:
+def spell_whole(value: object, own_views: str = "") -> str:
+    views[:] = own_views.split("|") if own_views else []
     try:
         return spell(value)
     except UnspellableError as error:
@@ -224,10 +249,10 @@ def make_calls(holder: Any, script: str, result: Any) -> None:
     objects: dict[str, object] = {}
     for call in script.split("\n")[:-1]:
         variable, _, label = call[: call.index("(")].partition(".")
-        _, form, names, flags, mutates, _ = callees[label]
-        arguments = read_items(call, call.index("(") + 1, ")")[0]
-        before = [spell_whole(item) for item in arguments] if form == "function" and len(call) <= MAX_WATCHED else []
+        _, form, names, flags, mutates, _, view = callees[label]
         try:
+            arguments = read_items(call, call.index("(") + 1, ")")[0]
+            before = [spell_whole(item) for item in arguments if form == "function" and len(call) <= MAX_WATCHED]
             if form == "function":
                 value = getattr(getattr(holder, OWNER)() if OWNER else holder, FUNCTION)(*arguments)
             elif form == "constructor":
@@ -236,7 +261,7 @@ def make_calls(holder: Any, script: str, result: Any) -> None:
                 value = use_member(objects[variable], form, names.split(), arguments)
             if value is MISSING:
                 return send(result, f"\x1e=> missing {label}")
-            spelled = "null" if "ignores" in flags else spell_whole(value)
+            spelled = "null" if "ignores" in flags else spell_whole(value, view)
         except Exception as error:
             if "raises" not in flags or isinstance(error, (RecursionError, MemoryError)):
                 raise
@@ -248,7 +273,7 @@ def make_calls(holder: Any, script: str, result: Any) -> None:
         changed = [index for index, old in enumerate(before) if old != spell_whole(arguments[index])]
         if changed:
             send(result, f"\x1e=> changed {changed}")
-        values = ", ".join([spelled] + [spell_whole(arguments[int(index)]) for index in mutates.split()])
+        values = ", ".join([spelled] + [spell_whole(arguments[int(index)], view) for index in mutates.split()])
         send(result, f"\x1e=> returned {label} [{values}]" if "steps" in FLAGS else f"\n=> {spelled}")
     return None
 

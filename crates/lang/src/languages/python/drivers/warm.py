@@ -40,6 +40,8 @@ DOUBTFUL_ERRORS = (RecursionError, MemoryError, OSError, SystemError)
 # failed, which only a fresh process's stderr tells from a wrong answer.
 DOUBT, HASHED_ADDRESS, THREAD_FAILED = 10, 12, 14
 ORDERED_BY_ADDRESS = "the order of a set could depend on addresses"
+# PyPy cannot tell a fork's own objects from older ones, so it always shuts down in full.
+IS_CPYTHON = sys.implementation.name == "cpython"
 PR_SET_CHILD_SUBREAPER = 36
 # For waitpid: also the children that send no signal when they end.
 ALL_CHILDREN = 0x40000000
@@ -285,7 +287,8 @@ def main() -> None:
     sys.path.insert(0, folder)
     streams = (sys.stdout, sys.stderr)
     gc.collect()
-    gc.freeze()
+    if IS_CPYTHON:
+        gc.freeze()
     channel.sendall(b"ready 0 0 0\n")
     serve(channel, has_threads=has_threads)
 
@@ -295,7 +298,7 @@ def main() -> None:
     if has_threads:
         join_threads()
     atexit._run_exitfuncs()
-    if (sys.stdout, sys.stderr) == streams and not sys.stdout.closed:
+    if IS_CPYTHON and (sys.stdout, sys.stderr) == streams and not sys.stdout.closed:
         exit_early_if_unobservable(exit_code)
     # As the interpreter does when a script ends, before it finalizes anything.
     if not getattr(sys.stdout, "closed", True):

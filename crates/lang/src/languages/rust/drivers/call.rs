@@ -1,11 +1,13 @@
 //! Reads a function's arguments from stdin as the types that it declares, and prints what it returns.
-#![allow(dead_code)]
+#![allow(dead_code, unused_macros)]
 
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque},
     fs::File,
     hash::Hash,
     io::{Read, Write},
+    rc::Rc,
     sync::atomic::{AtomicBool, Ordering},
 };
 
@@ -19,9 +21,9 @@ pub struct Call {
     has_steps: bool,
 }
 
-/// The real stdout. What the submission prints goes to stderr from here on.
+/// The real stdout. Unless it is `shared`, what the submission prints goes to stderr from here on.
 #[cfg(unix)]
-fn take_stdout() -> File {
+fn take_stdout(shared: bool) -> File {
     extern "C" {
         fn dup(from: i32) -> i32;
         fn dup2(from: i32, to: i32) -> i32;
@@ -29,13 +31,13 @@ fn take_stdout() -> File {
     // SAFETY: the new descriptor has no other owner.
     unsafe {
         let copy = dup(1);
-        dup2(2, 1);
+        dup2(if shared { 1 } else { 2 }, 1);
         std::os::unix::io::FromRawFd::from_raw_fd(copy)
     }
 }
 
 #[cfg(windows)]
-fn take_stdout() -> File {
+fn take_stdout(shared: bool) -> File {
     use std::os::windows::io::{AsRawHandle, FromRawHandle, RawHandle};
     extern "system" {
         fn SetStdHandle(which: i32, handle: RawHandle) -> i32;
@@ -43,18 +45,18 @@ fn take_stdout() -> File {
     // SAFETY: once replaced, the handle has no other owner.
     unsafe {
         let handle = std::io::stdout().as_raw_handle();
-        SetStdHandle(-11, std::io::stderr().as_raw_handle());
+        SetStdHandle(-11, if shared { handle } else { std::io::stderr().as_raw_handle() });
         File::from_raw_handle(handle)
     }
 }
 
 impl Call {
-    pub fn begin(has_steps: bool, has_sets: bool) -> Self {
+    pub fn begin(has_steps: bool, has_sets: bool, prints: bool) -> Self {
         HAS_SETS.store(has_sets, Ordering::Relaxed);
         let mut text = String::new();
         std::io::stdin().read_to_string(&mut text).expect("a call is text");
         let text: &str = Box::leak(text.into_boxed_str());
-        Self { rest: &text[text.find('(').expect("a call has brackets") + 1..], result: take_stdout(), has_steps }
+        Self { rest: &text[text.find('(').expect("a call has brackets") + 1..], result: take_stdout(prints), has_steps }
     }
 
     pub fn next<T: Take>(&mut self) -> T {
@@ -74,7 +76,7 @@ impl Call {
     }
 
     fn reply(&mut self, text: &str) -> ! {
-        let written = writeln!(self.result, "{}", text);
+        let written = std::io::stdout().flush().and_then(|()| writeln!(self.result, "{}", text));
         std::process::exit(if written.is_ok() { 0 } else { 1 })
     }
 
@@ -97,6 +99,17 @@ impl Call {
 
 pub trait Take: Sized {
     fn take(call: &mut Call) -> Option<Self>;
+
+    /// One of these that may be absent.
+    fn take_optional(call: &mut Call) -> Option<Option<Self>> {
+        match call.rest.strip_prefix("null") {
+            Some(rest) => {
+                call.rest = rest;
+                Some(None)
+            }
+            None => Self::take(call).map(Some),
+        }
+    }
 
     /// A list of these, made of a string.
     fn split(_: &str) -> Option<Vec<Self>> {
@@ -172,14 +185,114 @@ impl<T: Take> Take for Vec<T> {
 
 impl<T: Take> Take for Option<T> {
     fn take(call: &mut Call) -> Option<Self> {
-        match call.rest.strip_prefix("null") {
-            Some(rest) => {
-                call.rest = rest;
-                Some(None)
+        T::take_optional(call)
+    }
+}
+
+/// What holds a node: a `Box`, an `Rc`, or an `Rc` of a `RefCell`.
+pub trait Holder<Node> {
+    fn hold(node: Node) -> Self;
+    fn node(&self) -> &Node;
+}
+
+macro_rules! holders {
+    ($($type:ty, |$node:ident| $hold:expr, |$own:ident| $get:expr;)*) => {$(
+        impl<T> Holder<T> for $type {
+            fn hold($node: T) -> Self {
+                $hold
             }
-            None => T::take(call).map(Some),
+
+            fn node(&self) -> &T {
+                let $own = self;
+                $get
+            }
+        }
+    )*};
+}
+holders! {
+    Box<T>, |node| Box::new(node), |own| own;
+    Rc<T>, |node| Rc::new(node), |own| own;
+    // SAFETY: the call has returned, so nothing changes a node any more.
+    Rc<RefCell<T>>, |node| Rc::new(RefCell::new(node)), |own| unsafe { &*own.as_ptr() };
+}
+
+macro_rules! wrappers {
+    ($($wrapper:ident)*) => {$(
+        impl<T: Take> Take for $wrapper<T> {
+            fn take(call: &mut Call) -> Option<Self> {
+                T::take(call).map($wrapper::new)
+            }
+
+            fn take_optional(call: &mut Call) -> Option<Option<Self>> {
+                Some(T::take_optional(call)?.map($wrapper::new))
+            }
+        }
+    )*};
+}
+wrappers!(Box Rc RefCell);
+
+/// A linked list is a tree in level order whose nodes have one link. Each node is made after its children.
+pub fn take_nodes<Value: Take, Node>(
+    call: &mut Call,
+    links: usize,
+    make: impl Fn(Value, &mut dyn Iterator<Item = Option<Node>>) -> Node,
+) -> Option<Option<Node>> {
+    call.rest = call.rest.trim_start_matches(|next: char| next.is_alphabetic() || next == '_');
+    let values = Vec::<Option<Value>>::take(call)?;
+    let mut children = 1 + links * values.iter().flatten().count();
+    let mut nodes: Vec<Option<Node>> = (0..children.max(values.len())).map(|_| None).collect();
+    for (index, value) in values.into_iter().enumerate().rev() {
+        if let Some(value) = value {
+            children -= links;
+            nodes[index] = Some(make(value, &mut nodes[children..].iter_mut().map(Option::take)));
         }
     }
+    Some(nodes.swap_remove(0))
+}
+
+pub fn give_nodes<Node>(
+    first: &Node,
+    brackets: &str,
+    parts: impl Fn(&Node) -> (&dyn Give, Vec<Option<&Node>>),
+    out: &mut String,
+) {
+    let (mut nodes, mut values, mut seen) = (vec![Some(first)], Vec::new(), HashSet::new());
+    while let Some(&node) = nodes.get(values.len()) {
+        if node.map_or(false, |node| !seen.insert(node as *const Node)) {
+            *out += if brackets.starts_with('l') { "?\"<a cycle>\"" } else { "?\"<a node that is reached twice>\"" };
+            return;
+        }
+        let (value, links) = node.map_or((None, Vec::new()), |node| (Some(parts(node).0), parts(node).1));
+        values.push(value);
+        nodes.extend(links);
+    }
+    values.truncate(values.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+    give_items(values, brackets, out);
+}
+
+macro_rules! grade_nodes {
+    ($brackets:expr, $node:ident, $value:ident, $($link:ident),*) => {
+        impl grade_call::Take for $node {
+            fn take(call: &mut grade_call::Call) -> Option<Self> {
+                Self::take_optional(call)?
+            }
+
+            fn take_optional(call: &mut grade_call::Call) -> Option<Option<Self>> {
+                grade_call::take_nodes(call, [$(stringify!($link)),*].len(), |$value, children| $node {
+                    $value,
+                    $($link: children.next().flatten().map(grade_call::Holder::hold)),*
+                })
+            }
+        }
+
+        impl grade_call::Give for $node {
+            fn give(&self, out: &mut String) {
+                grade_call::give_nodes(self, $brackets, |node| {
+                    (&node.$value, vec![$(node.$link.as_ref().map(grade_call::Holder::node)),*])
+                }, out)
+            }
+        }
+    };
 }
 
 struct Pairs<K, V>(Vec<(K, V)>);
@@ -257,6 +370,8 @@ given! {
     [T: Give + ?Sized] &T, |value, out| (**value).give(out);
     [T: Give + ?Sized] &mut T, |value, out| (**value).give(out);
     [T: Give + ?Sized] Box<T>, |value, out| (**value).give(out);
+    [T: Give] Rc<T>, |value, out| (**value).give(out);
+    [T: Give] RefCell<T>, |value, out| value.borrow().give(out);
     [T: Give] [T], |items, out| give_items(items, "[]", out);
     [T: Give] Vec<T>, |items, out| give_items(items, "[]", out);
     [T: Give] VecDeque<T>, |items, out| give_items(items, "[]", out);
