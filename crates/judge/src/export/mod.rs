@@ -30,11 +30,12 @@ pub enum Layout {
 #[derive(Default)]
 pub struct Exported {
     pub cases: usize,
-    /// What did not carry over, as clauses.
+    /// Warnings about what the exported layout could not keep.
     pub warnings: Vec<String>,
 }
 
-/// `path` appears whole or not at all. It is a ZIP file if its name says so, and otherwise a folder.
+/// Exports the suite to `path`, which appears whole or not at all. It is a ZIP file if its name says so, and otherwise
+/// a folder.
 pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<Exported> {
     if let Some(feature) = foreign_feature(suite).filter(|_| layout != Layout::Student) {
         let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
@@ -76,7 +77,7 @@ fn foreign_feature(suite: &Suite) -> Option<&'static str> {
     })
 }
 
-/// Names that sort as their numbers do. `number` counts from 0.
+/// A number padded with zeros, so that file names sort in order. `number` counts from 0, and the result from 1.
 fn numbered(number: usize, count: usize) -> String {
     format!("{:0width$}", number + 1, width = count.to_string().len())
 }

@@ -25,9 +25,9 @@ pub struct Problem {
     pub samples: Vec<Sample>,
     pub origin: Origin,
     pub inputs: Inputs,
-    /// Makes the answers that are not stored.
+    /// The reference solution, which makes the answers that are not stored.
     pub reference: Option<Source>,
-    /// At least one, in case order.
+    /// The groups in case order. There is at least one.
     pub groups: Vec<Group>,
     pub constraints: SourceConstraints,
     pub interface: Interface,
@@ -92,22 +92,22 @@ pub struct Origin {
     pub guessed_encoding: Option<&'static str>,
     /// A note for every result, where this problem has the id of a bundled one and differs from it.
     pub replaces_bundled: Option<String>,
-    /// What the author may not have meant.
+    /// Warnings about things that the author may not have meant.
     pub warnings: Vec<Diagnostic>,
 }
 
 /// Where the inputs come from, other than the tests that the groups list.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    /// Every legal input.
+    /// The ranges that describe every legal input.
     pub declaration: Option<Declaration>,
     /// Of the inputs that the declaration allows, only those that this program keeps are legal.
     pub filter: Option<Source>,
     pub validator: Option<InputValidator>,
     /// Small legal inputs that the declaration was derived from, for a search to start with.
     pub examples: Vec<Bytes>,
-    /// Set where no author has seen the cases, with the problem's further references. A case is then left out unless
-    /// the references agree on it, in good time and without undefined behaviour.
+    /// The problem's further reference solutions, set only if no author has reviewed the cases. A case is then left out
+    /// unless all references agree on it, well within the limits and without undefined behaviour.
     pub second_opinions: Option<Vec<Source>>,
     /// Whether cases learned from the reference follow the drawn ones.
     pub learns: bool,
@@ -156,22 +156,23 @@ pub struct InputValidator {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValidatorUse {
-    /// It stands in for declared ranges.
+    /// The validator takes the place of declared ranges.
     Declares,
-    /// The same, but it was written from the statement by someone else, and may be looser than that.
+    /// Like `Declares`, but someone else wrote the validator from the statement, so it may accept more than that
+    /// allows.
     DeclaresSecondHand,
-    /// The cases are a package's own. It only serves to shrink them and to search for more.
+    /// The package has cases of its own. The validator only serves to shrink them and to search for more.
     Searches,
 }
 
 /// What a problem says about time, memory and output.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LimitPolicy {
-    /// For a submission.
+    /// The limits for a submission.
     pub stated: Limits,
-    /// Stands in for a time limit that is not stated.
+    /// How to derive a time limit if none is stated.
     pub derived_time: Option<DerivedTime>,
-    /// For the checker, interactor or validator.
+    /// The limits for the checker, interactor or validator.
     pub checker: Limits,
     /// Slow languages get no extra time or memory.
     pub no_allowances: bool,
@@ -189,15 +190,15 @@ pub struct ScoringPolicy {
 /// The format that a problem was read from, with what it takes to write part of it again.
 #[derive(Clone, Debug, Default)]
 pub enum Format {
-    /// With its `problem.yaml`, in which every single value is text.
+    /// Our own format, with its `problem.yaml` in which every scalar is text.
     Native(serde_json::Value),
-    /// With the package's folder.
+    /// An ICPC package, with its folder.
     Icpc(PathBuf),
     #[default]
     Other,
 }
 
-/// What a problem leaves out comes from the settings.
+/// The limits that a problem states. Those that it leaves out come from `grader.yaml`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
     pub time: Option<Duration>,
@@ -218,13 +219,13 @@ pub struct Group {
     pub name: String,
     pub points: f64,
     pub hidden: bool,
-    /// A leak or an invalid access fails it.
+    /// Whether a leak or an invalid memory access fails the group.
     pub sanitize: bool,
     /// The ranges that its cases are drawn from.
     pub declaration: Option<Declaration>,
     /// Cases given one by one.
     pub tests: Vec<Test>,
-    /// In place of any other cases.
+    /// A file of unit tests, which take the place of any other cases.
     pub unit_tests: Option<SourceFile>,
 }
 
@@ -265,7 +266,7 @@ impl Judging {
 pub struct LabelledSubmission {
     pub source: Source,
     pub label: String,
-    /// Any one of these satisfies the label. Empty leaves it to the expectations.
+    /// The verdicts that satisfy the label. If it is empty, only `expectations` are checked.
     pub verdicts: Vec<Verdict>,
     pub expectations: Vec<Expectation>,
     /// The expectations are to be checked on every case, not just up to the first failure.

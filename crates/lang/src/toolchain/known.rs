@@ -12,11 +12,12 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// Each language has a lock of its own, so that testing one holds up no other.
+/// The toolchains found so far. Each language has a lock of its own, so that testing one holds up no other.
 #[derive(Default)]
 pub struct Toolchains {
     languages: Slots<Known>,
-    /// None until it has been found in the cache, or making it has been tried.
+    /// The precompiled files, by cache key. Each is None until it has been found in the cache, or making it has been
+    /// tried.
     precompiled: Slots<Option<anyhow::Result<Entry>>>,
     builds: Slots<()>,
 }
@@ -25,7 +26,7 @@ type Slots<T> = Mutex<HashMap<String, Arc<Mutex<T>>>>;
 
 #[derive(Default)]
 pub struct Known {
-    /// None until it has been looked for.
+    /// The toolchain, or why there is none. None until it has been looked for.
     pub toolchain: Option<Result<Arc<Toolchain>, Diagnostic>>,
     /// The toolchain has passed its self-test in this process, not just in an earlier one.
     pub retested: bool,
