@@ -135,6 +135,7 @@ fn a_package_keeps_its_cases_and_gains_shrinking_and_stress() {
         .write("p/submissions/accepted/sum.c", SUM);
     let first_only = dir.submit("first.sh", script("read n; read a rest; echo $a"), &["--problem", "p"]);
     assert_eq!((failing_input(&first_only), &first_only["cases"]["total"]), ("2\n0 1\n", &1.into()));
+    assert_eq!(first_only["failure"]["case_name"], "secret/1");
 
     assert_verdict(&dir.submit("narrow.c", SUM.replace("sum);", "(long)(int)sum);"), &["--problem", "p"]), "AC", "");
     let stressed = dir.grade(["stress", "narrow.c", "--problem", "p", "--for", "60s", "--format", "json"]).result();

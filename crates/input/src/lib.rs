@@ -51,11 +51,11 @@ const MAX_CASES: usize = 100_000;
 pub struct Declaration {
     document: Arc<Document>,
     layout: Arc<Layout>,
-    /// The group's, which makes its random cases differ from those of the others.
+    /// The group's name. It seeds the random cases, so that they differ between groups.
     name: String,
     is_narrowed: bool,
     cases: Option<usize>,
-    /// With a generator, it is no mistake if no case can be drawn.
+    /// Whether a test has a generator program. If so, it is no error that no case can be generated from the ranges.
     has_generator: bool,
     description: Vec<String>,
     fingerprint: String,
@@ -121,7 +121,7 @@ impl Declaration {
         Plan::new(self, seed)
     }
 
-    /// Whether it is a group's, and may leave out some of the problem's inputs.
+    /// Whether this is a group's declaration that may exclude some of the problem's inputs.
     pub fn is_narrowed(&self) -> bool {
         self.is_narrowed
     }

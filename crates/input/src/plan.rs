@@ -16,7 +16,8 @@ use grade_base::{
 };
 use std::collections::HashSet;
 
-/// Unless `cases` says otherwise, up to this many inputs are all run, and from more this many are drawn.
+/// Unless `cases` says otherwise, up to `MAX_EXHAUSTIVE` legal inputs are all run. If there are more, `DRAWN` are
+/// generated.
 const MAX_EXHAUSTIVE: usize = 2000;
 const DRAWN: usize = 100;
 const MAX_TINY: usize = 300;
@@ -208,7 +209,7 @@ impl Declaration {
         size::largest(&self.layout).is_ok_and(|bytes| bytes >= LARGE_BYTES) && self.wanted() > 0
     }
 
-    /// A warning, if `found` cases fall well short of those.
+    /// A warning if `found` is well below the number of cases wanted.
     pub fn shortfall(&self, found: usize) -> Option<Diagnostic> {
         if found * 10 >= self.wanted() * 9 {
             return None;
@@ -260,7 +261,7 @@ impl Drawn {
         }
     }
 
-    /// False when the conditions refuse all that the profile gives.
+    /// Generates the input at `index` into `walk`. False if the conditions reject every input of its profile.
     fn draw(&self, generator: &Generator, index: usize, walk: &mut Walk) -> bool {
         let mut random = generator.random(index as u64);
         let profile = match index.checked_sub(self.boundaries.len()) {
@@ -273,7 +274,7 @@ impl Drawn {
         generator.draw(walk, &profile, random)
     }
 
-    /// Fails with the condition that stood in the way.
+    /// Checks that some profile gives a legal input. The error is the condition that rejected them.
     fn find_any(&self, generator: &Generator) -> Result<(), Option<ConditionId>> {
         let layout = &generator.layout;
         if layout.conditions.is_empty() {

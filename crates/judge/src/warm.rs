@@ -37,7 +37,7 @@ pub(crate) struct WarmPolicy {
 struct Evidence {
     cold_because: Option<String>,
     agreements: HashMap<Verdict, usize>,
-    /// How many warm results have had the agreements that they need.
+    /// How many warm results were eligible to stand alone. Every `AUDIT_EVERY`th is rerun cold.
     offered: usize,
 }
 
@@ -80,7 +80,7 @@ impl WarmPolicy {
         lock(&self.evidence).cold_because.is_none()
     }
 
-    /// Whether warm results have stood that can no longer be trusted.
+    /// Whether warm results were accepted before trust was lost, and so must be discarded.
     pub(crate) fn has_misled(&self) -> bool {
         let evidence = lock(&self.evidence);
         evidence.cold_because.is_some() && evidence.offered > 0

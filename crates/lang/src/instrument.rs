@@ -82,7 +82,8 @@ impl Counting {
     pub fn instrument(&self, tree: &Tree, purpose: Purpose) -> CountedSource {
         let is_learning = purpose == Purpose::Learning;
         let comparison = self.comparison.as_deref().filter(|_| is_learning);
-        let counting = tree.counting(&self.statement, comparison);
+        let bulk = self.bulk_size.as_deref().filter(|_| is_learning).map(|size| (&self.bulk_functions[..], size));
+        let counting = tree.counting(&self.statement, comparison, bulk);
         let counters = counting.lines.len().max(1).to_string();
         let stream = if is_learning { "1" } else { "2" };
         let filled =

@@ -124,7 +124,7 @@ impl FromStr for Mode {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        [Self::Exact, Self::Lines, Self::Tokens]
+        [Self::Exact, Self::Lines, Self::Unwrapped, Self::Tokens]
             .into_iter()
             .find(|mode| mode.to_string().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| format!("`{text}` is not a way to compare; use exact, lines or tokens"))

@@ -58,7 +58,13 @@ pub(super) fn graded(
             let number = suite.cases[case].number;
             bail!(Diagnostic::new(format!("case {number}, which is hidden, could not be judged")))
         }
-        Some((_, fault)) => return Err(fault),
+        // With the case's name, `grade report` can hide the complaint where it has to.
+        Some((case, fault)) => {
+            let mut finished = super::not_graded(index, job, fault);
+            let failures = finished.outcome.failure.iter_mut();
+            failures.for_each(|failure| failure.case_name.clone_from(&suite.cases[case].name));
+            return Ok(finished);
+        }
         None => {}
     }
     let breaches = rules::check(job, executable, host)?;

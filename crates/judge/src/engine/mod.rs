@@ -120,7 +120,7 @@ fn schedule(
     Ok(host.progress.check()?)
 }
 
-/// For a few jobs, whose results are wanted together.
+/// Like `grade`, but returns all results together, in the order of the jobs.
 pub fn grade_in_order(jobs: impl Iterator<Item = Job> + Send, options: Options, host: &Host) -> Result<Vec<Finished>> {
     let mut results = Vec::new();
     grade(jobs, options, host, |finished| {
@@ -140,13 +140,13 @@ struct Context<'a> {
     /// How many submissions have been started and not finished.
     unfinished: AtomicUsize,
     all_have_started: AtomicBool,
-    /// Whether more cases may follow these, as `early` describes.
+    /// Whether this run covers only the cases that are ready so far, with the learned ones to follow. See `early`.
     is_early_stage: bool,
     /// The cases that the one submission has passed in an earlier stage.
     passed_earlier: HashMap<usize, CaseSummary>,
 }
 
-/// As grading builds it, for a search that runs it on inputs of its own.
+/// Builds a submission exactly as grading does, for callers that run it on inputs of their own.
 pub fn build(job: &Job, options: Options, host: &Host) -> Result<Build> {
     Context::new(host, options).admit_and_build(job)
 }

@@ -28,10 +28,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Programs on other cores can multiply a program's CPU time by about this much. A time-out that matters is therefore
-/// let run until no load can explain it.
+/// Load on other cores can multiply a program's CPU time by about this factor. A case that decides the result may
+/// therefore run this much longer before it counts as TLE.
 const LOAD_FACTOR: u32 = 2;
-/// A program that passes its wall limit with one part in so many of its CPU time was asleep, on any host.
+/// A program that hits the wall limit with less than 1/SLEEPER_SHARE of its CPU limit used was sleeping, not slowed by
+/// load.
 const SLEEPER_SHARE: u32 = 10;
 /// How many times the memory limit the larger stack may reach. What the program touches is still held to the limit.
 const STACK_REACH: u64 = 64;
@@ -50,7 +51,7 @@ impl Context<'_> {
 }
 
 impl Worker<'_> {
-    /// Returns when no case is left to start, with the sandboxes for further use.
+    /// Runs cases until none is left to start. Returns the judge, so that shrinking can reuse its sandboxes.
     pub(super) fn run_cases(mut self) -> Judge {
         let (grading, progress) = (self.grading, &self.context.host.progress);
         while let Some(turn) = grading.next_turn().filter(|_| !progress.is_interrupted()) {
@@ -66,7 +67,8 @@ impl Worker<'_> {
         self.judge
     }
 
-    /// None where the case needs no cold run, and has been recorded. `earlier` is a warm result that is to be checked.
+    /// Grades one case. Returns None if a warm or earlier result was recorded instead. `earlier` is a warm result to
+    /// check against a cold run.
     fn grade_case(&mut self, index: usize, earlier: Option<WarmResult>) -> Result<Option<CaseResult>> {
         let Self { grading, context, .. } = *self;
         let suite = &grading.job.suite;
@@ -100,7 +102,7 @@ impl Worker<'_> {
         if was_warm || goes_on && suite.is_plain_run(index) {
             context.run_concurrently(|| {
                 self.warm.note_cold(&grading.executable, &cold.observed.execution);
-                // A driver's first case is the one that has just run cold, so the two are compared at no cost.
+                // The warm driver starts with the case that has just run cold, so that the two results can be compared.
                 if !was_warm && earlier.is_none() {
                     warm = self.run_warm(index, &case);
                 }
@@ -166,7 +168,7 @@ impl Worker<'_> {
         Ok(result)
     }
 
-    /// None for a time-out that load could explain.
+    /// Runs the case while other workers run too. Returns None for a time-out that their load could explain.
     fn run_under_load(&mut self, index: usize, case: &Case) -> Result<Option<CaseResult>> {
         let limits = self.limits;
         // Waiting for an interactor is no sleep, and the interactor has only its own time to give.
@@ -193,8 +195,8 @@ impl Worker<'_> {
 
     /// The CPU time at which a case is TLE whatever the other workers did meanwhile.
     ///
-    /// They can be stopped where all work on this one submission: half of the time limit after the start, the case gets
-    /// the host to itself. That would be a waste for a program whose cases are slow but end.
+    /// If all workers are on this one submission, they are paused once half the time limit has passed, which lowers
+    /// that time. Pausing is skipped for a program whose cases are slow but finish.
     fn cpu_beyond_doubt(&self, index: usize) -> Duration {
         let (limit, mut tally) = (self.limits.cpu, lock(&self.grading.tally));
         let is_worthwhile = tally.is_decided_by_a_time_out() && !self.grading.has_slow_cases.load(Relaxed);
@@ -232,7 +234,7 @@ impl Worker<'_> {
         if second.verdict() == Verdict::Mle {
             return Ok(second);
         }
-        // An access that is invalid only by chance would not follow the stack's size twice over.
+        // The crash counts as a stack overflow only if it comes and goes with the stack's size a second time.
         let ends_well = |result: &CaseResult| result.observed.execution.succeeded();
         if ends_well(&second) && run(usual)?.ruling.cause == crash && ends_well(&run(roomy)?) {
             first.ruling.cause = Some(Cause::StackLimit(usual.memory));

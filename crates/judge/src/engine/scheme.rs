@@ -38,7 +38,7 @@ pub(super) fn add_up(
 struct Adding<'a, 'b> {
     summaries: &'a [Option<CaseSummary>],
     run: RunGrader<'b>,
-    /// Not those that were left out, even if they ran.
+    /// Whether each case passed and counted. A case that the scheme skips is false, even if it ran.
     passed: Vec<bool>,
     scores: Vec<(String, Score)>,
 }
@@ -138,7 +138,7 @@ fn combine(rule: Combination, parts: &[Score]) -> Score {
     Score { verdict: blamed.unwrap_or(Verdict::Ac), points }
 }
 
-/// A grader knows four verdicts.
+/// The verdict as an ICPC grader program spells it: AC, WA, TLE or RTE.
 fn code(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ac | Verdict::Tle => verdict.code(),

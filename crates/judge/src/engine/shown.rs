@@ -14,13 +14,13 @@ use std::{
     time::Instant,
 };
 
-/// The default is that of an accepted program.
+/// The failure to show, with its hints. The default, with no failure, is for an accepted program.
 #[derive(Default)]
 pub(super) struct Shown {
     pub failure: Option<Failure>,
     /// A hidden case's failure in full, where the teacher asked for it.
     pub revealed: Option<Failure>,
-    /// Whole, unless the case is hidden and not revealed.
+    /// The failing case in full. None if it is hidden and not revealed.
     pub case: Option<Case>,
     pub hints: Vec<Hint>,
     pub notes: Vec<String>,
@@ -36,7 +36,7 @@ pub(super) struct Graded<'a> {
 }
 
 impl Graded<'_> {
-    /// `found` is the attempt on the suite's case at `index`.
+    /// Shrinks, explains and describes `found`, the failed run of the suite's case at `index`.
     pub(super) fn failure(&self, index: usize, found: Attempt, probe: &mut Probe) -> Shown {
         let suite = &self.job.suite;
         let case = Some(suite.cases[index].number);

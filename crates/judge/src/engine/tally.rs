@@ -17,7 +17,7 @@ use std::{
 /// cases go on after a failure only to be listed.
 pub(super) const MAX_TIME_OUTS: usize = 3;
 
-/// When the cases that can no longer change the score are left out.
+/// When to skip the cases that can no longer change the score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
     AtFailure,
@@ -108,7 +108,7 @@ impl Tally {
         self.stop != Stop::AtFailure && self.failed.range(self.earlier_in_group(case)).next().is_some()
     }
 
-    /// Whether the case can change no verdict and no score.
+    /// Whether the case runs only to be listed in the report: it can change neither the verdict nor the score.
     pub(super) fn is_only_listed(&self, case: usize) -> bool {
         let first_failed = self.failed.range(self.earlier_in_group(case)).next();
         let forfeits =
@@ -174,7 +174,7 @@ impl Tally {
         if let Stop::AtLastAfter(count) = self.stop { count } else { MAX_TIME_OUTS }
     }
 
-    /// By case; none for a case that did not run or does not count.
+    /// Each case's summary, or None for a case that did not run or does not count.
     pub(super) fn counted_summaries(&self) -> Vec<Option<CaseSummary>> {
         self.summaries.iter().enumerate().map(|(case, summary)| summary.filter(|_| self.counts(case))).collect()
     }
@@ -265,7 +265,7 @@ impl Tally {
         }
     }
 
-    /// Why a case that counts has no verdict.
+    /// Takes the error of the first counted case that could not be graded.
     pub(super) fn take_fault(&mut self) -> Option<(usize, anyhow::Error)> {
         let faults = std::mem::take(&mut self.faults);
         faults.into_iter().filter(|(case, _)| self.counts(*case)).min_by_key(|(case, _)| *case)

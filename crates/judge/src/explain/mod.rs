@@ -31,7 +31,7 @@ pub(crate) struct Explained {
     pub smaller: Option<Attempt>,
 }
 
-/// `hints` are those for the same attempt.
+/// Explains the failure in `shown`. `hints` are those already found for it, which the explanation does not repeat.
 pub(crate) fn explain(subject: &Subject, shown: &Attempt, hints: &[Hint], probe: &mut Probe) -> Explained {
     let has_exited = shown.result.observed.execution.ending.exit_code().is_some();
     let is_told_already = has_exited && hints.iter().any(Hint::explains_exit_code) || only_adds_a_prompt(shown);
@@ -113,7 +113,8 @@ fn memory(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Expla
     })
 }
 
-/// A runtime that is told its stack's size reports an overflow of a small one, before the memory limit ends it.
+/// Reruns the case with a small stack, where the runtime takes a stack size, so that an endless recursion overflows it
+/// before reaching the memory limit.
 fn with_small_stack(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
     let is_told = subject.executable.language.run.command.0.iter().any(|word| word.contains("{stack_kb}"));
     if !is_told || subject.suite.problem.is_interactive() {

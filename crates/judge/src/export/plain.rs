@@ -8,7 +8,7 @@ use grade_lang::config;
 
 pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>) -> Result<Exported> {
     let problem = &suite.problem;
-    let Checking::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Tokens)) = suite.checking else {
+    let Checking::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Unwrapped | Mode::Tokens)) = suite.checking else {
         let reason = match suite.checking {
             _ if problem.is_interactive() => "is interactive",
             Checking::Compare(_) => "compares numbers with a tolerance",

@@ -21,7 +21,8 @@ pub(super) fn answer(signature: &Signature, observed: &Observed) -> Result<Bytes
     signature.answer_in(&observed.execution.stdout).map(Bytes::from).map_err(Cause::Returned)
 }
 
-/// Values are compared, and not their spellings, so for those only a tolerance of `mode` counts.
+/// Compares a call's results with the expected ones. Values are compared as values, so only the tolerance of `mode`
+/// applies to them.
 pub(super) fn check(signature: &Signature, mode: Mode, case: &Case, observed: &Observed) -> Option<Cause> {
     // An answer spells a set or an object as it does a list.
     let is_spelled_one_way =
@@ -147,7 +148,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// `failure` describes the attempt as it would any program's.
+/// Rewrites `failure`, which was made as for a whole program, in terms of calls and returned values.
 pub(super) fn describe(
     mut failure: Failure,
     Attempt { case, result }: &Attempt,

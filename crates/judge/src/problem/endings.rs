@@ -1,7 +1,7 @@
 //! The file endings of languages, by the names that ICPC and Polygon packages give them.
 
 use grade_base::source::Source;
-use grade_lang::config::Language;
+use grade_lang::{config::Language, syntax::Syntax};
 
 /// Gives a program of one file the ending of the language that its package says it is in.
 pub(super) fn rename(source: &mut Source, language: &str) {
@@ -12,12 +12,8 @@ pub(super) fn rename(source: &mut Source, language: &str) {
 }
 
 pub(super) fn endings_of(code: &str) -> Vec<String> {
-    // Only the codes that are neither the name of a built-in language nor an ending.
-    let name = match code {
-        "cppgmp" => "cpp",
-        "cgmp" => "c",
-        "javaalgs4" | "java7" | "java8" | "java11" | "java17" | "java21" => "java",
-        "python3" | "python3numpy" => "python",
+    // These languages are not built in, and may be added in `grader.yaml`.
+    let name = match Syntax::name_for_package_code(code).unwrap_or(code) {
         "python2" => "py2",
         "bash" => "sh",
         "julia" => "jl",

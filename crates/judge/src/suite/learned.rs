@@ -1,4 +1,4 @@
-//! A group's learned cases: `input::learn` with this problem's literals and reference.
+//! Adds learned cases to a group: `input::learn` searches for inputs on which the reference behaves in a new way.
 
 use super::{
     author_program::TooSlow,
@@ -67,7 +67,7 @@ impl Clues {
     }
 }
 
-/// What the cases before the learned ones give to learning.
+/// What the search takes from the samples, written tests and generated cases that precede the learned ones.
 #[derive(Default)]
 struct Drawn {
     hashes: HashSet<blake3::Hash>,
@@ -104,7 +104,8 @@ impl Drawn {
 type ShortestFailure = Mutex<Option<(usize, String)>>;
 
 impl CaseBuilder<'_> {
-    /// The drawn cases. If they have to be made and learning will follow, its build compiles beside them.
+    /// The samples, written tests and generated cases. If learning will follow, the instrumented reference compiles
+    /// meanwhile.
     pub(super) fn cases_before_learning(&self) -> Result<Pack> {
         let Self { problem, host, .. } = *self;
         let declaration =
@@ -122,7 +123,7 @@ impl CaseBuilder<'_> {
         pool::run_beside(1, compile, || self.cases())
     }
 
-    /// The cases that follow `drawn`. There are none where that is every input.
+    /// The learned cases, which follow `drawn`. There are none if `drawn` already holds every legal input.
     pub(super) fn learned(&self, drawn: &Pack) -> Result<Pack> {
         let declaration =
             self.group.declaration.as_ref().filter(|_| self.problem.inputs.wants_learned() && !drawn.exhaustive);
@@ -182,7 +183,7 @@ impl CaseBuilder<'_> {
         failure: &ShortestFailure,
     ) -> Result<Vec<Answered>> {
         let Self { problem, host, .. } = *self;
-        // With a filter, that was done as they were drawn.
+        // With a filter, the missing cases were already searched for during generation.
         if problem.inputs.are_filtered() || declaration.shortfall(drawn.hashes.len()).is_none() {
             return Ok(Vec::new());
         }
@@ -197,7 +198,7 @@ impl CaseBuilder<'_> {
             match oracle.answer(&input)? {
                 Reply::Answer(answer) | Reply::Measured(answer, _) => answered.push(Answered { input, answer }),
                 Reply::None => {}
-                // The rest are longer.
+                // The remaining inputs are longer, so the reference would be too slow on them too.
                 Reply::TooSlow => break,
             }
         }
@@ -283,7 +284,7 @@ impl LearningOracle<'_, '_> {
             Err(error) if error.is::<Dropped>() => return Ok(Reply::None),
             Err(error) => error,
         };
-        // The problem opened before it learned, so this must not stop it. `grade verify` tells its author.
+        // A reference that fails on a learned input must not stop the grading. `grade verify` tells the author.
         let Some(complaint) = error.downcast_ref::<Diagnostic>() else { return Err(error) };
         let failure = (input.len(), complaint.message.clone());
         let mut shortest = lock(self.failure);

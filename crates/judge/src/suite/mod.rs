@@ -44,25 +44,26 @@ use grade_report::record::ProblemFacts;
 use grade_sandbox::{Isolation, Limits};
 use std::{collections::BTreeMap, ops::Range, sync::Arc, time::Duration};
 
-/// Whatever a flag can change is here, as it applies. `problem` stays as its author wrote it.
+/// A problem's cases, limits and checking, with the command line's overrides applied. `problem` stays as its author
+/// wrote it.
 #[derive(Clone)]
 pub struct Suite {
     pub problem: Arc<Problem>,
     pub facts: ProblemFacts,
-    /// Before any language's allowance.
+    /// The limits before a language's extra time and memory are added.
     pub limits: Limits,
     /// The limits are the same for every language.
     pub no_allowances: bool,
-    /// The time limit is to come, or has come, from timing the problem's own solutions.
+    /// Whether the time limit is derived by timing the problem's own solutions.
     pub derives_time: bool,
-    /// Its only case is an input that the user gave.
+    /// Whether the suite's only case is an input that the user gave.
     pub runs_given_input: bool,
     pub checking: Checking,
     /// In the order that they run: group by group.
     pub cases: Vec<StoredCase>,
     /// At least one, and none is empty.
     pub groups: Vec<CaseGroup>,
-    /// Where prompts are ignored, what tells an answer from one.
+    /// The lines that occur in answers, which tell an answer from a prompt where prompts are ignored.
     pub answer_lines: Arc<AnswerLines>,
     /// How the cases' results add up to the score.
     pub scheme: Arc<Scheme>,
@@ -86,7 +87,8 @@ pub struct CaseGroup {
     pub unit_tests: Option<Arc<UnitTests>>,
     /// Its cases include every input of its declaration, in ascending order.
     pub exhaustive: bool,
-    /// About a legal input that learning left out, because the reference fails on it.
+    /// The error message for a legal input on which the reference failed while cases were learned. `grade verify` shows
+    /// it.
     pub complaint: Option<String>,
 }
 
@@ -98,7 +100,7 @@ impl CaseGroup {
 }
 
 impl Suite {
-    /// Only these cases. Unless they are all, they make one group with no points.
+    /// A suite of only the `kept` cases. Unless all are kept, they form one group with no points.
     pub fn narrowed(&self, kept: &[usize]) -> Self {
         let is_kept = |(index, _): &(usize, &StoredCase)| kept.contains(index);
         let cases = self.cases.iter().enumerate().filter(is_kept);

@@ -25,7 +25,7 @@ pub struct Oracle<'a> {
     reference: Option<AuthorProgram<'a>>,
     warm_policy: Option<&'a WarmPolicy>,
     max_cpu: Option<Duration>,
-    /// The reference fails where a right submission might pass a limit.
+    /// Whether an input is rejected when the reference comes so near a limit that a correct submission might exceed it.
     needs_headroom: bool,
     vetting: Option<Vetting<'a>>,
     pub filter: Filter<'a>,
@@ -79,7 +79,7 @@ impl<'a> Oracle<'a> {
         Self { max_cpu: Some(cpu), ..self }
     }
 
-    /// For inputs that a person chose, who knew the limits.
+    /// Lets the reference use the whole limits, for inputs that a person wrote with those limits in mind.
     pub(super) fn without_headroom(self) -> Self {
         Self { needs_headroom: false, ..self }
     }
@@ -115,14 +115,14 @@ impl<'a> Oracle<'a> {
         self.case_of_legal(declared, group)
     }
 
-    /// The same for an input that the filter is known to keep.
+    /// Like `case`, for an input that the filter is known to keep.
     pub fn case_of_legal(&mut self, declared: Bytes, group: usize) -> Result<Case> {
         let invocation = self.problem.interface.invocation(&declared)?;
         let expected = self.expected(&invocation)?;
         Ok(Case { invocation, expected, group, declared: Some(declared), ..Case::default() })
     }
 
-    /// With its written answer, if it has one.
+    /// The case for a sample. The reference makes the answer only if the author wrote none.
     pub fn sample(&mut self, sample: &Sample) -> Result<Case> {
         let Some(answer) = sample.answer.clone() else { return self.case_of_legal(sample.input.clone(), 0) };
         let invocation = self.problem.interface.invocation(&sample.input)?;
@@ -133,7 +133,7 @@ impl<'a> Oracle<'a> {
         self.expected_with(invocation, &self.problem.interface.writes)
     }
 
-    /// A written answer may be a recording of the reference, prompts and all.
+    /// Removes the prompts from a written answer, if that answer is a transcript of the reference's output.
     pub fn without_prompts(&mut self, written: Bytes, invocation: &Invocation) -> Result<Bytes> {
         if !self.problem.interface.ignores_prompts || self.problem.reference.is_none() {
             return Ok(written);
@@ -143,7 +143,7 @@ impl<'a> Oracle<'a> {
         Ok(if is_recording { answer_in(&observed) } else { written })
     }
 
-    /// With the files of these names, where the reference writes them.
+    /// Like `expected`, but collects the output files named in `writes`.
     pub fn expected_with(&mut self, invocation: &Invocation, writes: &[String]) -> Result<Expected> {
         if self.problem.is_interactive() {
             return Ok(Expected::default());

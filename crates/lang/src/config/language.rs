@@ -143,6 +143,11 @@ pub struct Counting {
     pub after: String,
     /// An expression that counts one run of `{block} + 2 * {test} + {swapped}`, and then has the value of `{original}`.
     pub comparison: Option<String>,
+    /// The library's functions whose last argument is a number of bytes to work through.
+    #[serde(default)]
+    pub bulk_functions: Vec<String>,
+    /// An expression that adds to the count of `{block}` the work for `{original}` such bytes, and has that value.
+    pub bulk_size: Option<String>,
     /// About how many nanoseconds the program takes for each count. The default is 2.
     pub step_ns: Option<u64>,
     /// A reference with one of these names may run differently each time, so learning does not use its counts.

@@ -50,6 +50,11 @@ impl Syntax {
         Self::all().chain([Self::default()]).find(|syntax| syntax.0.name == name)
     }
 
+    /// The `name` of the language that a package calls so.
+    pub fn name_for_package_code(code: &str) -> Option<&'static str> {
+        Self::all().find(|syntax| syntax.0.package_codes.contains(&code)).map(|syntax| syntax.0.name)
+    }
+
     /// The languages that pass a test, for a message: `C, C++ or Rust`.
     pub fn list(is_wanted: impl Fn(Self) -> bool) -> String {
         let titles: Vec<&str> = Self::all().filter(|syntax| is_wanted(*syntax)).map(|syntax| syntax.0.title).collect();

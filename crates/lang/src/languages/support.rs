@@ -17,6 +17,8 @@ pub(crate) struct Support {
     pub name: &'static str,
     /// The name in messages.
     pub title: &'static str,
+    /// What ICPC and Polygon packages call the language, where that is neither its `name` nor a suffix.
+    pub package_codes: &'static [&'static str],
     /// The folder's `language.yaml`: entries as under `languages` in `grader.yaml`, with the time and memory
     /// allowances of Baekjoon Online Judge. It may use the anchors of a folder that comes earlier in the alphabet.
     pub commands: &'static str,
@@ -118,6 +120,7 @@ impl Support {
     pub(super) const DEFAULT: Self = Self {
         name: "other",
         title: "",
+        package_codes: &[],
         commands: "",
         log_rewrites: &[],
         installation: None,

@@ -36,9 +36,9 @@ enum Start<'a> {
 }
 
 impl Tree<'_> {
-    /// Instruments the program. `statement` and `comparison` are the templates under `counting` in its language's
-    /// settings.
-    pub fn counting(&self, statement: &str, comparison: Option<&str>) -> CountedSource {
+    /// Instruments the program. `statement`, `comparison` and `bulk`, which is `bulk_functions` with `bulk_size`, are
+    /// from `counting` in its language's settings.
+    pub fn counting(&self, statement: &str, comparison: Option<&str>, bulk: Option<(&[String], &str)>) -> CountedSource {
         let mut insertions: Vec<(usize, String)> = Vec::new();
         let mut closings: Vec<(usize, String)> = Vec::new();
         let (mut lines, mut is_in_callback) = (Vec::new(), Vec::new());
@@ -49,7 +49,9 @@ impl Tree<'_> {
             let start = start_of(node).filter(|_| blocks < MAX_BLOCKS);
             let wrapper = comparison.and_then(|template| template.split_once("{original}"));
             let tests = wrapper.filter(|_| comparisons < MAX_COMPARISONS).zip(tests_of(node));
-            if start.is_none() && tests.is_none() || (self.grammar.refuses_counter)(node) {
+            let weigher = bulk.filter(|(functions, _)| is_last_argument_of(node, functions));
+            let weigher = weigher.and_then(|(_, template)| template.split_once("{original}"));
+            if start.is_none() && tests.is_none() && weigher.is_none() || (self.grammar.refuses_counter)(node) {
                 continue;
             }
             if let Some((start, line)) = start {
@@ -64,6 +66,11 @@ impl Tree<'_> {
                     }
                     Start::Before(first) => insertions.push((first.range().start, statement + &self.separator(first))),
                 }
+            }
+            if let Some((before, after)) = weigher {
+                insertions.push((node.range().start, numbered(before, lines.len())));
+                closings.push((node.range().end, after.into()));
+                lines.push(node.line());
             }
             if let Some(((before, after), [test, swapped])) = tests {
                 let before = numbered(before, lines.len()).replace("{test}", &test).replace("{swapped}", &swapped);
@@ -112,6 +119,12 @@ impl Tree<'_> {
         let starts_line = indentation.trim_ascii().is_empty();
         if starts_line { format!("\n{}", String::from_utf8_lossy(indentation)) } else { " ".into() }
     }
+}
+
+fn is_last_argument_of(node: Node, functions: &[String]) -> bool {
+    let arguments = node.parent().filter(|list| list.fills("arguments") && list.named_children().last() == Some(node));
+    let callee = arguments.and_then(|list| list.parent()?.callee());
+    callee.is_some_and(|name| functions.iter().any(|function| name.is(function)))
 }
 
 /// For a comparison that can be evaluated again: its text, and its text with the operands swapped.
@@ -173,7 +186,7 @@ mod tests {
     use crate::{languages::tests::*, syntax::Syntax};
 
     fn counting(text: &str, syntax: Syntax) -> (String, Vec<usize>) {
-        let counting = Tree::parse(text.as_bytes(), syntax).unwrap().counting("h({block});", None);
+        let counting = Tree::parse(text.as_bytes(), syntax).unwrap().counting("h({block});", None, None);
         (String::from_utf8(counting.source).unwrap(), counting.lines)
     }
 
@@ -181,13 +194,20 @@ mod tests {
     fn comparisons_without_effects_are_wrapped_and_callbacks_are_marked() {
         let text = "bool less(int a, int b) { return a < b; }\nint main() { sort(p, q, less); return i++ < 2 || v[i] == 'x'; }";
         let tree = Tree::parse(text.as_bytes(), CPP).unwrap();
-        let counting = tree.counting("", Some("c({block}, {swapped}, {original})"));
+        let counting = tree.counting("", Some("c({block}, {swapped}, {original})"), None);
         assert_eq!(
             String::from_utf8(counting.source).unwrap(),
             "bool less(int a, int b) { return c(1, (b) < (a), a < b); }\n\
              int main() { sort(p, q, less); return i++ < 2 || c(6, (v[i]) == ('x'), v[i] == 'x'); }"
         );
         assert_eq!(counting.is_in_callback, [[true; 5], [false; 5]].concat());
+    }
+
+    #[test]
+    fn the_size_that_a_bulk_function_is_given_is_counted() {
+        let tree = Tree::parse(b"int main() { std::memset(a, 0, sizeof a); f(a, 9); }", CPP).unwrap();
+        let counting = tree.counting("", None, Some((&["memset".into()], "w({block}, {original})")));
+        assert_eq!(counting.source, b"int main() { std::memset(a, 0, w(1, sizeof a)); f(a, 9); }");
     }
 
     #[test]

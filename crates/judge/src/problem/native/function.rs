@@ -22,7 +22,8 @@ impl Loader<'_> {
         })
     }
 
-    /// A written call as the legal input that gives it, or with no ranges in its usual spelling.
+    /// Turns a call that the author wrote into the declared input that produces it. With no `ranges`, gives the call in
+    /// its normal spelling.
     pub(super) fn call_input(
         &self,
         text: &str,
@@ -38,7 +39,8 @@ impl Loader<'_> {
         })
     }
 
-    /// A call is run as it is written, so one with a tuple for a list is no longer an input of the declaration.
+    /// Makes a test of a written call. A call that the declaration would spell differently, such as with a tuple for a
+    /// list, is run as written and marked `invalid`.
     pub(super) fn call_test(
         &self,
         text: &str,
@@ -89,7 +91,7 @@ impl Loader<'_> {
     }
 }
 
-/// Every single value of the YAML is text, so the type says which are strings.
+/// Reads an answer from YAML. Every scalar arrives as text, so `kind` decides which ones are strings.
 fn written_value(written: &yaml::Value, kind: &Type) -> Result<Value, String> {
     match (kind, written.as_object()) {
         _ if written.is_null() => return Ok(Value::Nothing),

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use std::sync::Arc;
 
 const MAX_FIELDS: usize = 6;
-/// The bits that every language's plain number holds exactly.
+/// The width of a signed integer that every language's default number type, JavaScript's included, holds exactly.
 const RESULT_BITS: u32 = 54;
 const TYPE_NAMES: [&str; 5] = ["int", "float", "bool", "string", "none"];
 const NAME: &str = "[A-Za-z_][A-Za-z0-9_]*";

@@ -40,7 +40,11 @@ c:
     statement: "grade_counts[{block}]++;"
     comparison: "(grade_counts[{block} + 2 * !!({test}) + !!({swapped})]++, {original})"
     varying_names: [chrono, clock, pthread_create, rand, random_device, random_shuffle, shuffle, thread, uniform_int_distribution]
-    before: "unsigned long long grade_counts[{blocks}];\n"
+    bulk_functions: [memset, memcpy, memmove]
+    bulk_size: "grade_weigh({block}, {original})"
+    before: |
+      unsigned long long grade_counts[{blocks}];
+      __SIZE_TYPE__ grade_weigh(int block, __SIZE_TYPE__ bytes) { return grade_counts[block] += bytes / 8, bytes; }
     after: |
       #include <stdio.h>
       __attribute__((destructor)) static void grade_report(void) {

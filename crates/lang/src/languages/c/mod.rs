@@ -17,6 +17,7 @@ use grade_base::source::SourceFile;
 pub(super) const SUPPORT: Support = Support {
     name: "c",
     title: "C",
+    package_codes: &["cgmp"],
     commands: include_str!("language.yaml"),
     export_build: Some(("cc -O2 -std=gnu11 -o judge main.c -lm", None)),
     runtime_libraries: &["libstdc++.so.6", "libc++.so.1", "libgcc_s.so.1", "libasan.so"],

@@ -15,6 +15,7 @@ use memchr::memmem;
 pub(super) const SUPPORT: Support = Support {
     name: "cpp",
     title: "C++",
+    package_codes: &["cppgmp"],
     commands: include_str!("language.yaml"),
     export_build: Some(("c++ -O2 -std=gnu++17 -o judge main.cpp", None)),
     errors: Errors { diagnose: c::SUPPORT.errors.diagnose, ..Errors::new(include_str!("errors.yaml")) },

@@ -15,6 +15,7 @@ use grade_base::source::SourceFile;
 pub(super) const SUPPORT: Support = Support {
     name: "java",
     title: "Java",
+    package_codes: &["javaalgs4", "java7", "java8", "java11", "java17", "java21"],
     commands: include_str!("language.yaml"),
     errors: Errors {
         shows_failed_thread: |line| line.starts_with("Exception in thread "),

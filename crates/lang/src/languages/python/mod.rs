@@ -14,6 +14,7 @@ use grade_base::diagnostic::Diagnostic;
 pub(super) const SUPPORT: Support = Support {
     name: "python",
     title: "Python",
+    package_codes: &["python3", "python3numpy"],
     commands: include_str!("language.yaml"),
     random_markers: &["random"],
     export_build: Some(("{ echo '#!/usr/bin/env python3'; cat main.py; } > judge\nchmod +x judge", None)),
