@@ -37,9 +37,10 @@ impl Bench {
         self.folder.path().join(relative)
     }
 
-    /// The release binary, in the bench's folder, with its output discarded.
+    /// The release binary or the one that `GRADE_BENCH_NEW` names, in the bench's folder, with its output discarded.
     pub(crate) fn grade(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grade"));
+        let binary = std::env::var_os("GRADE_BENCH_NEW").unwrap_or(env!("CARGO_BIN_EXE_grade").into());
+        let mut command = Command::new(std::path::absolute(binary).unwrap());
         command.current_dir(self.folder.path()).env("GRADE_CACHE_DIR", self.path("cache")).stdout(Stdio::null());
         command
     }

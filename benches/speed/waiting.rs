@@ -25,6 +25,8 @@ const LANGUAGES: [(&str, &[&str], &str, f64); 4] = [
     ("C#", &["cs"], "mcs", 5.0),
     ("C++", &["cpp", "cc"], "c++", 2.0),
 ];
+/// A command is stopped after this long, and counts as having taken it. A speed-up is then at least what is shown.
+const PATIENCE: Duration = Duration::from_secs(40);
 const ENDLESS: &str = "int main(void) { for (volatile int i = 0;; i = !i) {} }";
 
 /// For each measure, the speed-up on each problem.
@@ -78,7 +80,7 @@ fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUp
             }
             None => println!("| {label} | left out: the old release took {old:?}, and this one {new:?} | | |"),
         }
-        new
+        old.zip(new)
     };
     let submit = |grade: &mut Command, program: &Path| _ = grade.arg(program).arg("--problem").arg(&problem.folder);
 
@@ -87,10 +89,11 @@ fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUp
     compare(bench, FIRST_VERDICT, 1, &|grade| submit(grade, &wrong));
     empty_caches(bench);
     let prepare = |grade: &mut Command| _ = grade.arg("show").arg(&problem.folder);
-    let Some(time) = compare(bench, PREPARING, 0, &prepare) else { return };
+    let Some((old_time, time)) = compare(bench, PREPARING, 0, &prepare) else { return };
     bench.row(&format!("{}: seconds to prepare", problem.name), "", time.as_secs_f64(), " s", Target::AtMost(20.0));
 
-    for (language, suffixes, tool, _) in LANGUAGES {
+    // If the old release was stopped, it would first have to finish preparing.
+    for (language, suffixes, tool, _) in LANGUAGES.into_iter().filter(|_| old_time < PATIENCE) {
         let Some(program) = problem.right_in(suffixes).filter(|_| which::which(tool).is_ok()) else { continue };
         // A comment of its own keeps it from being found in the cache as the reference.
         let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
@@ -106,10 +109,18 @@ fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUp
     own_memory(bench, problem);
 }
 
-/// None unless the command exits with `code`.
+/// None unless the command exits with `code`, or has to be stopped.
 fn timed(command: &mut Command, code: i32) -> Option<Duration> {
     let began = Instant::now();
-    (command.stderr(Stdio::null()).status().unwrap().code() == Some(code)).then(|| began.elapsed())
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+    while began.elapsed() < PATIENCE {
+        if let Some(status) = child.try_wait().unwrap() {
+            return (status.code() == Some(code)).then(|| began.elapsed());
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    Some(PATIENCE)
 }
 
 fn empty_caches(bench: &Bench) {
@@ -159,18 +170,19 @@ fn beside_oj(bench: &mut Bench, problem: &Problem) {
     // It may reject what a tolerance or a rule on whitespace accepts, and runs every case all the same.
     let theirs = || _ = peers::oj_test(bench, &oj, &binary, &flat).status().unwrap();
     let ours = || _ = bench.grade().arg(&binary).arg("--problem").arg(&problem.folder).arg("--all").status().unwrap();
-    let [theirs, ours] = medians(3, [&theirs, &ours]);
+    let [theirs, ours] = medians(1, [&theirs, &ours]);
     bench.ratio(&format!("{}: `oj test` / `grade`", problem.name), theirs, ours, Target::None);
 }
 
 /// The target holds for a problem whose inputs are all small.
 fn own_memory(bench: &mut Bench, problem: &Problem) {
-    fs::remove_dir_all(bench.path("cache")).ok();
-    let peak = peak_megabytes(bench.grade().arg("show").arg(&problem.folder));
     let listing = bench.path("listing");
     run(bench.grade().args(["cases", "--hidden"]).arg(&problem.folder).stdout(fs::File::create(&listing).unwrap()));
     let megabytes = listing.metadata().unwrap().len() as f64 / f64::from(1 << 20);
-    let target = if megabytes < 5.0 { Target::AtMost(100.0) } else { Target::None };
-    let label = format!("{}: peak memory of `grade` itself while preparing", problem.name);
-    bench.row(&label, &format!("{megabytes:.1} MB of cases"), peak, " MB", target);
+    if megabytes < 5.0 {
+        fs::remove_dir_all(bench.path("cache")).ok();
+        let peak = peak_megabytes(bench.grade().arg("show").arg(&problem.folder));
+        let label = format!("{}: peak memory of `grade` itself while preparing", problem.name);
+        bench.row(&label, &format!("{megabytes:.1} MB of cases"), peak, " MB", Target::AtMost(100.0));
+    }
 }

@@ -58,8 +58,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, commands: fn() -> clap::Command, progress: Arc<Progress>) -> Result<Exit> {
-    args.output.spare(&args.submissions)?;
-    args.input.spare(&args.submissions)?;
+    args.output.refuse_to_overwrite(&args.submissions)?;
+    args.input.refuse_to_overwrite(&args.submissions)?;
     let mut last_failing = None;
     let mut saves = args.watch.then(|| SaveWatcher::of(&args.submissions));
     let exit = grade_once(&args, commands, &progress, &mut last_failing)?;

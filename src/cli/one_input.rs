@@ -40,7 +40,7 @@ impl InputFlags {
     }
 
     /// Refuses to write the failing input over a submission.
-    pub(super) fn spare(&self, submissions: &[PathBuf]) -> Result<(), Diagnostic> {
+    pub(super) fn refuse_to_overwrite(&self, submissions: &[PathBuf]) -> Result<(), Diagnostic> {
         let Some(target) = self.save_failure.as_ref().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
         match submissions.iter().find(|path| path.canonicalize().is_ok_and(|path| path == target)) {
             None => Ok(()),

@@ -55,8 +55,8 @@ impl OutputFlags {
         is_in_github_actions() || formats.any(|format| matches!(format, Gradescope | Github | Markdown | Junit | Tap))
     }
 
-    pub(super) fn spare(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-        spare(&self.reports, inputs)
+    pub(super) fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+        refuse_to_overwrite(&self.reports, inputs)
     }
 
     /// Writes every target even if one fails, and then reports the first failure.
@@ -100,7 +100,7 @@ impl OutputFlags {
 }
 
 /// Refuses to write a report over a file that the command reads.
-pub(super) fn spare<F>(reports: &[(F, PathBuf)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+pub(super) fn refuse_to_overwrite<F>(reports: &[(F, PathBuf)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
     let targets: Vec<PathBuf> = reports.iter().filter_map(|(_, path)| path.canonicalize().ok()).collect();
     match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
         None => Ok(()),

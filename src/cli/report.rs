@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     text::state_encoding(args.encoding);
     let sheets = args.gradebook.adjust.iter().chain(&args.gradebook.fill);
     let inputs: Vec<PathBuf> = args.files.iter().chain(sheets).cloned().collect();
-    args.output.spare(&inputs)?;
+    args.output.refuse_to_overwrite(&inputs)?;
     let mut folder = args.out.as_deref().map(|out| Folder::open(out, args.gradebook.fresh)).transpose()?;
     if let Some(folder) = &folder {
         folder.check_inputs(&inputs, args.gradebook.fill.as_deref())?;

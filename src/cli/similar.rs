@@ -115,7 +115,7 @@ fn no_programs(download: &Path) -> Diagnostic {
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let config = Config::find_with(args.encoding)?;
     let inputs = args.background.paths().chain(&args.download.roster).chain([&args.download.path]);
-    output::spare(&args.reports, &Vec::from_iter(inputs.cloned()))?;
+    output::refuse_to_overwrite(&args.reports, &Vec::from_iter(inputs.cloned()))?;
     let problems = load_problems(&args.problems, &bundled::catalog(&config))?;
     let roster = args.download.roster.as_deref().map(|path| Roster::of(&read_sheet(path)?)).transpose()?;
 

@@ -64,7 +64,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let programs: Vec<PathBuf> = args.against.iter().chain([&args.submission]).cloned().collect();
-    args.output.spare(&programs)?;
+    args.output.refuse_to_overwrite(&programs)?;
     args.output.around(|report| stress(&args, progress, report))
 }
 

@@ -11,6 +11,7 @@ use grade_judge::problem::{Catalog, places};
 use grade_lang::{
     compile::format::{self, Format},
     config::{Config, SolutionRule},
+    syntax::Syntax,
 };
 use grade_report::record::Verdict;
 use naming::Ids;
@@ -23,11 +24,10 @@ use std::{
 use unicode_normalization::UnicodeNormalization;
 use walkdir::{DirEntry, WalkDir};
 
-const GENERATED_FOLDERS: &[&str] = &["target", "node_modules", "__pycache__", "__MACOSX"];
 /// The suffixes of files that lie beside solutions without being one.
 const OTHER_SUFFIXES: &[&str] = &[
-    "ans", "class", "csv", "dll", "gif", "html", "in", "jpg", "json", "lock", "log", "md", "o", "obj", "out", "pdb",
-    "pdf", "png", "pyc", "so", "toml", "txt", "xml", "yaml", "yml",
+    "ans", "csv", "gif", "html", "in", "jpg", "json", "lock", "log", "md", "out", "pdb", "pdf", "png", "toml", "txt",
+    "xml", "yaml", "yml",
 ];
 
 #[derive(Clone)]
@@ -221,11 +221,13 @@ impl<'a> Repository<'a> {
 /// False for what an editor, a build tool or the system leaves in a folder.
 fn is_part_of_solution(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let is_generated = entry.file_type().is_dir() && GENERATED_FOLDERS.contains(&&*name);
+    let is_generated = entry.file_type().is_dir() && (name == "__MACOSX" || Syntax::is_build_folder(&name));
     entry.depth() == 0 || !name.starts_with('.') && !is_generated
 }
 
 fn has_other_suffix(path: &Path) -> bool {
-    grade_lang::syntax::Syntax::of_header(&path.to_string_lossy()).is_some()
+    let name = path.to_string_lossy();
+    Syntax::of_header(&name).is_some()
+        || Syntax::is_product(&name)
         || path.extension().is_some_and(|suffix| OTHER_SUFFIXES.iter().any(|other| suffix.eq_ignore_ascii_case(other)))
 }

@@ -113,7 +113,6 @@ fn a_notebook_is_its_code_cells_and_an_error_names_the_cell() {
         let cells = [code("%load_ext x\nK = 3"), json!({ "cell_type": "markdown", "source": ["# Title"] }), code(last)];
         dir.write("lab.ipynb", json!({ "cells": cells }).to_string());
         dir.command()
-            .env_remove("GRADE_NO_EXPLAIN")
             .args(["lab.ipynb", "-p", "p", "--format", "json"])
             .output()
             .map(crate::common::Ran::from)

@@ -20,7 +20,7 @@ use serde_json::Value;
 /// The problem `p`, with these files beside its `problem.yaml`.
 fn problem(yaml: &str, files: &[(&str, &str)]) -> TestDir {
     let dir = TestDir::new();
-    dir.write("problems/p/problem.yaml", format!("learn: false\n{yaml}"));
+    dir.write("problems/p/problem.yaml", yaml);
     for (name, text) in files {
         dir.write(&format!("problems/p/{name}"), text);
     }

@@ -146,3 +146,35 @@ input: [{ name: [al], age: 1..3 }]
     assert_verdict(&result, "WA", "one with other fields");
     assert_eq!(result["failure"]["input"], r#"older({"name": "al", "age": 1})"#);
 }
+
+#[test]
+fn one_method_takes_objects_of_two_classes_and_another_a_map_of_them() {
+    if !has("python3") {
+        return;
+    }
+    let yaml = "\
+class: Shelf
+input: [{ n: 0..2 }, { repeat: n, distinct: code, lines: [{ code: [a, b], thickness: 1..9 }] }]
+cases: 12
+methods:
+  - { call: add(Book(pages)), with: { pages: 1..9 }, returns: int }
+  - { call: add(Disc()), returns: int }
+  - { call: 'widest(books = {code: Book(thickness)})', returns: 'string?' }
+";
+    let shelf = "\
+class Book:
+    def __init__(self, pages): self.width = pages
+class Disc: width = 10
+class Shelf:
+    def add(self, item): return item.width
+    def widest(self, books): return max(sorted(books), key=lambda code: books[code].width, default=None)
+";
+    let dir = problem(yaml, &[("reference.py", shelf)]);
+    let failing =
+        |right: &str, wrong: &str| submit(&dir, "a.py", &shelf.replace(right, wrong))["failure"]["input"].clone();
+    assert_eq!(failing("= 10", "= 9"), "a = Shelf()\na.add(Disc())");
+    assert_eq!(failing("default=None", "default=''"), "a = Shelf()\na.widest({})");
+    let typed = r#"a = Shelf(); a.add(Disc()); a.add(Book(3)); a.widest({"a": Book(1), "b": Book(2)})"#;
+    let result = dir.submit("a.py", shelf.replace("max(", "min("), &["--problem", "p", "--input", typed]);
+    assert_verdict(&result, "WA", r#"returned "a", expected "b""#);
+}

@@ -17,8 +17,7 @@ const MARK: &str = "HERE";
 /// A dir with the problem `p`, whose reference is C.
 fn desk_with(problem: &str, reference_body: &str) -> TestDir {
     let dir = TestDir::new();
-    dir.write("problems/p/problem.yaml", format!("learn: false\n{problem}"))
-        .write("problems/p/reference.c", c_program("", reference_body));
+    dir.write("problems/p/problem.yaml", problem).write("problems/p/reference.c", c_program("", reference_body));
     dir
 }
 
@@ -35,7 +34,7 @@ fn c_program(before: &str, body: &str) -> String {
 }
 
 fn run(dir: &TestDir, arguments: &[&str]) -> Ran {
-    Ran::of(dir.command().env_remove("GRADE_NO_EXPLAIN").args(["--problem", "p", "-j1"]).args(arguments))
+    Ran::of(dir.command().args(["--problem", "p", "-j1"]).args(arguments))
 }
 
 fn grade(dir: &TestDir, name: &str, source: &str, flags: &[&str]) -> Value {

@@ -79,7 +79,7 @@ fn doubling(numbers: impl Iterator<Item = usize>) -> Value {
 impl Trial {
     fn run(&self, problem: Value, arguments: &[&str]) -> Ran {
         let mut command = self.dir.write("p/problem.yaml", problem.to_string()).command();
-        Ran::of(command.env_remove("GRADE_NO_EXPLAIN").args(arguments).args(["--problem", "./p"]))
+        Ran::of(command.args(arguments).args(["--problem", "./p"]))
     }
 
     fn grade(&self, problem: Value, name: &str, source: impl AsRef<[u8]>) -> Value {

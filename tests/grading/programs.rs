@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 
 fn problem(yaml: &str, reference: &str) -> TestDir {
     let dir = TestDir::new();
-    dir.write("p/problem.yaml", format!("learn: false\n{yaml}"))
-        .write("p/reference.sh", format!("#!/bin/sh\n{reference}\n"));
+    dir.write("p/problem.yaml", yaml).write("p/reference.sh", format!("#!/bin/sh\n{reference}\n"));
     dir
 }
 

@@ -7,7 +7,7 @@ const SUM: &str = "a, b = map(int, open(0).read().split())\nprint(a + b)";
 
 fn problem(settings: &str, reference: &str) -> TestDir {
     let dir = TestDir::new();
-    dir.write("p/problem.yaml", format!("learn: false\n{settings}\n")).write("p/reference.py", reference);
+    dir.write("p/problem.yaml", settings).write("p/reference.py", reference);
     dir
 }
 

@@ -62,7 +62,7 @@ fn write_graded_page(pages: &TestDir) {
     dir.write("adjust.csv", "student,problem,score\nse,echo,95\n");
     let terms = "--due 2026-03-01 --late 10%/day --grace 15min --late-cap 50% --adjust adjust.csv";
     let flags = format!("batch class --problem echo --out out {terms}");
-    let ran = Ran::of(dir.command().env_remove("GRADE_NO_EXPLAIN").args(flags.split(' ')));
+    let ran = Ran::of(dir.command().args(flags.split(' ')));
     assert!(ran.code == 0 && !ran.stderr.contains("Suspect"), "{ran:#?}");
     let feedback = dir.read("out/feedback/sa.txt");
     assert!(feedback.contains("Penalty: 10%/day"), "{feedback}");

@@ -127,7 +127,7 @@ impl Source {
 
 impl Project {
     /// A text that changes when the project does.
-    pub fn terms(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         let starter = Source::new("", self.starter.clone()).digest().to_string();
         serde_json::json!([starter, self.keep, self.build, self.run]).to_string()
     }
@@ -135,12 +135,12 @@ impl Project {
 
 impl Additions {
     pub fn digest(&self) -> blake3::Hash {
-        let call = self.call.as_ref().map(|signature| signature.terms());
+        let call = self.call.as_ref().map(|signature| signature.fingerprint());
         let digest = |files: Vec<SourceFile>| Source::new("", files).digest().to_string();
         let names: Vec<&str> = self.accepted.iter().flat_map(|own| &own.files).map(|file| file.path.as_str()).collect();
         let tests = Vec::from_iter(self.tests.clone());
         let terms = serde_json::json!([call, digest(self.provided.clone()), digest(tests), names]);
-        let project = self.project.as_ref().map(|project| project.terms()).unwrap_or_default();
+        let project = self.project.as_ref().map(|project| project.fingerprint()).unwrap_or_default();
         blake3::hash(format!("{terms}{project}").as_bytes())
     }
 }

@@ -12,7 +12,7 @@ use grade_base::progress::lock;
 use grade_lang::{
     compile::Executable,
     host::Host,
-    warm::{Attempt, Recipe, Runner},
+    warm::{Driver, Recipe, WarmEnding},
 };
 use grade_report::record::Verdict;
 use grade_sandbox::{Execution, Limits};
@@ -92,7 +92,7 @@ pub(crate) struct WarmRunner<'a> {
     pub policy: &'a WarmPolicy,
     limits: Limits,
     host: &'a Host,
-    driver: Option<Runner<'a>>,
+    driver: Option<Driver<'a>>,
 }
 
 impl<'a> WarmRunner<'a> {
@@ -112,17 +112,17 @@ impl<'a> WarmRunner<'a> {
         } else if policy.is_trusted() && well_within_limits(cold, &limits) {
             let make = || Recipe::new(executable, &limits, host).map_err(|why| policy.distrust(why.to_string())).ok();
             self.driver =
-                policy.recipe.get_or_init(make).as_ref().map(|recipe| Runner::new(recipe, limits, cold, host));
+                policy.recipe.get_or_init(make).as_ref().map(|recipe| Driver::new(recipe, limits, cold, host));
         }
     }
 
     /// A driver gives a program only stdin. Its failure is no fault: the program then runs cold.
-    pub(crate) fn attempt(&mut self, invocation: &Invocation) -> Attempt {
+    pub(crate) fn attempt(&mut self, invocation: &Invocation) -> WarmEnding {
         let may_run = invocation.args.is_empty() && invocation.files.is_empty() && self.policy.is_trusted();
-        let Some(driver) = self.driver.as_mut().filter(|_| may_run) else { return Attempt::InDoubt };
+        let Some(driver) = self.driver.as_mut().filter(|_| may_run) else { return WarmEnding::InDoubt };
         driver.attempt(&invocation.stdin).unwrap_or_else(|why| {
             self.policy.distrust(why.to_string());
-            Attempt::InDoubt
+            WarmEnding::InDoubt
         })
     }
 }

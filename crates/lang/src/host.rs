@@ -36,7 +36,7 @@ impl Host {
         let host =
             Self { config, store, isolation, progress, toolchains: Toolchains::default(), embedded, found_settings };
         if let Some(cache) = host.store.root() {
-            host.check_out_of_sight(cache)?;
+            host.check_unreadable_by_programs(cache)?;
         }
         if let Some(key) = proof.filter(|_| !is_proven && isolation == Isolation::Full) {
             host.store.get_or_make(&key, |_| Ok(())).ok();
@@ -64,7 +64,7 @@ impl Host {
     }
 
     /// Refuses a private folder that programs could read: among the system's, or exposed by a found `grader.yaml`.
-    pub fn check_out_of_sight(&self, private: &Path) -> Result<(), Diagnostic> {
+    pub fn check_unreadable_by_programs(&self, private: &Path) -> Result<(), Diagnostic> {
         let existing = private.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
         if self.isolation != Isolation::Limits {
             // A folder that does not exist yet is checked by its own path, and not by that of its nearest existing
@@ -73,7 +73,7 @@ impl Host {
                 private.ancestors().find(|folder| folder.exists()).and_then(|made| private.strip_prefix(made).ok());
             let whole =
                 unmade.map_or_else(|| std::path::absolute(private).unwrap_or_default(), |rest| existing.join(rest));
-            self.found_settings.check_out_of_sight(&whole)?;
+            self.found_settings.check_unreadable_by_programs(&whole)?;
         }
         match grade_sandbox::shared_folders().iter().find(|shared| existing.starts_with(shared)) {
             Some(shared) if self.isolation != Isolation::Limits => {

@@ -49,7 +49,7 @@ impl FoundSettings {
 
     /// Refuses a file that lets programs read `private`, a resolved path to what no submission may see, such as a
     /// problem or the cache.
-    pub(crate) fn check_out_of_sight(&self, private: &Path) -> Result<(), Diagnostic> {
+    pub(crate) fn check_unreadable_by_programs(&self, private: &Path) -> Result<(), Diagnostic> {
         match self.exposed.iter().find(|path| overlap(path, private)) {
             Some(path) => Err(self.refusal(&format!(
                 "lets programs read {}, and so files of {}",

@@ -63,7 +63,7 @@ impl ShortageCounts {
     }
 
     /// Replaces a fault with the shortage that could explain it, if there was one since these counts.
-    pub fn blame(self, fault: anyhow::Error) -> anyhow::Error {
+    pub fn explain_fault(self, fault: anyhow::Error) -> anyhow::Error {
         self.check().map_or_else(Into::into, |()| fault)
     }
 

@@ -107,7 +107,7 @@ fn weight(text: &str) -> Result<(String, f64), &'static str> {
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let config = args.host.config();
     let course = config.as_ref().ok().and_then(|config| config.course.assignment(args.assignment.as_deref()).ok());
-    args.output.spare(&args.inputs(&course.unwrap_or_default()))?;
+    args.output.refuse_to_overwrite(&args.inputs(&course.unwrap_or_default()))?;
     let mut closing = String::new();
     let work = |report: &mut Report| grade(&args, config?, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
@@ -252,6 +252,6 @@ fn open_host(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Resu
             .into());
     }
     flags::warn_if_uncontained(&host);
-    private.iter().try_for_each(|path| host.check_out_of_sight(path))?;
+    private.iter().try_for_each(|path| host.check_unreadable_by_programs(path))?;
     Ok(host)
 }

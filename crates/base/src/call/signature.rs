@@ -187,7 +187,7 @@ impl Signature {
     }
 
     /// Covers all that a driver is made from.
-    pub fn terms(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         let parameters = self
             .parameters
             .iter()
@@ -195,7 +195,7 @@ impl Signature {
         let call = serde_json::json!([self.to_string(), parameters.collect::<Vec<_>>(), self.returns.to_string()]);
         let effects = self.has_steps().then(|| self.describe());
         let nodes = self.has_nodes().then(|| serde_json::json!(self.nodes).to_string());
-        let more = effects.into_iter().chain(nodes).chain(self.methods.iter().map(Self::terms));
+        let more = effects.into_iter().chain(nodes).chain(self.methods.iter().map(Self::fingerprint));
         std::iter::once(call.to_string()).chain(more).collect()
     }
 

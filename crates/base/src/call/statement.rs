@@ -28,7 +28,16 @@ impl Signature {
         match method.form {
             Form::Assignment => format!("{}=", method.name),
             _ if self.methods.iter().filter(is_namesake).count() > 1 => {
-                format!("{}/{}", method.name, method.parameters.len())
+                let count = method.parameters.len();
+                match self.methods[..index]
+                    .iter()
+                    .filter(is_namesake)
+                    .filter(|other| other.parameters.len() == count)
+                    .count()
+                {
+                    0 => format!("{}/{count}", method.name),
+                    earlier => format!("{}/{count}_{earlier}", method.name),
+                }
             }
             _ => method.name.clone(),
         }
@@ -72,7 +81,7 @@ impl Signature {
                 Some(member) => {
                     let object = variables.iter().position(|variable| *variable == written.variable);
                     let object = object.ok_or_else(|| format!("it uses `{}` before making it", written.variable))?;
-                    (object, Some(self.method_named(member, written.is_assignment, written.arguments.len())?))
+                    (object, Some(self.method_named(member, written.is_assignment, &written.arguments)?))
                 }
             };
             statements.push(Statement { object, method, arguments: self.callee(method).accept(written.arguments)? });
@@ -80,8 +89,9 @@ impl Signature {
         if statements.is_empty() { Err(format!("it makes no {}", self.name)) } else { Ok(statements) }
     }
 
-    fn method_named(&self, member: &str, is_assignment: bool, count: usize) -> Result<usize, String> {
-        let typed = folded(member);
+    /// Of several with that name, the first that takes the arguments.
+    fn method_named(&self, member: &str, is_assignment: bool, arguments: &[Value]) -> Result<usize, String> {
+        let (typed, count) = (folded(member), arguments.len());
         let is_meant = |method: &Self, prefix: &str| {
             let name = if method.form == Form::Text && typed == "tostring" { &typed } else { &folded(&method.name) };
             let assigns = is_assignment || prefix == "set";
@@ -89,7 +99,10 @@ impl Signature {
                 && assigns == (method.form == Form::Assignment)
                 && method.parameters.len() == count
         };
-        let find = |prefix: &str| self.methods.iter().position(|method| is_meant(method, prefix));
+        let find = |prefix: &str| {
+            let named = (0..self.methods.len()).filter(|index| is_meant(&self.methods[*index], prefix));
+            named.min_by_key(|index| self.methods[*index].accept(arguments.to_vec()).is_err())
+        };
         ["", "get", "is", "set"].into_iter().find_map(find).ok_or_else(|| {
             let arguments = text::counted(count, "argument");
             format!("it calls `{}` with {arguments}, which is none of the problem's methods", text::clip(member, 40))

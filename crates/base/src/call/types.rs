@@ -187,6 +187,9 @@ impl Type {
             (Self::Row(_), Value::List(_) | Value::Row(_)) => {
                 Err(Misfit { found: "a row of another length", wanted: "the row" })
             }
+            (Self::Object(class, _), Value::Object(own, _)) if is_typed && own != class => {
+                Err(Misfit { found: "an object of another class", wanted: "the object" })
+            }
             (Self::Object(..), Value::Object(..)) | (Self::Dict(_), Value::Collection(Collection::Map, _)) => {
                 self.convert_fields(value, is_typed)
             }

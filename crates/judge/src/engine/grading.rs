@@ -32,7 +32,7 @@ fn stop_rule(suite: &Suite, limits: Limits, options: Options) -> Stop {
         Stop::Never
     } else if suite.scoring == Some(Scoring::Share) {
         let affordable = TIME_OUT_BUDGET.div_duration_f64(limits.cpu) as usize;
-        Stop::AtLastAfter(affordable.clamp(TIME_OUTS_ALLOWED.0, TIME_OUTS_ALLOWED.1))
+        Stop::AfterManyTimeOuts(affordable.clamp(TIME_OUTS_ALLOWED.0, TIME_OUTS_ALLOWED.1))
     } else if options.all {
         Stop::AfterTimeOuts
     } else {

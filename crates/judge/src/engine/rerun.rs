@@ -116,7 +116,7 @@ impl Worker<'_> {
     /// The samples always run cold, and so does the failure that gives a group its verdict.
     fn warm_result_stands(&self, index: usize, case: &Case, result: WarmResult) -> bool {
         let is_sample = self.grading.job.suite.problem.samples.iter().any(|shown| shown.input == case.invocation.stdin);
-        let may_be_doubtful = self.grading.job.suite.problem.inputs.second_opinions.is_some();
+        let may_be_doubtful = self.grading.job.suite.problem.inputs.other_references.is_some();
         let decides_nothing =
             result.verdict == Verdict::Ac || !may_be_doubtful && lock(&self.grading.tally).follows_failure(index);
         !is_sample && decides_nothing && self.warm.policy.accepts(result.verdict)
@@ -143,7 +143,7 @@ impl Worker<'_> {
         let mut run = |is_alone| {
             let result =
                 if is_alone { Some(self.run_cold(index, case, limits)?) } else { self.run_under_load(index, case)? };
-            result.map(|result| self.with_stack_cause(index, case, result)).transpose()
+            result.map(|result| self.detect_stack_overflow(index, case, result)).transpose()
         };
         let mut result = loop {
             match context.retry_alone(&mut run, await_earlier) {
@@ -177,7 +177,7 @@ impl Worker<'_> {
         let listing_limit = lock(&self.grading.tally).listing_limit_of(index).filter(|_| !matters);
         let cpu =
             if matters && !is_interactive { self.cpu_beyond_doubt(index) } else { listing_limit.unwrap_or(limits.cpu) };
-        let mut result = self.run_with_little_output(index, case, Limits { cpu, ..limits })?;
+        let mut result = self.run_with_output_cap(index, case, Limits { cpu, ..limits })?;
 
         let execution = &result.observed.execution;
         let is_over_time = execution.cpu > limits.cpu;
@@ -209,7 +209,7 @@ impl Worker<'_> {
     }
 
     /// After an earlier case's runaway output, a run is stopped as soon as its output is implausibly long.
-    fn run_with_little_output(&mut self, index: usize, case: &Case, limits: Limits) -> Result<CaseResult> {
+    fn run_with_output_cap(&mut self, index: usize, case: &Case, limits: Limits) -> Result<CaseResult> {
         let output = Judge::longest_plausible_output(case);
         if output < limits.output && lock(&self.grading.tally).runaway_output_before(index).is_some() {
             let result = self.run_cold(index, case, Limits { output, ..limits })?;
@@ -222,7 +222,7 @@ impl Worker<'_> {
     }
 
     /// A local array that is larger than the memory limit crashes just as an invalid access does, but is MLE.
-    fn with_stack_cause(&mut self, index: usize, case: &Case, mut first: CaseResult) -> Result<CaseResult> {
+    fn detect_stack_overflow(&mut self, index: usize, case: &Case, mut first: CaseResult) -> Result<CaseResult> {
         let crash = Some(Cause::Ended(Ending::Signalled(Signal::Segv)));
         if !cfg!(target_os = "linux") || first.ruling.cause != crash {
             return Ok(first);

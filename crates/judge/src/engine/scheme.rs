@@ -3,7 +3,7 @@
 use super::summary::CaseSummary;
 use crate::{
     judge::Award,
-    problem::{Awards, Blame, Combination, Part, Rule, Scheme, Worth},
+    problem::{CasePoints, CheckerScoring, Combination, Part, Rule, Scheme, VerdictMode},
 };
 use anyhow::Result;
 use grade_base::{diagnostic::Diagnostic, source::Source, text};
@@ -29,13 +29,13 @@ pub(super) fn add_up(
     summaries: &[Option<CaseSummary>],
     run: RunGrader<'_>,
 ) -> Result<Vec<(String, Score)>> {
-    let mut adding = Adding { summaries, run, passed: vec![false; summaries.len()], scores: Vec::new() };
+    let mut adding = Scorer { summaries, run, passed: vec![false; summaries.len()], scores: Vec::new() };
     adding.scheme(whole)?;
     adding.scores.reverse();
     Ok(adding.scores)
 }
 
-struct Adding<'a, 'b> {
+struct Scorer<'a, 'b> {
     summaries: &'a [Option<CaseSummary>],
     run: RunGrader<'b>,
     /// Whether each case passed and counted. A case that the scheme skips is false, even if it ran.
@@ -43,7 +43,7 @@ struct Adding<'a, 'b> {
     scores: Vec<(String, Score)>,
 }
 
-impl Adding<'_, '_> {
+impl Scorer<'_, '_> {
     fn scheme(&mut self, scheme: &Scheme) -> Result<Score> {
         if !scheme.requires.iter().flat_map(Range::clone).all(|case| self.passed[case]) {
             let score = Score { verdict: Verdict::Wa, points: 0.0 };
@@ -86,7 +86,7 @@ impl Adding<'_, '_> {
         Ok(score)
     }
 
-    fn case(&mut self, case: usize, worth: Worth) -> Result<Score> {
+    fn case(&mut self, case: usize, worth: CasePoints) -> Result<Score> {
         let (verdict, award) =
             self.summaries[case].map_or((Verdict::Tle, None), |summary| (summary.verdict, summary.award));
         if verdict != Verdict::Ac {
@@ -94,20 +94,22 @@ impl Adding<'_, '_> {
         }
         self.passed[case] = true;
         let number = case + 1;
-        let points = match (award.filter(|_| worth.awards != Awards::Ignored), worth.awards, worth.accepted) {
+        let points = match (award.filter(|_| worth.awards != CheckerScoring::Ignored), worth.awards, worth.accepted) {
             (None, _, Some(full)) => full,
             (None, _, None) => return fault(format!("the validator gave case {number} no score")),
-            (Some(_), Awards::Refused, _) => {
+            (Some(_), CheckerScoring::Refused, _) => {
                 return fault(format!("the problem's checker gives points to case {number}, which takes none"));
             }
-            (Some(Award::Points(points)), Awards::Unbounded, _) | (Some(Award::Points(points)), _, None) => points,
+            (Some(Award::Points(points)), CheckerScoring::Unbounded, _) | (Some(Award::Points(points)), _, None) => {
+                points
+            }
             (Some(Award::Share(_)), _, None) => {
                 return fault(format!("the validator gave case {number} a share of no maximum"));
             }
             (Some(award), _, Some(full)) => {
                 let points = match award {
                     Award::Share(share) => full * share,
-                    Award::Points(percent) if worth.awards == Awards::Percent => full * percent / 100.0,
+                    Award::Points(percent) if worth.awards == CheckerScoring::Percent => full * percent / 100.0,
                     Award::Points(points) => points,
                 };
                 let is_possible = (0.0..=full + ROUNDING).contains(&points);
@@ -130,9 +132,11 @@ fn combine(rule: Combination, parts: &[Score]) -> Score {
     let mut verdicts = parts.iter().map(|part| part.verdict);
     let blamed = match rule.verdict {
         _ if rule.accept_if_any && verdicts.clone().any(|verdict| verdict == Verdict::Ac) => None,
-        Blame::Nothing => None,
-        Blame::First => verdicts.find(|verdict| *verdict != Verdict::Ac),
-        Blame::Worst => WORST_FIRST.into_iter().find(|worst| verdicts.clone().any(|verdict| verdict == *worst)),
+        VerdictMode::AlwaysAccept => None,
+        VerdictMode::FirstError => verdicts.find(|verdict| *verdict != Verdict::Ac),
+        VerdictMode::WorstError => {
+            WORST_FIRST.into_iter().find(|worst| verdicts.clone().any(|verdict| verdict == *worst))
+        }
     };
     let points = rule.score.of(&parts.iter().map(|part| part.points).collect::<Vec<_>>());
     Score { verdict: blamed.unwrap_or(Verdict::Ac), points }
@@ -183,7 +187,7 @@ fn reject(scheme: &Scheme, failed: usize, lost: &mut Vec<Range<usize>>) -> bool 
     if scheme.stops {
         lost.push(end..scheme.cases.end);
     }
-    matches!(scheme.rule, Rule::Combine(rule) if rule.verdict != Blame::Nothing && !rule.accept_if_any && !rule.last_only)
+    matches!(scheme.rule, Rule::Combine(rule) if rule.verdict != VerdictMode::AlwaysAccept && !rule.accept_if_any && !rule.last_only)
 }
 
 #[cfg(test)]
@@ -193,9 +197,15 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     fn leaf(cases: Range<usize>, each: f64, rule: Combination) -> Scheme {
-        let worth = Worth { accepted: Some(each), rejected: 0.0, awards: Awards::Bounded };
+        let worth = CasePoints { accepted: Some(each), rejected: 0.0, awards: CheckerScoring::Bounded };
         let parts = cases.clone().map(|case| Part::Case(case, worth)).collect();
-        Scheme { stops: rule.verdict != Blame::Nothing, cases, parts, rule: Rule::Combine(rule), ..Scheme::default() }
+        Scheme {
+            stops: rule.verdict != VerdictMode::AlwaysAccept,
+            cases,
+            parts,
+            rule: Rule::Combine(rule),
+            ..Scheme::default()
+        }
     }
 
     fn over(inner: Vec<Scheme>, rule: Combination) -> Scheme {
@@ -247,11 +257,11 @@ mod tests {
             let rule = Combination { score: Total::Average, verdict, accept_if_any, last_only };
             total(&Scheme { stops: false, ..leaf(0..4, 8.0, rule) }, &summaries("wa tle re ac")).unwrap()
         };
-        assert_eq!(with(Blame::First, false, false), (Verdict::Wa, 0.0));
-        assert_eq!(with(Blame::Worst, false, false), (Verdict::Re, 0.0));
-        assert_eq!(with(Blame::Worst, true, false), (Verdict::Ac, 2.0));
-        assert_eq!(with(Blame::Nothing, false, false), (Verdict::Ac, 2.0));
-        assert_eq!(with(Blame::First, false, true), (Verdict::Ac, 8.0));
+        assert_eq!(with(VerdictMode::FirstError, false, false), (Verdict::Wa, 0.0));
+        assert_eq!(with(VerdictMode::WorstError, false, false), (Verdict::Re, 0.0));
+        assert_eq!(with(VerdictMode::WorstError, true, false), (Verdict::Ac, 2.0));
+        assert_eq!(with(VerdictMode::AlwaysAccept, false, false), (Verdict::Ac, 2.0));
+        assert_eq!(with(VerdictMode::FirstError, false, true), (Verdict::Ac, 8.0));
     }
 
     #[test]
@@ -276,7 +286,7 @@ mod tests {
         #[test]
         fn leaving_out_forfeited_cases_never_changes_the_score(passes: [bool; 8], switches: [[bool; 4]; 3]) {
             let vary = |inner, [stops, lenient, accept_if_any, last_only]: [bool; 4]| {
-                let verdict = if lenient { Blame::Nothing } else { Blame::Worst };
+                let verdict = if lenient { VerdictMode::AlwaysAccept } else { VerdictMode::WorstError };
                 Scheme { stops, ..over(inner, Combination { score: Total::Sum, verdict, accept_if_any, last_only }) }
             };
             let leaves: Vec<Scheme> = subtasks().children().cloned().collect();

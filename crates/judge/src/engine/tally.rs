@@ -23,7 +23,7 @@ pub(super) enum Stop {
     AtFailure,
     AfterTimeOuts,
     /// Every case could earn points, and still a group is given up after this many time-outs.
-    AtLastAfter(usize),
+    AfterManyTimeOuts(usize),
     Never,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct Tally {
     pub listing_limit: Option<Duration>,
     /// The cases that failed in a fresh process.
     failed: BTreeSet<usize>,
-    /// The cases that passed a limit while printing what could not be right.
+    /// The cases that exceeded a limit while printing what could not be right.
     runaway_outputs: BTreeMap<usize, Cause>,
     pub first_failure: Option<(usize, CaseResult)>,
     faults: Vec<(usize, anyhow::Error)>,
@@ -164,14 +164,14 @@ impl Tally {
         self.listing_limit.filter(|_| self.time_out_before(case).is_some())
     }
 
-    /// Whether a group with these verdicts has had cases left out because the program passed a limit.
+    /// Whether a group with these verdicts has had cases left out because the program exceeded a limit.
     pub(super) fn gives_up_after(&self, verdicts: &[Verdict]) -> bool {
         verdicts.iter().filter(|verdict| verdict.is_overrun()).count() >= self.max_time_outs()
             || self.listing_limit.is_some() && verdicts.contains(&Verdict::Tle)
     }
 
     pub(super) fn max_time_outs(&self) -> usize {
-        if let Stop::AtLastAfter(count) = self.stop { count } else { MAX_TIME_OUTS }
+        if let Stop::AfterManyTimeOuts(count) = self.stop { count } else { MAX_TIME_OUTS }
     }
 
     /// Each case's summary, or None for a case that did not run or does not count.
@@ -223,7 +223,7 @@ impl Tally {
         self.end_at_slow_case(&group, summary);
         // Where every case can earn points, only time is worth giving them up for.
         let is_counted = |verdict: Verdict| match self.stop {
-            Stop::AtLastAfter(_) => verdict == Verdict::Tle,
+            Stop::AfterManyTimeOuts(_) => verdict == Verdict::Tle,
             _ => verdict.is_overrun(),
         };
         let has_overrun = |case: &usize| self.summaries[*case].is_some_and(|summary| is_counted(summary.verdict));
@@ -236,13 +236,13 @@ impl Tally {
             _ => None,
         };
         let Some(last) = last else { return };
-        let gives_up = summary.verdict == Verdict::Ng || matches!(self.stop, Stop::AtLastAfter(_));
+        let gives_up = summary.verdict == Verdict::Ng || matches!(self.stop, Stop::AfterManyTimeOuts(_));
         let rest = last + 1..group.end;
         let lost = if gives_up { vec![rest] } else { scheme::forfeited(&self.scheme, last) };
         self.leave_out(lost);
     }
 
-    /// Ends the group before its first case that passes the `listing_limit`.
+    /// Ends the group before its first case that exceeds the `listing_limit`.
     fn end_at_slow_case(&mut self, group: &Range<usize>, settled: CaseSummary) {
         let Some(limit) = self.listing_limit else { return };
         let is_slow =

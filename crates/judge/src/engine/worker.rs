@@ -9,7 +9,7 @@ use crate::{
 };
 use anyhow::{Result, ensure};
 use grade_base::progress::lock;
-use grade_lang::warm::Attempt;
+use grade_lang::warm::WarmEnding;
 use grade_report::record::Verdict;
 use grade_sandbox::{Execution, Limits};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -78,14 +78,14 @@ impl<'a> Worker<'a> {
             return WarmRun::Unknown;
         }
         let (output, usage) = match self.warm.attempt(&case.invocation) {
-            Attempt::Ended { exit_code: 0, output, usage } => (output, usage),
-            Attempt::InDoubt => return WarmRun::Unknown,
+            WarmEnding::Ended { exit_code: 0, output, usage } => (output, usage),
+            WarmEnding::InDoubt => return WarmRun::Unknown,
             // Only a fresh process shows whether `--lenient` tolerates this exit.
             _ if self.grading.executable.tolerated_exit.is_some() => return WarmRun::Unknown,
-            Attempt::Ended { usage, .. } => {
+            WarmEnding::Ended { usage, .. } => {
                 return WarmRun::Judged(WarmResult { verdict: Verdict::Re, award: None, usage });
             }
-            Attempt::Failed => return WarmRun::Failed,
+            WarmEnding::Failed => return WarmRun::Failed,
         };
         if self.judge.output_cannot_match(case, &output) {
             return WarmRun::Failed;

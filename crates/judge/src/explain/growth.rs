@@ -1,4 +1,4 @@
-//! Measures a program that passed a limit on growing inputs of the failing shape.
+//! Measures a program that exceeded a limit on growing inputs of the failing shape.
 
 use super::{
     explanation,

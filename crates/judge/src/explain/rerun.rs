@@ -18,7 +18,7 @@ const SLOWDOWN: u32 = 20;
 pub(super) fn diagnose(subject: &Subject, shown: &Attempt) -> Diagnosis {
     let execution = &shown.result.observed.execution;
     let verdict = shown.result.verdict();
-    // A program that passed a limit need only run for long enough to show where it is.
+    // A program that exceeded a limit need only run for long enough to show where it is.
     let usual = if matches!(verdict, Verdict::Tle | Verdict::Ole) {
         subject.quickest_pass.unwrap_or_default()
     } else {

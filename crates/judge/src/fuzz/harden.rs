@@ -8,7 +8,7 @@ use super::{
 use crate::{
     case::Case,
     problem::{Found, LabelledSubmission},
-    suite::{Clues, Suite},
+    suite::{SourceHints, Suite},
 };
 use anyhow::Result;
 use bytes::Bytes;
@@ -66,10 +66,10 @@ pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
     }
     targets.extend(mutation.targets);
 
-    let clues = Clues::of(&suite.problem, None, &host.config);
+    let clues = SourceHints::of(&suite.problem, None, &host.config);
     let mut vocabulary = clues.vocabulary;
     for labelled in &suite.problem.submissions {
-        vocabulary.extend(&Clues::of(&suite.problem, Some(&labelled.source), &host.config).vocabulary);
+        vocabulary.extend(&SourceHints::of(&suite.problem, Some(&labelled.source), &host.config).vocabulary);
     }
     let fuzzer = Fuzzer {
         suite,

@@ -9,7 +9,7 @@ use crate::{
     engine::{Job, Options},
     judge::{Attempt, Probe},
     problem::Found,
-    suite::Clues,
+    suite::SourceHints,
 };
 use anyhow::Result;
 use bytes::Bytes;
@@ -77,7 +77,7 @@ fn fuzz_one(
 ) -> Result<Stressed> {
     let Job { source, suite } = job;
     let Some(executable) = build_with(source, suite, options, host)? else { return Ok(Stressed::default()) };
-    let clues = Clues::of(&suite.problem, Some(source), &host.config);
+    let clues = SourceHints::of(&suite.problem, Some(source), &host.config);
     let guide = CountingBuild::build(source, suite, host)?;
     let targets = [Target::new(executable, true)];
     if options.cold {

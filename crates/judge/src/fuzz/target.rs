@@ -86,8 +86,7 @@ impl Tester<'_> {
     pub(super) fn test(&mut self, case: &Case, is_timed: bool, cancelled: Cancelled<'_>) -> Result<TestResult> {
         let expected = &case.expected;
         let is_plain = self.suite.has_plain_runs(&self.suite.groups[case.group]) && expected.files.is_empty();
-        let is_right =
-            |attempt| matches!(attempt, warm::Attempt::Ended { exit_code: 0, output, .. } if output == expected.stdout);
+        let is_right = |attempt| matches!(attempt, warm::WarmEnding::Ended { exit_code: 0, output, .. } if output == expected.stdout);
         let passes_warm = is_plain && !is_timed && expected.exit == 0 && is_right(self.warm.attempt(&case.invocation));
         if passes_warm && self.warm.policy.accepts(Verdict::Ac) {
             return Ok(TestResult::Passes(Duration::ZERO));

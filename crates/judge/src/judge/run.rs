@@ -94,14 +94,14 @@ impl Judge {
     /// was cancelled.
     pub(crate) fn run(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         let before = self.shortages.take().unwrap_or_else(ShortageCounts::now);
-        let mut result = self.run_passes(case, cancelled).map_err(|fault| before.blame(fault))?;
+        let mut result = self.run_passes(case, cancelled).map_err(|fault| before.explain_fault(fault))?;
         if let Some((judge, groups)) = &mut self.sanitized
             && result.verdict() == Verdict::Ac
             && groups.get(case.group) == Some(&true)
         {
-            let (_, observed) = judge.observe(case, cancelled).map_err(|fault| before.blame(fault))?;
+            let (_, observed) = judge.observe(case, cancelled).map_err(|fault| before.explain_fault(fault))?;
             let fault = memory::fault(&observed.execution, judge.logs_leak_check);
-            if let Some(cause) = fault.map_err(|fault| before.blame(fault))? {
+            if let Some(cause) = fault.map_err(|fault| before.explain_fault(fault))? {
                 result.ruling = Ruling::of(Some(cause));
             }
         }

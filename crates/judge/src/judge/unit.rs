@@ -25,7 +25,7 @@ pub(crate) fn run_unit_tests(
     let classifier = Classifier::new(executable, limits, host.isolation);
     let runs = Tester::new(tests, solution, executable, limits, host).run(max_time_outs);
     let mut results = Vec::new();
-    for (ran, execution) in runs.map_err(|fault| before.blame(fault))? {
+    for (ran, execution) in runs.map_err(|fault| before.explain_fault(fault))? {
         let cause = match ran {
             Ran::Passed => None,
             Ran::Failed { verdict, message } => Some(Cause::UnitTest { verdict, message }),

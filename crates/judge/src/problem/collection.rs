@@ -80,7 +80,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
         inputs: Inputs {
             validator: loader.validator()?,
             learns: true,
-            second_opinions: Some(references),
+            other_references: Some(references),
             ..Inputs::default()
         },
         reference: Some(reference),

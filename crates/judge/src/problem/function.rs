@@ -63,14 +63,7 @@ impl Callee {
         let parameters = &self.signature.callee(statement.method).parameters;
         for (Parameter { kind, sources, .. }, argument) in parameters.iter().zip(&statement.arguments) {
             for (place, name) in sources.iter().enumerate() {
-                let field = |kind: &Type, record: &Value| {
-                    kind.fields_of(record).map_or(Value::Nothing, |fields| fields[place].clone())
-                };
-                let column = match kind {
-                    _ if !is_joined(kind, sources.len()) => argument.clone(),
-                    Type::List(item) => Value::List(argument.items().iter().map(|row| field(item, row)).collect()),
-                    _ => field(kind, argument),
-                };
+                let column = column_of(argument, kind, place, sources.len());
                 values.insert(name.clone(), spelled(&column, declaration.shape_of(name, statement.method).as_ref()));
             }
         }
@@ -107,6 +100,12 @@ pub(super) fn type_of(class: Option<&str>, mut columns: Vec<(String, Shape)>) ->
     }
 }
 
+/// The type of a map from a list of keys to a list of `values`.
+pub(super) fn map_type(keys: &Shape, values: Type) -> Option<Type> {
+    let (Type::List(key), Type::List(value)) = (type_of_shape(keys), values) else { return None };
+    Some(Type::map(*key, *value))
+}
+
 /// Whether a parameter that is made of so many declared values has them as fields, and is not just the one value.
 fn is_joined(kind: &Type, sources: usize) -> bool {
     sources != 1 || kind.parts().iter().any(|part| matches!(part, Type::Object(..) | Type::Dict(_)))
@@ -134,9 +133,26 @@ fn type_of_shape(shape: &Shape) -> Type {
     }
 }
 
+/// The inverse of `joined`: the one at `place` of the `count` declared values that an argument is made of.
+fn column_of(argument: &Value, kind: &Type, place: usize, count: usize) -> Value {
+    let each = |column: &dyn Fn(&Value) -> Value| Value::List(argument.items().iter().map(column).collect());
+    match kind {
+        _ if !is_joined(kind, count) => argument.clone(),
+        Type::List(item) => each(&|row| column_of(row, item, place, count)),
+        Type::Collection(..) if place == 0 => each(&|pair| pair.items()[0].clone()),
+        Type::Collection(_, pair) => each(&|own| column_of(&own.items()[1], &pair.fields()[1].1, place - 1, count - 1)),
+        _ => kind.fields_of(argument).map_or(Value::Nothing, |fields| fields[place].clone()),
+    }
+}
+
 fn joined(mut columns: Vec<Datum>, kind: &Type) -> Datum {
     if !is_joined(kind, columns.len()) {
         return columns.remove(0);
+    }
+    if let Type::Collection(_, pair) = kind {
+        let keys = items_of(columns.remove(0));
+        let values = items_of(joined(columns, &Type::List(Box::new(pair.fields()[1].1.clone()))));
+        return Datum::List(keys.into_iter().zip(values).map(|(key, value)| Datum::List(vec![key, value])).collect());
     }
     if !matches!(kind, Type::List(_)) {
         return Datum::List(columns);

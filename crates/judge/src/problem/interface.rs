@@ -169,7 +169,7 @@ impl Interface {
     }
 
     /// Every setting as JSON, for cache keys and the problem's version.
-    pub fn terms(&self) -> Value {
+    pub fn fingerprint(&self) -> Value {
         let Self {
             streams,
             args,

@@ -108,7 +108,7 @@ pub struct Inputs {
     pub examples: Vec<Bytes>,
     /// The problem's further reference solutions, set only if no author has reviewed the cases. A case is then left out
     /// unless all references agree on it, well within the limits and without undefined behaviour.
-    pub second_opinions: Option<Vec<Source>>,
+    pub other_references: Option<Vec<Source>>,
     /// Whether cases learned from the reference follow the drawn ones.
     pub learns: bool,
     /// How many of the cases to make.

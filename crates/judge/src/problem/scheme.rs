@@ -34,22 +34,22 @@ pub enum Scoring {
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a problem has only a few")]
 pub enum Part {
-    Case(usize, Worth),
+    Case(usize, CasePoints),
     Scheme(Scheme),
 }
 
 /// What one case earns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Worth {
+pub struct CasePoints {
     /// The points of an accepted case; None when the checker has to give them.
     pub accepted: Option<f64>,
     pub rejected: f64,
-    pub awards: Awards,
+    pub awards: CheckerScoring,
 }
 
 /// What becomes of a score that the checker gives to a case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Awards {
+pub enum CheckerScoring {
     /// A score from the checker is an error of the problem.
     #[default]
     Refused,
@@ -81,7 +81,7 @@ impl Default for Rule {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Combination {
     pub score: Total,
-    pub verdict: Blame,
+    pub verdict: VerdictMode,
     pub accept_if_any: bool,
     /// Only the last part counts, which leaves out the samples.
     pub last_only: bool,
@@ -101,12 +101,12 @@ pub enum Total {
 
 /// Which rejected part gives the whole its verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Blame {
+pub enum VerdictMode {
     #[default]
-    First,
-    Worst,
+    FirstError,
+    WorstError,
     /// The whole is accepted regardless.
-    Nothing,
+    AlwaysAccept,
 }
 
 impl Total {
@@ -131,7 +131,7 @@ impl Combination {
 
     /// Every part earns its own points, whatever the others do.
     pub fn lenient(score: Total) -> Self {
-        Self { score, verdict: Blame::Nothing, ..Self::default() }
+        Self { score, verdict: VerdictMode::AlwaysAccept, ..Self::default() }
     }
 
     pub fn counted<T>(self, parts: &[T]) -> &[T] {
@@ -143,8 +143,8 @@ impl Scheme {
     /// The scheme for independent groups, each given as its name, its cases and its points.
     pub fn of_groups(groups: Vec<(String, Range<usize>, f64)>, scoring: Scoring) -> Self {
         let has_points = groups.iter().any(|(.., points)| *points > 0.0);
-        let awards = if has_points { Awards::Refused } else { Awards::Ignored };
-        let worth = Worth { accepted: Some(1.0), rejected: 0.0, awards };
+        let awards = if has_points { CheckerScoring::Refused } else { CheckerScoring::Ignored };
+        let worth = CasePoints { accepted: Some(1.0), rejected: 0.0, awards };
         let cases = 0..groups.last().map_or(0, |(_, cases, _)| cases.end);
         let group = |(name, cases, points): (String, Range<usize>, f64)| {
             let rule = Rule::Combine(match scoring {
@@ -163,7 +163,7 @@ impl Scheme {
     /// The best score that can be had, if that has a bound.
     pub fn full_score(&self) -> Option<f64> {
         let best = |part: &Part| match part {
-            Part::Case(_, worth) => worth.accepted.filter(|_| worth.awards != Awards::Unbounded),
+            Part::Case(_, worth) => worth.accepted.filter(|_| worth.awards != CheckerScoring::Unbounded),
             Part::Scheme(scheme) => scheme.full_score(),
         };
         let reachable = match &self.rule {

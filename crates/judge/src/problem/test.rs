@@ -72,7 +72,7 @@ impl Test {
     }
 
     /// Everything in the test but its input and answer, for digests.
-    pub fn terms(&self) -> Value {
+    pub fn fingerprint(&self) -> Value {
         let Self { name, args, input: _, files, invalid, answer, exit, writes, check } = self;
         let Check { compare, matches, checker_args, hint } = &**check;
         let compare = compare.map(|mode| mode.to_string());

@@ -15,7 +15,7 @@ use grade_lang::{
     compile::{self, Executable},
     config::Language,
     host::Host,
-    warm::Attempt,
+    warm::WarmEnding,
 };
 use grade_report::record::Verdict;
 use grade_sandbox::{Ending, Execution, Limits, Overrun, ShortageCounts};
@@ -33,7 +33,7 @@ pub(super) struct AuthorProgram<'a> {
     host: &'a Host,
 }
 
-/// Travels with the `Diagnostic` of a program that passed its widened time limit.
+/// Travels with the `Diagnostic` of a program that exceeded its widened time limit.
 #[derive(Debug)]
 pub struct TooSlow;
 
@@ -93,19 +93,19 @@ impl<'a> AuthorProgram<'a> {
         self.runner.limits = Limits::new(allowed.cpu / 2, allowed.memory, allowed.output);
     }
 
-    /// `occasion` completes "fails ..." in the complaint.
+    /// `describe_input` completes "fails ..." in the complaint.
     pub(super) fn run(
         &mut self,
         given: &Invocation,
         writes: &[String],
-        occasion: impl Fn() -> String,
+        describe_input: impl Fn() -> String,
     ) -> Result<Observed> {
         let Some(warm) = self.warm.as_mut().filter(|_| writes.is_empty()) else {
-            return self.run_cold(given, writes, occasion);
+            return self.run_cold(given, writes, describe_input);
         };
         let policy = warm.policy;
         let ended = match warm.attempt(given) {
-            Attempt::Ended { exit_code: exit @ (0 | 1), output, .. } => {
+            WarmEnding::Ended { exit_code: exit @ (0 | 1), output, .. } => {
                 let verdict = if exit == 0 { Verdict::Ac } else { Verdict::Re };
                 let execution = Execution { ending: Ending::Exited(exit), ..Execution::printing(output) };
                 if policy.accepts(verdict) {
@@ -115,7 +115,7 @@ impl<'a> AuthorProgram<'a> {
             }
             _ => None,
         };
-        let cold = self.run_cold(given, writes, occasion);
+        let cold = self.run_cold(given, writes, describe_input);
         if let Some((verdict, warm)) = ended {
             let agrees = |cold: &Observed| cold.execution.ending == warm.ending && cold.execution.stdout == warm.stdout;
             // A cold failure is an error for the caller to report, and refutes only a warm success.
@@ -129,7 +129,12 @@ impl<'a> AuthorProgram<'a> {
         cold
     }
 
-    fn run_cold(&mut self, given: &Invocation, writes: &[String], occasion: impl Fn() -> String) -> Result<Observed> {
+    fn run_cold(
+        &mut self,
+        given: &Invocation,
+        writes: &[String],
+        describe_input: impl Fn() -> String,
+    ) -> Result<Observed> {
         let (progress, limits) = (&self.host.progress, self.runner.limits);
         let observed = self.runner.run(given, writes, &|| progress.is_interrupted())?;
         progress.check()?;
@@ -150,7 +155,7 @@ impl<'a> AuthorProgram<'a> {
         let stderr = execution.stderr.text();
         let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
         let said = if said.is_empty() { said } else { format!(" ({})", text::clip(&said, 300)) };
-        let complaint = format!("{} fails {}: it {how}{said}", self.title, occasion());
+        let complaint = format!("{} fails {}: it {how}{said}", self.title, describe_input());
         let complaint = Diagnostic::new(complaint).fix("mend it, or change the problem");
         match overrun {
             Some(Overrun::Time) => Err(anyhow::Error::new(TooSlow).context(complaint)),
@@ -159,7 +164,7 @@ impl<'a> AuthorProgram<'a> {
     }
 }
 
-pub(super) fn occasion(invocation: &Invocation) -> String {
+pub(super) fn describe_input(invocation: &Invocation) -> String {
     let start = &invocation.stdin[..invocation.stdin.len().min(400)];
     let input = text::clip(String::from_utf8_lossy(start).trim_end(), 80);
     match &invocation.args[..] {

@@ -1,6 +1,6 @@
 //! A problem's `filter` or validator: the program that tells which of the declared inputs are legal.
 
-use super::author_program::{AuthorProgram, occasion};
+use super::author_program::{AuthorProgram, describe_input};
 use crate::{
     case::{Invocation, Setting},
     problem::Problem,
@@ -66,7 +66,8 @@ impl<'a> Filter<'a> {
             }
         };
         let invocation = Invocation { stdin: Bytes::copy_from_slice(input), ..Invocation::default() };
-        let observed = program.run(&invocation, &[], || occasion(&invocation)).map_err(|error| self.located(error))?;
+        let observed =
+            program.run(&invocation, &[], || describe_input(&invocation)).map_err(|error| self.located(error))?;
         match observed.execution.ending.exit_code() {
             Some(0) => Ok(true),
             Some(1) => Ok(false),
@@ -74,7 +75,7 @@ impl<'a> Filter<'a> {
                 let message = format!(
                     "the filter {} fails {}: it {}",
                     source.name,
-                    occasion(&invocation),
+                    describe_input(&invocation),
                     observed.execution.ending
                 );
                 Err(self.located(Diagnostic::new(message).into()))

@@ -120,7 +120,7 @@ impl<'a> CaseBuilder<'a> {
     pub(super) fn recipe(&self) -> Result<Key> {
         let Self { problem, group, limits, host, .. } = self;
         let mut key = Key::new("cases");
-        key.add_json((limits.output, problem.is_interactive(), problem.interface.terms()));
+        key.add_json((limits.output, problem.is_interactive(), problem.interface.fingerprint()));
         let generators = group.tests.iter().filter_map(|test| match &test.input {
             TestInput::Generated { generator, .. } => Some(generator),
             TestInput::Stored(_) => None,
@@ -129,7 +129,7 @@ impl<'a> CaseBuilder<'a> {
         let validator = inputs.declaring_validator().map(|validator| &validator.program);
         let programs: Vec<&Source> =
             problem.answering_program().into_iter().chain(&inputs.filter).chain(validator).collect();
-        if inputs.second_opinions.is_some() {
+        if inputs.other_references.is_some() {
             key.add_json((problem.limits.stated.time, problem.limits.stated.memory));
         }
         for program in programs.into_iter().chain(generators) {
@@ -141,7 +141,7 @@ impl<'a> CaseBuilder<'a> {
             problem.samples.iter().for_each(|sample| key.add(&sample.input));
         }
         for test in &group.tests {
-            key.add_json(test.terms());
+            key.add_json(test.fingerprint());
             match &test.input {
                 TestInput::Stored(input) => key.add(read_stored(input)?),
                 TestInput::Generated { arguments, file, .. } => key.add_json((arguments, file)),

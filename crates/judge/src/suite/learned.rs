@@ -32,12 +32,12 @@ const EXAMPLES: usize = 3;
 
 /// What a problem's programs and samples say that helps to make cases.
 #[derive(Default)]
-pub struct Clues {
+pub struct SourceHints {
     pub vocabulary: Vocabulary,
     decisions: usize,
 }
 
-impl Clues {
+impl SourceHints {
     /// The literals of `first` come before the problem's own.
     pub fn of(problem: &Problem, first: Option<&Source>, config: &Config) -> Self {
         let mut clues = Self::default();
@@ -140,7 +140,7 @@ impl CaseBuilder<'_> {
 
     fn write_learned(&self, declaration: &Declaration, mut drawn: Drawn, folder: &Path) -> Result<()> {
         let Self { problem, host, .. } = *self;
-        let clues = Clues::of(problem, None, &host.config);
+        let clues = SourceHints::of(problem, None, &host.config);
         let generator = Generator::new(declaration, &clues.vocabulary, host.config.seed);
         let budget = self.budget(clues.decisions, &drawn);
         let failure = ShortestFailure::default();
@@ -157,7 +157,7 @@ impl CaseBuilder<'_> {
             learned = search(None);
         }
         answered.append(&mut learned?);
-        if let Some((_, complaint)) = lock(&failure).take().filter(|_| problem.inputs.second_opinions.is_none()) {
+        if let Some((_, complaint)) = lock(&failure).take().filter(|_| problem.inputs.other_references.is_none()) {
             fs::write(folder.join(Pack::COMPLAINT), complaint)?;
         }
         Pack::write(folder, answered.into_iter(), false, host, || {

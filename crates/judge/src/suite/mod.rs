@@ -26,7 +26,7 @@ pub use derive::with_derived_cases;
 pub use filter::{Dropped, Filter};
 pub use found::no_ranges;
 pub use judging::{Checkers, Checking, Protocol};
-pub use learned::{Clues, whole_answer};
+pub use learned::{SourceHints, whole_answer};
 pub use oracle::Oracle;
 pub(crate) use oracle::WarmPolicies;
 pub use prepare::Overrides;
@@ -115,7 +115,7 @@ impl Suite {
 
     /// A suite of the cases that may be held against any program, for use where `grade` does not judge.
     pub(crate) fn vetted(&self, host: &Host) -> Result<Self> {
-        if self.problem.inputs.second_opinions.is_none() {
+        if self.problem.inputs.other_references.is_none() {
             return Ok(self.clone());
         }
         let kept = pool::map_with(self.cases.iter().enumerate(), host.config.jobs, || {

@@ -1,7 +1,7 @@
 //! Asks the reference what a right program does.
 
 use super::{
-    author_program::{AuthorProgram, occasion},
+    author_program::{AuthorProgram, describe_input},
     filter::Filter,
     vetting::Vetting,
 };
@@ -62,7 +62,7 @@ impl<'a> Oracle<'a> {
             reference: None,
             warm_policy: None,
             max_cpu: None,
-            needs_headroom: problem.inputs.second_opinions.is_some(),
+            needs_headroom: problem.inputs.other_references.is_some(),
             vetting: None,
             filter: Filter::new(problem, limits, host),
         }
@@ -86,7 +86,7 @@ impl<'a> Oracle<'a> {
 
     /// Whether a case may be held against a submission. That is in doubt only where no author has seen the cases.
     pub(crate) fn vouches_for(&mut self, case: &Case) -> Result<bool> {
-        if self.problem.inputs.second_opinions.is_none() {
+        if self.problem.inputs.other_references.is_none() {
             return Ok(true);
         }
         let vetting = match &mut self.vetting {
@@ -98,7 +98,7 @@ impl<'a> Oracle<'a> {
 
     /// Calls `make`. For cases that no author has reviewed, gives None if the validator or the reference fails.
     pub(super) fn case_or_none(&mut self, make: impl FnOnce(&mut Self) -> Result<Case>) -> Result<Option<Case>> {
-        if self.problem.inputs.second_opinions.is_none() {
+        if self.problem.inputs.other_references.is_none() {
             return make(self).map(Some);
         }
         // A reference that does not compile is an error of the problem, and no reason to drop this one input.
@@ -138,7 +138,7 @@ impl<'a> Oracle<'a> {
         if !self.problem.interface.ignores_prompts || self.problem.reference.is_none() {
             return Ok(written);
         }
-        let observed = self.reference()?.run(invocation, &[], || occasion(invocation))?;
+        let observed = self.reference()?.run(invocation, &[], || describe_input(invocation))?;
         let is_recording = observed.execution.stdout.trim_ascii_end() == written.trim_ascii_end();
         Ok(if is_recording { answer_in(&observed) } else { written })
     }
@@ -148,7 +148,7 @@ impl<'a> Oracle<'a> {
         if self.problem.is_interactive() {
             return Ok(Expected::default());
         }
-        let observed = self.reference()?.run(invocation, writes, || occasion(invocation))?;
+        let observed = self.reference()?.run(invocation, writes, || describe_input(invocation))?;
         let stdout = self.problem.interface.answer_in(answer_in(&observed)).map_err(|wrong| {
             let what = match wrong {
                 Wrong::Type(misfit) => format!("returns {misfit}"),
@@ -158,14 +158,14 @@ impl<'a> Oracle<'a> {
                 Wrong::Argument(_) => "leaves an argument with another type".into(),
                 Wrong::Value | Wrong::NoReturn | Wrong::NotRaised => "does not return".into(),
             };
-            Diagnostic::new(format!("the reference {what} {}", occasion(invocation)))
+            Diagnostic::new(format!("the reference {what} {}", describe_input(invocation)))
                 .fix("mend it, `call` or `returns`")
         })?;
         let Observed { execution, files, .. } = observed;
         let exit = execution.ending.exit_code().unwrap_or_default();
         let unwritten = writes.iter().find(|name| files.iter().all(|file| file.path != **name));
         if let Some(name) = unwritten.filter(|_| exit == 0) {
-            let message = format!("the reference writes no file `{name}` {}", occasion(invocation));
+            let message = format!("the reference writes no file `{name}` {}", describe_input(invocation));
             bail!(Diagnostic::new(message).fix("mend it, or take the name out of `writes`"));
         }
         Ok(Expected { stdout, files, exit, check: self.problem.check_of_new_input(), ..Expected::default() })
@@ -173,7 +173,7 @@ impl<'a> Oracle<'a> {
 
     /// The reference's own run, to see what it uses.
     pub fn observe(&mut self, invocation: &Invocation) -> Result<Observed> {
-        self.reference()?.run(invocation, &[], || occasion(invocation))
+        self.reference()?.run(invocation, &[], || describe_input(invocation))
     }
 
     fn reference(&mut self) -> Result<&mut AuthorProgram<'a>> {

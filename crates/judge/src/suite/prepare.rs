@@ -41,7 +41,7 @@ impl Suite {
     /// `engine::prepare` goes on from here for the problems that need programs to be judged first.
     pub fn prepare(problem: Problem, overrides: &Overrides, host: &Host) -> Result<Self> {
         if let Some(folder) = &problem.origin.folder {
-            host.check_out_of_sight(folder)?;
+            host.check_unreadable_by_programs(folder)?;
         }
         let problem = derive::with_derived_cases(problem, host)?;
         let derives_time = problem.limits.derived_time.is_some() && overrides.time.is_none();
@@ -136,7 +136,7 @@ fn packs_of(builder: CaseBuilder) -> Result<[Pack; 3]> {
         bail!(Diagnostic::new(format!("problem {} has no cases{which}", problem.id)));
     }
     let lost_some = is_whole && drawn.cases.len() < group.tests.len() && !drawn.exhaustive;
-    if problem.inputs.second_opinions.is_some() && lost_some && drawn.cases.len() <= problem.samples.len() {
+    if problem.inputs.other_references.is_some() && lost_some && drawn.cases.len() <= problem.samples.len() {
         let message = format!("problem {} is left with no cases but its samples", problem.id);
         bail!(
             Diagnostic::new(message)

@@ -15,7 +15,7 @@ impl Suite {
     pub(crate) fn tool_fingerprints(&self, host: &Host) -> Vec<String> {
         let problem = &self.problem;
         let mut programs: Vec<&Source> = problem.reference.iter().chain(&problem.inputs.filter).collect();
-        programs.extend(problem.inputs.second_opinions.iter().flatten());
+        programs.extend(problem.inputs.other_references.iter().flatten());
         match problem.judging.as_ref().filter(|_| matches!(self.checking, Checking::Programs(_))) {
             Some(Judging::Checker(program) | Judging::Interactor(program)) => programs.push(program),
             Some(Judging::CheckedInteractor { interactor, checker }) => programs.extend([interactor, checker]),

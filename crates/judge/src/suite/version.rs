@@ -4,7 +4,7 @@
 
 use crate::{
     case,
-    problem::{Awards, Blame, Judging, Part, Problem, Rule, Scheme, Total},
+    problem::{CheckerScoring, Judging, Part, Problem, Rule, Scheme, Total, VerdictMode},
 };
 use grade_base::{compare::Mode, source::Source, store::Key};
 use grade_lang::syntax::search::Feature;
@@ -25,9 +25,9 @@ pub(super) fn of(problem: &Problem, limits: Limits, mode: Option<Mode>, scheme: 
         problem.limits.derived_time.map(|rule| json!([rule.multiplier, rule.resolution.as_secs_f64(), timed])),
     );
     key.add_json((mode.map(|mode| mode.to_string()), problem.judging.as_ref().map(judging)));
-    key.add_json(problem.interface.terms());
+    key.add_json(problem.interface.fingerprint());
     key.add_json((&constraints.endings, constraints.max_bytes, included.collect::<Vec<_>>()));
-    key.add_json(tests.map(|test| test.terms()).collect::<Vec<_>>());
+    key.add_json(tests.map(|test| test.fingerprint()).collect::<Vec<_>>());
     key.add_json(scheme.all().into_iter().map(scoring).collect::<Vec<_>>());
     key.add_json(groups);
     for rule in &problem.constraints.rules {
@@ -71,9 +71,9 @@ fn scoring(scheme: &Scheme) -> Value {
                 Total::Share(points) => json!(["share", points]),
             };
             let blame = match rule.verdict {
-                Blame::First => "first",
-                Blame::Worst => "worst",
-                Blame::Nothing => "nothing",
+                VerdictMode::FirstError => "first",
+                VerdictMode::WorstError => "worst",
+                VerdictMode::AlwaysAccept => "nothing",
             };
             json!([total, blame, rule.accept_if_any, rule.last_only])
         }
@@ -81,11 +81,11 @@ fn scoring(scheme: &Scheme) -> Value {
     let cases = scheme.parts.iter().filter_map(|part| {
         let Part::Case(case, worth) = part else { return None };
         let awards = match worth.awards {
-            Awards::Refused => "refused",
-            Awards::Ignored => "ignored",
-            Awards::Bounded => "bounded",
-            Awards::Percent => "percent",
-            Awards::Unbounded => "unbounded",
+            CheckerScoring::Refused => "refused",
+            CheckerScoring::Ignored => "ignored",
+            CheckerScoring::Bounded => "bounded",
+            CheckerScoring::Percent => "percent",
+            CheckerScoring::Unbounded => "unbounded",
         };
         Some((case, worth.accepted, worth.rejected, awards))
     });

@@ -67,7 +67,7 @@ impl<'a> Vetting<'a> {
             let plain = compile::build_own("reference", source, host).ok();
             Ok(if index == 0 { plain.and_then(|plain| sanitized(&plain, host)) } else { plain })
         };
-        let sources = std::iter::once(source).chain(problem.inputs.second_opinions.iter().flatten());
+        let sources = std::iter::once(source).chain(problem.inputs.other_references.iter().flatten());
         let built = pool::map(sources.enumerate(), host.config.jobs, build)?;
         let limits = Limits { memory: compile::sanitized_memory(limits.memory), ..limits };
         for executable in built.into_iter().flatten() {

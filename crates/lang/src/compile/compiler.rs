@@ -128,7 +128,7 @@ fn run_compiler(
     let before = ShortageCounts::now();
     let mut execution = sandbox
         .run(Request { files: &files, ..Request::new(b"", limits) }, &|| host.progress.is_interrupted())
-        .map_err(|fault| before.blame(fault))?;
+        .map_err(|fault| before.explain_fault(fault))?;
     host.progress.check()?;
     execution.killed = execution.killed.or(execution.printed_too_much(&limits).then_some(Kill::Output));
 

@@ -1,7 +1,7 @@
 //! Undoes what editors and web pages do to a source file, so that it works like its clean UTF-8 twin.
 
 use crate::syntax::{Syntax, Tree, plain_spaces};
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE};
 use grade_base::text::{self, counted};
 use std::ops::Range;
 
@@ -28,12 +28,9 @@ pub fn repair(bytes: &[u8], syntax: Syntax) -> Repaired {
 
 impl Repaired {
     fn convert_to_utf8(&mut self, syntax: Syntax) {
-        let mut decoded = text::decode(&self.text);
+        let decoded = text::decode(&self.text);
         let name = text::encoding_name(decoded.encoding);
-        if decoded.is_guess && code_is_utf8(&self.text, syntax, decoded.encoding) {
-            decoded.text = String::from_utf8_lossy(&self.text).into_owned();
-            self.notes.push("A comment has bytes that are not UTF-8; they were replaced in a copy.".into());
-        } else if decoded.is_guess {
+        if decoded.is_guess {
             self.notes.push(format!(
                 "The file seems to be saved as {name}; a copy was converted to UTF-8. `--encoding` names another."
             ));
@@ -101,15 +98,6 @@ fn keeps_its_encoding(bytes: &[u8], syntax: Syntax) -> bool {
     syntax.0.repairs.has_byte_characters
         && decoded.encoding != UTF_8
         && Tree::parse(bytes, syntax).is_some_and(has_such_a_character)
-}
-
-/// Whether only comments keep the file from being UTF-8. A pair of bytes in a Korean or Chinese encoding may pass for
-/// UTF-8, so against those it takes a longer character to be sure.
-fn code_is_utf8(bytes: &[u8], syntax: Syntax, guess: &'static Encoding) -> bool {
-    let Some(tree) = Tree::parse(bytes, syntax) else { return false };
-    let has_pairs = |token: &[u8]| !guess.is_single_byte() && !token.iter().any(|byte| *byte >= 0xe0);
-    tree.tokens().all(|token| std::str::from_utf8(token.bytes()).is_ok())
-        && tree.tokens().any(|token| !token.bytes().is_ascii() && !has_pairs(token.bytes()))
 }
 
 /// Where the first or second line names an encoding, as Python and Ruby allow.
@@ -184,11 +172,6 @@ mod tests {
         becomes(format!("\u{feff}{text}"), JAVA, text, 1);
         becomes([b"\xff\xfe", &utf16[..]].concat(), CPP, text, 2);
         becomes(b"# caf\xe9 \n", PYTHON, "# café \n", 1);
-    }
-
-    #[test]
-    fn a_broken_comment_does_not_garble_the_strings() {
-        becomes(["puts(\"한글\"); //".as_bytes(), b"\xff"].concat(), C, "puts(\"한글\"); //\u{fffd}", 1);
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub fn working_toolchain(language: &Language, host: &Host) -> Result<Arc<Toolcha
     let before = ShortageCounts::now();
     let toolchain = match find_working(language, host) {
         Ok(toolchain) => Ok(Arc::new(toolchain)),
-        Err(error) => Err(before.blame(error).downcast::<Diagnostic>()?),
+        Err(error) => Err(before.explain_fault(error).downcast::<Diagnostic>()?),
     };
     Ok(found.toolchain.insert(toolchain).clone()?)
 }

@@ -21,6 +21,7 @@ mod support;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use support::Environment;
 pub(crate) use support::{Files, Repairs, Support};
 
 use crate::{diagnose::Errors, toolchain::Installation};
@@ -121,6 +122,21 @@ impl Syntax {
     /// Whether files of both languages can be parts of one program.
     pub fn links_with(self, other: Self) -> bool {
         self.compiles(other) || other.compiles(self)
+    }
+
+    /// Whether some language's tools make a folder of this name.
+    pub fn is_build_folder(name: &str) -> bool {
+        ALL.iter().any(|support| support.files.build_folders.contains(&name))
+    }
+
+    /// Whether the file is an object file, a library or the like, going by its suffix.
+    pub fn is_product(path: &str) -> bool {
+        let suffix = path.rsplit_once('.').map_or("", |(_, suffix)| suffix).to_lowercase();
+        ALL.iter().any(|support| support.files.product_suffixes.contains(&suffix.as_str()))
+    }
+
+    pub fn environments() -> impl Iterator<Item = Environment> {
+        ALL.iter().filter_map(|support| support.files.environment)
     }
 
     /// Whether a file with this name stands at the top of a package.

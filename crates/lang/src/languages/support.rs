@@ -67,6 +67,11 @@ pub(crate) struct Files {
     pub test_markers: &'static [&'static str],
     /// The file at the top of a package of several source files.
     pub manifest: Option<&'static str>,
+    /// The folders that the language's tools fill, in which nothing is a student's own work.
+    pub build_folders: &'static [&'static str],
+    /// The suffixes of what its compilers make, other than whole programs.
+    pub product_suffixes: &'static [&'static str],
+    pub environment: Option<Environment>,
     /// A kind of file that has source code inside it.
     pub container: Option<Container>,
     /// A suffix that is this language's in exactly this case, and another's in any other.
@@ -87,6 +92,16 @@ pub(crate) struct Files {
     pub link: fn(&mut Layout, &[&SourceFile], bool),
     /// Tells the `run` command of the paths in `Layout::libraries`.
     pub load_libraries: fn(&mut [String], &[String]),
+}
+
+/// A folder of installed packages, which students hand in with their code under any name.
+#[derive(Clone, Copy)]
+pub struct Environment {
+    /// Files that only such a folder has, by their paths from its top.
+    pub marker_files: &'static [&'static str],
+    pub usual_names: &'static [&'static str],
+    /// The folders that belong to it, in lower case. People also keep their own files beside these.
+    pub own_folders: &'static [&'static str],
 }
 
 /// A file such as a notebook, which holds source code among other things.
@@ -151,6 +166,9 @@ impl Files {
         package_marker: None,
         test_markers: &[],
         manifest: None,
+        build_folders: &[],
+        product_suffixes: &[],
+        environment: None,
         container: None,
         contested_suffix: None,
         align_with_model: crate::harness::align_folders,

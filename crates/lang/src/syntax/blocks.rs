@@ -38,7 +38,12 @@ enum Start<'a> {
 impl Tree<'_> {
     /// Instruments the program. `statement`, `comparison` and `bulk`, which is `bulk_functions` with `bulk_size`, are
     /// from `counting` in its language's settings.
-    pub fn counting(&self, statement: &str, comparison: Option<&str>, bulk: Option<(&[String], &str)>) -> CountedSource {
+    pub fn counting(
+        &self,
+        statement: &str,
+        comparison: Option<&str>,
+        bulk: Option<(&[String], &str)>,
+    ) -> CountedSource {
         let mut insertions: Vec<(usize, String)> = Vec::new();
         let mut closings: Vec<(usize, String)> = Vec::new();
         let (mut lines, mut is_in_callback) = (Vec::new(), Vec::new());

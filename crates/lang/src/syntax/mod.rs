@@ -14,7 +14,7 @@ mod statements;
 mod tree;
 mod usage;
 
-pub use crate::languages::Syntax;
+pub use crate::languages::{Environment, Syntax};
 pub use blocks::CountedSource;
 pub use definitions::{Declared, Definition};
 pub use grammar::Kind;

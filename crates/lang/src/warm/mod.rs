@@ -26,7 +26,7 @@ const OUTPUT_SHARE: u64 = 4;
 const DEADLINE_SHARE: u32 = 3;
 /// A larger input runs cold, since starting a process costs little beside reading it.
 const MAX_INPUT: usize = 4 * MIB as usize;
-/// A runner stops trying once it has been in doubt this many times, plus once for every few cases that it settled.
+/// A driver stops trying once it has been in doubt this many times, plus once for every few cases that it settled.
 const FREE_DOUBTS: usize = 4;
 const USES_PER_DOUBT: usize = 8;
 
@@ -73,7 +73,7 @@ pub struct Usage {
     pub memory: u64,
 }
 
-pub enum Attempt {
+pub enum WarmEnding {
     /// The case ended as it would have in a fresh process, and far inside every limit.
     Ended { exit_code: i32, output: Bytes, usage: Usage },
     /// The case failed in a way that only a fresh process can name.
@@ -83,7 +83,7 @@ pub enum Attempt {
 }
 
 /// One worker's driver for one submission.
-pub struct Runner<'a> {
+pub struct Driver<'a> {
     recipe: &'a Recipe,
     host: &'a Host,
     limits: Limits,
@@ -97,7 +97,7 @@ pub struct Runner<'a> {
     doubts: usize,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> Driver<'a> {
     /// `cold` is a case in a fresh process, which shows what starting costs.
     pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, host: &'a Host) -> Self {
         let start_up = Usage { cpu: cold.cpu, memory: cold.memory };
@@ -107,9 +107,9 @@ impl<'a> Runner<'a> {
     }
 
     /// The error says why no warm run of this submission can be trusted.
-    pub fn attempt(&mut self, input: &[u8]) -> Result<Attempt> {
+    pub fn attempt(&mut self, input: &[u8]) -> Result<WarmEnding> {
         if self.is_paused || input.len() > MAX_INPUT || self.doubts > FREE_DOUBTS + self.uses / USES_PER_DOUBT {
-            return Ok(Attempt::InDoubt);
+            return Ok(WarmEnding::InDoubt);
         }
         let Host { isolation, progress, .. } = self.host;
         let session = match &mut self.session {
@@ -119,14 +119,14 @@ impl<'a> Runner<'a> {
         let attempt = match session.run(input, self.headroom.cpu / DEADLINE_SHARE) {
             Ok(Reply::Ended { exit_code, output, usage }) if self.is_light(usage, &output) => {
                 self.uses += 1;
-                return Ok(Attempt::Ended { exit_code, output, usage });
+                return Ok(WarmEnding::Ended { exit_code, output, usage });
             }
             Ok(Reply::Refused(reason)) => bail!(reason),
-            Ok(Reply::Failed) => Attempt::Failed,
-            Ok(Reply::Ended { .. } | Reply::Unsure) => Attempt::InDoubt,
+            Ok(Reply::Failed) => WarmEnding::Failed,
+            Ok(Reply::Ended { .. } | Reply::Unsure) => WarmEnding::InDoubt,
             Err(_) => {
                 self.session = None;
-                Attempt::InDoubt
+                WarmEnding::InDoubt
             }
         };
         self.doubts += 1;

@@ -8,8 +8,6 @@ use grade_lang::{
     syntax::{Outline, Syntax},
 };
 
-const LIBRARIES: &[&str] = &["o", "obj", "so", "dll", "dylib", "pyd"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Source,
@@ -18,14 +16,13 @@ pub enum Role {
 }
 
 pub(super) fn role(config: &Config, name: &str, head: &[u8]) -> Option<Role> {
-    let extension = paths::extension(name).to_lowercase();
     if Syntax::of_header(name).is_some() {
         Some(Role::Header)
     } else if config.language_of(name).is_some() {
         Some(Role::Source)
     } else {
         let runs = format::of(head) != Format::Other;
-        (runs && !LIBRARIES.contains(&extension.as_str())).then_some(Role::Executable)
+        (runs && !Syntax::is_product(name)).then_some(Role::Executable)
     }
 }
 

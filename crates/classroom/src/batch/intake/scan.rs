@@ -15,6 +15,7 @@ use grade_base::{
     text,
     units::{KIB, MIB, Size},
 };
+use grade_lang::syntax::Syntax;
 use std::{
     collections::HashSet,
     fs::{self, File},
@@ -48,22 +49,12 @@ const JUNK: &[&str] = &[
     ".vscode",
     "module-info.java",
 ];
-const BUILD_FOLDERS: &[&str] = &[
-    "Debug",
-    "Release",
-    "x64",
-    "target",
-    "CMakeFiles",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    ".ipynb_checkpoints",
-    ".history",
-];
-/// Documents, and what compilers and editors make, which no program reads.
+/// What editors make. Each language names the folders of its own tools.
+const EDITOR_FOLDERS: &[&str] = &["Debug", "Release", "x64", ".history"];
+/// Documents, and what editors make, which no program reads.
 const NOT_DATA: &[&str] = &[
-    "pdf", "doc", "docx", "hwp", "hwpx", "odt", "rtf", "ppt", "pptx", "md", "class", "o", "obj", "pyc", "iml", "sln",
-    "vcxproj", "filters", "user", "lock",
+    "pdf", "doc", "docx", "hwp", "hwpx", "odt", "rtf", "ppt", "pptx", "md", "iml", "sln", "vcxproj", "filters", "user",
+    "lock",
 ];
 const OTHER_ARCHIVES: &[&str] = &["rar", "7z", "egg", "alz", "tar", "gz", "tgz", "bz2", "xz", "zst"];
 
@@ -242,7 +233,7 @@ impl Scanner<'_> {
                 name if JUNK.contains(&name) || name.starts_with("._") => {
                     FileKind::Junk("a system or an editor made it")
                 }
-                name if is_folder && BUILD_FOLDERS.contains(&name) => {
+                name if is_folder && (EDITOR_FOLDERS.contains(&name) || Syntax::is_build_folder(name)) => {
                     FileKind::Other("a compiler or another tool made this folder")
                 }
                 name if is_folder && environments::owns(parent, name, self.environments.contains(parent)) => {
@@ -292,7 +283,9 @@ impl Scanner<'_> {
         let name = file_name(path);
         let syntax = self.options.config.language_of(name).map(|(language, _)| language.syntax).unwrap_or_default();
         let is_metadata = SYSTEMS.iter().any(|lms| lms.is_metadata(name)) && size <= MAX_METADATA_BYTES;
-        let is_data = !name.starts_with('.') && !NOT_DATA.contains(&paths::extension(name).to_lowercase().as_str());
+        let is_data = !name.starts_with('.')
+            && !Syntax::is_product(name)
+            && !NOT_DATA.contains(&paths::extension(name).to_lowercase().as_str());
         let limit = match role {
             Some(Role::Executable) => MAX_EXECUTABLE_BYTES,
             Some(_) if syntax.is_container(name) => MAX_METADATA_BYTES,

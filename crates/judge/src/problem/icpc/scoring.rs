@@ -5,7 +5,7 @@ use super::{
     data::{Folder, Item},
     metadata::{Aggregation, Grader, OnReject},
 };
-use crate::problem::{Awards, Blame, Combination, Group, Part, Rule, Scheme, Test, Total, Worth};
+use crate::problem::{CasePoints, CheckerScoring, Combination, Group, Part, Rule, Scheme, Test, Total, VerdictMode};
 use grade_base::{diagnostic::Diagnostic, source::Source};
 
 const DEFAULT_MAX_SCORE: f64 = 100.0;
@@ -34,10 +34,10 @@ impl Loader<'_> {
         let complain = |complaint: &str| self.package.complain(&folder.place(), complaint);
         let must_award = self.metadata.validation.has("score");
         let may_award = must_award || !self.is_legacy && !self.validators.is_empty();
-        let worth = Worth {
+        let worth = CasePoints {
             accepted: (!must_award).then(|| settings.accept_score.map_or(1.0, |score| score.0)),
             rejected: settings.reject_score.map_or(0.0, |score| score.0),
-            awards: if may_award { Awards::Unbounded } else { Awards::Refused },
+            awards: if may_award { CheckerScoring::Unbounded } else { CheckerScoring::Refused },
         };
         let bounds = settings.range.iter().flat_map(|range| &range.0).map(|bound| bound.parse::<f64>().ok());
         let max_score = match bounds.collect::<Option<Vec<_>>>().as_deref() {
@@ -76,7 +76,7 @@ impl Loader<'_> {
             parts.push(Part::Scheme(if folder.name == "secret" {
                 self.modern_group(folder, data)?
             } else {
-                let worth = Worth { accepted: Some(0.0), rejected: 0.0, awards: Awards::Ignored };
+                let worth = CasePoints { accepted: Some(0.0), rejected: 0.0, awards: CheckerScoring::Ignored };
                 Scheme { parts: folder.cases.clone().map(|case| Part::Case(case, worth)).collect(), ..named(folder) }
             }));
         }
@@ -100,9 +100,11 @@ impl Loader<'_> {
         let usual = if is_secret { Aggregation::Sum } else { Aggregation::PassFail };
         let aggregation = settings.score_aggregation.unwrap_or(usual);
         let (combination, each, awards) = match aggregation {
-            Aggregation::PassFail => (Combination::strict(Total::Fixed(max)), max, Awards::Refused),
-            Aggregation::Min => (Combination::strict(Total::Min), max, Awards::Bounded),
-            Aggregation::Sum => (Combination::lenient(Total::Sum), max / folder.cases.len() as f64, Awards::Bounded),
+            Aggregation::PassFail => (Combination::strict(Total::Fixed(max)), max, CheckerScoring::Refused),
+            Aggregation::Min => (Combination::strict(Total::Min), max, CheckerScoring::Bounded),
+            Aggregation::Sum => {
+                (Combination::lenient(Total::Sum), max / folder.cases.len() as f64, CheckerScoring::Bounded)
+            }
         };
         let has_groups = is_secret && folder.folders().any(|inner| inner.file.is_some());
         let parts = if has_groups {
@@ -116,7 +118,7 @@ impl Loader<'_> {
                 .package
                 .complain(&nested.place(), "scored groups cannot be nested in this format version"));
         } else {
-            let worth = Worth { accepted: Some(each), rejected: 0.0, awards };
+            let worth = CasePoints { accepted: Some(each), rejected: 0.0, awards };
             folder.cases.clone().map(|case| Part::Case(case, worth)).collect()
         };
         let earlier = |name: &String| {
@@ -143,16 +145,16 @@ fn named(folder: &Folder) -> Scheme {
 }
 
 fn combination(flags: &[String], is_top: bool) -> Result<Combination, String> {
-    let mut combination = Combination { verdict: Blame::Worst, ..Combination::default() };
+    let mut combination = Combination { verdict: VerdictMode::WorstError, ..Combination::default() };
     for flag in flags {
         match flag.as_str() {
             "sum" => combination.score = Total::Sum,
             "avg" => combination.score = Total::Average,
             "min" => combination.score = Total::Min,
             "max" => combination.score = Total::Max,
-            "worst_error" | "no_errors" => combination.verdict = Blame::Worst,
-            "first_error" => combination.verdict = Blame::First,
-            "always_accept" => combination.verdict = Blame::Nothing,
+            "worst_error" | "no_errors" => combination.verdict = VerdictMode::WorstError,
+            "first_error" => combination.verdict = VerdictMode::FirstError,
+            "always_accept" => combination.verdict = VerdictMode::AlwaysAccept,
             "accept_if_any_accepted" => combination.accept_if_any = true,
             // The groups beneath inherit the flag, and have no samples to leave out.
             "ignore_sample" => combination.last_only = is_top,

@@ -49,8 +49,13 @@ impl Loader<'_> {
         for index in 0..self.file.methods.len() {
             signature.methods.push(self.signature("call", Some(index), declaration)?);
         }
-        let labels: Vec<String> = (0..signature.methods.len()).map(|index| signature.label(index)).collect();
-        if let Some(index) = (0..labels.len()).find(|index| labels[..*index].contains(&labels[*index])) {
+        // Two entries may give one method objects of different classes.
+        let identity = |method: &Signature| {
+            let classes: Vec<String> = method.argument_classes().into_iter().map(String::from).collect();
+            (method.name.clone(), method.form == Form::Assignment, method.parameters.len(), classes)
+        };
+        let methods: Vec<_> = signature.methods.iter().map(identity).collect();
+        if let Some(index) = (0..methods.len()).find(|index| methods[..*index].contains(&methods[*index])) {
             let message = format!("{} is listed twice", signature.methods[index].name);
             return Err(self.mistake(&["methods".into(), index.into()], message, "join the two"));
         }
@@ -104,10 +109,18 @@ impl Loader<'_> {
         }
 
         let mut parameters = Vec::new();
-        for (index, Argument { name, class, sources }) in parts.into_iter().enumerate() {
+        for (index, Argument { name, class, is_map, sources }) in parts.into_iter().enumerate() {
             let kind = match declaration {
                 Some(declaration) => {
-                    function::type_of(class.as_deref(), self.declared_shapes(&sources, method, declaration, &path)?)
+                    let mut columns = self.declared_shapes(&sources, method, declaration, &path)?;
+                    let keys = is_map.then(|| columns.remove(0).1);
+                    let values = function::type_of(class.as_deref(), columns);
+                    let fix = "take its keys and values from one `repeat`, with the keys `distinct`";
+                    let not_lists = || self.mistake(&path, format!("the map {name} is not made of lists"), fix);
+                    match keys {
+                        Some(keys) => function::map_type(&keys, values).ok_or_else(not_lists)?,
+                        None => values,
+                    }
                 }
                 None => self.written_type(index),
             };
@@ -260,10 +273,12 @@ fn is_name(text: &str) -> bool {
     Regex::new(&format!("^{NAME}$")).is_ok_and(|name| name.is_match(text))
 }
 
-/// One argument of a header, such as `k`, `people = (name, age)` or `Item(name, weight)`.
+/// One argument of a header, such as `k`, `people = (name, age)`, `Item(name, weight)` or `{id: Item(name)}`.
 struct Argument {
     name: String,
     class: Option<String>,
+    /// Whether the first of the `sources` has a map's keys.
+    is_map: bool,
     /// The declared values that it is made of.
     sources: Vec<String>,
 }
@@ -272,17 +287,23 @@ fn split_header(header: &str) -> Option<(String, Vec<Argument>)> {
     let whole = Regex::new(&format!(r"(?s)^\s*({NAME})\s*\((.*)\)\s*$")).ok()?.captures(header)?;
     let names = format!(r"{NAME}(?:\s*,\s*{NAME})*");
     let forms = format!(r"({NAME})\(\s*({names}|)\s*\)|({NAME})|[(\[]\s*({names})\s*[)\]]");
-    let argument = Regex::new(&format!(r"^\s*(?:({NAME})\s*=\s*)?(?:{forms})\s*(?:,|$)")).ok()?;
+    let argument =
+        Regex::new(&format!(r"^\s*(?:({NAME})\s*=\s*)?(?:\{{\s*({NAME})\s*:\s*)?(?:{forms})\s*(\}})?\s*(?:,|$)"))
+            .ok()?;
     let mut arguments = Vec::new();
     let mut rest = whole[2].trim();
     while !rest.is_empty() {
         let found = argument.captures(rest)?;
         let part = |index: usize| found.get(index).map(|part| part.as_str().to_owned());
-        let sources = part(3).or(part(4)).or(part(5))?;
-        let sources: Vec<String> = sources.split_terminator(',').map(|name| name.trim().to_owned()).collect();
-        let unnamed =
-            part(2).filter(|class| class != "dict").map_or_else(|| sources.join("_"), |class| class.to_lowercase());
-        arguments.push(Argument { name: part(1).unwrap_or(unnamed), class: part(2), sources });
+        let (key, class) = (part(2), part(3));
+        let sources = part(4).or(part(5)).or(part(6)).filter(|_| key.is_some() == part(7).is_some())?;
+        let sources = sources.split_terminator(',').map(|name| name.trim().to_owned());
+        let sources: Vec<String> = key.clone().into_iter().chain(sources).collect();
+        let unnamed = class
+            .as_ref()
+            .filter(|class| *class != "dict")
+            .map_or_else(|| sources.join("_"), |class| class.to_lowercase());
+        arguments.push(Argument { name: part(1).unwrap_or(unnamed), class, is_map: key.is_some(), sources });
         rest = &rest[found[0].len()..];
     }
     Some((whole[1].to_owned(), arguments))

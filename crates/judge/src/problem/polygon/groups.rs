@@ -1,7 +1,7 @@
 //! A testset's points and groups, as a `Scheme`.
 
 use super::{Loader, find};
-use crate::problem::{Awards, Combination, Group, Part, Rule, Scheme, Test, Total, Worth};
+use crate::problem::{CasePoints, CheckerScoring, Combination, Group, Part, Rule, Scheme, Test, Total};
 use grade_base::diagnostic::Diagnostic;
 use roxmltree::Node;
 
@@ -38,7 +38,7 @@ impl<'a> Loader<'a> {
             return Ok((vec![Group::whole(tests.into_iter().map(|(_, test)| test).collect())], None));
         }
         let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-        let awards = if is_percent { Awards::Percent } else { Awards::Bounded };
+        let awards = if is_percent { CheckerScoring::Percent } else { CheckerScoring::Bounded };
         let mut waiting = self.gather(testset, tests)?;
         let mut groups = Vec::new();
         let mut whole = Scheme { rule: Rule::Combine(Combination::lenient(Total::Sum)), ..Scheme::default() };
@@ -86,7 +86,7 @@ impl<'a> Loader<'a> {
         Ok(groups)
     }
 
-    fn scheme(&self, group: &Written, first: usize, awards: Awards) -> Result<Scheme, Diagnostic> {
+    fn scheme(&self, group: &Written, first: usize, awards: CheckerScoring) -> Result<Scheme, Diagnostic> {
         let mut points: Vec<f64> = group.tests.iter().map(|(points, _)| *points).collect();
         let stated = group.node.map_or(Ok(0.0), |node| self.points(node))?;
         let summed: f64 = points.iter().sum();
@@ -104,10 +104,10 @@ impl<'a> Loader<'a> {
         }
         let cases = first..first + points.len();
         // A checker gives its points on the samples too, where there are none to earn.
-        let worth = |points| Worth {
+        let worth = |points| CasePoints {
             accepted: Some(points),
             rejected: 0.0,
-            awards: if points > 0.0 { awards } else { Awards::Ignored },
+            awards: if points > 0.0 { awards } else { CheckerScoring::Ignored },
         };
         Ok(Scheme {
             name: group.name.to_owned(),

@@ -24,6 +24,8 @@ pub(super) const SUPPORT: Support = Support {
     errors: Errors { diagnose: diagnose::with_sanitizers, ..Errors::new(include_str!("errors.yaml")) },
     grammar: Some(&grammar::GRAMMAR),
     files: Files {
+        build_folders: &["CMakeFiles"],
+        product_suffixes: &["o", "obj", "so", "dll", "dylib"],
         main_functions: &["main", "_tmain"],
         header_suffixes: &["h", "hh", "hpp", "hxx"],
         needs,

@@ -24,6 +24,8 @@ pub(super) const SUPPORT: Support = Support {
     syntax_errors: &["expected", "illegal start", "preview feature", "not supported in"],
     grammar: Some(&GRAMMAR),
     files: Files {
+        build_folders: &["target"],
+        product_suffixes: &["class"],
         test_markers: &["org.junit"],
         align_with_model: classes::align_packages,
         needs,

@@ -24,6 +24,7 @@ pub(super) const SUPPORT: Support = Support {
     },
     grammar: Some(&GRAMMAR),
     files: Files {
+        build_folders: &["node_modules"],
         test_markers: &["node:test"],
         folder_module: Some("index"),
         manifest: Some(SETTINGS),

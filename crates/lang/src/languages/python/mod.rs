@@ -2,7 +2,7 @@ mod grammar;
 mod installation;
 mod notebook;
 
-use super::{Errors, Files, Repairs, Support, support::Container};
+use super::{Environment, Errors, Files, Repairs, Support, support::Container};
 use crate::{
     compile::lenient::{Lenience, ToleratedExit},
     harness::{CallDriver, Function, Layout, UnitTests},
@@ -28,6 +28,26 @@ pub(super) const SUPPORT: Support = Support {
     syntax_errors: &["SyntaxError"],
     grammar: Some(&grammar::GRAMMAR),
     files: Files {
+        build_folders: &["__pycache__", "site-packages", ".ipynb_checkpoints"],
+        product_suffixes: &["pyc", "pyd"],
+        environment: Some(Environment {
+            marker_files: &["pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate", "Scripts/activate.bat"],
+            usual_names: &["venv", ".venv"],
+            own_folders: &[
+                "bin",
+                "scripts",
+                "lib",
+                "lib64",
+                "libs",
+                "include",
+                "share",
+                "etc",
+                "dlls",
+                "library",
+                "tools",
+                "conda-meta",
+            ],
+        }),
         test_markers: &["unittest", "pytest", "\ndef test_"],
         folder_module: Some(PACKAGE_FILE),
         package_marker: Some(PACKAGE_FILE),

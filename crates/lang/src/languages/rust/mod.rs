@@ -23,6 +23,7 @@ pub(super) const SUPPORT: Support = Support {
     },
     grammar: Some(&GRAMMAR),
     files: Files {
+        build_folders: &["target"],
         folder_module: Some("mod"),
         manifest: Some(package::MANIFEST),
         finish_staging: package::finish_staging,

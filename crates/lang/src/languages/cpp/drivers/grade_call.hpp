@@ -169,9 +169,9 @@ template <class T> void take(T &value) {
         if (!grade_take_null()) take(value.emplace());
     } else if constexpr (is_map<T>) {
         for (grade_open(); grade_more();) {
-            typename T::key_type key{};
-            take(key);
-            grade_call::take_next(value[key]);
+            auto key = taken<typename T::key_type>();
+            grade_require(grade_more());
+            value.emplace(std::move(key), taken<typename T::mapped_type>());
         }
     } else if constexpr (std::is_arithmetic_v<T> || std::is_pointer_v<T>) {
         const grade_type type = GRADE_TYPE(T);
