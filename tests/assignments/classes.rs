@@ -100,12 +100,12 @@ fn each_starter_builds_and_shows_its_failure_in_its_own_language() {
 #[test]
 fn a_mistake_in_the_methods_names_its_line() {
     for (written, mistaken, line, complaint) in [
-        ("top_up(amount)", "top_up(sum)", 6, "`sum` has no range"),
-        ("1..20", "20..1", 6, "the range 20..1 is empty"),
-        ("returns: int", "returns: itn", 7, "`itn` is not a type"),
-        ("raises:", "raise:", 5, "did you mean `raises`?"),
-        ("pay(amount)", "pay(amount, fee)", 5, "put quotes around a call"),
-        ("call: str", "call: total", 8, "total is listed twice"),
+        ("top_up(amount)", "top_up(sum)", 5, "`sum` has no range"),
+        ("1..20", "20..1", 5, "the range 20..1 is empty"),
+        ("returns: int", "returns: itn", 6, "`itn` is not a type"),
+        ("raises:", "raise:", 4, "did you mean `raises`?"),
+        ("pay(amount)", "pay(amount, fee)", 4, "put quotes around a call"),
+        ("call: str", "call: total", 7, "total is listed twice"),
     ] {
         let ran = problem(&WALLET.replace(written, mistaken), &[("reference.py", RIGHT)]).grade(["show", "p"]);
         let is_placed = ran.stderr.contains(&format!("problem.yaml:{line}:"));

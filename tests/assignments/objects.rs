@@ -155,7 +155,7 @@ fn one_method_takes_objects_of_two_classes_and_another_a_map_of_them() {
     let yaml = "\
 class: Shelf
 input: [{ n: 0..2 }, { repeat: n, distinct: code, lines: [{ code: [a, b], thickness: 1..9 }] }]
-cases: 12
+calls: 0..3
 methods:
   - { call: add(Book(pages)), with: { pages: 1..9 }, returns: int }
   - { call: add(Disc()), returns: int }

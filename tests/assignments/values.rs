@@ -164,3 +164,26 @@ fn mirror(root: Link) -> Link {
     let leaf = "Some(Box::new(Node { value: 1, left: None, right: None }))";
     assert!(result["failure"]["input"].as_str().unwrap().contains(leaf), "{result:#}");
 }
+
+#[test]
+fn an_argument_may_be_picked_from_the_keys_of_another() {
+    if !has("python3") {
+        return;
+    }
+    let yaml = "\
+call: 'across(towns = {name: (x, y)}, town)'
+returns: int
+cases: 10
+input:
+  - { n: 1..3 }
+  - { repeat: n, distinct: name, lines: [{ name: { string: 1..2 }, x: 1..9, y: 1..9 }] }
+  - { town: { pick: name } }
+";
+    let dir = problem(yaml, &[("reference.py", "def across(towns, town): return towns[town][0]")]);
+    let first = "def across(towns, town): return next(iter(towns.values()))[0]";
+    let failing = submit(&dir, "a.py", first)["failure"]["input"].as_str().unwrap().to_owned();
+    assert_eq!(failing.matches(": (").count(), 2, "{failing}");
+    assert_verdict(&dir.submit("a.py", first, &["--problem", "p", "--input", &failing]), "WA", "returned");
+    let unknown = dir.grade(["a.py", "--problem", "p", "--input", r#"across({"a": (1, 1)}, "b")"#]);
+    unknown.assert_refused(&["none of the values to pick from"]);
+}

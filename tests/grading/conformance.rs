@@ -124,7 +124,7 @@ impl Trial {
 
         if self.language.run.warm.is_some() && cfg!(target_os = "linux") {
             let problem = json!({ "tests": doubling(1..20) });
-            let ran = self.run(problem, &[&format!("class/right/{}", self.program().0), "--explain-warm"]);
+            let ran = self.run(problem, &["class/right", "--explain-warm"]);
             assert!(ran.code == 0 && ran.stdout.contains("only warm") && !ran.stdout.contains("warm: 0."), "{ran:#?}");
         }
     }

@@ -53,7 +53,7 @@ fn a_test_that_contradicts_the_reference_is_the_authors_fault() {
         .grade(["s.sh", "-p", "./p"])
         .assert_refused(&["the reference exits with 1"]);
     let dir = problem("args: { key: 1..9 }\ntests: [{ args: [10] }]", SHIFT);
-    dir.grade(["cases", "./p"]).assert_refused(&["problem.yaml:3", "not a legal input"]);
+    dir.grade(["cases", "./p"]).assert_refused(&["problem.yaml:2", "not a legal input"]);
 }
 
 #[test]

@@ -9,8 +9,8 @@ use grade_base::diagnostic::Diagnostic;
 use grade_sandbox::Limits;
 use std::path::{Path, PathBuf};
 
-/// What the kernel shows of other processes, disks and services.
-const HOST_STATE: [&str; 4] = ["/dev", "/proc", "/run", "/sys"];
+/// What the kernel shows of other processes, disks and services, and the system's passwords and keys.
+const HOST_STATE: [&str; 7] = ["/dev", "/proc", "/run", "/sys", "/etc/shadow", "/etc/ssh", "/etc/ssl/private"];
 
 /// The ways in which a found `grader.yaml` goes beyond the built-in languages. Empty for a named one.
 #[derive(Default)]

@@ -7,7 +7,7 @@ mod write;
 use super::{
     Declaration,
     expr::{FieldId, RepeatId},
-    layout::{CellForm, Field, Gathering, Kind, Layout, ROOT, Role},
+    layout::{CellForm, Field, Gathering, Kind, Layout, Pick, ROOT, Role},
     read,
     span::Notation,
     table::{Rule, TableFrame},
@@ -106,9 +106,19 @@ impl Layout {
         Some(shape)
     }
 
-    /// None for a value that is picked.
+    /// Whether a walk still has the values to pick from at its end, as their repeat is gone through at most once.
+    fn keeps_choices(&self, pick: Pick) -> bool {
+        let outer = self.repeats[pick.repeat].parent.unwrap_or(ROOT);
+        outer == ROOT || self.repeats[outer].gathering == Gathering::Records(sequence::SECOND_OBJECT)
+    }
+
+    /// None for a value that is picked from an inner repeat.
     fn own_shape(&self, id: FieldId) -> Option<Shape> {
-        let field = Some(&self.fields[id]).filter(|field| field.pick.is_none())?;
+        let field = &self.fields[id];
+        if let Some(pick) = field.pick {
+            let source = self.repeats[pick.repeat].distinct[pick.key].fields[0];
+            return self.own_shape(source).filter(|_| self.keeps_choices(pick));
+        }
         let integer = |low: i128, high: i128| Shape::Integer { bits: 129 - high.max(!low).leading_zeros() };
         let extent = self.start.values[id];
         let cell = match (&field.notation, field.notation.numbers()) {
@@ -142,7 +152,7 @@ impl Layout {
 
 impl Declaration {
     /// The type of a value of `input`, or with a method's index one of that method's `with`. None for a name that is
-    /// unknown, is picked, or is in only some branches of a `one_of`.
+    /// unknown, is picked from an inner repeat, or is in only some branches of a `one_of`.
     pub fn shape_of(&self, name: &str, method: Option<usize>) -> Option<Shape> {
         let layout = &*self.layout;
         let is_method = |id: &RepeatId| {
@@ -157,8 +167,8 @@ impl Declaration {
     pub fn values(&self, input: &[u8]) -> Result<Values, String> {
         let mut walk = Walk::traced(&self.layout);
         read::read(&mut walk, input)?;
-        let trace = walk.trace.unwrap_or_default();
-        Ok(gather(&self.layout, ROOT, &mut trace.iter()).pop().unwrap_or_default())
+        let trace = walk.trace.take().unwrap_or_default();
+        Ok(gather(&walk, ROOT, &mut trace.iter()).pop().unwrap_or_default())
     }
 
     /// The input that has these values. One that is left out is the size of those that are given, or else any that fits.
@@ -172,14 +182,15 @@ impl Declaration {
 }
 
 /// The values of each round of a repeat, from the entries up to its end.
-fn gather(layout: &Layout, repeat: RepeatId, trace: &mut std::slice::Iter<Entry>) -> Vec<Values> {
+fn gather(walk: &Walk, repeat: RepeatId, trace: &mut std::slice::Iter<Entry>) -> Vec<Values> {
+    let layout = walk.layout;
     let name = |field: &FieldId| layout.fields[*field].name.clone();
     let mut rounds: Vec<Values> = Vec::new();
     let mut is_negative = false;
     while let Some(entry) = trace.as_slice().first() {
         let found = match entry {
             Entry::Round(inner) | Entry::End(inner) if *inner != repeat => {
-                lists(layout, *inner, gather(layout, *inner, trace))
+                lists(layout, *inner, gather(walk, *inner, trace))
             }
             _ => match trace.next() {
                 Some(Entry::Round(_)) => {
@@ -187,7 +198,11 @@ fn gather(layout: &Layout, repeat: RepeatId, trace: &mut std::slice::Iter<Entry>
                     continue;
                 }
                 Some(Entry::Number { field, value, .. }) if is_given(&layout.fields[*field]) => {
-                    vec![(name(field), Datum::Text(layout.fields[*field].notation.spell(*value)))]
+                    let text = match layout.fields[*field].pick.filter(|pick| layout.keeps_choices(*pick)) {
+                        Some(pick) => String::from_utf8_lossy(walk.picked(pick, *value)).into_owned(),
+                        None => layout.fields[*field].notation.spell(*value),
+                    };
+                    vec![(name(field), Datum::Text(text))]
                 }
                 Some(Entry::Number { value, .. }) => {
                     is_negative = *value < 0;

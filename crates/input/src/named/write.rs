@@ -177,7 +177,12 @@ impl Supplier for Writer<'_> {
     fn number(&mut self, walk: &mut Walk, id: FieldId, span: Span) -> Result<i64, Rejection> {
         let field = &self.layout.fields[id];
         match (self.given(field, None), self.size(id)) {
-            (Some(Datum::Text(word)), _) => Self::cell(field, word, &field.notation, span),
+            (Some(Datum::Text(word)), _) => match field.pick {
+                Some(pick) => walk.round_with(pick, word.as_bytes()).ok_or_else(|| {
+                    Rejection::Refused(format!("{} is `{word}`, which is none of the values to pick from", field.name))
+                }),
+                None => Self::cell(field, word, &field.notation, span),
+            },
             (Some(_), _) => Err(Rejection::Refused(format!("{} must be a single value", field.name))),
             (None, Some(size)) if span.contains(size) => Ok(size),
             (None, Some(size)) => Err(Rejection::Refused(format!(

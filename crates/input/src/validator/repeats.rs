@@ -88,7 +88,9 @@ impl<'a> Writer<'a> {
             return None;
         }
         let options = rows.sequences.graph_options(first_node);
-        if rows.sequences.are_intervals() && !options.contains_key("connected") {
+        // A graph's options cannot say that the pairs are ordered, or that a column has no value twice.
+        let has_distinct_column = (0..2).any(|column| rows.sequences.are_distinct(column..column + 1));
+        if (rows.sequences.are_intervals() || has_distinct_column) && !options.contains_key("connected") {
             return None;
         }
         let last = &from.high.text;

@@ -59,6 +59,11 @@ impl Walk<'_> {
         self.keys.seen[pick.repeat][pick.key].rounds.get(key).copied()
     }
 
+    /// The inverse of `round_with`.
+    pub(crate) fn picked(&self, pick: Pick, round: i64) -> &[u8] {
+        self.keys.key_of(pick, round)
+    }
+
     fn value_of(&self, field: FieldId) -> i64 {
         self.known.values[field].low as i64
     }

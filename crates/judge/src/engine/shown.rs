@@ -68,6 +68,11 @@ impl Graded<'_> {
             let note = "This test's input does not end in a newline. The program passes it when one is added.";
             notes.push(note.into());
         }
+        let has_one_reference = suite.problem.inputs.other_references.as_ref().is_some_and(Vec::is_empty);
+        if has_one_reference && attempt.result.verdict() == Verdict::Wa && !suite.cases[index].is_saved_file {
+            let note = "The expected answer is that of the collection's only reference, and nobody has checked it on this input.";
+            notes.push(note.into());
+        }
         notes.extend(hints.iter().map(grade_report::hint::sentence));
         Shown { failure: Some(failure), revealed: None, case: Some(attempt.case), hints, notes }
     }

@@ -35,7 +35,7 @@ use std::{
 };
 
 /// Part of the cache's key. Raise it when the same validator would give another declaration.
-const EDITION: u32 = 1;
+const EDITION: u32 = 2;
 const MAX_EXAMPLES: usize = 60;
 const MAX_EXAMPLE_BYTES: usize = 20_000;
 const TRACE_TIME: Duration = Duration::from_millis(500);

@@ -107,6 +107,9 @@ pub(super) struct ClassForms {
     /// Where there is none, an attribute is written as a getter and a setter.
     pub attribute: Option<String>,
     pub text: String,
+    /// Whether several methods may have one name.
+    #[serde(default)]
+    pub overloads: bool,
     // The statements that a failure is shown in.
     pub make: String,
     pub to_text: String,

@@ -42,9 +42,11 @@ impl Dialect {
         let imports = if signature.types().any(is_from_library) { self.imports.as_str() } else { "" };
         if let Some(forms) = self.class.as_ref().filter(|_| signature.form == Form::Class) {
             let mut members: Vec<String> = Vec::new();
-            for callee in signature.callees() {
+            for (index, callee) in signature.callees().enumerate() {
                 let member = writer.member(forms, &signature.name, callee);
-                if !members.contains(&member) {
+                let is_namesake = |other: &Signature| other.name == callee.name && other.form == callee.form;
+                let is_overload = signature.callees().take(index).any(is_namesake);
+                if !members.contains(&member) && (forms.overloads || !is_overload) {
                     members.push(member);
                 }
             }
@@ -263,7 +265,8 @@ impl<'a> Writer<'a> {
             let name = if own.is_empty() { fallback() } else { self.dialect.spelling(own) };
             declared.push(fill(&forms.field, &[("type", type_name), ("name", &name)]));
         }
-        tidy_pointers(&fill(&forms.definition, &[("row", name), ("fields", &declared.join(&forms.separator))]))
+        let definition = fill(&forms.definition, &[("row", name), ("fields", &declared.join(&forms.separator))]);
+        tidy_pointers(&definition).replace(", )", ")")
     }
 
     fn row_name(&mut self, row: &Type, fields: &[(String, Type)]) -> String {

@@ -305,6 +305,8 @@ pub(super) enum CompareName {
     Exact,
     /// Ignores whitespace at line ends and at the end of the output.
     Lines,
+    /// As `lines`, and a line break passes for one space.
+    Unwrapped,
     /// Ignores how much whitespace separates the tokens.
     Tokens,
 }
@@ -315,6 +317,7 @@ impl CompareName {
         Self::deserialize(name).ok().map(|name| match name {
             Self::Exact => Mode::Exact,
             Self::Lines => Mode::Lines,
+            Self::Unwrapped => Mode::Unwrapped,
             Self::Tokens => Mode::Tokens,
         })
     }

@@ -13,7 +13,7 @@ types:
   set: "std::set<{item}>"
   optional: "std::optional<{item}>"
   node: "{node} *"
-object: { definition: "struct {row} {\n    {row}() = default;\n    {row}({fields}) {}\n};\n\n", field: "{type} {name}", separator: ", " }
+object: { definition: "struct {row} {\n    {row}({fields}) {}\n};\n\n", field: "{type} {name} = {}", separator: ", " }
 parameters:
   { single: "{type} {name}", string: "const {type} &{name}", list: "const {type} &{name}", collection: "const {type} &{name}" }
 mutated: { single: "{type} {name}", list: "{type} &{name}", collection: "{type} &{name}" }
@@ -49,6 +49,7 @@ class:
   constructor: "    {class}({parameters}) {}\n"
   method: "    {returns} {function}({parameters}) {\n        return {};\n    }\n"
   text: "    friend std::ostream &operator<<(std::ostream &out, const {class} &object) {\n        return out;\n    }\n"
+  overloads: true
   make: "auto {object} = {class}({arguments})"
   to_text: "std::cout << {object}"
   guarded: "try { {statement}; } catch (...) {}"

@@ -70,6 +70,7 @@ class:
   constructor: "    public {class}({parameters}) {}\n"
   method: "    public {returns} {function}({parameters}) {\n        throw new UnsupportedOperationException();\n    }\n"
   text: "    public String toString() {\n        throw new UnsupportedOperationException();\n    }\n"
+  overloads: true
   make: "{class} {object} = new {class}({arguments})"
   to_text: "{object}.toString()"
   guarded: "try { {statement}; } catch (Exception expected) {}"

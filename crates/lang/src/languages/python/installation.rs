@@ -7,6 +7,7 @@ use std::{
 };
 
 const VENV_SETTINGS: &str = "pyvenv.cfg";
+const MAX_LINKS: usize = 8;
 
 pub(super) const INSTALLATION: Installation = Installation {
     // On Windows `py` is a launcher, and `python` may only be a link to the Store.
@@ -34,6 +35,11 @@ fn more_to_read(tool: &Tool) -> Vec<PathBuf> {
     let Some(environment) = virtual_environment(&tool.path) else { return Vec::new() };
     let mut paths = base_installation(environment).as_deref().map(installed_in).unwrap_or_default();
     paths.extend(["bin", "lib", "lib64", VENV_SETTINGS].map(|part| environment.join(part)));
+    // Its interpreter is a link, and may lead through others, such as one in `~/.local/bin`.
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let links = std::iter::successors(Some(tool.path.clone()), target).take(MAX_LINKS);
+    let outside: Vec<PathBuf> = links.filter(|link| paths.iter().all(|shown| !link.starts_with(shown))).collect();
+    paths.extend(outside.into_iter().filter(|link| link.is_symlink()));
     paths
 }
 
