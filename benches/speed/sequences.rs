@@ -14,10 +14,12 @@ pub(crate) fn measure(bench: &mut Bench) {
     for id in ["locker", "top-k"] {
         let (bundled, copy) = (repository("problems").join(id), bench.path(&format!("problems/{id}-500")));
         let whole = fs::read_to_string(bundled.join("problem.yaml")).unwrap();
-        let ranges = whole.split("\ncases:").next().unwrap();
+        // Each group would have 500 cases of its own.
+        let ranges = whole.split("\ngroups:").next().unwrap();
         fs::create_dir_all(&copy).unwrap();
         fs::write(copy.join("problem.yaml"), format!("{ranges}\ncases: 500\nlearn: false\n")).unwrap();
         fs::copy(bundled.join("reference.py"), copy.join("reference.py")).unwrap();
+        assert!((490..=510).contains(&bench.case_files(&format!("{id}-500")).len()), "{id} has other than 500 cases");
     }
     for (language, class, function) in SOLUTIONS {
         let grade = |id: &str, file: &str| {

@@ -32,6 +32,7 @@ fn state_streams_and_endings_are_those_of_a_fresh_process() {
 #[test]
 fn what_could_reach_another_case_runs_cold() {
     let print = "Console.WriteLine(n);";
+    check(&format!("new System.Threading.Thread(() => {{ {print} }}).Start();"), &[], Mode::Cold("ThreadStart"));
     check(&format!("{print} Environment.Exit(0);"), &[], Mode::Cold("Environment.Exit"));
     check(&format!("{print} new StreamWriter(\"note\").Close();"), &[], Mode::Cold("StreamWriter"));
     check(&format!("{print} AppDomain.CurrentDomain.SetData(\"n\", n);"), &[], Mode::Cold("AppDomain"));

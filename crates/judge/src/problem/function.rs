@@ -40,7 +40,15 @@ impl Callee {
         for statement @ Statement { object, method, .. } in &statements {
             let values = self.values_of(statement, declaration);
             match *method {
-                Some(method) => sequence.calls.push(MethodCall { object: *object, method, values }),
+                Some(method) => {
+                    // A method may also be passed values of `input`, which are the first object's.
+                    let is_own = |(name, _): &(String, Datum)| declaration.shape_of(name, Some(method)).is_some();
+                    let (values, shared): (Values, Values) = values.into_iter().partition(is_own);
+                    for (name, value) in shared {
+                        sequence.objects[0].entry(name).or_insert(value);
+                    }
+                    sequence.calls.push(MethodCall { object: *object, method, values });
+                }
                 None => sequence.objects.push(values),
             }
         }
@@ -64,7 +72,8 @@ impl Callee {
         for (Parameter { kind, sources, .. }, argument) in parameters.iter().zip(&statement.arguments) {
             for (place, name) in sources.iter().enumerate() {
                 let column = column_of(argument, kind, place, sources.len());
-                values.insert(name.clone(), spelled(&column, declaration.shape_of(name, statement.method).as_ref()));
+                let shape = declaration.shape_of(name, statement.method).or_else(|| declaration.shape_of(name, None));
+                values.insert(name.clone(), spelled(&column, shape.as_ref()));
             }
         }
         values

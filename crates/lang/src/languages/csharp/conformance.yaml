@@ -3,7 +3,7 @@ program:
   Program.cs: |
     using System;
     class Program {
-      static void Main() { new System.Threading.Thread(() => Console.WriteLine(Sums.Twice(Console.ReadLine()))).Start(); }
+      static void Main() { Console.WriteLine(Sums.Twice(Console.ReadLine())); }
     }
   Sums.cs: |
     using System.Numerics;
