@@ -33,6 +33,15 @@ fn a_problem_may_have_no_input_and_a_checker() {
 }
 
 #[test]
+fn a_checker_that_rejects_the_reference_too_gives_no_verdict() {
+    let dir = TestDir::new();
+    add_sum(&dir, "boj/1", "Sum");
+    dir.write("judge/testcase/boj/1/checker.cpp", "int main() { return 1; }");
+    let result = dir.submit("three.sh", script("echo 3"), &["--problem", "judge/testcase/boj/1"]);
+    assert_verdict(&result, "NG", "in doubt");
+}
+
+#[test]
 fn a_problem_that_could_only_be_graded_wrongly_is_refused() {
     let dir = TestDir::new();
     let sample = [("sample_1.in", "1 2\n"), ("sample_1.out", "3\n")];

@@ -71,6 +71,11 @@ pub(super) fn graded(
     let doubtful = tally.doubtful.iter().copied().filter(|case| tally.counts(*case)).collect();
     let details = Details { doubtful, ..Details::new(tally.counted_summaries(), tally.remarks.clone(), suite, host)? };
     let cases = details.counts(suite, &tally);
+    if tally.first_failure.is_none() && details.doubtful.len() > cases.passed {
+        let message =
+            "most cases were failed, and are in doubt: the problem's own solutions or its checker fail there too";
+        bail!(Diagnostic::new(message).fix("mend the problem's references, its checker or its validator"));
+    }
     let verdict = tally.first_failure.as_ref().map_or(Verdict::Ac, |(_, result)| result.verdict());
     let mut notes = executable.notes.clone();
     notes.extend(note_on_changed_argument(&tally, probe));
