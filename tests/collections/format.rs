@@ -33,6 +33,21 @@ fn a_problem_may_have_no_input_and_a_checker() {
 }
 
 #[test]
+fn a_checker_reads_the_output_and_the_answer_trimmed() {
+    let dir = TestDir::new();
+    let checker = r#"#include <stdio.h>
+#include <string.h>
+int differs(char *path) { char text[99] = ""; fread(text, 1, 98, fopen(path, "r")); return strcmp(text, "1\n\n 2"); }
+int main(int count, char **files) { return differs(files[3]) ? 3 : differs(files[2]) != 0; }"#;
+    let reference = "#include <stdio.h>\nint main() { puts(\"1 \\n\\n 2\"); }";
+    add_problem(&dir, "boj/1", "outputOnly: true", &[("correct.c", reference), ("checker.cpp", checker)]);
+    let problem = ["--problem", "judge/testcase/boj/1"];
+    for (printed, verdict) in [(r"1\r\n \n 2 \n\n", "AC"), (r"1\n\n 2", "AC"), (r"1\n\n2\n", "WA")] {
+        assert_verdict(&dir.submit("print.sh", script(&format!("printf '{printed}'")), &problem), verdict, "");
+    }
+}
+
+#[test]
 fn a_checker_that_rejects_the_reference_too_gives_no_verdict() {
     let dir = TestDir::new();
     add_sum(&dir, "boj/1", "Sum");

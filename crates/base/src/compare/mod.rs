@@ -15,5 +15,5 @@ pub use case::recased;
 pub use diff::{Diff, Line, Row, Span};
 pub use explain::explain;
 pub use icpc::IcpcFlags;
-pub use mode::{Mode, whitespace_only};
+pub use mode::{Mode, trimmed, whitespace_only};
 pub use precision::Precision;

@@ -52,6 +52,11 @@ impl Mode {
     }
 }
 
+/// The output without whitespace at line ends and at its own end, and so without a last line break.
+pub fn trimmed(output: &[u8]) -> Vec<u8> {
+    scan::trim_end(output).split(|byte| *byte == b'\n').map(scan::trim_end).collect::<Vec<_>>().join(&b'\n')
+}
+
 /// For a rejected output, the strictest mode that accepts it. `Some` means PE, `None` WA.
 pub fn whitespace_only(mode: Mode, expected: &[u8], actual: &[u8]) -> Option<Mode> {
     let looser: &[Mode] = match mode {

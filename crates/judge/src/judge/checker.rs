@@ -7,7 +7,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use bytes::Bytes;
-use grade_base::{diagnostic::Diagnostic, source::SourceFile, text, units::MIB};
+use grade_base::{compare, diagnostic::Diagnostic, source::SourceFile, text, units::MIB};
 use grade_lang::compile::Executable;
 use grade_report::record::Verdict;
 use grade_sandbox::{Activity, Cancelled, Ending, Execution, Isolation, Limits, Request, Streams};
@@ -23,6 +23,7 @@ const NEXT_INPUT: &str = "feedback/nextpass.in";
 pub(super) struct Checker {
     role: &'static str,
     protocol: Protocol,
+    reads_trimmed: bool,
     runner: Runner,
     /// What a validator wrote in earlier passes over this case.
     feedback: Vec<(String, Bytes)>,
@@ -54,7 +55,8 @@ impl Checker {
         program.scratch_bytes = SCRATCH_BYTES;
         program.command.extend(paths.map(|path| format!("{{scratch}}/{path}")));
         let runner = Runner::new(program, limits, Setting::default(), isolation);
-        Self { role, protocol: checkers.protocol, runner, feedback: Vec::new(), submitted: Vec::new() }
+        let (protocol, reads_trimmed) = (checkers.protocol, checkers.read_trimmed);
+        Self { role, protocol, reads_trimmed, runner, feedback: Vec::new(), submitted: Vec::new() }
     }
 
     pub(super) fn activity(&self) -> Result<Activity> {
@@ -75,7 +77,9 @@ impl Checker {
     /// Starts the checker on a case. `Streams::Captured` holds the submission's output, and pipes make it an
     /// interactor.
     pub(super) fn start(&mut self, case: &Case, streams: Streams<'_>) -> Result<()> {
-        let mut files: Vec<(&str, &[u8])> = vec![("input", &case.invocation.stdin), ("answer", &case.expected.stdout)];
+        let trimmed = self.reads_trimmed.then(|| compare::trimmed(&case.expected.stdout));
+        let answer = trimmed.as_deref().unwrap_or(&case.expected.stdout);
+        let mut files: Vec<(&str, &[u8])> = vec![("input", &case.invocation.stdin), ("answer", answer)];
         let streams = match (self.protocol, streams) {
             (Protocol::Testlib, Streams::Captured(output)) => {
                 files.push(("output", output));
@@ -100,7 +104,8 @@ impl Checker {
     }
 
     pub(super) fn check(&mut self, case: &Case, output: &[u8], cancelled: Cancelled<'_>) -> Result<Ruling> {
-        self.start(case, Streams::Captured(output))?;
+        let trimmed = self.reads_trimmed.then(|| compare::trimmed(output));
+        self.start(case, Streams::Captured(trimmed.as_deref().unwrap_or(output)))?;
         self.finish(cancelled)
     }
 

@@ -87,6 +87,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
         groups: vec![Group::whole(tests)],
         limits: LimitPolicy { stated: loader.limits(), ..LimitPolicy::default() },
         judging: Some(loader.judging()?),
+        trims_for_checker: package.has(CHECKER),
         submissions: loader.programs("rejected")?.into_iter().map(labelled).collect(),
         ..Problem::default()
     })

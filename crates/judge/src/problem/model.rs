@@ -34,6 +34,8 @@ pub struct Problem {
     pub limits: LimitPolicy,
     /// How output is checked. None leaves that to the settings.
     pub judging: Option<Judging>,
+    /// The checker was written for a judge that trims outputs and answers before it reads them.
+    pub trims_for_checker: bool,
     pub scoring: ScoringPolicy,
     pub submissions: Vec<LabelledSubmission>,
 }

@@ -24,6 +24,7 @@ pub struct Checkers {
     /// How often they may have the submission run on one case.
     pub passes: usize,
     pub limits: Limits,
+    pub read_trimmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,7 @@ impl Checking {
             checkers: checkers.iter().map(|source| build("checker", source)).collect::<Result<_>>()?,
             passes,
             limits: problem.limits.checker,
+            read_trimmed: problem.trims_for_checker,
         })))
     }
 

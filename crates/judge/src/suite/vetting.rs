@@ -12,7 +12,7 @@ use crate::{
 use anyhow::Result;
 use bytes::Bytes;
 use grade_base::{
-    compare::Mode,
+    compare::{self, Mode},
     diagnostic::Diagnostic,
     pool,
     source::{Source, SourceFile},
@@ -35,8 +35,12 @@ const REPORTS: [&str; 2] = ["runtime error: ", "AddressSanitizer"];
 pub(super) struct Vetting<'a> {
     /// The reference with sanitizers, and the further references.
     witnesses: Vec<AuthorProgram<'a>>,
-    checker: Option<AuthorProgram<'a>>,
-    mode: Mode,
+    comparison: Comparison<'a>,
+}
+
+enum Comparison<'a> {
+    Mode(Mode),
+    Checker { program: Box<AuthorProgram<'a>>, reads_trimmed: bool },
 }
 
 /// None for a language that has no undefined behaviour to show, or a host without the sanitizers.
@@ -50,14 +54,15 @@ impl<'a> Vetting<'a> {
     /// A witness that cannot be built here, or that objects to most of the problem's own inputs, is not heard.
     pub(super) fn new(problem: &Problem, limits: Limits, host: &'a Host) -> Result<Self> {
         let plain = |_: &_| Setting::default();
-        let mut vetting = Self { witnesses: Vec::new(), checker: None, mode: Mode::Tokens };
-        match &problem.judging {
-            Some(Judging::Compare(mode)) => vetting.mode = *mode,
-            Some(Judging::Checker(source)) => {
-                vetting.checker = Some(AuthorProgram::new("checker", source, limits, plain, host)?)
-            }
-            _ => {}
-        }
+        let comparison = match &problem.judging {
+            Some(Judging::Compare(mode)) => Comparison::Mode(*mode),
+            Some(Judging::Checker(source)) => Comparison::Checker {
+                program: Box::new(AuthorProgram::new("checker", source, limits, plain, host)?),
+                reads_trimmed: problem.trims_for_checker,
+            },
+            _ => Comparison::Mode(Mode::Tokens),
+        };
+        let mut vetting = Self { witnesses: Vec::new(), comparison };
         // Without a validator the only inputs are the problem's own.
         let Some(source) = problem.reference.as_ref().filter(|_| problem.inputs.declaration.is_some()) else {
             return Ok(vetting);
@@ -75,8 +80,7 @@ impl<'a> Vetting<'a> {
             witness.cap_cpu(WITNESS_TIME);
             let mut objections = 0;
             for (invocation, answer) in &known {
-                objections +=
-                    usize::from(objects(&mut witness, &mut vetting.checker, vetting.mode, invocation, answer)?);
+                objections += usize::from(objects(&mut witness, &mut vetting.comparison, invocation, answer)?);
             }
             vetting.witnesses.extend((objections * 2 <= known.len()).then_some(witness));
         }
@@ -86,11 +90,11 @@ impl<'a> Vetting<'a> {
 
     /// Whether nothing speaks against an input and the reference's answer to it.
     pub(super) fn passes(&mut self, invocation: &Invocation, answer: &Bytes) -> Result<bool> {
-        if !is_right(&mut self.checker, self.mode, invocation, answer, answer)? {
+        if !self.comparison.accepts(invocation, answer, answer)? {
             return Ok(false);
         }
         for witness in &mut self.witnesses {
-            if objects(witness, &mut self.checker, self.mode, invocation, answer)? {
+            if objects(witness, &mut self.comparison, invocation, answer)? {
                 return Ok(false);
             }
         }
@@ -110,8 +114,7 @@ fn answered_examples(problem: &Problem, mut reference: AuthorProgram) -> Vec<(In
 
 fn objects(
     witness: &mut AuthorProgram,
-    checker: &mut Option<AuthorProgram>,
-    mode: Mode,
+    comparison: &mut Comparison,
     invocation: &Invocation,
     answer: &Bytes,
 ) -> Result<bool> {
@@ -119,7 +122,7 @@ fn objects(
         Err(error) if error.is::<Diagnostic>() => return Ok(!error.is::<TooSlow>() || is_report(&error.to_string())),
         ran => ran?.execution,
     };
-    let agrees = execution.stdout == answer || is_right(checker, mode, invocation, answer, &execution.stdout)?;
+    let agrees = execution.stdout == answer || comparison.accepts(invocation, answer, &execution.stdout)?;
     Ok(!agrees || is_report(&execution.stderr.text()))
 }
 
@@ -127,22 +130,22 @@ fn is_report(stderr: &str) -> bool {
     REPORTS.iter().any(|report| stderr.contains(report))
 }
 
-fn is_right(
-    checker: &mut Option<AuthorProgram>,
-    mode: Mode,
-    invocation: &Invocation,
-    answer: &Bytes,
-    output: &Bytes,
-) -> Result<bool> {
-    let Some(checker) = checker else { return Ok(mode.accepts(answer, output)) };
-    let files = [("input", &invocation.stdin), ("output", output), ("answer", answer)];
-    let checking = Invocation {
-        args: files.map(|(name, _)| name.to_owned()).into(),
-        files: files.map(|(name, bytes)| SourceFile { path: name.into(), bytes: bytes.clone() }).into(),
-        ..Invocation::default()
-    };
-    match checker.run(&checking, &[], String::new) {
-        Err(error) if error.is::<Diagnostic>() => Ok(false),
-        ran => ran.map(|_| true),
+impl Comparison<'_> {
+    fn accepts(&mut self, invocation: &Invocation, answer: &Bytes, output: &Bytes) -> Result<bool> {
+        let (checker, reads_trimmed) = match self {
+            Self::Mode(mode) => return Ok(mode.accepts(answer, output)),
+            Self::Checker { program, reads_trimmed } => (program, *reads_trimmed),
+        };
+        let as_read = |text: &Bytes| if reads_trimmed { compare::trimmed(text).into() } else { text.clone() };
+        let files = [("input", invocation.stdin.clone()), ("output", as_read(output)), ("answer", as_read(answer))];
+        let checking = Invocation {
+            args: files.iter().map(|(name, _)| name.to_string()).collect(),
+            files: files.map(|(name, bytes)| SourceFile { path: name.into(), bytes }).into(),
+            ..Invocation::default()
+        };
+        match checker.run(&checking, &[], String::new) {
+            Err(error) if error.is::<Diagnostic>() => Ok(false),
+            ran => ran.map(|_| true),
+        }
     }
 }
