@@ -126,3 +126,18 @@ fn kotlin_starts_with_new_globals_and_an_empty_buffer_for_stdin() {
         check_on(&dir(), &[], "a.kt", source, &[(4, "RE"), (6, "WA")], Mode::Warm);
     }
 }
+
+/// Its first cases each load another part of the library, which leaves the driver unsure of them.
+#[test]
+fn sequences_of_calls_stay_warm() {
+    if !has("javac") {
+        return;
+    }
+    let source = include_str!("../../problems/locker/submissions/ac/Locker.java");
+    let dir = dir();
+    let flags = ["Locker.java", "--problem", "locker", "--jobs", "1", "--explain-warm", "--format", "json"];
+    let result = dir.write("Locker.java", source).grade(flags).result();
+    assert_eq!(result["verdict"], "AC");
+    let notes = result["notes"].as_array().unwrap();
+    assert!(notes.iter().find_map(|note| crate::warm_passes(note.as_str()?)) > Some(100), "{notes:?}");
+}
