@@ -19,7 +19,8 @@ pub(crate) fn measure(bench: &mut Bench) {
         fs::create_dir_all(&copy).unwrap();
         fs::write(copy.join("problem.yaml"), format!("{ranges}\ncases: 500\nlearn: false\n")).unwrap();
         fs::copy(bundled.join("reference.py"), copy.join("reference.py")).unwrap();
-        assert!((490..=510).contains(&bench.case_files(&format!("{id}-500")).len()), "{id} has other than 500 cases");
+        // Repeated draws are dropped, which leaves a few less.
+        assert!((480..=510).contains(&bench.case_files(&format!("{id}-500")).len()), "{id} has other than 500 cases");
     }
     for (language, class, function) in SOLUTIONS {
         let grade = |id: &str, file: &str| {
