@@ -127,7 +127,7 @@ fn kotlin_starts_with_new_globals_and_an_empty_buffer_for_stdin() {
     }
 }
 
-/// Its first cases each load another part of the library, which leaves the driver unsure of them.
+/// Its first cases each load another part of the library, which draws identity hashes that are not the program's.
 #[test]
 fn sequences_of_calls_stay_warm() {
     if !has("javac") {

@@ -28,8 +28,6 @@ const DEADLINE_SHARE: u32 = 3;
 const MAX_INPUT: usize = 4 * MIB as usize;
 /// A driver stops trying once it has been in doubt this many times, plus once for every few cases that it settled.
 const FREE_DOUBTS: usize = 4;
-/// A runtime is unsure of a case that is the first to load some part of its library, so this many are not counted.
-const FREE_UNSURE: usize = 32;
 const USES_PER_DOUBT: usize = 8;
 
 /// How to start a driver for one submission.
@@ -97,7 +95,6 @@ pub struct Driver<'a> {
     session: Option<Session>,
     uses: usize,
     doubts: usize,
-    unsure: usize,
 }
 
 impl<'a> Driver<'a> {
@@ -106,18 +103,7 @@ impl<'a> Driver<'a> {
         let start_up = Usage { cpu: cold.cpu, memory: cold.memory };
         let headroom =
             Usage { cpu: limits.cpu.saturating_sub(cold.cpu), memory: limits.memory.saturating_sub(cold.memory) };
-        Self {
-            recipe,
-            host,
-            limits,
-            start_up,
-            headroom,
-            is_paused: false,
-            session: None,
-            uses: 0,
-            doubts: 0,
-            unsure: 0,
-        }
+        Self { recipe, host, limits, start_up, headroom, is_paused: false, session: None, uses: 0, doubts: 0 }
     }
 
     /// The error says why no warm run of this submission can be trusted.
@@ -136,10 +122,6 @@ impl<'a> Driver<'a> {
                 return Ok(WarmEnding::Ended { exit_code, output, usage });
             }
             Ok(Reply::Refused(reason)) => bail!(reason),
-            Ok(Reply::Unsure) if self.unsure < FREE_UNSURE => {
-                self.unsure += 1;
-                return Ok(WarmEnding::InDoubt);
-            }
             Ok(Reply::Failed) => WarmEnding::Failed,
             Ok(Reply::Ended { .. } | Reply::Unsure) => WarmEnding::InDoubt,
             Err(_) => {

@@ -77,13 +77,22 @@ public final class GradeWarmDriver {
         try {
             while (true) {
                 byte[] input = readBlock();
-                current = new Case();
-                current.metered(() -> current.run(input));
+                runCase(input);
+                // The JDK draws hashes as it loads a part of itself, and only once. The program's own draws come again.
+                if (current.drewHash) {
+                    runCase(input);
+                }
                 reply(current.status, current.nanoseconds / 1000 + current.writes * MICROSECONDS_PER_WRITE, current.bytes);
             }
         } finally {
             Runtime.getRuntime().halt(0);
         }
+    }
+
+    private static void runCase(byte[] input) {
+        PRINTED.reset();
+        current = new Case();
+        current.metered(() -> current.run(input));
     }
 
     /** Stands in for System.exit. The case is over at once, whatever the program does with the error. */
@@ -128,7 +137,6 @@ public final class GradeWarmDriver {
         StringBuilder line = new StringBuilder(status).append(' ').append(cpuMicroseconds).append(' ').append(memory);
         REPLIES.write(line.append(' ').append(PRINTED.size()).append('\n').toString().getBytes(StandardCharsets.UTF_8));
         PRINTED.writeTo(REPLIES);
-        PRINTED.reset();
         REPLIES.flush();
     }
 
@@ -159,6 +167,7 @@ public final class GradeWarmDriver {
         private long bytes;
         private long writes;
         private int lastOwnHash;
+        private boolean drewHash;
         /** System.out may hold back a byte that was written alone, and lose it at exit. */
         private boolean hasUnflushedByte;
 
@@ -202,7 +211,8 @@ public final class GradeWarmDriver {
                     threads.remove().join();
                 }
                 end(ending);
-                if (mindsIdentityHashes && nextHash() != lastOwnHash + 1) {
+                drewHash = mindsIdentityHashes && nextHash() != lastOwnHash + 1;
+                if (drewHash) {
                     status = "unsure";
                 }
             } catch (ReflectiveOperationException | LinkageError | IOException | InterruptedException unusual) {
