@@ -31,6 +31,8 @@ pub(crate) struct WarmPolicy {
     /// How to start the program's warm driver; None inside where it has none.
     recipe: OnceLock<Option<Recipe>>,
     evidence: Mutex<Evidence>,
+    /// The drivers of workers that have run out of cases, for those of a later stage.
+    idle_drivers: Mutex<Vec<Driver>>,
 }
 
 #[derive(Default)]
@@ -92,12 +94,17 @@ pub(crate) struct WarmRunner<'a> {
     pub policy: &'a WarmPolicy,
     limits: Limits,
     host: &'a Host,
-    driver: Option<Driver<'a>>,
+    driver: Option<Driver>,
 }
 
 impl<'a> WarmRunner<'a> {
     pub(crate) fn new(policy: &'a WarmPolicy, limits: Limits, host: &'a Host) -> Self {
-        Self { policy, limits, host, driver: None }
+        Self { policy, limits, host, driver: lock(&policy.idle_drivers).pop() }
+    }
+
+    /// Keeps the driver running for the policy's next runner, which must have the same limits.
+    pub(crate) fn hand_over(self) {
+        lock(&self.policy.idle_drivers).extend(self.driver);
     }
 
     pub(crate) fn has_started(&self) -> bool {
@@ -111,16 +118,17 @@ impl<'a> WarmRunner<'a> {
             driver.note_cold(cold);
         } else if policy.is_trusted() && well_within_limits(cold, &limits) {
             let make = || Recipe::new(executable, &limits, host).map_err(|why| policy.distrust(why.to_string())).ok();
-            self.driver =
-                policy.recipe.get_or_init(make).as_ref().map(|recipe| Driver::new(recipe, limits, cold, host));
+            self.driver = policy.recipe.get_or_init(make).as_ref().map(|_| Driver::new(limits, cold));
         }
     }
 
     /// A driver gives a program only stdin. Its failure is no fault: the program then runs cold.
     pub(crate) fn attempt(&mut self, invocation: &Invocation) -> WarmEnding {
         let may_run = invocation.args.is_empty() && invocation.files.is_empty() && self.policy.is_trusted();
-        let Some(driver) = self.driver.as_mut().filter(|_| may_run) else { return WarmEnding::InDoubt };
-        driver.attempt(&invocation.stdin).unwrap_or_else(|why| {
+        let (true, Some(driver), Some(Some(recipe))) = (may_run, &mut self.driver, self.policy.recipe.get()) else {
+            return WarmEnding::InDoubt;
+        };
+        driver.attempt(recipe, &invocation.stdin, self.host).unwrap_or_else(|why| {
             self.policy.distrust(why.to_string());
             WarmEnding::InDoubt
         })

@@ -3,7 +3,10 @@
 //!
 //! The stages are the same whatever the cache holds, and so is the result.
 
-use super::{Context, Details, Finished, Job, Options, prepare::prepare_beside, schedule, summary::CaseSummary};
+use super::{
+    Context, Details, Finished, Job, Options, grading::new_warm_policy, prepare::prepare_beside, schedule,
+    summary::CaseSummary,
+};
 use crate::{
     problem::{Extent, Inputs, Problem, Scoring},
     suite::{Overrides, Suite, with_derived_cases},
@@ -39,6 +42,7 @@ pub fn grade_one(
 
     let problem = with_derived_cases(problem, host)?;
     let mut earlier: Option<(Arc<Suite>, Details)> = None;
+    let warm_policy = Some(new_warm_policy());
     for extent in stages(&problem) {
         let inputs = match extent {
             Extent::All => problem.inputs.clone(),
@@ -51,8 +55,9 @@ pub fn grade_one(
         let passed_earlier = earlier.map(|(before, details)| passes(&before, &details, &suite)).transpose()?;
         let is_last = extent == Extent::All || is_settled(&suite, &vec![None; suite.cases.len()]);
         let passed_earlier = passed_earlier.unwrap_or_default();
-        let finished =
-            run(&suite, Context { is_early_stage: !is_last, passed_earlier, ..Context::new(host, options) })?;
+        let warm_policy = warm_policy.clone();
+        let context = Context { is_early_stage: !is_last, passed_earlier, warm_policy, ..Context::new(host, options) };
+        let finished = run(&suite, context)?;
         if is_last {
             return Ok((suite.facts.clone(), finished));
         }
@@ -65,8 +70,8 @@ pub fn grade_one(
     bail!("the submission got no result")
 }
 
-/// Each stage starts the program's runtime anew, so the smallest cases have their own only where large ones follow.
-/// With several groups, it would change the numbers of the cases.
+/// The smallest cases have a stage of their own only where large ones follow. With several groups, it would change the
+/// numbers of the cases.
 fn stages(problem: &Problem) -> Vec<Extent> {
     let declaration = if let [only] = &problem.groups[..] { only.declaration.as_ref() } else { None };
     let has_large_cases = declaration.is_some_and(|declaration| declaration.has_large_cases());

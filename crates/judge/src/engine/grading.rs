@@ -12,7 +12,7 @@ use grade_base::progress::lock;
 use grade_lang::{compile::Executable, warm::Usage};
 use grade_sandbox::Limits;
 use std::{
-    sync::{Mutex, atomic::AtomicBool},
+    sync::{Arc, Mutex, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -40,6 +40,10 @@ fn stop_rule(suite: &Suite, limits: Limits, options: Options) -> Stop {
     }
 }
 
+pub(super) fn new_warm_policy() -> Arc<WarmPolicy> {
+    Arc::new(WarmPolicy::with_failures_after(AGREED_FAILURES))
+}
+
 pub(super) struct Grading {
     pub index: usize,
     pub job: Job,
@@ -47,25 +51,26 @@ pub(super) struct Grading {
     pub tally: Mutex<Tally>,
     /// Locked before `tally`, where both are needed.
     pub warm_results: Mutex<WarmResults>,
-    pub warm_policy: WarmPolicy,
+    pub warm_policy: Arc<WarmPolicy>,
     pub unit_results: UnitResults,
     /// Whether some case has ended in time after more than half of the time limit.
     pub has_slow_cases: AtomicBool,
 }
 
 impl Grading {
-    pub(super) fn new(index: usize, job: Job, executable: Executable, options: Options) -> Self {
+    pub(super) fn new(index: usize, job: Job, executable: Executable, context: &Context<'_>) -> Self {
+        let options = context.options;
         let groups = job.suite.groups.iter().map(|group| group.cases.clone()).collect();
         let limits = job.suite.limits_for(&executable);
         let stop = stop_rule(&job.suite, limits, options);
         let mut tally = Tally::new(groups, job.suite.scheme.clone(), stop);
         let listing_limit = (limits.cpu / LISTING_SHARE).max(SHORTEST_LISTING_LIMIT);
         tally.listing_limit = (stop == Stop::AfterTimeOuts && listing_limit < limits.cpu).then_some(listing_limit);
-        let warm_policy = WarmPolicy::with_failures_after(AGREED_FAILURES);
+        let warm_policy = context.warm_policy.clone().unwrap_or_else(new_warm_policy);
         let plain_runs = (0..job.suite.cases.len()).filter(|case| job.suite.is_plain_run(*case)).count();
         if options.cold {
             warm_policy.distrust("that was asked for");
-        } else if plain_runs < FEWEST_WARM_CASES && executable.language.run.warm.is_some() {
+        } else if plain_runs < FEWEST_WARM_CASES && !context.is_early_stage && executable.language.run.warm.is_some() {
             warm_policy.distrust("too few cases are plain runs from stdin to stdout");
         }
         Self {

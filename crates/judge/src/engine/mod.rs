@@ -22,7 +22,7 @@ pub use early::grade_one;
 pub use prepare::{Passed, prepare};
 pub use score::Details;
 
-use crate::{case::Case, judge::Probe, suite::Suite};
+use crate::{case::Case, judge::Probe, suite::Suite, warm::WarmPolicy};
 use anyhow::{Result, anyhow};
 use grade_base::{pool, progress::lock, source::Source, store::Key};
 use grade_lang::{
@@ -144,6 +144,8 @@ struct Context<'a> {
     is_early_stage: bool,
     /// The cases that the one submission has passed in an earlier stage.
     passed_earlier: HashMap<usize, CaseSummary>,
+    /// That of the one submission, which all its stages share, so that its runtime starts only once.
+    warm_policy: Option<Arc<WarmPolicy>>,
 }
 
 /// Builds a submission exactly as grading does, for callers that run it on inputs of their own.
@@ -161,6 +163,7 @@ impl<'a> Context<'a> {
             all_have_started: false.into(),
             is_early_stage: false,
             passed_earlier: HashMap::new(),
+            warm_policy: None,
         }
     }
 
@@ -246,7 +249,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Scheduler<'_, Jobs> {
         let context = &self.context;
         let build = context.retry_alone(|_| context.admit_and_build(&job).map(Some), || ());
         let built = match build {
-            Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context.options))),
+            Ok(Build::Ready(executable)) => Ok(Arc::new(Grading::new(index, job, executable, context))),
             Ok(Build::Rejected(error)) => {
                 Err((contain_panic(|| Ok(conclude::compile_error(index, &job, error, context))), job))
             }

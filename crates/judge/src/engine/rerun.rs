@@ -64,6 +64,9 @@ impl Worker<'_> {
             }
             progress.advance(usize::from(earlier.is_none()));
         }
+        if self.context.is_early_stage {
+            self.warm.hand_over();
+        }
         self.judge
     }
 

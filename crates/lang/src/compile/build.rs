@@ -8,8 +8,8 @@ use super::{
     products,
     project::ProjectBuild,
     scripted,
-    self_test::{retest, working_toolchain},
-    stage::{self, Kind},
+    self_test::{retest, tested_toolchain, working_toolchain},
+    stage::{self, Kind, Staged},
     version, wine,
 };
 use crate::{
@@ -24,7 +24,7 @@ use grade_base::{
     source::{self, Source, SourceFile},
     text,
 };
-use std::cell::LazyCell;
+use std::{cell::LazyCell, sync::Arc, thread};
 
 /// A `Diagnostic` means that the source cannot be built on this host, through no fault in its code.
 pub fn build(source: &Source, host: &Host) -> Result<Build> {
@@ -42,7 +42,7 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     if let Some(index) = embedded::find(host.embedded, source, &language).filter(|_| source.additions.is_none()) {
         return stand_in(index, &language).map(Build::Ready);
     }
-    let toolchain = working_toolchain(&language, host)?;
+    let toolchain = toolchain_for(source, &language, host)?;
     // Parsing a large header takes longer than finding its build in the cache.
     let own_code = LazyCell::new(|| OwnCode::of(source, &language, &host.config));
     if source.additions.as_ref().is_some_and(|additions| additions.call.is_some()) {
@@ -50,8 +50,7 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     }
     let staged = stage::stage(source, &language, &host.config)?;
     let files = staged.files.clone();
-    let flagged = (!source.flags.is_empty()).then(|| toolchain.with_flags(&source.flags));
-    let built = compiler::build(host, flagged.as_ref().unwrap_or(&toolchain), source, staged)?;
+    let built = compile_with(&toolchain, source, staged, host)?;
     let Build::Rejected(mut error) = built else { return Ok(built) };
     if let Some((narrowed, note)) = own_code.as_ref().and_then(OwnCode::without_unused) {
         let mut built = build(&narrowed, host)?;
@@ -77,6 +76,27 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     error.notes.extend(within.map(|within| format!("The error is in {within}.")));
     error.notes.extend(version::note(&files, &error.log, &toolchain, host));
     Ok(Build::Rejected(error))
+}
+
+/// A self-test takes as long as a compile, and nearly always passes. So while one runs, the source is compiled into the
+/// cache.
+fn toolchain_for(source: &Source, language: &Language, host: &Host) -> Result<Arc<Toolchain>> {
+    let compile = |untested: Toolchain| {
+        _ = stage::stage(source, language, &host.config).map(|staged| compile_with(&untested, source, staged, host));
+    };
+    thread::scope(|scope| {
+        tested_toolchain(language, host, &|untested| {
+            if host.config.jobs > 1 && host.store.root().is_some() {
+                let untested = untested.clone();
+                scope.spawn(move || compile(untested));
+            }
+        })
+    })
+}
+
+fn compile_with(toolchain: &Toolchain, source: &Source, staged: Staged, host: &Host) -> Result<Build> {
+    let flagged = (!source.flags.is_empty()).then(|| toolchain.with_flags(&source.flags));
+    compiler::build(host, flagged.as_ref().unwrap_or(toolchain), source, staged)
 }
 
 /// As `build`, with a second try for what compiles only on Windows, and a tolerated exit for some endings.

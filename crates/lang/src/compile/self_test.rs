@@ -13,13 +13,22 @@ use std::{sync::Arc, time::Duration};
 
 /// The language's tools, once they have passed its self-test.
 pub fn working_toolchain(language: &Language, host: &Host) -> Result<Arc<Toolchain>> {
+    tested_toolchain(language, host, &|_| ())
+}
+
+/// As `working_toolchain`. `on_test` is called before each self-test that really runs.
+pub(super) fn tested_toolchain(
+    language: &Language,
+    host: &Host,
+    on_test: &dyn Fn(&Toolchain),
+) -> Result<Arc<Toolchain>> {
     let slot = host.toolchains.of(language);
     let mut found = lock(&slot);
     if let Some(known) = &found.toolchain {
         return Ok(known.clone()?);
     }
     let before = ShortageCounts::now();
-    let toolchain = match find_working(language, host) {
+    let toolchain = match find_working(language, host, on_test) {
         Ok(toolchain) => Ok(Arc::new(toolchain)),
         Err(error) => Err(before.explain_fault(error).downcast::<Diagnostic>()?),
     };
@@ -37,11 +46,14 @@ pub fn retest(toolchain: &Toolchain, host: &Host) -> Result<()> {
     Ok(())
 }
 
-fn find_working(language: &Language, host: &Host) -> Result<Toolchain> {
+fn find_working(language: &Language, host: &Host, on_test: &dyn Fn(&Toolchain)) -> Result<Toolchain> {
     let plain = Toolchain::find(language)?;
     let passes = |toolchain: &Toolchain| {
         let key = Key::new("self-test").with(&toolchain.fingerprint).with(host.isolation.to_string());
-        host.store.get_or_make(&key, |_| self_test(toolchain, host))
+        host.store.get_or_make(&key, |_| {
+            on_test(toolchain);
+            self_test(toolchain, host)
+        })
     };
     if let Some(preferred) = plain.with_optional_flags().filter(|preferred| passes(preferred).is_ok()) {
         return Ok(preferred);

@@ -83,9 +83,7 @@ pub enum WarmEnding {
 }
 
 /// One worker's driver for one submission.
-pub struct Driver<'a> {
-    recipe: &'a Recipe,
-    host: &'a Host,
+pub struct Driver {
     limits: Limits,
     /// What a light case used in a fresh process, most of which is starting.
     start_up: Usage,
@@ -97,24 +95,23 @@ pub struct Driver<'a> {
     doubts: usize,
 }
 
-impl<'a> Driver<'a> {
+impl Driver {
     /// `cold` is a case in a fresh process, which shows what starting costs.
-    pub fn new(recipe: &'a Recipe, limits: Limits, cold: &Execution, host: &'a Host) -> Self {
+    pub fn new(limits: Limits, cold: &Execution) -> Self {
         let start_up = Usage { cpu: cold.cpu, memory: cold.memory };
         let headroom =
             Usage { cpu: limits.cpu.saturating_sub(cold.cpu), memory: limits.memory.saturating_sub(cold.memory) };
-        Self { recipe, host, limits, start_up, headroom, is_paused: false, session: None, uses: 0, doubts: 0 }
+        Self { limits, start_up, headroom, is_paused: false, session: None, uses: 0, doubts: 0 }
     }
 
     /// The error says why no warm run of this submission can be trusted.
-    pub fn attempt(&mut self, input: &[u8]) -> Result<WarmEnding> {
+    pub fn attempt(&mut self, recipe: &Recipe, input: &[u8], host: &Host) -> Result<WarmEnding> {
         if self.is_paused || input.len() > MAX_INPUT || self.doubts > FREE_DOUBTS + self.uses / USES_PER_DOUBT {
             return Ok(WarmEnding::InDoubt);
         }
-        let Host { isolation, progress, .. } = self.host;
         let session = match &mut self.session {
             Some(session) => session,
-            None => self.session.insert(Session::start(self.recipe, self.limits, *isolation, progress.clone())?),
+            None => self.session.insert(Session::start(recipe, self.limits, host.isolation, host.progress.clone())?),
         };
         let attempt = match session.run(input, self.headroom.cpu / DEADLINE_SHARE) {
             Ok(Reply::Ended { exit_code, output, usage }) if self.is_light(usage, &output) => {
