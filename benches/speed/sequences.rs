@@ -4,10 +4,12 @@ use crate::harness::{Bench, Target, medians, repository, run};
 use std::fs;
 
 /// Each language's solutions to `locker` and to `top-k`.
-const SOLUTIONS: [(&str, &str, &str); 3] = [
+const SOLUTIONS: [(&str, &str, &str); 5] = [
     ("Python", "reference.py", "reference.py"),
     ("Java", "submissions/ac/Locker.java", "submissions/ac/Solution.java"),
     ("JavaScript", "submissions/ac/locker.js", "submissions/ac/top_k.js"),
+    ("TypeScript", "submissions/ac/locker.js", "submissions/ac/top_k.js"),
+    ("C++", "submissions/ac/locker.cpp", "submissions/ac/top_k.cpp"),
 ];
 
 pub(crate) fn measure(bench: &mut Bench) {
@@ -24,10 +26,13 @@ pub(crate) fn measure(bench: &mut Bench) {
     }
     for (language, class, function) in SOLUTIONS {
         let grade = |id: &str, file: &str| {
-            run(bench
-                .grade()
-                .arg(repository("problems").join(id).join(file))
-                .args(["--problem", &format!("{id}-500")]));
+            let mut program = repository("problems").join(id).join(file);
+            if language == "TypeScript" {
+                let untyped = format!("// @ts-nocheck\n{}", fs::read_to_string(program).unwrap());
+                program = bench.path(&format!("{id}.ts"));
+                fs::write(&program, untyped).unwrap();
+            }
+            run(bench.grade().arg(program).args(["--problem", &format!("{id}-500")]));
         };
         let contenders: [&dyn Fn(); 2] = [&|| grade("locker", class), &|| grade("top-k", function)];
         // The first run makes the cases and builds the programs.

@@ -1,6 +1,8 @@
 //! How long a user waits on a problem that is new to them, against the release in `GRADE_BENCH_OLD`.
 //!
-//! Each row that sums up is the median, over the problems, of the old release's wall time divided by this one's.
+//! Each row that sums up is the median, over the problems, of the old release's wall time divided by this one's. Its
+//! ceiling is the old time divided by that of the work which no grader can leave out: compiling once, and running the
+//! program once on each case, on all cores and with no sandbox.
 
 use crate::{
     course::programs::signed,
@@ -18,6 +20,9 @@ use std::{
 
 const FIRST_VERDICT: &str = "A first verdict from an empty cache, for a program that fails a small input";
 const PREPARING: &str = "Preparing in full";
+const BESIDE_OJ: &str = "`oj test` / `grade`, with one executable on the same cases";
+const BINARY: &str = "right.exe";
+const CASES: &str = "cases";
 /// A name, the suffixes of its sources, the tool that it needs, and the speed-up that is wanted for a right program.
 const LANGUAGES: [(&str, &[&str], &str, f64); 4] = [
     ("PyPy", &["py"], "pypy3", 10.0),
@@ -29,8 +34,8 @@ const LANGUAGES: [(&str, &[&str], &str, f64); 4] = [
 const PATIENCE: Duration = Duration::from_secs(40);
 const ENDLESS: &str = "int main(void) { for (volatile int i = 0;; i = !i) {} }";
 
-/// For each measure, the speed-up on each problem.
-type SpeedUps = BTreeMap<String, Vec<f64>>;
+/// For each measure, a ratio on each problem.
+type Ratios = BTreeMap<String, Vec<f64>>;
 
 pub(crate) fn measure(bench: &mut Bench) {
     if bench.old_grade().is_none() {
@@ -40,19 +45,28 @@ pub(crate) fn measure(bench: &mut Bench) {
     fs::write(bench.path("pypy/grader.yaml"), "languages: { pypy: { extensions: [py] } }\n").unwrap();
     let public = Problem::public().unwrap_or_default();
     for (set, problems) in [("bundled", Problem::bundled()), ("public", public)] {
-        let mut speed_ups = SpeedUps::new();
+        let mut ratios = Ratios::new();
         for problem in problems.iter().filter(|problem| !asks_for_code(problem)) {
-            measure_problem(bench, problem, &mut speed_ups);
+            measure_problem(bench, problem, &mut ratios);
         }
         let right = LANGUAGES.map(|(language, .., wanted)| (right_program(language), wanted));
-        for (measure, wanted) in [(FIRST_VERDICT.into(), 5.0), (PREPARING.into(), 3.0)].into_iter().chain(right) {
-            let Some(ratios) = speed_ups.get_mut(&measure) else { continue };
+        let wanted = [(FIRST_VERDICT.into(), 5.0), (PREPARING.into(), 3.0)].into_iter().chain(right);
+        let rows = wanted.flat_map(|(measure, least)| {
+            let ceiling = ceiling_of(&measure);
+            [(measure, Target::AtLeast(least)), (ceiling, Target::None)]
+        });
+        for (measure, target) in rows.chain([(BESIDE_OJ.into(), Target::None)]) {
+            let Some(ratios) = ratios.get_mut(&measure) else { continue };
             ratios.sort_by(f64::total_cmp);
             let median = ratios[(ratios.len() - 1) / 2].midpoint(ratios[ratios.len() / 2]);
             let figures = format!("{} {set} problems, {:.1}x at the least", ratios.len(), ratios[0]);
-            bench.row(&format!("**{measure}**"), &figures, median, "x", Target::AtLeast(wanted));
+            bench.row(&format!("**{measure}**"), &figures, median, "x", target);
         }
     }
+}
+
+fn ceiling_of(measure: &str) -> String {
+    format!("{measure}: ceiling")
 }
 
 /// Such a problem rejects a whole program without running it.
@@ -65,20 +79,22 @@ fn right_program(language: &str) -> String {
     format!("A right program in {language}, on a prepared problem")
 }
 
-fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUps) {
-    // The time of each release, where the command ends with the exit code that is due.
-    let mut compare = |bench: &mut Bench, measure: &str, code: i32, arguments: &dyn Fn(&mut Command)| {
+fn measure_problem(bench: &mut Bench, problem: &Problem, ratios: &mut Ratios) {
+    let mut record = |bench: &mut Bench, measure: &str, slower: Duration, faster: Duration| {
+        bench.ratio(&format!("{}: {measure}", problem.name), slower, faster, Target::None);
+        ratios.entry(measure.to_owned()).or_default().push(slower.div_duration_f64(faster));
+    };
+    // The old release's time and this one's, where both end with the exit code that is due.
+    let both = |bench: &Bench, measure: &str, code: i32, arguments: &dyn Fn(&mut Command)| {
         let [old, new] = [bench.old_grade().unwrap(), bench.grade()].map(|mut grade| {
             arguments(&mut grade);
             timed(&mut grade, code)
         });
-        let label = format!("{}: {measure}", problem.name);
-        match old.zip(new) {
-            Some((old, new)) => {
-                bench.ratio(&label, old, new, Target::None);
-                speed_ups.entry(measure.to_owned()).or_default().push(old.div_duration_f64(new));
-            }
-            None => println!("| {label} | left out: the old release took {old:?}, and this one {new:?} | | |"),
+        if old.is_none() || new.is_none() {
+            println!(
+                "| {}: {measure} | left out: the old release took {old:?}, and this one {new:?} | | |",
+                problem.name
+            );
         }
         old.zip(new)
     };
@@ -86,11 +102,22 @@ fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUp
 
     empty_caches(bench);
     let wrong = source(bench, "wrong.c", "#include <stdio.h>\nint main(void) { puts(\"no such answer\"); }");
-    compare(bench, FIRST_VERDICT, 1, &|grade| submit(grade, &wrong));
+    let first_verdict = both(bench, FIRST_VERDICT, 1, &|grade| submit(grade, &wrong));
     empty_caches(bench);
     let prepare = |grade: &mut Command| _ = grade.arg("show").arg(&problem.folder);
-    let Some((old_time, time)) = compare(bench, PREPARING, 0, &prepare) else { return };
+    let Some((old_time, time)) = both(bench, PREPARING, 0, &prepare) else { return };
+    record(bench, PREPARING, old_time, time);
     bench.row(&format!("{}: seconds to prepare", problem.name), "", time.as_secs_f64(), " s", Target::AtMost(20.0));
+
+    let inputs = exported_inputs(bench, problem);
+    let bare = |bench: &Bench, program: &Path| Bare::measure(bench, program, inputs.as_ref()?);
+    let reference =
+        ["cpp", "c"].iter().find_map(|suffix| bare(bench, &problem.folder.join(format!("reference.{suffix}"))));
+    reference.inspect(|bare| record(bench, &ceiling_of(PREPARING), old_time, bare.compiling + bare.running));
+    if let Some((old, new)) = first_verdict {
+        record(bench, FIRST_VERDICT, old, new);
+        reference.inspect(|bare| record(bench, &ceiling_of(FIRST_VERDICT), old, bare.compiling));
+    }
 
     // If the old release was stopped, it would first have to finish preparing.
     for (language, suffixes, tool, _) in LANGUAGES.into_iter().filter(|_| old_time < PATIENCE) {
@@ -99,14 +126,63 @@ fn measure_problem(bench: &mut Bench, problem: &Problem, speed_ups: &mut SpeedUp
         let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
         let text = if suffixes[0] == "rb" { text + "\n# copy\n" } else { signed(&text, suffixes[0], "copy") };
         let program = source(bench, &format!("right.{}", suffixes[0]), &text);
-        let settings = bench.path("pypy");
-        compare(bench, &right_program(language), 0, &|grade| {
+        let (measure, settings) = (right_program(language), bench.path("pypy"));
+        let times = both(bench, &measure, 0, &|grade| {
             submit(grade.current_dir(&settings).env("GRADE_CONFIG", settings.join("grader.yaml")), &program);
         });
+        let Some((old, new)) = times else { continue };
+        record(bench, &measure, old, new);
+        let Some(bare) = bare(bench, &program) else { continue };
+        record(bench, &ceiling_of(&measure), old, bare.compiling + bare.running);
+        if let Some([theirs, ours]) = beside_oj(bench, problem) {
+            record(bench, BESIDE_OJ, theirs, ours);
+        }
     }
     endless_loop(bench, problem);
-    beside_oj(bench, problem);
     own_memory(bench, problem);
+}
+
+/// The times that a C or C++ program takes with no grader.
+#[derive(Clone, Copy)]
+struct Bare {
+    compiling: Duration,
+    running: Duration,
+}
+
+impl Bare {
+    /// Leaves the executable at `BINARY`. None for a program in any other language.
+    fn measure(bench: &Bench, program: &Path, inputs: &[PathBuf]) -> Option<Self> {
+        let compiler = match program.extension()?.to_str()? {
+            "c" => "cc",
+            "cpp" => "c++",
+            _ => return None,
+        };
+        let (mut compile, binary) = (Command::new(compiler), bench.path(BINARY));
+        let compiling =
+            timed(compile.args(["-O2", "-w", "-static"]).arg(program).arg("-o").arg(&binary).arg("-lm"), 0)?;
+        let [running] = medians(1, [&|| bench.bare_loop(&[&binary], inputs)]);
+        Some(Self { compiling, running })
+    }
+}
+
+/// Writes the cases to `CASES`, as `N.in` and `N.out`. None if they are no plain files.
+fn exported_inputs(bench: &Bench, problem: &Problem) -> Option<Vec<PathBuf>> {
+    let (exported, flat) = (bench.path("exported"), bench.path(CASES));
+    [&exported, &flat].iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+    timed(
+        bench.grade().arg("export").arg(&problem.folder).args(["--as", "plain", "--hidden", "--out"]).arg(&exported),
+        0,
+    )?;
+    fs::create_dir(&flat).unwrap();
+    let files = walkdir::WalkDir::new(&exported).into_iter().map(|entry| entry.unwrap().into_path());
+    let inputs: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|suffix| suffix == "in")).collect();
+    let rename = |(number, input): (usize, &PathBuf)| {
+        let moved = flat.join(format!("{number}.in"));
+        fs::rename(input.with_extension("ans"), moved.with_extension("out")).unwrap();
+        fs::rename(input, &moved).unwrap();
+        moved
+    };
+    Some(inputs.iter().enumerate().map(rename).collect())
 }
 
 /// None unless the command exits with `code`, or has to be stopped.
@@ -145,33 +221,13 @@ fn endless_loop(bench: &mut Bench, problem: &Problem) {
     bench.ratio(&format!("{}: an endless loop in C / its time limit", problem.name), time, limit, Target::AtMost(2.5));
 }
 
-/// Both run one prebuilt binary on the cases that `grade` has chosen. `oj test` has no sandbox.
-fn beside_oj(bench: &mut Bench, problem: &Problem) {
-    let (Ok(oj), Some(program)) = (which::which("oj"), problem.right_in(&["cpp", "cc", "c"])) else { return };
-    let binary = bench.path("right.exe");
-    let compiler = if program.extension().unwrap() == "c" { "cc" } else { "c++" };
-    let cases = bench.path(&format!("exported/{}", problem.name));
-    let mut export = bench.grade();
-    export.arg("export").arg(&problem.folder).args(["--as", "plain", "--hidden", "--out"]).arg(&cases);
-    let mut compile = Command::new(compiler);
-    compile.args(["-O2", "-w"]).arg(program).arg("-o").arg(&binary).arg("-lm");
-    if timed(&mut compile, 0).and_then(|_| timed(&mut export, 0)).is_none() {
-        return println!("| {}: `oj test` / `grade` | left out: its cases are no plain files | | |", problem.name);
-    }
-    let flat = bench.path("oj-cases");
-    fs::remove_dir_all(&flat).ok();
-    fs::create_dir(&flat).unwrap();
-    let files = walkdir::WalkDir::new(&cases).into_iter().map(|entry| entry.unwrap().into_path());
-    for (number, input) in files.filter(|path| path.extension().is_some_and(|suffix| suffix == "in")).enumerate() {
-        let answer = ["out", "ans"].map(|suffix| input.with_extension(suffix)).into_iter().find(|path| path.exists());
-        fs::rename(answer.unwrap(), flat.join(format!("{number}.out"))).unwrap();
-        fs::rename(&input, flat.join(format!("{number}.in"))).unwrap();
-    }
+/// The times of `oj test`, which has no sandbox, and of `grade`. Both run `BINARY` on the cases that `grade` has chosen.
+fn beside_oj(bench: &Bench, problem: &Problem) -> Option<[Duration; 2]> {
+    let (oj, binary) = (which::which("oj").ok()?, bench.path(BINARY));
     // It may reject what a tolerance or a rule on whitespace accepts, and runs every case all the same.
-    let theirs = || _ = peers::oj_test(bench, &oj, &binary, &flat).status().unwrap();
+    let theirs = || _ = peers::oj_test(bench, &oj, &binary, &bench.path(CASES)).status().unwrap();
     let ours = || _ = bench.grade().arg(&binary).arg("--problem").arg(&problem.folder).arg("--all").status().unwrap();
-    let [theirs, ours] = medians(1, [&theirs, &ours]);
-    bench.ratio(&format!("{}: `oj test` / `grade`", problem.name), theirs, ours, Target::None);
+    Some(medians(1, [&theirs, &ours]))
 }
 
 /// The target holds for a problem whose inputs are all small.
