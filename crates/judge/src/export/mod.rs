@@ -43,7 +43,7 @@ pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<
             .fix("hand on its own folder or package, or give students `--as student`")
             .into());
     }
-    if suite.problem.trims_for_checker && layout != Layout::Plain {
+    if suite.problem.checker_reads_trimmed() && layout != Layout::Plain {
         let message = format!("the checker of {} expects trimmed outputs, which no export gives it", suite.problem.id);
         return Err(Diagnostic::new(message).fix("hand on its own folder, or export its cases alone").into());
     }

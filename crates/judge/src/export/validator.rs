@@ -20,7 +20,7 @@ const FOLDER: &str = "output_validators/validator";
 pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, warnings: &mut Vec<String>) -> Result<String> {
     let by_tokens = IcpcFlags { case_sensitive: true, ..IcpcFlags::default() };
     let flags = match (&suite.checking, &suite.problem.judging) {
-        (_, Some(Judging::Checker(source))) => {
+        (_, Some(Judging::Checker { program: source, .. })) => {
             return wrap(source, writer, warnings).map(|()| "validation: custom\n".into());
         }
         (_, Some(Judging::Interactor(source))) => {

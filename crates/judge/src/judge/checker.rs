@@ -3,6 +3,7 @@
 use super::{Award, Ruling};
 use crate::{
     case::{Case, Cause, Runner, Setting},
+    problem::Problem,
     suite::{Checkers, Protocol},
 };
 use anyhow::{Result, bail};
@@ -38,6 +39,7 @@ impl Checker {
         role: &'static str,
         program: &Executable,
         checkers: &Checkers,
+        problem: &Problem,
         candidate: Limits,
         isolation: Isolation,
     ) -> Self {
@@ -55,7 +57,7 @@ impl Checker {
         program.scratch_bytes = SCRATCH_BYTES;
         program.command.extend(paths.map(|path| format!("{{scratch}}/{path}")));
         let runner = Runner::new(program, limits, Setting::default(), isolation);
-        let (protocol, reads_trimmed) = (checkers.protocol, checkers.read_trimmed);
+        let (protocol, reads_trimmed) = (checkers.protocol, problem.checker_reads_trimmed());
         Self { role, protocol, reads_trimmed, runner, feedback: Vec::new(), submitted: Vec::new() }
     }
 

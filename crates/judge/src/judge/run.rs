@@ -64,7 +64,7 @@ impl Judge {
         let method = match &suite.checking {
             Checking::Compare(mode) => Method::Compare(*mode),
             Checking::Programs(own) => {
-                let start = |role, program| Checker::new(role, program, own, limits, isolation);
+                let start = |role, program| Checker::new(role, program, own, &suite.problem, limits, isolation);
                 Method::Programs {
                     interactor: own.interactor.as_ref().map(|program| Box::new(start("interactor", program))),
                     checkers: own.checkers.iter().map(|program| start("checker", program)).collect(),

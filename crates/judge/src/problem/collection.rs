@@ -87,7 +87,6 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
         groups: vec![Group::whole(tests)],
         limits: LimitPolicy { stated: loader.limits(), ..LimitPolicy::default() },
         judging: Some(loader.judging()?),
-        trims_for_checker: package.has(CHECKER),
         submissions: loader.programs("rejected")?.into_iter().map(labelled).collect(),
         ..Problem::default()
     })
@@ -113,7 +112,7 @@ impl Loader<'_> {
 
     fn judging(&self) -> Result<Judging, Diagnostic> {
         if self.package.has(CHECKER) {
-            return Ok(Judging::Checker(self.program(CHECKER)?));
+            return Ok(Judging::Checker { program: self.program(CHECKER)?, reads_trimmed: true });
         } else if self.metadata.is_special_judge.0 {
             let complaint = "this problem has several right answers, and no checker to tell them from wrong ones";
             return Err(self.package.complain("", complaint).fix(format!("add a testlib {CHECKER} to its folder")));

@@ -34,8 +34,6 @@ pub struct Problem {
     pub limits: LimitPolicy,
     /// How output is checked. None leaves that to the settings.
     pub judging: Option<Judging>,
-    /// The checker was written for a judge that trims outputs and answers before it reads them.
-    pub trims_for_checker: bool,
     pub scoring: ScoringPolicy,
     pub submissions: Vec<LabelledSubmission>,
 }
@@ -54,6 +52,10 @@ impl Problem {
 
     pub fn is_interactive(&self) -> bool {
         self.judging.as_ref().is_some_and(Judging::is_interactive)
+    }
+
+    pub(crate) fn checker_reads_trimmed(&self) -> bool {
+        matches!(self.judging, Some(Judging::Checker { reads_trimmed: true, .. }))
     }
 
     pub fn validators_see_submission(&self) -> bool {
@@ -242,7 +244,11 @@ impl Group {
 pub enum Judging {
     Compare(Mode),
     /// `checker input output answer`: exit 0 accepts, 1 is WA, 2 is PE, and stderr says why.
-    Checker(Source),
+    Checker {
+        program: Source,
+        /// It was written for a judge that trims outputs and answers before it reads them.
+        reads_trimmed: bool,
+    },
     /// `interactor input output answer`, joined to the submission's stdin and stdout. Exits like a checker.
     Interactor(Source),
     /// An interactor, and a checker for what it writes to its output file.
@@ -258,7 +264,7 @@ impl Judging {
         match self {
             Self::Interactor(_) | Self::CheckedInteractor { .. } => true,
             Self::Validator(validator) => validator.interactive,
-            Self::Compare(_) | Self::Checker(_) => false,
+            Self::Compare(_) | Self::Checker { .. } => false,
         }
     }
 }

@@ -186,7 +186,7 @@ fn reversed(validator: &Source) -> Source {
 fn compile_together(problem: &Problem, first: &[&Source], tests: &[&Test], host: &Host) -> Result<()> {
     let _stage = host.progress.stage(format!("Compiling the programs of {}", problem.id), None);
     let mut sources = first.to_vec();
-    if let Some(Judging::Checker(checker)) = &problem.judging {
+    if let Some(Judging::Checker { program: checker, .. }) = &problem.judging {
         sources.insert(0, checker);
     }
     for test in tests {

@@ -24,7 +24,6 @@ pub struct Checkers {
     /// How often they may have the submission run on one case.
     pub passes: usize,
     pub limits: Limits,
-    pub read_trimmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,7 @@ impl Checking {
     /// `asked_for` is the way of comparing that a flag names.
     pub(super) fn new(problem: &Problem, asked_for: Option<Mode>, host: &Host) -> Result<Self> {
         let (protocol, interactor, checkers, passes) = match &problem.judging {
-            Some(Judging::Checker(checker)) => (Protocol::Testlib, None, slice::from_ref(checker), 1),
+            Some(Judging::Checker { program, .. }) => (Protocol::Testlib, None, slice::from_ref(program), 1),
             Some(Judging::Interactor(interactor)) => (Protocol::Testlib, Some(interactor), &[][..], 1),
             Some(Judging::CheckedInteractor { interactor, checker }) => {
                 (Protocol::Testlib, Some(interactor), slice::from_ref(checker), 1)
@@ -66,7 +65,6 @@ impl Checking {
             checkers: checkers.iter().map(|source| build("checker", source)).collect::<Result<_>>()?,
             passes,
             limits: problem.limits.checker,
-            read_trimmed: problem.trims_for_checker,
         })))
     }
 

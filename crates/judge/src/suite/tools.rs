@@ -17,7 +17,7 @@ impl Suite {
         let mut programs: Vec<&Source> = problem.reference.iter().chain(&problem.inputs.filter).collect();
         programs.extend(problem.inputs.other_references.iter().flatten());
         match problem.judging.as_ref().filter(|_| matches!(self.checking, Checking::Programs(_))) {
-            Some(Judging::Checker(program) | Judging::Interactor(program)) => programs.push(program),
+            Some(Judging::Checker { program, .. } | Judging::Interactor(program)) => programs.push(program),
             Some(Judging::CheckedInteractor { interactor, checker }) => programs.extend([interactor, checker]),
             Some(Judging::Validator(validator)) => programs.extend(&validator.programs),
             Some(Judging::Compare(_)) | None => {}

@@ -43,7 +43,7 @@ fn digest(source: &Source) -> String {
 fn judging(judging: &Judging) -> Value {
     match judging {
         Judging::Compare(_) => Value::Null,
-        Judging::Checker(checker) => json!(["checker", digest(checker)]),
+        Judging::Checker { program, .. } => json!(["checker", digest(program)]),
         Judging::Interactor(interactor) => json!(["interactor", digest(interactor)]),
         Judging::CheckedInteractor { interactor, checker } => json!(["both", digest(interactor), digest(checker)]),
         Judging::Validator(own) => {

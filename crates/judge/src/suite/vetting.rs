@@ -56,9 +56,9 @@ impl<'a> Vetting<'a> {
         let plain = |_: &_| Setting::default();
         let comparison = match &problem.judging {
             Some(Judging::Compare(mode)) => Comparison::Mode(*mode),
-            Some(Judging::Checker(source)) => Comparison::Checker {
-                program: Box::new(AuthorProgram::new("checker", source, limits, plain, host)?),
-                reads_trimmed: problem.trims_for_checker,
+            Some(Judging::Checker { program, reads_trimmed }) => Comparison::Checker {
+                program: Box::new(AuthorProgram::new("checker", program, limits, plain, host)?),
+                reads_trimmed: *reads_trimmed,
             },
             _ => Comparison::Mode(Mode::Tokens),
         };

@@ -112,7 +112,7 @@ fn compare(suite: &Suite, writer: &mut PackageWriter<'_>, warnings: &mut Vec<Str
         Ok(json!({ role: role }))
     };
     match (&suite.problem.judging, suite.checking.mode().unwrap_or_default()) {
-        (Some(Judging::Checker(source)), _) => program("checker", source),
+        (Some(Judging::Checker { program: source, .. }), _) => program("checker", source),
         (Some(Judging::Interactor(source)), _) => program("interactor", source),
         (_, Mode::Float(error)) => Ok(json!({ "float": error })),
         (_, mode) => Ok(json!(mode.to_string())),

@@ -236,7 +236,9 @@ impl Loader<'_> {
             TextOr::Map(CompareEntry::Float(Scalar(error))) => {
                 return Err(self.mistake(&path, format!("{error} is not a tolerance"), "write one such as 1e-6"));
             }
-            TextOr::Map(CompareEntry::Checker(name)) => Judging::Checker(self.program(name, &path)?),
+            TextOr::Map(CompareEntry::Checker(name)) => {
+                Judging::Checker { program: self.program(name, &path)?, reads_trimmed: false }
+            }
             TextOr::Map(CompareEntry::Interactor(name)) => Judging::Interactor(self.program(name, &path)?),
         }))
     }

@@ -131,7 +131,9 @@ impl<'a> Loader<'a> {
         };
         let stored = |path: &str| self.package.file(path).map(Stored::File);
         let takes_group = match self.judging()? {
-            Judging::Checker(checker) | Judging::CheckedInteractor { checker, .. } => takes_group(&checker),
+            Judging::Checker { program: checker, .. } | Judging::CheckedInteractor { checker, .. } => {
+                takes_group(&checker)
+            }
             _ => false,
         };
         let mut generators = Vec::new();
@@ -206,7 +208,7 @@ impl<'a> Loader<'a> {
         let checker = self.tool(self.child(checker, "source")?)?;
         Ok(match find(assets, "interactor").next() {
             Some(node) => Judging::CheckedInteractor { interactor: self.tool(self.child(node, "source")?)?, checker },
-            None => Judging::Checker(checker),
+            None => Judging::Checker { program: checker, reads_trimmed: false },
         })
     }
 
