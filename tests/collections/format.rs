@@ -48,6 +48,18 @@ int main(int count, char **files) { return differs(files[3]) ? 3 : differs(files
 }
 
 #[test]
+fn a_checker_that_expects_trimmed_outputs_is_not_exported() {
+    let dir = TestDir::new();
+    add_sum(&dir, "boj/1", "Sum");
+    dir.write("judge/testcase/boj/1/checker.cpp", "int main() { return 0; }");
+    for layout in ["plain", "icpc", "student"] {
+        let refused = dir.grade(["export", "judge/testcase/boj/1", "--as", layout, "--out", "exported"]);
+        assert!(refused.code == 2 && refused.stderr.contains("expects trimmed outputs"), "{refused:#?}");
+        assert!(!refused.stderr.contains("--as"), "no other layout would do: {refused:#?}");
+    }
+}
+
+#[test]
 fn a_checker_that_rejects_the_reference_too_gives_no_verdict() {
     let dir = TestDir::new();
     add_sum(&dir, "boj/1", "Sum");

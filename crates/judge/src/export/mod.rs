@@ -8,10 +8,10 @@ mod validator;
 mod writer;
 
 use crate::{
-    problem::Judging,
+    problem::{Format, Judging},
     suite::{StoredCase, Suite},
 };
-use anyhow::Result;
+use anyhow::{Result, bail};
 use grade_base::{compare::Mode, diagnostic::Diagnostic};
 use grade_lang::host::Host;
 use std::path::Path;
@@ -37,15 +37,13 @@ pub struct Exported {
 /// Exports the suite to `path`, which appears whole or not at all. It is a ZIP file if its name says so, and otherwise
 /// a folder.
 pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<Exported> {
-    if let Some(feature) = foreign_feature(suite).filter(|_| layout != Layout::Student) {
-        let message = format!("problem {} cannot be exported, as it has {feature}", suite.problem.id);
-        return Err(Diagnostic::new(message)
-            .fix("hand on its own folder or package, or give students `--as student`")
-            .into());
-    }
-    if suite.problem.checker_reads_trimmed() && layout != Layout::Plain {
-        let message = format!("the checker of {} expects trimmed outputs, which no export gives it", suite.problem.id);
-        return Err(Diagnostic::new(message).fix("hand on its own folder, or export its cases alone").into());
+    if let Some(feature) = foreign_feature(suite, layout) {
+        let (verb, fix) = match (layout, foreign_feature(suite, Layout::Student)) {
+            (Layout::Student, _) => ("handed out", "hand on its statement and samples"),
+            (_, None) => ("exported", "hand on its own folder or package, or give students `--as student`"),
+            (_, Some(_)) => ("exported", "hand on its own folder or package"),
+        };
+        bail!(Diagnostic::new(format!("problem {} cannot be {verb}, as it has {feature}", suite.problem.id)).fix(fix));
     }
     let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
     let suite = &suite.vetted(host)?;
@@ -58,16 +56,22 @@ pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<
     writer.finish().map(|()| exported)
 }
 
-fn foreign_feature(suite: &Suite) -> Option<&'static str> {
+/// Something that the problem has and the layout cannot express.
+fn foreign_feature(suite: &Suite, layout: Layout) -> Option<&'static str> {
     let (problem, interface) = (&suite.problem, &suite.problem.interface);
     let has = |is_special: fn(&StoredCase) -> bool| suite.cases.iter().any(is_special);
     Some(match &problem.judging {
+        // Students get the package's own files.
+        _ if layout == Layout::Student && matches!(problem.origin.format, Format::Icpc(_)) => return None,
         Some(Judging::Validator(_)) => "an ICPC output validator",
         Some(Judging::Compare(Mode::Icpc(_))) => "the comparison of an ICPC output validator, with its flags",
         Some(Judging::CheckedInteractor { .. }) => "both an interactor and a checker",
+        Some(Judging::Checker { reads_trimmed: true, .. }) => "a checker that expects trimmed outputs",
         _ if problem.scoring.scheme.is_some() => "another judge's rules of scoring",
-        _ if problem.interface.streams.room() > 0 => "named input and output files",
+        _ if interface.streams.room() > 0 => "named input and output files",
         _ if !problem.constraints.included.is_empty() => "files that are compiled with a submission",
+        // A hand-out is in our own format, which has all that follows.
+        _ if layout == Layout::Student => return None,
         _ if !problem.constraints.rules.is_empty() => "rules on source code",
         _ if interface.callee.is_some() => "a function in place of a program",
         _ if interface.additions.is_some() => "unit tests or provided files",

@@ -7,7 +7,7 @@ mod settings;
 
 use super::{Exported, PackageWriter};
 use crate::{
-    problem::{Format, Judging, Problem},
+    problem::{Format, Problem},
     suite::{CaseGroup, Suite},
 };
 use anyhow::{Result, bail};
@@ -20,10 +20,6 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) 
     let problem = &*suite.problem;
     if let Format::Icpc(root) = &problem.origin.format {
         return package::write(suite, root, writer);
-    }
-    if let Some(feature) = unsupported(problem) {
-        let message = format!("problem {} cannot be handed out, as it has {feature}", problem.id);
-        bail!(Diagnostic::new(message).fix("hand on its statement and samples"));
     }
     if problem.groups.iter().flat_map(|group| &group.tests).any(|test| problem.is_in_secret_folder(test)) {
         let message = format!("problem {} has cases under secret/, and is no ICPC package", problem.id);
@@ -51,16 +47,6 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) 
         exported.warnings.push("its format hides no case, so all of them are in it".into());
     }
     Ok(exported)
-}
-
-fn unsupported(problem: &Problem) -> Option<&'static str> {
-    Some(match &problem.judging {
-        Some(Judging::CheckedInteractor { .. }) => "both an interactor and a checker",
-        _ if problem.scoring.scheme.is_some() => "another judge's rules of scoring",
-        _ if problem.interface.streams.room() > 0 => "named input and output files",
-        _ if !problem.constraints.included.is_empty() => "another judge's files to compile with a submission",
-        _ => return None,
-    })
 }
 
 /// Writes a starter file for each language that can express the problem's function.
