@@ -24,3 +24,8 @@ pub(super) fn endings_of(code: &str) -> Vec<String> {
     let built_in = Language::built_in().iter().find(|language| language.name == name);
     built_in.map_or_else(|| vec![name.to_owned()], |language| language.extensions.clone())
 }
+
+/// The built-in language that has the file's ending.
+pub(super) fn syntax_of(path: &str) -> Option<Syntax> {
+    Language::with_suffix(path.rsplit_once('.')?.1).map(|language| language.syntax)
+}

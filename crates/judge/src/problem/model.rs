@@ -2,6 +2,7 @@
 
 use super::{
     DerivedTime, Expectation, Found, Interface, Recording, Scheme, Scoring, SourceConstraints, Test, Validator,
+    endings::syntax_of,
 };
 use crate::case::Check;
 use bytes::Bytes;
@@ -69,13 +70,17 @@ impl Problem {
         last.map(|test| test.check.clone()).unwrap_or_default()
     }
 
-    /// The program that answers an input which has no stored answer.
+    /// The program that answers an input which has no stored answer: the reference, or else an accepted submission.
+    /// One in the input validator's family of languages is preferred, as it is quick and needs no other compiler.
     pub fn answering_program(&self) -> Option<&Source> {
-        let accepted = || self.submissions.iter().filter(|labelled| labelled.label == "accepted");
-        let by_speed =
-            |labelled: &&LabelledSubmission| !labelled.source.files.iter().any(|file| file.path.contains(".c"));
-        let stand_in = || accepted().min_by_key(by_speed).filter(|_| self.inputs.validator.is_some());
-        self.reference.as_ref().or_else(|| Some(&stand_in()?.source))
+        self.reference.as_ref().or_else(|| {
+            let validator = self.inputs.validator.as_ref()?.program.files.iter().find_map(|file| syntax_of(&file.path));
+            let is_related = |file: &SourceFile| {
+                syntax_of(&file.path).zip(validator).is_some_and(|(own, other)| own.links_with(other))
+            };
+            let accepted = self.submissions.iter().filter(|labelled| labelled.label == "accepted");
+            accepted.map(|labelled| &labelled.source).min_by_key(|source| !source.files.iter().any(is_related))
+        })
     }
 
     pub fn max_score(&self) -> f64 {

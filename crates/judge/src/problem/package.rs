@@ -7,6 +7,7 @@ use grade_base::{
     text,
     units::{MIB, Size},
 };
+use grade_lang::syntax::Syntax;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -105,7 +106,7 @@ impl Package {
         for entry in fs::read_dir(&real).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if !name.starts_with('.') && name != "__pycache__" {
+            if !name.starts_with('.') && !Syntax::is_cache_folder(&name) {
                 let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
                 entries.push(Entry { path, is_folder: entry.path().is_dir() });
             }

@@ -1,10 +1,11 @@
 //! Programs that are written with testlib, the header of validators, generators and checkers. We bundle no copy of it.
 
-use super::{InputValidator, Inputs, ValidatorUse};
+use super::{InputValidator, Inputs, ValidatorUse, endings::syntax_of};
 use grade_base::{
     diagnostic::Diagnostic,
     source::{Source, SourceFile},
 };
+use grade_lang::syntax::Syntax;
 use std::path::Path;
 
 pub(crate) const HEADER: &str = "testlib.h";
@@ -40,7 +41,7 @@ pub(super) fn with_header(mut source: Source, folder: &Path) -> Result<Source, D
 /// What a package gains from its first input validator that is written with testlib.
 pub(super) fn searchable_inputs(validators: impl IntoIterator<Item = Source>) -> Inputs {
     let validator = validators.into_iter().find(is_used_by).map(|mut program| {
-        let is_code = |path: &str| [".cpp", ".cc", ".cxx", ".h", ".hpp"].iter().any(|end| path.ends_with(end));
+        let is_code = |path: &str| Syntax::of_header(path).or(syntax_of(path)) == Syntax::of_header(HEADER);
         // A build script would be run in place of the compiler, and compile with the real header.
         program.files.retain(|file| is_code(&file.path));
         program.flags = FLAGS.map(String::from).into();

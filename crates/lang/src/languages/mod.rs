@@ -129,6 +129,11 @@ impl Syntax {
         ALL.iter().any(|support| support.files.build_folders.contains(&name))
     }
 
+    /// See `Files::cache_folder`.
+    pub fn is_cache_folder(name: &str) -> bool {
+        ALL.iter().any(|support| support.files.cache_folder == Some(name))
+    }
+
     /// Whether the file is an object file, a library or the like, going by its suffix.
     pub fn is_product(path: &str) -> bool {
         let suffix = path.rsplit_once('.').map_or("", |(_, suffix)| suffix).to_lowercase();

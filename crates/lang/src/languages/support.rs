@@ -69,6 +69,8 @@ pub(crate) struct Files {
     pub manifest: Option<&'static str>,
     /// The folders that the language's tools fill, in which nothing is a student's own work.
     pub build_folders: &'static [&'static str],
+    /// The folder that running a program leaves beside its source. Unlike a build folder's, its name has no other use.
+    pub cache_folder: Option<&'static str>,
     /// The suffixes of what its compilers make, other than whole programs.
     pub product_suffixes: &'static [&'static str],
     pub environment: Option<Environment>,
@@ -167,6 +169,7 @@ impl Files {
         test_markers: &[],
         manifest: None,
         build_folders: &[],
+        cache_folder: None,
         product_suffixes: &[],
         environment: None,
         container: None,

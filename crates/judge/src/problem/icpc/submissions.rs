@@ -8,7 +8,6 @@ use grade_base::{
     source::{Source, SourceFile},
     yaml::{Document, Step, Value},
 };
-use grade_lang::config::Language;
 use grade_report::record::Verdict::{self, Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use serde_json::{Map, json};
 
@@ -220,10 +219,8 @@ fn is_python_2(source: &Source) -> bool {
 /// method.
 fn start_from(source: &mut Source, entry: &str) {
     let named = source.files.iter().find(|file| file.path == entry).filter(|_| source.files.len() > 1);
-    let is_script = |ending: &&str| {
-        Language::with_suffix(ending).is_some_and(|own| own.syntax.has_grammar() && !own.syntax.starts_at_main())
-    };
-    if let (Some(file), Some(ending)) = (named, entry.rsplit('.').next().filter(is_script)) {
+    let is_script = endings::syntax_of(entry).is_some_and(|syntax| syntax.has_grammar() && !syntax.starts_at_main());
+    if let (Some(file), Some((_, ending)), true) = (named, entry.rsplit_once('.'), is_script) {
         let copy = SourceFile { path: format!("__main__.{ending}"), bytes: file.bytes.clone() };
         source.files.retain(|file| file.path != copy.path);
         source.files.push(copy);

@@ -29,6 +29,7 @@ pub(super) const SUPPORT: Support = Support {
     grammar: Some(&grammar::GRAMMAR),
     files: Files {
         build_folders: &["__pycache__", "site-packages", ".ipynb_checkpoints"],
+        cache_folder: Some("__pycache__"),
         product_suffixes: &["pyc", "pyd"],
         environment: Some(Environment {
             marker_files: &["pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate", "Scripts/activate.bat"],
