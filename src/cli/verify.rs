@@ -95,9 +95,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
 
 fn own_problems(host: &Host) -> Result<Vec<String>, Diagnostic> {
     let catalog = bundled::catalog(&host.config);
-    let is_own = |id: &&str| {
-        host.config.problem_folders.iter().any(|folder| places(folder, id).iter().any(|path| path.exists()))
-    };
+    let is_own = |id: &&str| places(&host.config.problem_folders, id).iter().any(|path| path.exists());
     let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
     if ids.is_empty() {
         return Err(

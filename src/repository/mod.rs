@@ -110,7 +110,7 @@ impl<'a> Repository<'a> {
         }
         let problem_changed = |problem: &str| {
             let paths = match self.catalog.ids().any(|id| id == problem) {
-                true => self.config.problem_folders.iter().flat_map(|folder| places(folder, problem)).collect(),
+                true => places(&self.config.problem_folders, problem),
                 false => vec![PathBuf::from(problem)],
             };
             paths.iter().any(|path| dependencies::problem_changed(path, &changes))
@@ -204,7 +204,7 @@ impl<'a> Repository<'a> {
     /// Whether the user has a problem of this name: their own `1000` comes before a collection's `boj/1000`.
     fn has_own_version(&self, id: &str) -> bool {
         let last = id.rsplit('/').next().unwrap_or(id);
-        self.config.problem_folders.iter().any(|folder| places(folder, last).iter().any(|path| path.exists()))
+        places(&self.config.problem_folders, last).iter().any(|path| path.exists())
     }
 
     fn setting<T>(&self, key: &str, value: impl Fn(&SolutionRule) -> Option<T>) -> Option<T> {

@@ -1,7 +1,7 @@
 //! Finds a problem by its id or its path: in the user's folders first, then among the bundled ones, and then in the
 //! collections.
 
-use super::{Collection, Files, Problem, Sources, format, native, package::Package, polygon};
+use super::{BundledFiles, Collection, Files, Problem, Sources, format, native, package::Package, polygon};
 use anyhow::Result;
 use grade_base::diagnostic::{self, Diagnostic};
 use std::{
@@ -9,9 +9,6 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
-
-/// A problem that is built into the binary: each file's path in its folder, and its content.
-pub type BundledFiles = &'static [(&'static str, &'static [u8])];
 
 /// The collection that has Baekjoon's problems, under `boj/`. It is never fetched unless the user asks.
 const BAEKJOON_COLLECTION: &str = "https://github.com/testcase-ac/testcase-ac";
@@ -25,16 +22,12 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(folders: &[PathBuf], bundled: &[(&str, BundledFiles)]) -> Self {
-        let mut known: BTreeMap<String, Files> =
-            bundled.iter().map(|(id, files)| ((*id).to_owned(), Files::Bundled(files))).collect();
+        let bundled: BTreeMap<_, _> = bundled.iter().map(|(id, files)| ((*id).to_owned(), *files)).collect();
+        let mut known: BTreeMap<_, _> = bundled.iter().map(|(id, files)| (id.clone(), Files::Bundled(files))).collect();
         for entry in folders.iter().rev().flat_map(fs::read_dir).flatten().flatten() {
             known.extend(format::id_of(&entry.path()).map(|id| (id, Files::Disk(entry.path()))));
         }
-        Self {
-            known,
-            bundled: bundled.iter().map(|(id, files)| ((*id).to_owned(), *files)).collect(),
-            collections: Sources::open().all(),
-        }
+        Self { known, bundled, collections: Sources::open().all() }
     }
 
     /// The folder of a collection's problem. Of two collections that have the id, the first by name decides.

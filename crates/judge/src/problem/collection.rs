@@ -1,15 +1,15 @@
 //! Loads a problem of a testcase.ac collection: a flat folder in which each file's name says what it is.
 
 use super::{
-    Group, InputValidator, Inputs, Judging, LabelledSubmission, LimitPolicy, Limits, Problem, Sample, Stored, Test,
-    TestInput, ValidatorUse, endings, package::Package, testlib,
+    Group, InputValidator, Inputs, Judging, LabelledSubmission, LimitPolicy, Limits, Problem, Test, TestInput,
+    ValidatorUse, endings, package::Package, testlib,
 };
 use bytes::Bytes;
 use grade_base::{
     compare::Mode,
     diagnostic::Diagnostic,
     source::Source,
-    units::{KIB, MIB},
+    units::MIB,
     yaml::{Document, Scalar},
 };
 use grade_report::record::Verdict;
@@ -23,7 +23,6 @@ const CHECKER: &str = "checker.cpp";
 const SUFFIXES: [&str; 9] = ["cpp", "c", "rs", "go", "java", "kt", "cs", "js", "py"];
 /// How many inputs a problem's seeded generators make between them.
 const GENERATED: usize = 36;
-const MAX_SAMPLE_BYTES: usize = 16 * KIB as usize;
 const MAX_TIME_MS: u32 = 3_600_000;
 
 #[derive(Default, Deserialize)]
@@ -61,26 +60,24 @@ pub(super) fn title(folder: &Path) -> Option<String> {
 }
 
 pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
-    let text = if package.has(FILE_NAME) { package.text(FILE_NAME)? } else { String::new() };
-    let metadata = Document::parse(&package.show(FILE_NAME), text.as_bytes())?.deserialize()?;
+    let metadata = package.document(FILE_NAME)?.deserialize()?;
     let loader = Loader { package, metadata, names: file_names(package)? };
     let mut references = loader.programs("correct")?.into_iter();
     let reference = references.next().ok_or_else(|| {
         let fix = "add a right solution to its folder, named like correct.cpp";
         package.complain("", "this problem has no reference solution, so nothing can be graded against it").fix(fix)
     })?;
-    let references: Vec<Source> = references.collect();
     let rejected = [Verdict::Wa, Verdict::Pe, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
     let labelled = |source| LabelledSubmission::new(source, "rejected", rejected.into());
     let tests = loader.tests()?;
     Ok(Problem {
         title: loader.metadata.title.clone(),
         statement: loader.statement()?,
-        samples: tests.iter().filter_map(sample).collect(),
+        samples: tests.iter().filter_map(|test| test.as_sample("sample")).collect(),
         inputs: Inputs {
             validator: loader.validator()?,
             learns: true,
-            other_references: Some(references),
+            other_references: Some(references.collect()),
             ..Inputs::default()
         },
         reference: Some(reference),
@@ -153,31 +150,24 @@ impl Loader<'_> {
         if self.metadata.output_only.0 {
             return Ok(vec![Test::of_input(Bytes::new())]);
         }
-        let answer =
-            |name: String| self.names.contains(&name).then(|| self.package.file(&name).map(Stored::File)).transpose();
+        let answer = |name: String| self.names.contains(&name).then(|| self.package.stored(&name)).transpose();
         let mut fixed: Vec<&String> = self.names.iter().filter(|name| is_input(name)).collect();
         fixed.sort_by_key(|name| (!name.starts_with("sample"), name.len()));
         let mut tests = Vec::new();
         for name in fixed {
-            let input = TestInput::Stored(Stored::File(self.package.file(name)?));
+            let input = TestInput::Stored(self.package.stored(name)?);
             let answer = name.contains(".in").then(|| answer(name.replacen(".in", ".out", 1))).transpose()?;
             tests.push(Test::new(Some(name.clone()), input, answer.flatten()));
         }
         let generators = self.named("generator");
         for name in &generators {
             let generator = self.program(name)?;
-            tests.extend((1..=GENERATED.div_ceil(generators.len())).map(|seed| {
-                let input = TestInput::Generated {
-                    generator: generator.clone(),
-                    arguments: vec![seed.to_string()],
-                    file: None,
-                };
-                Test::new(Some(format!("{name} {seed}")), input, None)
-            }));
+            let test = |seed: usize| Test::generated(format!("{name} {seed}"), &generator, vec![seed.to_string()]);
+            tests.extend((1..=GENERATED.div_ceil(generators.len())).map(test));
         }
         for name in self.named("singlegen") {
-            let input = TestInput::Generated { generator: self.program(name)?, arguments: Vec::new(), file: None };
-            tests.push(Test::new(Some(name.into()), input, answer(format!("{name}.out"))?));
+            let test = Test::generated(name.into(), &self.program(name)?, Vec::new());
+            tests.push(Test { answer: answer(format!("{name}.out"))?, ..test });
         }
         if tests.is_empty() && !self.package.has(VALIDATOR) {
             let fix = "add a generator, a validator or an input such as 1.in to its folder";
@@ -200,17 +190,4 @@ fn has_role(name: &str, role: &str) -> bool {
 fn is_input(name: &str) -> bool {
     let has_part = |part: &str| name.split('.').skip(1).any(|own| own == part);
     has_part("in") || name.starts_with("testcase") && !has_part("out")
-}
-
-fn sample(test: &Test) -> Option<Sample> {
-    let read = |stored: &Stored| match stored {
-        Stored::File(path) => std::fs::read(path).ok().filter(|bytes| bytes.len() <= MAX_SAMPLE_BYTES).map(Bytes::from),
-        Stored::Bytes(_) => None,
-    };
-    match (test.name.as_ref()?.starts_with("sample"), &test.input) {
-        (true, TestInput::Stored(input)) => {
-            Some(Sample { input: read(input)?, answer: test.answer.as_ref().and_then(read) })
-        }
-        _ => None,
-    }
 }

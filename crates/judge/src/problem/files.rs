@@ -10,11 +10,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// A problem that is built into the binary: each file's path in its folder, and its content.
+pub type BundledFiles = &'static [(&'static str, &'static [u8])];
+
 /// A problem's files. Every path is relative to the problem's folder, with `/` between folders.
 #[derive(Clone, Debug)]
 pub enum Files {
     Disk(PathBuf),
-    Bundled(&'static [(&'static str, &'static [u8])]),
+    Bundled(BundledFiles),
 }
 
 impl Files {
@@ -82,10 +85,7 @@ impl Files {
     }
 }
 
-fn beneath(
-    files: &'static [(&'static str, &'static [u8])],
-    folder: &str,
-) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+fn beneath(files: BundledFiles, folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     files.iter().filter_map(move |(path, bytes)| Some((path.strip_prefix(&prefix)?, *bytes)))
 }

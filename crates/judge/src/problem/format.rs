@@ -22,9 +22,9 @@ pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ARCHIVE_SUFFIXES.iter().any(|suffix| ending.eq_ignore_ascii_case(suffix)))
 }
 
-/// The paths in `folder` that would give a problem this id: a folder, or an archive with its suffix in any mix of upper
-/// and lower case.
-pub fn places(folder: &Path, id: &str) -> Vec<PathBuf> {
+/// The paths in `folders` that would give a problem this id: a folder, or an archive with its suffix in any mix of
+/// upper and lower case.
+pub fn places(folders: &[PathBuf], id: &str) -> Vec<PathBuf> {
     let spell = |suffix: &str, capitals: u8| -> String {
         let letter =
             |(at, letter): (usize, char)| if capitals >> at & 1 == 1 { letter.to_ascii_uppercase() } else { letter };
@@ -32,7 +32,8 @@ pub fn places(folder: &Path, id: &str) -> Vec<PathBuf> {
     };
     let suffixes =
         ARCHIVE_SUFFIXES.iter().flat_map(|suffix| (0..1 << suffix.len()).map(|capitals| spell(suffix, capitals)));
-    suffixes.map(|suffix| folder.join(format!("{id}.{suffix}"))).chain([folder.join(id)]).collect()
+    let names: Vec<String> = suffixes.map(|suffix| format!("{id}.{suffix}")).chain([id.to_owned()]).collect();
+    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
 }
 
 /// The id that a folder or ZIP file has, if it looks like a problem.

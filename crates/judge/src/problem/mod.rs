@@ -24,8 +24,8 @@ mod test;
 pub(crate) mod testlib;
 mod unused;
 
-pub use catalog::{BundledFiles, Catalog};
-pub use files::Files;
+pub use catalog::Catalog;
+pub use files::{BundledFiles, Files};
 pub use format::{is_zip, places};
 pub use found::Found;
 pub use interface::{Args, Arity, Interface};

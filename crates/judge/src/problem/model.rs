@@ -1,7 +1,7 @@
 //! A problem, whatever format it came from.
 
 use super::{
-    DerivedTime, Expectation, Found, Interface, Recording, Scheme, Scoring, SourceConstraints, Test, Validator,
+    DerivedTime, Expectation, Found, Interface, Recording, Sample, Scheme, Scoring, SourceConstraints, Test, Validator,
     endings::syntax_of,
 };
 use crate::case::Check;
@@ -215,13 +215,6 @@ pub struct Limits {
     pub output: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Sample {
-    pub input: Bytes,
-    /// Checked against the reference by `grade verify`.
-    pub answer: Option<Bytes>,
-}
-
 /// Cases that earn their points together. A problem without groups has one, with no name.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
@@ -242,6 +235,11 @@ impl Group {
     /// The one group of a problem that has no others.
     pub fn whole(tests: Vec<Test>) -> Self {
         Self { points: 100.0, tests, ..Self::default() }
+    }
+
+    /// A group that is named and scored by a part of a package's scheme.
+    pub(super) fn of_scheme(scheme: &Scheme, tests: Vec<Test>) -> Self {
+        Self { name: scheme.name.clone(), points: scheme.full_score().unwrap_or(0.0), tests, ..Self::default() }
     }
 }
 

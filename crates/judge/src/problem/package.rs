@@ -1,11 +1,13 @@
 //! The folder of a package that a stranger may have made: nothing is read from outside it.
 
+use super::Stored;
 use grade_base::{
     diagnostic::Diagnostic,
     paths,
     source::Source,
     text,
     units::{MIB, Size},
+    yaml::Document,
 };
 use grade_lang::syntax::Syntax;
 use std::{
@@ -77,6 +79,19 @@ impl Package {
         if real.is_file() { Ok(real) } else { Err(self.complain(path, "it is not a regular file")) }
     }
 
+    pub(super) fn stored(&self, path: &str) -> Result<Stored, Diagnostic> {
+        self.file(path).map(Stored::File)
+    }
+
+    /// A YAML file. An absent one is empty.
+    pub(super) fn document(&self, path: &str) -> Result<Document, Diagnostic> {
+        Document::parse(&self.show(path), self.text_or_empty(path)?.as_bytes())
+    }
+
+    pub(super) fn text_or_empty(&self, path: &str) -> Result<String, Diagnostic> {
+        if self.has(path) { self.text(path) } else { Ok(String::new()) }
+    }
+
     pub(super) fn text(&self, path: &str) -> Result<String, Diagnostic> {
         let file = self.file(path)?;
         let unreadable = |error| self.unreadable(path, &error);
@@ -95,11 +110,8 @@ impl Package {
         }
         let unreadable = |error| self.unreadable(folder, &error);
         let real = self.locate(folder)?;
-        if Path::new(folder)
-            .ancestors()
-            .skip(1)
-            .any(|outer| self.root.join(outer).canonicalize().is_ok_and(|o| o == real))
-        {
+        let is_same = |outer: &Path| self.root.join(outer).canonicalize().is_ok_and(|outer| outer == real);
+        if Path::new(folder).ancestors().skip(1).any(is_same) {
             return Err(self.complain(folder, "it is a link that leads in a circle"));
         }
         let mut entries = Vec::new();
@@ -126,15 +138,12 @@ impl Package {
 
     /// A program that is one file or a folder.
     pub(super) fn program(&self, path: &str) -> Result<Source, Diagnostic> {
-        if !self.locate(path)?.is_dir() {
-            return Ok(Source { name: self.show(path), ..Source::read(&self.root.join(path))? });
-        }
-        let visible = self.walk(path)?;
-        for file in &visible {
-            self.file(file)?;
-        }
+        let visible = self.locate(path)?.is_dir().then(|| self.walk(path)).transpose()?;
+        visible.iter().flatten().try_for_each(|file| self.file(file).map(drop))?;
         let mut source = Source::read(&self.root.join(path))?;
-        source.files.retain(|file| visible.contains(&format!("{path}/{}", file.path)));
+        if let Some(visible) = visible {
+            source.files.retain(|file| visible.contains(&format!("{path}/{}", file.path)));
+        }
         Ok(Source { name: self.show(path), ..source })
     }
 

@@ -1,9 +1,7 @@
 //! A folder of inputs and answers, under any of the usual namings.
 
-use super::{
-    Group, Judging, LimitPolicy, Limits, Problem, Stored, Test, TestInput, native::LimitsEntry, package::Package,
-};
-use grade_base::{diagnostic::Diagnostic, paths::file_name, yaml::Document};
+use super::{Group, Judging, LimitPolicy, Limits, Problem, Test, TestInput, native::LimitsEntry, package::Package};
+use grade_base::{diagnostic::Diagnostic, paths::file_name};
 use grade_lang::config::{self, ConfigFile};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,8 +22,8 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     paths.iter().try_for_each(|path| refuse_if_more_than_data(package, path))?;
     let mut tests = Vec::new();
     for (input, answer) in pair(&paths).map_err(|(path, complaint)| package.complain(path, complaint))? {
-        let (name, input, answer) = (input.to_owned(), package.file(input)?, package.file(answer)?);
-        tests.push(Test::new(Some(name), TestInput::Stored(Stored::File(input)), Some(Stored::File(answer))));
+        let stored = TestInput::Stored(package.stored(input)?);
+        tests.push(Test::new(Some(input.to_owned()), stored, Some(package.stored(answer)?)));
     }
     if tests.is_empty() {
         let fix = "a problem has a problem.yaml, a problem.xml, or pairs of files such as 1.in and 1.ans";
@@ -50,8 +48,7 @@ fn own_settings(package: &Package) -> Result<(Limits, Option<Judging>), Diagnost
         limits: LimitsEntry,
     }
 
-    let text = if package.has(config::FILE_NAME) { package.text(config::FILE_NAME)? } else { String::new() };
-    let document = Document::parse(&package.show(config::FILE_NAME), text.as_bytes())?;
+    let document = package.document(config::FILE_NAME)?;
     let compare = document.deserialize::<ConfigFile>()?.compare;
     Ok((document.deserialize::<Stated>()?.limits.checked(&document)?, compare.map(|name| Judging::Compare(name.0))))
 }

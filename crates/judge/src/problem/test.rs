@@ -2,9 +2,21 @@
 
 use crate::case::{self, Check};
 use bytes::Bytes;
-use grade_base::source::{Source, SourceFile};
+use grade_base::{
+    source::{Source, SourceFile},
+    units::KIB,
+};
 use serde_json::{Value, json};
-use std::{path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc};
+
+const MAX_SAMPLE_BYTES: u64 = 16 * KIB;
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub input: Bytes,
+    /// Checked against the reference by `grade verify`.
+    pub answer: Option<Bytes>,
+}
 
 /// A case as its author wrote it. What it leaves out comes from the problem, or from the reference.
 #[derive(Clone, Debug)]
@@ -59,6 +71,25 @@ impl Test {
 
     pub fn of_input(input: Bytes) -> Self {
         Self::new(None, TestInput::Stored(Stored::Bytes(input)), None)
+    }
+
+    /// A test whose input is what the generator prints.
+    pub(super) fn generated(name: String, generator: &Source, arguments: Vec<String>) -> Self {
+        Self::new(Some(name), TestInput::Generated { generator: generator.clone(), arguments, file: None }, None)
+    }
+
+    /// The test as a sample, if its name starts so and its input is a file that is small enough to show.
+    pub(super) fn as_sample(&self, name_start: &str) -> Option<Sample> {
+        let read = |stored: &Stored| match stored {
+            Stored::File(path) if path.metadata().ok()?.len() <= MAX_SAMPLE_BYTES => {
+                fs::read(path).ok().map(Bytes::from)
+            }
+            _ => None,
+        };
+        let (true, TestInput::Stored(input)) = (self.name.as_ref()?.starts_with(name_start), &self.input) else {
+            return None;
+        };
+        Some(Sample { input: read(input)?, answer: self.answer.as_ref().and_then(read) })
     }
 
     /// Whether the test has settings of its own, and so checks more than a generated case with the same input would.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     case::Check,
-    problem::{Stored, Test, TestInput},
+    problem::{Test, TestInput},
 };
 use grade_base::{
     compare::{IcpcFlags, Mode},
@@ -111,7 +111,7 @@ impl Loader<'_> {
             Check { checker_args: flags.concat(), ..Check::default() }
         };
         let given = present("files").map(|folder| self.package.program(&folder)).transpose()?;
-        let stored = |ending: &str| self.package.file(&format!("{path}.{ending}")).map(Stored::File);
+        let stored = |ending: &str| self.package.stored(&format!("{path}.{ending}"));
         let name = path.strip_prefix("data/").map(String::from);
         Ok(Test {
             args: settings.args.map(|args| args.0),

@@ -143,9 +143,9 @@ pub(super) enum Aggregation {
     Min,
 }
 
-/// Reads a YAML file, and refuses a key that is unknown, as it might have changed a verdict.
+/// Reads a YAML file, which is empty if absent. An unknown key is refused, as it might have changed a verdict.
 pub(super) fn read<T: Keys>(package: &Package, path: &str, constants: &Constants) -> Result<(T, Document), Diagnostic> {
-    let document = Document::parse(&package.show(path), &constants.fill(package.text(path)?.as_bytes()))?;
+    let document = Document::parse(&package.show(path), &constants.fill(package.text_or_empty(path)?.as_bytes()))?;
     let known = || T::READ.split_whitespace().chain(T::DESCRIPTIVE.split_whitespace());
     let mut written = document.root().as_object().into_iter().flat_map(|map| map.keys());
     if let Some(key) = written.find(|key| !known().any(|known| known == *key)) {

@@ -6,15 +6,14 @@ mod scoring;
 mod submissions;
 
 use super::{
-    DerivedTime, Format, Group, Included, Judging, LimitPolicy, Limits, Origin, Problem, Sample, ScoringPolicy,
-    SourceConstraints, Stored, Test, TestInput, Validator, endings::endings_of, package::Package, testlib,
+    DerivedTime, Format, Group, Included, Judging, LimitPolicy, Limits, Origin, Problem, ScoringPolicy,
+    SourceConstraints, Validator, endings::endings_of, package::Package, testlib,
 };
 use grade_base::{
     compare::{IcpcFlags, Mode},
     diagnostic::Diagnostic,
     source::Source,
     units::{KIB, MIB},
-    yaml::Document,
 };
 use metadata::{Constants, Metadata, Positive, Settings};
 use std::time::Duration;
@@ -23,7 +22,6 @@ const FILE_NAME: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const LEGACY_VERSIONS: [&str; 2] = ["legacy", "legacy-icpc"];
 const MODERN_VERSIONS: [&str; 5] = ["2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft"];
-const MAX_SAMPLE_BYTES: u64 = 16 * KIB;
 const KINDS: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
 struct Loader<'a> {
@@ -52,6 +50,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     };
     let multiplier = written.time_multiplier.or(written.time_multipliers.ac_to_time_limit);
     let statement = loader.statement()?;
+    let samples = tests.iter().filter_map(|test| test.as_sample("sample/")).filter(|sample| sample.answer.is_some());
     Ok(Problem {
         title: loader.title(&statement),
         statement,
@@ -69,7 +68,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
                 output: written.validation_output.map(mebibytes),
             },
         },
-        samples: if loader.is("interactive") || loader.is("multi-pass") { Vec::new() } else { samples(&tests) },
+        samples: if loader.is("interactive") || loader.is("multi-pass") { Vec::new() } else { samples.collect() },
         inputs: testlib::searchable_inputs(loader.input_validators()),
         constraints: loader.constraints(written.code)?,
         submissions: loader.submissions(&tests, scoring.as_ref())?,
@@ -83,23 +82,6 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     })
 }
 
-/// The samples that are small enough to show.
-fn samples(tests: &[Test]) -> Vec<Sample> {
-    let read = |stored: &Stored| match stored {
-        Stored::File(path) if path.metadata().ok()?.len() <= MAX_SAMPLE_BYTES => {
-            std::fs::read(path).ok().map(Into::into)
-        }
-        _ => None,
-    };
-    let sample = |test: &Test| match (test.name.as_ref()?.starts_with("sample/"), &test.input) {
-        (true, TestInput::Stored(input)) => {
-            Some(Sample { input: read(input)?, answer: Some(read(test.answer.as_ref()?)?) })
-        }
-        _ => None,
-    };
-    tests.iter().filter_map(sample).collect()
-}
-
 fn seconds(number: Positive) -> Duration {
     Duration::from_secs_f64(number.0)
 }
@@ -111,11 +93,7 @@ fn mebibytes(number: Positive) -> u64 {
 impl<'a> Loader<'a> {
     fn new(package: &'a Package) -> Result<Self, Diagnostic> {
         // DOMjudge takes a package without the file.
-        let (metadata, document) = if package.has(FILE_NAME) {
-            metadata::read::<Metadata>(package, FILE_NAME, &Constants::default())?
-        } else {
-            (Metadata::default(), Document::parse(FILE_NAME, b"")?)
-        };
+        let (metadata, document) = metadata::read::<Metadata>(package, FILE_NAME, &Constants::default())?;
         let refuse = |key: &str, feature: String| {
             document.locate(&[key.into()], Diagnostic::new(format!("grade does not support {feature}")))
         };
@@ -143,6 +121,11 @@ impl<'a> Loader<'a> {
         self.metadata.kinds.has(kind) || self.metadata.validation.has(kind)
     }
 
+    /// A program, with the package's constants filled in.
+    fn program(&self, path: &str) -> Result<Source, Diagnostic> {
+        Ok(self.constants.fill_program(self.package.program(path)?))
+    }
+
     fn find_validators(&self) -> Result<Vec<Source>, Diagnostic> {
         for key in ["special_compare", "special_run"] {
             if self.domjudge(key)?.is_some() {
@@ -154,20 +137,19 @@ impl<'a> Loader<'a> {
         if self.is_legacy && is_needed.is_none() {
             return self.refuse_idle_validator().map(|()| Vec::new());
         }
-        let mut paths: Vec<String> =
-            self.package.list("output_validators")?.into_iter().map(|entry| entry.path).collect();
-        match &self.package.list("output_validator")?[..] {
-            [] => {}
-            [only] => paths = vec![if only.is_folder { only.path.clone() } else { "output_validator".into() }],
-            _ => paths = vec!["output_validator".into()],
-        }
+        let several = self.package.list("output_validators")?;
+        let paths: Vec<String> = match &self.package.list("output_validator")?[..] {
+            [] => several.into_iter().map(|entry| entry.path).collect(),
+            [only] if only.is_folder => vec![only.path.clone()],
+            _ => vec!["output_validator".into()],
+        };
         let folder = if self.is_legacy { "output_validators" } else { "output_validator" };
         match (paths.len(), is_needed) {
             (0, Some(kind)) => Err(self.package.complain(folder, format!("a `{kind}` problem needs a validator here"))),
             (2.., _) if self.is("interactive") || self.is("multi-pass") => {
                 Err(self.package.complain(folder, "only one validator can talk to a submission"))
             }
-            _ => paths.iter().map(|path| Ok(self.constants.fill_program(self.package.program(path)?))).collect(),
+            _ => paths.iter().map(|path| self.program(path)).collect(),
         }
     }
 
@@ -207,10 +189,7 @@ impl<'a> Loader<'a> {
     }
 
     fn domjudge(&self, key: &str) -> Result<Option<String>, Diagnostic> {
-        if !self.package.has(DOMJUDGE_FILE) {
-            return Ok(None);
-        }
-        let text = self.package.text(DOMJUDGE_FILE)?;
+        let text = self.package.text_or_empty(DOMJUDGE_FILE)?;
         let found = text.lines().filter_map(|line| line.split_once('=')).find(|(name, _)| name.trim() == key);
         let value = found.map(|(_, value)| value.trim().trim_matches(['\'', '"']).to_owned());
         Ok(value.filter(|value| !value.is_empty()))
@@ -232,16 +211,14 @@ impl<'a> Loader<'a> {
         let mut included = Vec::new();
         for entry in self.package.list("include")?.iter().filter(|entry| entry.is_folder) {
             let endings = if entry.name() == "default" { Vec::new() } else { endings_of(entry.name()) };
-            let files = self.constants.fill_program(self.package.program(&entry.path)?).files;
-            included.push(Included { endings, files });
+            included.push(Included { endings, files: self.program(&entry.path)?.files });
         }
         included.sort_by_key(|included| included.endings.is_empty());
         Ok(SourceConstraints {
-            submit: Vec::new(),
             endings: languages.0.iter().filter(|_| !languages.has("all")).flat_map(|code| endings_of(code)).collect(),
             max_bytes: code.map(|size| (size.0 * KIB as f64) as u64),
-            rules: Vec::new(),
             included,
+            ..SourceConstraints::default()
         })
     }
 

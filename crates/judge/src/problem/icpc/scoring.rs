@@ -114,9 +114,8 @@ impl Loader<'_> {
             };
             folder.items.iter().map(group).collect::<Result<_, _>>()?
         } else if let Some(nested) = folder.all()[1..].iter().find(|inner| inner.settings.has_modern_scoring()) {
-            return Err(self
-                .package
-                .complain(&nested.place(), "scored groups cannot be nested in this format version"));
+            let complaint = "scored groups cannot be nested in this format version";
+            return Err(self.package.complain(&nested.place(), complaint));
         } else {
             let worth = CasePoints { accepted: Some(each), rejected: 0.0, awards };
             folder.cases.clone().map(|case| Part::Case(case, worth)).collect()
@@ -170,12 +169,7 @@ pub(super) fn groups(scheme: &Scheme, tests: &[Test]) -> Vec<Group> {
         let is_divided = top.name == "secret" && top.children().count() == top.parts.len();
         if is_divided { top.children().collect() } else { vec![top] }
     });
-    let group = |scheme: &Scheme| Group {
-        name: scheme.name.clone(),
-        points: scheme.full_score().unwrap_or(0.0),
-        tests: tests[scheme.cases.clone()].to_vec(),
-        ..Group::default()
-    };
+    let group = |scheme: &Scheme| Group::of_scheme(scheme, tests[scheme.cases.clone()].to_vec());
     let mut groups: Vec<Group> = listed.map(group).collect();
     if let (Rule::Combine(Combination { last_only: true, .. }), 2) = (&scheme.rule, scheme.parts.len()) {
         groups[0].points = 0.0;

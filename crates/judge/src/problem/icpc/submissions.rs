@@ -30,15 +30,13 @@ impl Loader<'_> {
         tests: &[Test],
         scheme: Option<&Scheme>,
     ) -> Result<Vec<LabelledSubmission>, Diagnostic> {
-        let text = if self.package.has(FILE) { self.package.text(FILE)? } else { String::new() };
-        let document = Document::parse(&self.package.show(FILE), text.as_bytes())?;
+        let document = self.package.document(FILE)?;
         let patterns = self.patterns(&document)?;
         let subject = Subject { tests, scheme };
         let mut submissions = Vec::new();
         for folder in self.package.list("submissions")?.iter().filter(|entry| entry.is_folder) {
             for entry in self.package.list(&folder.path)? {
-                let source = self.constants.fill_program(self.package.program(&entry.path)?);
-                let mut labelled = LabelledSubmission::new(source, folder.name(), Vec::new());
+                let mut labelled = LabelledSubmission::new(self.program(&entry.path)?, folder.name(), Vec::new());
                 if is_python_2(&labelled.source) {
                     endings::rename(&mut labelled.source, "python2");
                 }
@@ -206,13 +204,10 @@ fn matches(glob: &GlobMatcher, path: &str) -> bool {
 }
 
 fn is_python_2(source: &Source) -> bool {
-    let first_line =
-        |bytes: &[u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).lines().next().map(String::from);
-    source
-        .files
-        .iter()
-        .filter_map(|file| first_line(&file.bytes))
-        .any(|line| line.starts_with("#!") && line.contains("python2"))
+    source.files.iter().any(|file| {
+        let start = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(100)]);
+        start.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    })
 }
 
 /// Makes `entry` the entry point by copying it to `__main__`. A class that is named instead is found by its `main`
@@ -220,7 +215,7 @@ fn is_python_2(source: &Source) -> bool {
 fn start_from(source: &mut Source, entry: &str) {
     let named = source.files.iter().find(|file| file.path == entry).filter(|_| source.files.len() > 1);
     let is_script = endings::syntax_of(entry).is_some_and(|syntax| syntax.has_grammar() && !syntax.starts_at_main());
-    if let (Some(file), Some((_, ending)), true) = (named, entry.rsplit_once('.'), is_script) {
+    if let (Some(file), Some((_, ending))) = (named.filter(|_| is_script), entry.rsplit_once('.')) {
         let copy = SourceFile { path: format!("__main__.{ending}"), bytes: file.bytes.clone() };
         source.files.retain(|file| file.path != copy.path);
         source.files.push(copy);

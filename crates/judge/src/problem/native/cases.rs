@@ -186,8 +186,7 @@ impl Loader<'_> {
         let test = |line: &String| {
             let unclosed = || self.mistake(path, format!("a quote is left open in `{line}`"), "close it");
             let arguments = shlex::split(line).ok_or_else(unclosed)?;
-            let input = TestInput::Generated { generator: generator.clone(), arguments, file: None };
-            Ok(Test::new(Some(format!("{name} {line}").trim_end().to_owned()), input, None))
+            Ok(Test::generated(format!("{name} {line}").trim_end().to_owned(), &generator, arguments))
         };
         runs.filter(|runs| !runs.is_empty()).unwrap_or(&[String::new()]).iter().map(test).collect()
     }

@@ -53,12 +53,7 @@ impl<'a> Loader<'a> {
             };
             let written = waiting.remove(index);
             let scheme = Scheme { requires, ..self.scheme(&written, whole.cases.end, awards)? };
-            groups.push(Group {
-                name: scheme.name.clone(),
-                points: scheme.full_score().unwrap_or(0.0),
-                tests: written.tests.into_iter().map(|(_, test)| test).collect(),
-                ..Group::default()
-            });
+            groups.push(Group::of_scheme(&scheme, written.tests.into_iter().map(|(_, test)| test).collect()));
             whole.cases.end = scheme.cases.end;
             whole.parts.push(Part::Scheme(scheme));
         }
@@ -109,16 +104,13 @@ impl<'a> Loader<'a> {
             rejected: 0.0,
             awards: if points > 0.0 { awards } else { CheckerScoring::Ignored },
         };
+        let combination = if is_complete { Combination::strict(Total::Min) } else { Combination::lenient(Total::Sum) };
         Ok(Scheme {
             name: group.name.to_owned(),
             parts: cases.clone().zip(points).map(|(case, points)| Part::Case(case, worth(points))).collect(),
             cases,
             stops: is_complete,
-            rule: Rule::Combine(if is_complete {
-                Combination::strict(Total::Min)
-            } else {
-                Combination::lenient(Total::Sum)
-            }),
+            rule: Rule::Combine(combination),
             ..Scheme::default()
         })
     }

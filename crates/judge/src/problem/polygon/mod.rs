@@ -4,7 +4,7 @@ mod groups;
 
 use super::{
     Expectation, Included, Interface, Judging, LabelledSubmission, LimitPolicy, Limits, Problem, ScoringPolicy,
-    SourceConstraints, Stored, Test, TestInput,
+    SourceConstraints, Test, TestInput,
     endings::{self, endings_of},
     package::Package,
     testlib,
@@ -13,14 +13,18 @@ use crate::case::Check;
 use grade_base::{
     diagnostic::Diagnostic,
     source::{Source, SourceFile},
+    text::counted,
 };
 use grade_lang::syntax::Syntax;
 use grade_report::record::Verdict::{Ac, Mle, Ole, Pe, Re, Tle, Wa};
 use grade_sandbox::NamedStreams;
 use roxmltree::{Document, Node};
-use std::{str::FromStr, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::Path, str::FromStr, sync::Arc, time::Duration};
 
 pub(super) const FILE_NAME: &str = "problem.xml";
+
+/// The generators that have been read, by name.
+type Generators = BTreeMap<String, Source>;
 
 struct Loader<'a> {
     package: &'a Package,
@@ -54,7 +58,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     // Grading does not need a validator, so one that cannot be read is passed over.
     let validators = find(loader.root, "assets/validators/validator/source").filter_map(|node| loader.tool(node).ok());
     Ok(Problem {
-        title: loader.title(),
+        title: loader.name().and_then(|name| name.attribute("value")).unwrap_or_default().to_owned(),
         statement: loader.statement()?,
         limits: LimitPolicy {
             stated: Limits {
@@ -129,58 +133,48 @@ impl<'a> Loader<'a> {
             let path = fill_pattern(node.text().unwrap_or_default().trim(), number);
             path.ok_or_else(|| self.mistake(node, "a pattern needs a place for the number, such as %02d"))
         };
-        let stored = |path: &str| self.package.file(path).map(Stored::File);
         let takes_group = match self.judging()? {
             Judging::Checker { program: checker, .. } | Judging::CheckedInteractor { checker, .. } => {
                 takes_group(&checker)
             }
             _ => false,
         };
-        let mut generators = Vec::new();
+        let mut generators = BTreeMap::new();
         let mut tests = Vec::new();
         for (node, number) in find(testset, "tests/test").zip(1..) {
             let (name, answer) = (path("input-path-pattern", number)?, path("answer-path-pattern", number)?);
             let input = match node.attribute("cmd") {
                 Some(command) if !self.package.has(&name) => self.generated(node, command, &mut generators)?,
-                _ => TestInput::Stored(stored(&name)?),
+                _ => TestInput::Stored(self.package.stored(&name)?),
             };
-            let answer = self.package.has(&answer).then(|| stored(&answer)).transpose()?;
-            let check = Arc::new(Check {
-                checker_args: if takes_group { checker_args(node) } else { Vec::new() },
-                ..Check::default()
-            });
+            let answer = self.package.has(&answer).then(|| self.package.stored(&answer)).transpose()?;
+            let checker_args = if takes_group { checker_args(node) } else { Vec::new() };
+            let check = Arc::new(Check { checker_args, ..Check::default() });
             tests.push((node, Test { check, ..Test::new(Some(name), input, answer) }));
         }
         let count = self.child(testset, "test-count")?;
         if tests.is_empty() || count.text().unwrap_or_default().trim() != tests.len().to_string() {
-            return Err(
-                self.mistake(count, format!("<tests> lists {}", grade_base::text::counted(tests.len(), "test")))
-            );
+            return Err(self.mistake(count, format!("<tests> lists {}", counted(tests.len(), "test"))));
         }
         Ok(tests)
     }
 
-    fn generated(&self, test: Node, command: &str, read: &mut Vec<(String, Source)>) -> Result<TestInput, Diagnostic> {
+    fn generated(&self, test: Node, command: &str, read: &mut Generators) -> Result<TestInput, Diagnostic> {
         let mut arguments: Vec<String> = command.split_whitespace().map(String::from).collect();
         if command.contains(['"', '\'']) {
             arguments = shlex::split(command).unwrap_or(arguments);
         }
         let name = if arguments.is_empty() { String::new() } else { arguments.remove(0) };
-        let generator = match read.iter().find(|(known, _)| *known == name) {
-            Some((_, generator)) => generator.clone(),
-            None => {
-                let is_named = |source: &Node| {
-                    let path = std::path::Path::new(source.attribute("path").unwrap_or_default());
-                    path.file_stem().is_some_and(|stem| *stem == *name)
-                };
-                let source = find(self.root, "files/executables/executable/source").find(is_named);
-                let missing = || self.mistake(test, format!("the generator `{name}` is not among the executables"));
-                let generator = self.tool(source.ok_or_else(missing)?)?;
-                read.push((name, generator.clone()));
-                generator
-            }
-        };
-        Ok(TestInput::Generated { generator, arguments, file: test.attribute("from-file").map(String::from) })
+        if !read.contains_key(&name) {
+            let is_named = |source: &Node| {
+                Path::new(source.attribute("path").unwrap_or_default()).file_stem().is_some_and(|stem| *stem == *name)
+            };
+            let source = find(self.root, "files/executables/executable/source").find(is_named);
+            let missing = || self.mistake(test, format!("the generator `{name}` is not among the executables"));
+            read.insert(name.clone(), self.tool(source.ok_or_else(missing)?)?);
+        }
+        let file = test.attribute("from-file").map(String::from);
+        Ok(TestInput::Generated { generator: read[&name].clone(), arguments, file })
     }
 
     fn file(&self, node: Node<'a, 'a>) -> Result<Source, Diagnostic> {
@@ -216,19 +210,14 @@ impl<'a> Loader<'a> {
     fn included(&self) -> Result<Vec<Included>, Diagnostic> {
         let is_for_solutions =
             |file: &Node<'a, 'a>| find(*file, "assets/asset").any(|asset| asset.attribute("name") == Some("solution"));
-        let mut files: Vec<(Vec<String>, SourceFile)> = Vec::new();
+        let mut by_endings: BTreeMap<Vec<String>, Vec<SourceFile>> = BTreeMap::new();
         for node in find(self.root, "files/resources/file").filter(is_for_solutions) {
             let kinds = node.attribute("for-types").unwrap_or("cpp.*").split([';', ',']);
             for language in kinds.filter_map(|kind| kind.trim().split(['.', '*']).next()) {
-                files.extend(self.file(node)?.files.into_iter().map(|file| (endings_of(language), file)));
+                by_endings.entry(endings_of(language)).or_default().extend(self.file(node)?.files);
             }
         }
-        files.sort_by(|a, b| a.0.cmp(&b.0));
-        let gather = |same: &[(Vec<String>, SourceFile)]| Included {
-            endings: same[0].0.clone(),
-            files: same.iter().map(|(_, file)| file.clone()).collect(),
-        };
-        Ok(files.chunk_by(|a, b| a.0 == b.0).map(gather).collect())
+        Ok(by_endings.into_iter().map(|(endings, files)| Included { endings, files }).collect())
     }
 
     fn submissions(&self, cases: usize) -> Result<Vec<LabelledSubmission>, Diagnostic> {
@@ -268,10 +257,6 @@ impl<'a> Loader<'a> {
     /// The English name, or else the first.
     fn name(&self) -> Option<Node<'a, 'a>> {
         find(self.root, "names/name").min_by_key(|name| name.attribute("language") != Some("english"))
-    }
-
-    fn title(&self) -> String {
-        self.name().and_then(|name| name.attribute("value")).unwrap_or_default().to_owned()
     }
 
     fn statement(&self) -> Result<String, Diagnostic> {
