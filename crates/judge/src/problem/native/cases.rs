@@ -85,11 +85,8 @@ impl Loader<'_> {
             entry.exit.is_some() && entry.answer.is_none() && entry.file.is_none() && self.reference()?.is_none();
         let pattern = entry.matches.as_deref().or(only_its_exit.then_some(""));
         let matches = pattern.map(Regex::new).transpose().map_err(|error| {
-            self.mistake(
-                &at("matches"),
-                format!("this is not a regular expression: {error}"),
-                "put `\\` before a special character",
-            )
+            let fix = "put `\\` before a special character";
+            self.mistake(&at("matches"), format!("this is not a regular expression: {error}"), fix)
         })?;
         let exit = entry.exit.map(|code| u8::try_from(code.0)).transpose();
         let exit = exit.map_err(|_| self.mistake(&at("exit"), "no program can exit with this", "write 0 to 255"))?;
@@ -116,11 +113,8 @@ impl Loader<'_> {
             return Ok(vec![self.call_test(call, path, ranges)?]);
         }
         if self.callee.is_some() && ranges.is_none() {
-            return Err(self.mistake(
-                path,
-                "outside declared ranges, a function's test has to be a call",
-                "give it `call`",
-            ));
+            let fix = "give it `call`";
+            return Err(self.mistake(path, "outside declared ranges, a function's test has to be a call", fix));
         }
         let written = |input: &str| {
             let input = self.legal("this test", entry.args.as_deref(), input, path, ranges)?;

@@ -323,17 +323,12 @@ impl CompareName {
     }
 }
 
-struct CompareSchema;
-
-impl JsonSchema for CompareSchema {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Compare".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        let forms = [generator.subschema_for::<CompareName>(), generator.subschema_for::<CompareEntry>()];
-        schemars::json_schema!({ "anyOf": forms })
-    }
+#[derive(JsonSchema)]
+#[serde(untagged, rename = "Compare")]
+#[expect(dead_code, reason = "it only describes the key `compare`")]
+enum CompareSchema {
+    Name(CompareName),
+    Entry(CompareEntry),
 }
 
 /// Plain text, or a map with more to say.

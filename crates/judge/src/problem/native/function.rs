@@ -68,20 +68,14 @@ impl Loader<'_> {
         };
         let (signature, returns) = (&callee.signature, &callee.signature.returns);
         if signature.form == Form::Class || signature.effects.prints || !signature.effects.mutates.is_empty() {
-            return Err(self.mistake(
-                &path,
-                "more than one result is compared",
-                "leave it out; the reference makes it",
-            ));
+            let fix = "leave it out; the reference makes it";
+            return Err(self.mistake(&path, "more than one result is compared", fix));
         }
         let value =
             written_value(written, returns).and_then(|value| callee.signature.answer(value.to_string().as_bytes()));
         let value = value.map_err(|reason| {
-            self.mistake(
-                &path,
-                format!("this is not a result of the type {returns}: {reason}"),
-                "mend it, or `returns`",
-            )
+            let fix = "mend it, or `returns`";
+            self.mistake(&path, format!("this is not a result of the type {returns}: {reason}"), fix)
         })?;
         if !signature.has_steps() {
             return Ok(Some(value.into_answer()));

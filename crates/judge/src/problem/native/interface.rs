@@ -19,8 +19,8 @@ impl Loader<'_> {
             let message = "an interactor reads all that a program prints, prompts too";
             return Err(self.mistake(&["prompts".into()], message, "leave `prompts` out"));
         }
-        self.check_names(file.input_file.iter(), &["input_file".into()])?;
-        self.check_names(file.writes.iter(), &["writes".into()])?;
+        self.check_names(&file.input_file, &["input_file".into()])?;
+        self.check_names(&file.writes, &["writes".into()])?;
 
         let tests = file.tests.iter().chain(file.groups.iter().flat_map(|group| &group.tests));
         let mut written = tests.filter_map(|test| if let TextOr::Map(test) = test { Some(test) } else { None });
@@ -80,7 +80,7 @@ impl Loader<'_> {
     /// Refuses a name that leads out of the working folder, or deeper than one folder into it.
     pub(super) fn check_names<'n>(
         &self,
-        mut names: impl Iterator<Item = &'n String>,
+        names: impl IntoIterator<Item = &'n String>,
         path: &[Step],
     ) -> Result<(), Diagnostic> {
         let is_plain = |name: &str| {
@@ -88,13 +88,8 @@ impl Loader<'_> {
             parts.len() <= 2
                 && parts.iter().all(|part| !matches!(*part, "" | "." | "..") && !part.contains(['\\', ':', '\0']))
         };
-        match names.find(|name| !is_plain(name)) {
-            Some(name) => Err(self.mistake(
-                path,
-                format!("`{name}` is not a file of the working folder"),
-                "write a name such as out.txt or data/in.csv",
-            )),
-            None => Ok(()),
-        }
+        let Some(name) = names.into_iter().find(|name| !is_plain(name)) else { return Ok(()) };
+        let fix = "write a name such as out.txt or data/in.csv";
+        Err(self.mistake(path, format!("`{name}` is not a file of the working folder"), fix))
     }
 }

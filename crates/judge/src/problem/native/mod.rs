@@ -80,11 +80,8 @@ pub fn load(id: &str, files: &Files) -> Result<Problem, Diagnostic> {
     };
     problem.constraints.submit.clone_from(&loader.file.submit);
     if let Err(error) = problem.constraints.submit_globs() {
-        return Err(loader.mistake(
-            &["submit".into()],
-            error.to_string(),
-            "write a path, in which * and ** stand for any text",
-        ));
+        let fix = "write a path, in which * and ** stand for any text";
+        return Err(loader.mistake(&["submit".into()], error.to_string(), fix));
     }
     let reference = problem.reference.as_ref();
     problem.constraints.rules =
@@ -161,10 +158,7 @@ impl Loader<'_> {
                 Err(self.mistake(&[key.into()], format!("`{key}` cannot go with a validator"), fix))
             });
         }
-        if matches!(self.file.input, Some(InputEntry::Lines(())))
-            || self.file.class.is_some()
-            || self.args()?.are_declared()
-        {
+        if self.file.input.is_some() || self.file.class.is_some() || self.args()?.are_declared() {
             return Declaration::read(&self.document, &self.literal).map(Some);
         }
         if self.file.filter.is_some() {
@@ -251,11 +245,8 @@ impl Loader<'_> {
                 return Err(self.mistake(&path, "every group needs a name of its own", "rename this one"));
             }
             if entry.points.0 < 0.0 {
-                return Err(self.mistake(
-                    &path,
-                    format!("a group cannot earn {} points", entry.points.0),
-                    "write 0 or more",
-                ));
+                let fix = "write 0 or more";
+                return Err(self.mistake(&path, format!("a group cannot earn {} points", entry.points.0), fix));
             }
             let narrows = !entry.with.is_empty() || !entry.require.is_empty() || entry.cases.is_some();
             self.refuse_ranges(&path, narrows && whole.is_none())?;
@@ -336,21 +327,16 @@ impl Loader<'_> {
             let fix = "declare the ranges under `input:`, or list cases under `tests:`";
             return Err(self.mistake(&["groups".into(), index.into()], "there are no cases to run", fix));
         }
+        let needs_reference =
+            |test: &Test| test.answer.is_none() && test.check.matches.is_none() || test.writes.is_some();
         let unanswered = problem.inputs.declaration.is_some()
             || problem.inputs.validator.is_some()
             || problem.samples.iter().any(|sample| sample.answer.is_none())
-            || problem
-                .groups
-                .iter()
-                .flat_map(|group| &group.tests)
-                .any(|test| test.answer.is_none() && test.check.matches.is_none() || test.writes.is_some())
+            || problem.groups.iter().flat_map(|group| &group.tests).any(needs_reference)
             || !problem.interface.writes.is_empty();
         if unanswered && problem.reference.is_none() && !matches!(problem.judging, Some(Judging::Interactor(_))) {
-            return Err(self.mistake(
-                &[],
-                "there is no reference solution to make the answers",
-                "add `reference: FILE`",
-            ));
+            let fix = "add `reference: FILE`";
+            return Err(self.mistake(&[], "there is no reference solution to make the answers", fix));
         }
         Ok(())
     }

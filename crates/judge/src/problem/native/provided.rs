@@ -29,11 +29,8 @@ impl Loader<'_> {
             let path = ["provide".into(), index.into()];
             for file in self.program(name.trim_end_matches('/'), &path)?.files {
                 if provided.iter().any(|earlier| earlier.path == file.path) {
-                    return Err(self.mistake(
-                        &path,
-                        format!("two provided files are named {}", file.path),
-                        "rename one",
-                    ));
+                    let fix = "rename one";
+                    return Err(self.mistake(&path, format!("two provided files are named {}", file.path), fix));
                 }
                 provided.extend(Some(file).filter(|file| !file.path.split('/').any(|part| part.starts_with('.'))));
             }
@@ -92,26 +89,17 @@ impl Loader<'_> {
         let path = [owner, &["unit_tests".into()]].concat();
         let Some(name) = self.value(&path).as_str() else { return Ok(None) };
         if has_cases {
-            return Err(self.mistake(
-                &path,
-                "unit tests cannot share their points with other cases",
-                "give them a group of their own",
-            ));
+            let fix = "give them a group of their own";
+            return Err(self.mistake(&path, "unit tests cannot share their points with other cases", fix));
         }
         if !self.value(owner)["sanitize"].is_null() {
-            return Err(self.mistake(
-                &path,
-                "unit tests are not run in a sanitized build",
-                "put `sanitize` in a group with cases",
-            ));
+            let fix = "put `sanitize` in a group with cases";
+            return Err(self.mistake(&path, "unit tests are not run in a sanitized build", fix));
         }
         let mut files = self.program(name, &path)?.files;
         if !self.files.is_file(name) {
-            return Err(self.mistake(
-                &path,
-                format!("{name} is a folder"),
-                "name one file of tests, and list its helpers under `provide`",
-            ));
+            let fix = "name one file of tests, and list its helpers under `provide`";
+            return Err(self.mistake(&path, format!("{name} is a folder"), fix));
         }
         Ok(files.pop())
     }

@@ -62,11 +62,8 @@ impl Loader<'_> {
         signature.nodes = self.file.node.clone().unwrap_or_default();
         let names = self.literal["node"].as_object().into_iter().flatten();
         if let Some((key, _)) = names.into_iter().find(|(_, name)| !name.as_str().is_some_and(is_name)) {
-            return Err(self.mistake(
-                &["node".into(), key.as_str().into()],
-                "this is no name",
-                "use letters, digits and `_`",
-            ));
+            let fix = "use letters, digits and `_`";
+            return Err(self.mistake(&["node".into(), key.as_str().into()], "this is no name", fix));
         }
         Ok(Some(Callee { signature: Arc::new(signature), declaration: declaration.cloned() }))
     }
@@ -90,22 +87,16 @@ impl Loader<'_> {
             (Some(_), _) => (Form::Method, header.to_owned()),
         };
         let (name, parts) = split_header(&as_call).ok_or_else(|| {
-            self.mistake(
-                &path,
-                format!("`{header}` is not a function with named arguments"),
-                "write it as in `top_k(a, k)`, `oldest(people = (name, age))` or `add(Item(name, weight))`",
-            )
+            let fix = "write it as in `top_k(a, k)`, `oldest(people = (name, age))` or `add(Item(name, weight))`";
+            self.mistake(&path, format!("`{header}` is not a function with named arguments"), fix)
         })?;
         let sources: Vec<&String> = parts.iter().flat_map(|part| &part.sources).collect();
         if let Some((_, twice)) = sources.iter().enumerate().find(|(index, name)| sources[..*index].contains(name)) {
             return Err(self.mistake(&path, format!("{twice} is passed twice"), "pass each value once"));
         }
         if name == "main" || parts.iter().any(|part| part.class.is_none() && part.sources.len() > MAX_FIELDS) {
-            return Err(self.mistake(
-                &path,
-                "no driver can make this call",
-                format!("use another name than `main`, and at most {MAX_FIELDS} values in a row"),
-            ));
+            let fix = format!("use another name than `main`, and at most {MAX_FIELDS} values in a row");
+            return Err(self.mistake(&path, "no driver can make this call", fix));
         }
 
         let mut parameters = Vec::new();
@@ -164,11 +155,8 @@ impl Loader<'_> {
             let kind = &parameters[index].kind;
             if !kind.is_mutable() {
                 let message = format!("{name} is {}, which a call cannot change", kind.kind());
-                return Err(self.mistake(
-                    &path,
-                    message,
-                    "name a list, a map, a set, a linked list, a tree or an object",
-                ));
+                let fix = "name a list, a map, a set, a linked list, a tree or an object";
+                return Err(self.mistake(&path, message, fix));
             }
             effects.mutates.push(index);
         }
