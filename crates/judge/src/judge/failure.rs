@@ -25,12 +25,12 @@ pub(crate) fn describe(attempt @ Attempt { case, result }: &Attempt, judge: &Jud
         log: log.filter(|log| !log.trim().is_empty()),
         ..Failure::default()
     };
+    let mode = judge.mode(&case.expected).unwrap_or_default();
     if let Some(called) = &judge.function {
-        return function::describe(failure, attempt, called, judge.mode(&case.expected).unwrap_or_default());
+        return function::describe(failure, attempt, called, mode);
     }
     let Some(Cause::Differs { file, .. }) = &result.ruling.cause else { return failure };
     let (expected, actual) = judge.reader.sides(&case.expected, &result.observed, file.as_deref());
-    let mode = judge.mode(&case.expected).unwrap_or_default();
     let mismatch = compare::explain(mode, &expected, &actual);
     let place = file.as_ref().map(|name| format!("in {name}, ")).unwrap_or_default();
     Failure {

@@ -2,7 +2,6 @@
 
 use super::{Attempt, check};
 use crate::case::{Case, Cause, Observed};
-use bytes::Bytes;
 use grade_base::{
     call::{Form, Reply, Signature, Step, StepEnd, Type, Value, Wrong},
     compare::{self, Mode},
@@ -15,11 +14,6 @@ const TOLERANCE: f64 = 1e-6;
 const MAX_CALL_SHOWN: usize = 4096;
 /// Longer values are not set side by side in a sentence.
 const MAX_VALUE_SHOWN: usize = 60;
-
-/// The result as an answer is stored, for a checker or a pattern to read.
-pub(super) fn answer(signature: &Signature, observed: &Observed) -> Result<Bytes, Cause> {
-    signature.answer_in(&observed.execution.stdout).map(Bytes::from).map_err(Cause::Returned)
-}
 
 /// Compares a call's results with the expected ones. Values are compared as values, so only the tolerance of `mode`
 /// applies to them.

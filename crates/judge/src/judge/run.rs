@@ -27,7 +27,13 @@ use std::sync::Arc;
 pub(crate) struct Judge {
     runner: Runner,
     classifier: Classifier,
-    method: Method,
+    /// The problem's way of comparing; None where programs judge.
+    compare: Option<Mode>,
+    interactor: Option<Checker>,
+    /// Every checker must accept. After an interactor, they read what it wrote.
+    checkers: Vec<Checker>,
+    /// How often those programs may have the submission run on one case.
+    passes: usize,
     rounding: Rounding,
     /// The judge of the program's sanitized build, and whether each group asks for it.
     sanitized: Option<(Box<Judge>, Vec<bool>)>,
@@ -37,16 +43,6 @@ pub(crate) struct Judge {
     pub(super) function: Option<Arc<Function>>,
     /// The host's counts of shortages. They are slow to read, so they are read anew only before a likely rerun.
     shortages: Option<ShortageCounts>,
-}
-
-enum Method {
-    Compare(Mode),
-    /// Every checker must accept. After an interactor, they read what it wrote.
-    Programs {
-        interactor: Option<Box<Checker>>,
-        checkers: Vec<Checker>,
-        passes: usize,
-    },
 }
 
 impl Judge {
@@ -61,21 +57,21 @@ impl Judge {
             (Box::new(judge), suite.groups.iter().map(|group| group.sanitize).collect())
         });
         let interface = &suite.problem.interface;
-        let method = match &suite.checking {
-            Checking::Compare(mode) => Method::Compare(*mode),
+        let (interactor, checkers, passes) = match &suite.checking {
+            Checking::Compare(_) => (None, Vec::new(), 1),
             Checking::Programs(own) => {
                 let start = |role, program| Checker::new(role, program, own, &suite.problem, limits, isolation);
-                Method::Programs {
-                    interactor: own.interactor.as_ref().map(|program| Box::new(start("interactor", program))),
-                    checkers: own.checkers.iter().map(|program| start("checker", program)).collect(),
-                    passes: own.passes,
-                }
+                let interactor = own.interactor.as_ref().map(|program| start("interactor", program));
+                (interactor, own.checkers.iter().map(|program| start("checker", program)).collect(), own.passes)
             }
         };
         Self {
             runner: suite.runner(executable, limits, isolation),
             classifier: Classifier::new(executable, limits, isolation),
-            method,
+            compare: suite.checking.mode(),
+            interactor,
+            checkers,
+            passes,
             rounding: Rounding::of(suite),
             sanitized,
             logs_leak_check: memory::logs_leak_check(&executable.program(&limits)),
@@ -114,9 +110,7 @@ impl Judge {
 
     /// Puts the submission's files where its validators start.
     pub(crate) fn show_validators(&mut self, submitted: &[SourceFile]) {
-        if let Method::Programs { interactor, checkers, .. } = &mut self.method {
-            interactor.as_deref_mut().into_iter().chain(checkers).for_each(|checker| checker.show(submitted));
-        }
+        self.interactor.iter_mut().chain(&mut self.checkers).for_each(|checker| checker.show(submitted));
     }
 
     /// Sets the limits at which later runs are killed. Verdicts are still decided by the problem's limits.
@@ -126,14 +120,11 @@ impl Judge {
 
     /// A validator may ask for further passes, each on an input that it has written. Other cases have one pass.
     fn run_passes(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
-        if let Method::Programs { interactor, checkers, .. } = &mut self.method {
-            interactor.as_deref_mut().into_iter().chain(checkers).for_each(Checker::forget_passes);
-        }
+        self.interactor.iter_mut().chain(&mut self.checkers).for_each(Checker::forget_passes);
         let mut result = self.run_pass(case, cancelled)?;
         let mut pass = 1;
         while let Some(stdin) = result.ruling.next_input.take() {
-            if let Method::Programs { interactor, checkers, passes } = &self.method
-                && let Some(validator) = interactor.as_deref().or(checkers.first()).filter(|_| pass >= *passes)
+            if let Some(validator) = self.interactor.as_ref().or(self.checkers.first()).filter(|_| pass >= self.passes)
             {
                 bail!(validator.fault(format!("asks for more than {}", counted(pass, "run"))));
             }
@@ -151,22 +142,16 @@ impl Judge {
 
     fn run_pass(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<CaseResult> {
         let (ruling, mut observed) = self.observe(case, cancelled)?;
-        let has_ended_well = ruling.is_none();
         let mut ruling = match ruling {
             Some(ruling) => ruling,
-            None => self.check(case, &observed, cancelled)?,
+            None => {
+                let ruling = self.check(case, &observed, cancelled)?;
+                let asks = prompts::may_ask_within_line;
+                let has_more_prompts = ruling.verdict() == Verdict::Wa
+                    && self.runner.find_prompts_within_lines(&case.invocation, &mut observed, asks, cancelled)?;
+                if has_more_prompts { self.check(case, &observed, cancelled)? } else { ruling }
+            }
         };
-        if has_ended_well
-            && ruling.verdict() == Verdict::Wa
-            && self.runner.find_prompts_within_lines(
-                &case.invocation,
-                &mut observed,
-                prompts::may_ask_within_line,
-                cancelled,
-            )?
-        {
-            ruling = self.check(case, &observed, cancelled)?;
-        }
         if matches!(ruling.verdict(), Verdict::Wa | Verdict::Pe) {
             ruling.cause = self.classifier.failed_thread(&observed.execution).or(ruling.cause);
         }
@@ -175,7 +160,7 @@ impl Judge {
 
     /// Runs the program once. With no ruling, its output is still to be checked.
     pub(crate) fn observe(&mut self, case: &Case, cancelled: Cancelled<'_>) -> Result<(Option<Ruling>, Observed)> {
-        let Method::Programs { interactor: Some(interactor), checkers, .. } = &mut self.method else {
+        let Some(interactor) = &mut self.interactor else {
             let observed =
                 self.runner.run_typing(Portion::Line, &case.invocation, &case.expected.file_names(), cancelled)?;
             let cause = self.classifier.classify(&observed.execution, case.expected.exit)?;
@@ -183,7 +168,7 @@ impl Judge {
         };
         let (ruling, mut execution) =
             interactive::converse(&mut self.runner, interactor, case, &self.classifier, cancelled)?;
-        let is_settled = checkers.is_empty() || ruling.cause.is_some() || ruling.award.is_some();
+        let is_settled = self.checkers.is_empty() || ruling.cause.is_some() || ruling.award.is_some();
         if !is_settled {
             execution.stdout = interactor.transcript()?;
         }
@@ -192,38 +177,37 @@ impl Judge {
 
     /// The way of comparing; None where programs judge.
     pub(super) fn mode(&self, expected: &Expected) -> Option<Mode> {
-        let Method::Compare(mode) = self.method else { return None };
-        Some(expected.check.compare.unwrap_or(mode))
+        self.compare.map(|mode| expected.check.compare.unwrap_or(mode))
     }
 
     /// Rules on the output and the files of a run, however it ended.
     pub(crate) fn check(&mut self, case: &Case, observed: &Observed, cancelled: Cancelled<'_>) -> Result<Ruling> {
         let expected = &case.expected;
-        let answer = match (&self.function, self.mode(expected).filter(|_| expected.check.matches.is_none())) {
+        let mode = self.mode(expected);
+        let answer = match (&self.function, mode.filter(|_| expected.check.matches.is_none())) {
             (None, _) => self.reader.stdout(expected, observed),
             (Some(called), Some(mode)) => {
                 return Ok(Ruling::of(function::check(&called.signature, mode, case, observed)));
             }
-            (Some(called), None) => match function::answer(&called.signature, observed) {
-                Ok(answer) => answer,
-                Err(cause) => return Ok(Ruling::of(Some(cause))),
+            // A checker or a pattern reads the result as an answer is stored.
+            (Some(called), None) => match called.signature.answer_in(&observed.execution.stdout) {
+                Ok(answer) => answer.into(),
+                Err(wrong) => return Ok(Ruling::of(Some(Cause::Returned(wrong)))),
             },
         };
-        let mut ruling = match (&expected.check.matches, &mut self.method) {
+        let mut ruling = match (&expected.check.matches, mode) {
             (Some(pattern), _) => Ruling::of(check::pattern(pattern, expected, &answer, observed)),
-            (None, Method::Compare(mode)) => {
-                let mode = expected.check.compare.unwrap_or(*mode);
+            (None, Some(mode)) => {
                 let cause = check::output(mode, &expected.stdout, &answer, None);
                 if cause.is_some() {
                     self.rounding.check(mode, &expected.stdout, &answer)?;
                 }
                 Ruling::of(cause)
             }
-            (None, Method::Programs { checkers, .. }) => ask_checkers(checkers, case, &answer, cancelled)?,
+            (None, None) => ask_checkers(&mut self.checkers, case, &answer, cancelled)?,
         };
         if ruling.cause.is_none() {
-            let mode = self.mode(expected).unwrap_or_default();
-            ruling.cause = check::files(mode, expected, observed, &self.reader);
+            ruling.cause = check::files(mode.unwrap_or_default(), expected, observed, &self.reader);
         }
         Ok(ruling)
     }

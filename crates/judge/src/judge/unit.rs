@@ -28,14 +28,11 @@ pub(crate) fn run_unit_tests(
     for (ran, execution) in runs.map_err(|fault| before.explain_fault(fault))? {
         let cause = match ran {
             Ran::Passed => None,
-            Ran::Failed { verdict, message } => Some(Cause::UnitTest { verdict, message }),
+            Ran::Failed(cause) => Some(cause),
             Ran::Interrupted => {
                 before.check_failed(&execution, &limits)?;
-                let early = Cause::UnitTest {
-                    verdict: Verdict::Wa,
-                    message: "the program exited before the test's end".into(),
-                };
-                Some(classifier.classify(&execution, 0)?.unwrap_or(early))
+                let message = "the program exited before the test's end".into();
+                classifier.classify(&execution, 0)?.or(Some(Cause::UnitTest { verdict: Verdict::Wa, message }))
             }
         };
         results.push(CaseResult { ruling: Ruling::of(cause), observed: Observed::of(execution) });

@@ -20,6 +20,7 @@ use grade_lang::{
     host::Host,
 };
 use grade_sandbox::Limits;
+use report::Report;
 use reported::Status;
 use serde::{Deserialize, Serialize};
 use std::{fs, sync::Arc};
@@ -63,9 +64,8 @@ impl UnitTests {
     /// Runs the tests on the reference, which must pass them all. `reference` includes its problem's additions, and
     /// `limits` are for one test.
     pub fn check(file: &SourceFile, reference: &Source, limits: Limits, host: &Host) -> Result<Self> {
-        let language = |source: &Source| {
-            Ok::<_, Diagnostic>(compile::language_of(source, host)?.map(|own| (own.name, own.syntax)))
-        };
+        let language =
+            |source: &Source| compile::language_of(source, host).map(|found| found.map(|own| (own.name, own.syntax)));
         let are_foreign = !is_project(reference)
             && language(&Source::single(&file.path, file.bytes.clone()))? != language(reference)?;
         let mut tests = Self { file: file.clone(), are_foreign, listing: Listing::default() };
@@ -144,10 +144,8 @@ impl UnitTests {
         }
         let has_ended = execution.killed.is_none() && (report.is_sealed || execution.ending.exit_code().is_some());
         if report.unloaded.is_some() || !has_ended || report.is_cut_short() {
-            let said = report
-                .unloaded
-                .clone()
-                .unwrap_or_else(|| format!("it {}: {}", execution.ending, execution.stderr.text().trim()));
+            let ending = || format!("it {}: {}", execution.ending, execution.stderr.text().trim());
+            let said = report.unloaded.unwrap_or_else(ending);
             bail!(mistake(format!("do not run to their end on the reference: {said}")));
         }
         let passed = report.tests.into_iter().filter(|test| test.status == Status::Pass);
@@ -157,17 +155,12 @@ impl UnitTests {
             let said = text::clip(execution.stderr.text().trim(), 200);
             let said = if said.is_empty() { said } else { format!(" ({said})") };
             let message = format!("the unit tests {} report no test{said}", self.file.path);
-            bail!(
-                Diagnostic::new(message)
-                    .fix("have them write TAP or JUnit XML, or give `unit_tests` a file for unittest, pytest, JUnit, node:test, GoogleTest or Catch2")
-            );
+            let fix = "have them write TAP or JUnit XML, or give `unit_tests` a file for unittest, pytest, JUnit, \
+                       node:test, GoogleTest or Catch2";
+            bail!(Diagnostic::new(message).fix(fix));
         }
-        Ok(Listing {
-            tests,
-            is_sealed: report.is_sealed,
-            is_by_runner: report.is_by_runner,
-            has_succeeded: execution.succeeded(),
-        })
+        let Report { is_sealed, is_by_runner, .. } = report;
+        Ok(Listing { tests, is_sealed, is_by_runner, has_succeeded: execution.succeeded() })
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     report::Report,
     reported::{Reported, Status},
 };
-use crate::case::{Invocation, Runner, Setting};
+use crate::case::{Cause, Invocation, Runner, Setting};
 use anyhow::Result;
 use grade_base::source::Source;
 use grade_lang::{compile::Executable, host::Host};
@@ -30,10 +30,7 @@ static RESULT_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Debug)]
 pub(crate) enum Ran {
     Passed,
-    Failed {
-        verdict: Verdict,
-        message: String,
-    },
+    Failed(Cause),
     /// The run ended before the test had a result. The way that it ended says why.
     Interrupted,
 }
@@ -58,10 +55,8 @@ impl<'a> Tester<'a> {
         limits: Limits,
         host: &'a Host,
     ) -> Self {
-        let mut files = executable.harnessed.working_files.clone();
-        if tests.are_foreign {
-            files = tests.foreign_files(solution);
-        }
+        let files =
+            if tests.are_foreign { tests.foreign_files(solution) } else { executable.harnessed.working_files.clone() };
         let given = files.iter().map(|file| file.path.clone()).collect();
         let setting = Setting { files, ..Setting::default() };
         let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
@@ -143,17 +138,15 @@ impl<'a> Tester<'a> {
                 execution.ending.exit_code().is_some_and(|code| code < 128)
                     && report.tests.iter().any(Reported::has_failed)
             };
-            for (index, test) in
-                listed.iter().enumerate().filter(|(index, _)| results[*index].is_none()).collect::<Vec<_>>()
-            {
+            for (index, result) in results.iter_mut().enumerate().filter(|(_, result)| result.is_none()) {
                 let unreported = match &report.unloaded {
-                    Some(error) => Ran::Failed { verdict: Verdict::Re, message: error.clone() },
-                    None if has_ended => failed("the tests ended without it"),
+                    Some(error) => failed(Verdict::Re, error),
+                    None if has_ended => failed(Verdict::Wa, "the tests ended without it"),
                     None => Ran::Interrupted,
                 };
-                let is_given_up = is_last || stopped.as_ref() == Some(&test.key);
+                let is_given_up = is_last || stopped.as_ref() == Some(&listed[index].key);
                 let ran = result_of(index, &self.tests.listing, &report).or(is_given_up.then_some(unreported));
-                results[index] = ran.map(|ran| (ran, execution.clone()));
+                *result = ran.map(|ran| (ran, execution.clone()));
             }
             if results.iter().all(Option::is_some) {
                 let mut results: Vec<(Ran, Execution)> = results.into_iter().flatten().collect();
@@ -195,8 +188,8 @@ impl<'a> Tester<'a> {
     }
 }
 
-fn failed(message: &str) -> Ran {
-    Ran::Failed { verdict: Verdict::Wa, message: message.to_owned() }
+fn failed(verdict: Verdict, message: &str) -> Ran {
+    Ran::Failed(Cause::UnitTest { verdict, message: message.to_owned() })
 }
 
 /// The result of the listed test at `index`. If its key is reported more often than it is listed, the failures count
@@ -226,11 +219,11 @@ fn result_of(index: usize, listing: &Listing, report: &Report) -> Option<Ran> {
         if reported.message.is_empty() && reported.name != test.name { &reported.name } else { &reported.message };
     Some(match reported.status {
         Status::Pass if reported.skipped_parts() > test.skipped_parts && listing.is_by_runner => {
-            failed("a part of it was skipped, as it is not for the reference")
+            failed(Verdict::Wa, "a part of it was skipped, as it is not for the reference")
         }
         Status::Pass => Ran::Passed,
-        Status::Fail => failed(if said.is_empty() { "the test failed" } else { said }),
-        Status::Error => Ran::Failed { verdict: Verdict::Re, message: said.clone() },
-        Status::Skip => failed("it was skipped, as it is not for the reference"),
+        Status::Fail => failed(Verdict::Wa, if said.is_empty() { "the test failed" } else { said }),
+        Status::Error => failed(Verdict::Re, said),
+        Status::Skip => failed(Verdict::Wa, "it was skipped, as it is not for the reference"),
     })
 }
