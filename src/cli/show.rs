@@ -18,7 +18,7 @@ use grade_judge::{
     problem::{Group, Problem},
     suite::{Oracle, Overrides, Suite},
 };
-use grade_lang::{config::Config, harness::Dialect};
+use grade_lang::config::Config;
 use serde::Serialize;
 use std::{fmt::Write, sync::Arc};
 
@@ -81,12 +81,9 @@ fn starter(problem: &Problem, name: &str, config: &Config) -> Result<String, Dia
     })?;
     let mut names = Vec::new();
     for language in &config.languages {
-        let Some(dialect) = Dialect::of(language.syntax).filter(|dialect| dialect.can_express(&callee.signature))
-        else {
-            continue;
-        };
+        let Some(starter) = callee.starter(language) else { continue };
         if language.extensions.iter().chain([&language.name]).any(|own| own.eq_ignore_ascii_case(name)) {
-            return Ok(dialect.starter(&callee.signature));
+            return Ok(starter);
         }
         names.push(language.name.as_str());
     }

@@ -1,6 +1,7 @@
 //! Simple things that can be true of an input.
 
 use grade_input::{Quantity, Sort};
+use std::cmp::Ordering;
 
 /// More single values than this give too many pairs for a rule among them to mean much.
 const MAX_PAIRED: usize = 5;
@@ -91,9 +92,7 @@ impl Conditions {
         let all_pairs = numbers.iter().flat_map(|one| numbers.iter().map(move |other| (*one, *other)));
         let pairs: Vec<(usize, usize)> =
             all_pairs.filter(|(one, other)| one < other && input[*one].sort == input[*other].sort).collect();
-        for (sign, order) in
-            [("=", std::cmp::Ordering::Equal), ("<", std::cmp::Ordering::Less), (">", std::cmp::Ordering::Greater)]
-        {
+        for (sign, order) in [("=", Ordering::Equal), ("<", Ordering::Less), (">", Ordering::Greater)] {
             for &(one, other) in &pairs {
                 let phrase = format!("when {} {sign} {}", input[one].name, input[other].name);
                 self.add(phrase, move |input| input[one].items.cmp(&input[other].items) == order);

@@ -109,17 +109,8 @@ impl<'a> Ladder<'a> {
         };
         let time_left = BUDGET.max(first.execution.cpu.min(BUDGET / 20) * BUDGET_IN_STARTS);
         let used = BTreeMap::from([(size, Some(start)), (shape.size, None)]);
-        Some(Self {
-            subject,
-            shown,
-            shape,
-            resource,
-            judge: within(cap.min(time_left / 2)),
-            used,
-            base,
-            noise,
-            time_left,
-        })
+        let judge = within(cap.min(time_left / 2));
+        Some(Self { subject, shown, shape, resource, judge, used, base, noise, time_left })
     }
 
     /// None when there is no such input, the program crashes on it, or the budget is spent.

@@ -37,9 +37,7 @@ pub(crate) fn explain(subject: &Subject, shown: &Attempt, hints: &[Hint], probe:
     let is_told_already = has_exited && hints.iter().any(Hint::explains_exit_code) || only_adds_a_prompt(shown);
     let explanation = match shown.result.verdict() {
         Verdict::Wa | Verdict::Re if is_told_already => reported(subject, shown),
-        Verdict::Wa => {
-            rerun::diagnose(subject, shown).mistake.map(from_finding).or_else(|| rule::explain(subject, shown, probe))
-        }
+        Verdict::Wa => diagnosed(subject, shown).or_else(|| rule::explain(subject, shown, probe)),
         Verdict::Re => crash(subject, shown).or_else(|| rule::explain(subject, shown, probe)),
         Verdict::Mle => memory(subject, shown, probe),
         Verdict::Tle | Verdict::Ole => return exceeded_limit(subject, shown, probe),
@@ -75,6 +73,12 @@ fn only_adds_a_prompt(shown: &Attempt) -> bool {
     shown.result.verdict() == Verdict::Wa && !expected.is_empty() && before.is_some_and(is_prompt)
 }
 
+/// The mistake that a diagnostic build shows.
+fn diagnosed(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
+    rerun::diagnose(subject, shown).mistake.map(from_finding)
+}
+
+/// The mistake that the failing run's own error names.
 fn reported(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
     uncaught_error(&shown.result.observed.execution.stderr.text(), &subject.files()).map(from_finding)
 }
@@ -86,7 +90,7 @@ fn crash(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
     if reported.as_ref().is_some_and(|found| !may_be_an_effect(found)) {
         return reported;
     }
-    rerun::diagnose(subject, shown).mistake.map(from_finding).or(reported)
+    diagnosed(subject, shown).or(reported)
 }
 
 fn memory(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Explanation> {
@@ -97,12 +101,7 @@ fn memory(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Expla
     }
     let is_small = endless::is_small(subject, shown);
     let by_size = |probe: &mut Probe| growth::explain(subject, shown, Resource::MemoryKib, probe);
-    let by_mistake = || {
-        rerun::diagnose(subject, shown)
-            .mistake
-            .map(from_finding)
-            .or_else(|| with_small_stack(subject, shown).filter(is_recursion))
-    };
+    let by_mistake = || diagnosed(subject, shown).or_else(|| with_small_stack(subject, shown).filter(is_recursion));
     if !is_small {
         return by_size(probe).or_else(by_mistake);
     }
@@ -130,10 +129,7 @@ fn with_small_stack(subject: &Subject, shown: &Attempt) -> Option<Explanation> {
 /// Shrinking is cheap on a small input, and measuring growth is likelier to tell on a large one.
 fn exceeded_limit(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Explained {
     // A deep recursion on a large input may well have an end.
-    let mistake = LazyCell::new(|| {
-        let found = rerun::diagnose(subject, shown).mistake.map(from_finding);
-        found.filter(|found| found.kind != Mistake::EndlessRecursion)
-    });
+    let mistake = LazyCell::new(|| diagnosed(subject, shown).filter(|found| found.kind != Mistake::EndlessRecursion));
     let is_small = endless::is_small(subject, shown);
     // A program that sleeps would make us wait as long for each further run.
     let is_asleep = matches!(shown.result.ruling.cause, Some(Cause::WallLimit(_)));

@@ -200,12 +200,10 @@ fn further_inputs(subject: &Subject, declaration: &Declaration, seen: &mut HashS
     let Ok(plan) = declaration.plan(!subject.host.config.seed) else { return Vec::new() };
     let small = plan.into_inputs().take(MAX_POOL).take_while(|input| input.len() <= MAX_INPUT_BYTES);
     let new = small.map(Bytes::from).filter(|input| seen.insert(input.clone()));
-    spread(
-        new.filter_map(|input| {
-            Some(Untried { case: None, quantities: declaration.quantities(&input)?, input, is_neighbour: false })
-        })
-        .collect(),
-    )
+    let untried = |input: Bytes| {
+        Some(Untried { case: None, quantities: declaration.quantities(&input)?, input, is_neighbour: false })
+    };
+    spread(new.filter_map(untried).collect())
 }
 
 /// Cases come in order of size, and the first few tried should not all be alike.

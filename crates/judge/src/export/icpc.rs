@@ -81,19 +81,15 @@ fn write_data(suite: &Suite, is_scored: bool, writer: &mut PackageWriter<'_>, ho
     let mut settings = Vec::new();
     for (index, group) in problem.groups.iter().enumerate() {
         let (folder, points) = (write_group(suite, index, "data/secret/", writer)?, group.points);
-        settings.push((
-            folder,
-            format!("on_reject: break\naccept_score: {points}\nrange: 0 {points}\ngrader_flags: min\n"),
-        ));
+        let text = format!("on_reject: break\naccept_score: {points}\nrange: 0 {points}\ngrader_flags: min\n");
+        settings.push((folder, text));
     }
     let going_on = |most: f64, flags: &str| format!("on_reject: continue\nrange: 0 {most}\ngrader_flags: {flags}\n");
     settings.push(("data/".into(), going_on(problem.max_score(), "ignore_sample")));
     settings.push(("data/secret/".into(), going_on(problem.max_score(), "first_error accept_if_any_accepted")));
     settings.extend(has_samples.then(|| ("data/sample/".into(), going_on(0.0, "first_error") + "accept_score: 0\n")));
-    settings
-        .iter()
-        .filter(|_| is_scored)
-        .try_for_each(|(folder, text)| writer.add(&format!("{folder}testdata.yaml"), text))
+    settings.retain(|_| is_scored);
+    settings.iter().try_for_each(|(folder, text)| writer.add(&format!("{folder}testdata.yaml"), text))
 }
 
 /// Each submission is graded under the package's limits, so that its folder names the verdict that it gets there.

@@ -13,20 +13,19 @@ use grade_lang::{
     instrument::{Instrumented, MainFile, Purpose},
 };
 use grade_sandbox::{Cancelled, Limits};
-use std::sync::Arc;
 
 /// The time limit is multiplied by this, as counting slows a program down.
 const SLOWDOWN: u32 = 3;
 
 pub(super) struct CountingBuild {
     executable: Executable,
-    pub instrumented: Arc<Instrumented>,
+    pub instrumented: Instrumented,
 }
 
 /// One worker's runs of a `CountingBuild`.
-pub(super) struct BlockCounter {
+pub(super) struct BlockCounter<'a> {
     runner: Runner,
-    instrumented: Arc<Instrumented>,
+    instrumented: &'a Instrumented,
 }
 
 impl CountingBuild {
@@ -37,20 +36,20 @@ impl CountingBuild {
             return Ok(None);
         };
         let executable = build(&instrumented.source, suite, host)?;
-        Ok(executable.map(|executable| Self { executable, instrumented: Arc::new(instrumented) }))
+        Ok(executable.map(|executable| Self { executable, instrumented }))
     }
 
-    pub(super) fn counter(&self, suite: &Suite, host: &Host) -> BlockCounter {
+    pub(super) fn counter(&self, suite: &Suite, host: &Host) -> BlockCounter<'_> {
         let usual = suite.limits_for(&self.executable);
         let limits = Limits::new(usual.cpu * SLOWDOWN, usual.memory, usual.output);
         BlockCounter {
             runner: suite.runner(&self.executable, limits, host.isolation),
-            instrumented: self.instrumented.clone(),
+            instrumented: &self.instrumented,
         }
     }
 }
 
-impl BlockCounter {
+impl BlockCounter<'_> {
     /// One count for each block. None when the run ended too abruptly to report.
     pub(super) fn count(&mut self, invocation: &Invocation, cancelled: Cancelled<'_>) -> Result<Option<Vec<u64>>> {
         let observed = self.runner.run(invocation, &[], cancelled)?;

@@ -66,8 +66,7 @@ pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
     }
     targets.extend(mutation.targets);
 
-    let clues = SourceHints::of(&suite.problem, None, &host.config);
-    let mut vocabulary = clues.vocabulary;
+    let mut vocabulary = SourceHints::of(&suite.problem, None, &host.config).vocabulary;
     for labelled in &suite.problem.submissions {
         vocabulary.extend(&SourceHints::of(&suite.problem, Some(&labelled.source), &host.config).vocabulary);
     }

@@ -62,7 +62,7 @@ struct Worker<'a> {
     shared: &'a Shared,
     oracle: Oracle<'a>,
     testers: Vec<Option<Tester<'a>>>,
-    counter: Option<BlockCounter>,
+    counter: Option<BlockCounter<'a>>,
     counting_time: Duration,
 }
 

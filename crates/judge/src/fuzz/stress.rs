@@ -77,13 +77,12 @@ fn fuzz_one(
 ) -> Result<Stressed> {
     let Job { source, suite } = job;
     let Some(executable) = build_with(source, suite, options, host)? else { return Ok(Stressed::default()) };
-    let clues = SourceHints::of(&suite.problem, Some(source), &host.config);
+    let vocabulary = &SourceHints::of(&suite.problem, Some(source), &host.config).vocabulary;
     let guide = CountingBuild::build(source, suite, host)?;
     let targets = [Target::new(executable, true)];
     if options.cold {
         targets[0].warm_policy.distrust("that was asked for");
     }
-    let vocabulary = &clues.vocabulary;
     let guide = guide.as_ref();
     let fuzzer =
         Fuzzer { suite, host, vocabulary, targets: &targets, guide, given, time, workers, wants_coverage: false };

@@ -6,6 +6,7 @@ use grade_input::{
     Declaration,
     named::{Datum, MethodCall, Sequence, Shape, Values},
 };
+use grade_lang::{config::Language, harness::Dialect};
 use std::sync::Arc;
 
 /// With a declaration, every parameter is made of values that it names.
@@ -16,6 +17,12 @@ pub struct Callee {
 }
 
 impl Callee {
+    /// A file to start from. None if the language cannot express the signature.
+    pub fn starter(&self, language: &Language) -> Option<String> {
+        let dialect = Dialect::of(language.syntax).filter(|dialect| dialect.can_express(&self.signature))?;
+        Some(dialect.starter(&self.signature))
+    }
+
     /// The calls for a legal input.
     pub fn call_for(&self, declared: &[u8]) -> Result<String, String> {
         let Some(declaration) = &self.declaration else { return Ok(String::from_utf8_lossy(declared).into_owned()) };

@@ -25,7 +25,6 @@ pub(super) fn first_unmet(
 ) -> Option<UnmetExpectation> {
     let by_scheme = details.scores.first().filter(|_| suite.scoring.is_none()).map(|(_, score)| score.verdict);
     let overall = by_scheme.unwrap_or(outcome.verdict);
-    let settled = |wanted: String| Some(UnmetExpectation { wanted, is_open: false });
     if !labelled.verdicts.is_empty() && !labelled.verdicts.contains(&overall) {
         let verb = match labelled.verdicts[..] {
             _ if by_scheme.is_none() => "get",
@@ -49,10 +48,7 @@ fn check(expectation: &Expectation, details: &Details, suite: &Suite) -> Option<
 
     if let Some((case, verdict)) = ran().find(|(_, verdict)| !permitted.is_empty() && !permitted.contains(verdict)) {
         let name = suite.cases[case].name.clone().unwrap_or_else(|| format!("case {}", suite.cases[case].number));
-        return Some(UnmetExpectation {
-            wanted: format!("get only {}{within}, not {verdict} on {name}", either(permitted)),
-            is_open: false,
-        });
+        return settled(format!("get only {}{within}, not {verdict} on {name}", either(permitted)));
     }
     if !required.is_empty() && !ran().any(|(_, verdict)| required.contains(&verdict)) {
         return Some(UnmetExpectation { wanted: format!("get {}{within}", either(required)), is_open });
@@ -74,7 +70,12 @@ fn check(expectation: &Expectation, details: &Details, suite: &Suite) -> Option<
         (low, high) if low == high => low.to_string(),
         (low, high) => format!("{low} to {high}"),
     };
-    Some(UnmetExpectation { wanted: format!("score {wanted}{within}{instead}"), is_open: false })
+    settled(format!("score {wanted}{within}{instead}"))
+}
+
+/// An expectation that no further case could meet.
+fn settled(wanted: String) -> Option<UnmetExpectation> {
+    Some(UnmetExpectation { wanted, is_open: false })
 }
 
 fn either(verdicts: &[Verdict]) -> String {

@@ -115,11 +115,9 @@ fn against_label(labelled: &LabelledSubmission, outcome: &Outcome, details: &Det
 fn reference(source: &Source, outcome: &Outcome, suite: &Suite, host: &Host) -> Result<Check> {
     let check = |status, message: String| Check::new(Kind::Reference, status, "", message);
     if let Some(case) = unsteady_case(suite, host)? {
-        return Ok(check(
-            Status::Failed,
-            format!("is not deterministic: two runs of case {case} print different answers"),
-        )
-        .fix("seed its random numbers, and rely on no clock, address or hash order"));
+        let message = format!("is not deterministic: two runs of case {case} print different answers");
+        let fix = "seed its random numbers, and rely on no clock, address or hash order";
+        return Ok(check(Status::Failed, message).fix(fix));
     }
     if outcome.verdict != Verdict::Ac {
         return Ok(check(Status::Failed, format!("gets {}", told(outcome))).fix(match outcome.verdict {

@@ -39,9 +39,8 @@ pub(super) fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
     let problem = &suite.problem;
     let mut written: Vec<(String, Bytes, Bytes, bool)> = Vec::new();
     for (number, sample) in (1..).zip(&problem.samples) {
-        written.extend(
-            sample.answer.clone().map(|answer| (format!("sample {number}"), sample.input.clone(), answer, false)),
-        );
+        let Some(answer) = sample.answer.clone() else { continue };
+        written.push((format!("sample {number}"), sample.input.clone(), answer, false));
     }
     // A group that runs every input does so with the reference's answers.
     for (source, group) in problem.groups.iter().zip(&suite.groups).filter(|(_, group)| group.exhaustive) {
@@ -76,23 +75,21 @@ pub(super) fn answers(suite: &Suite, host: &Host) -> Result<Vec<Check>> {
             Err(fault) if hidden && fault.is::<Diagnostic>() => (Verdict::Ng, None),
             Err(fault) => return Err(fault),
         };
-        checks.push(if verdict == Verdict::Ac {
-            Check::new(Kind::Answer, Status::Passed, subject, "its written answer is right")
-        } else if hidden {
-            Check::new(Kind::Answer, Status::Failed, subject, format!("its written answer gets {verdict}"))
-                .fix("`--hidden` shows why")
-        } else {
-            let reason = match &cause {
-                Some(cause @ Cause::Rejected { .. }) => cause.sentence(),
-                _ => format!(
-                    "it is \"{}\", and the reference prints \"{}\"",
-                    shown(&answer),
-                    shown(&case.expected.stdout)
-                ),
-            };
-            Check::new(Kind::Answer, Status::Failed, subject, format!("its written answer gets {verdict}: {reason}"))
-                .fix("mend the answer or the reference")
-        });
+        if verdict == Verdict::Ac {
+            checks.push(Check::new(Kind::Answer, Status::Passed, subject, "its written answer is right"));
+            continue;
+        }
+        let mend = "mend the answer or the reference";
+        let (reason, fix) = match cause {
+            _ if hidden => (String::new(), "`--hidden` shows why"),
+            Some(cause @ Cause::Rejected { .. }) => (format!(": {}", cause.sentence()), mend),
+            _ => {
+                let (written, printed) = (shown(&answer), shown(&case.expected.stdout));
+                (format!(": it is \"{written}\", and the reference prints \"{printed}\""), mend)
+            }
+        };
+        let message = format!("its written answer gets {verdict}{reason}");
+        checks.push(Check::new(Kind::Answer, Status::Failed, subject, message).fix(fix));
     }
     Ok(checks)
 }

@@ -12,7 +12,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use grade_base::{diagnostic::Diagnostic, text::counted};
-use grade_lang::{harness::Dialect, host::Host};
+use grade_lang::host::Host;
 use grade_report::record::Points;
 use std::collections::BTreeSet;
 
@@ -54,10 +54,9 @@ fn write_starters(problem: &Problem, writer: &mut PackageWriter<'_>, host: &Host
     let Some(callee) = &problem.interface.callee else { return Ok(()) };
     let mut written = BTreeSet::new();
     for language in &host.config.languages {
-        let dialect = Dialect::of(language.syntax).filter(|own| own.can_express(&callee.signature));
-        let (Some(dialect), Some(suffix)) = (dialect, language.extensions.first()) else { continue };
+        let (Some(starter), Some(suffix)) = (callee.starter(language), language.extensions.first()) else { continue };
         if written.insert(suffix) {
-            writer.add(&format!("starters/solution.{suffix}"), dialect.starter(&callee.signature))?;
+            writer.add(&format!("starters/solution.{suffix}"), starter)?;
         }
     }
     Ok(())

@@ -14,27 +14,9 @@ use grade_base::{
 };
 use serde_json::{Map, json};
 
-const KEYS: [&str; 19] = [
-    "args",
-    "input",
-    "require",
-    "cases",
-    "input_file",
-    "call",
-    "returns",
-    "raises",
-    "prints",
-    "mutates",
-    "node",
-    "class",
-    "methods",
-    "calls",
-    "prompts",
-    "ignore_case",
-    "scoring",
-    "rules",
-    "sanitize",
-];
+const INPUT_KEYS: [&str; 5] = ["args", "input", "require", "cases", "input_file"];
+const CALL_KEYS: [&str; 9] = ["call", "returns", "raises", "prints", "mutates", "node", "class", "methods", "calls"];
+const JUDGING_KEYS: [&str; 5] = ["prompts", "ignore_case", "scoring", "rules", "sanitize"];
 const GROUP_KEYS: [&str; 4] = ["with", "require", "cases", "sanitize"];
 
 pub(super) fn write(
@@ -54,7 +36,7 @@ pub(super) fn write(
     file["learn"] = json!(false);
     file["points"] = json!(public.iter().map(|group| suite.groups[*group].points).sum::<f64>());
     file["compare"] = compare(suite, writer, warnings)?;
-    copy_keys(written, &KEYS, &mut file);
+    copy_keys(written, &[&INPUT_KEYS[..], &CALL_KEYS, &JUDGING_KEYS].concat(), &mut file);
 
     if let Some(additions) = problem.interface.additions.as_ref().filter(|additions| !additions.provided.is_empty()) {
         files::add("provided/", &additions.provided, problem, writer)?;
