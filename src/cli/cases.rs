@@ -1,13 +1,13 @@
 //! `grade cases ID`
 
-use super::case_text;
 use super::{
+    case_text,
     exit::{self, Exit},
     flags::{self, HostFlags},
     output::{self, Listing},
 };
 use crate::bundled;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use grade_base::{diagnostic::Diagnostic, progress::Progress, text};
 use grade_judge::suite::{CaseGroup, Filter, Overrides, with_derived_cases};
 use std::sync::Arc;
@@ -35,11 +35,8 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         return preview(&args, progress);
     }
     let host = args.host.host(progress)?;
-    let suite = flags::load_suite(
-        &args.problem,
-        &Overrides { reveal: args.hidden, shows_secret_folder: true, ..Overrides::default() },
-        &host,
-    )?;
+    let overrides = Overrides { reveal: args.hidden, shows_secret_folder: true, ..Overrides::default() };
+    let suite = flags::load_suite(&args.problem, &overrides, &host)?;
     let is_json = args.format == Listing::Json;
     if is_json {
         output::print_raw(format!("{{\"problem\": {},\n\"cases\": [", serde_json::to_string(&suite.facts)?))?;
@@ -55,16 +52,13 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
             false => case_text::text(number, group, &case),
         })?;
     }
-    let shown = open.len();
     if is_json {
         output::print_raw("\n]}\n")?;
     }
     suite.groups.iter().filter_map(CaseGroup::shortfall).for_each(|warning| exit::warn(&warning.to_string()));
-    if shown < suite.cases.len() {
-        exit::warn(&format!(
-            "left out {}; --hidden shows them",
-            text::counted(suite.cases.len() - shown, "hidden case")
-        ));
+    let left_out = suite.cases.len() - open.len();
+    if left_out > 0 {
+        exit::warn(&format!("left out {}; --hidden shows them", text::counted(left_out, "hidden case")));
     }
     Ok(Exit::Success)
 }
@@ -78,9 +72,7 @@ fn preview(args: &Args, progress: Arc<Progress>) -> Result<Exit> {
         problem = with_derived_cases(problem, host)?;
     }
     if problem.inputs.declaration.is_none() {
-        return Err(Diagnostic::new(format!("problem {} declares no ranges", problem.id))
-            .fix("leave out --preview")
-            .into());
+        bail!(Diagnostic::new(format!("problem {} declares no ranges", problem.id)).fix("leave out --preview"));
     }
     let mut filter = host.as_ref().map(|host| Filter::new(&problem, config.limits, host));
     for group in problem.groups.iter().filter(|group| args.hidden || !group.hidden) {
@@ -100,13 +92,10 @@ fn preview(args: &Args, progress: Arc<Progress>) -> Result<Exit> {
             // A declaration allows no character that needs escaping.
             output::print_raw(input)?;
         }
-        if let Some(warning) = declaration.shortfall(number).filter(|_| !is_whole) {
-            let is_filled_later = problem.inputs.learns && filter.is_none();
-            let warning = if is_filled_later {
-                warning.fix("without --preview, learned cases take the others' place")
-            } else {
-                warning
-            };
+        if let Some(mut warning) = declaration.shortfall(number).filter(|_| !is_whole) {
+            if problem.inputs.learns && filter.is_none() {
+                warning = warning.fix("without --preview, learned cases take the others' place");
+            }
             exit::warn(&warning.to_string());
         }
     }

@@ -10,26 +10,14 @@ use grade_report::record::Report;
 use schemars::schema_for;
 use std::{fs, path::PathBuf};
 
-#[derive(clap::Args)]
-pub(super) struct CompletionsArgs {
-    shell: clap_complete::Shell,
-}
-
-pub(super) fn completions(args: CompletionsArgs, mut command: Command) -> Result<Exit> {
+pub(super) fn completions(shell: clap_complete::Shell, mut command: Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command, "grade", &mut script);
+    clap_complete::generate(shell, &mut command, "grade", &mut script);
     output::print_raw(script).map(|()| Exit::Success)
 }
 
-#[derive(clap::Args)]
-pub(super) struct ManArgs {
-    /// Write a page for every subcommand into this folder instead
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
-
-pub(super) fn man(args: ManArgs, command: Command) -> Result<Exit> {
-    if let Some(folder) = args.out {
+pub(super) fn man(out: Option<PathBuf>, command: Command) -> Result<Exit> {
+    if let Some(folder) = out {
         fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(command, &folder))
             .map_err(|error| Diagnostic::new(format!("cannot write in {}: {error}", folder.display())))?;
@@ -41,13 +29,8 @@ pub(super) fn man(args: ManArgs, command: Command) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-#[derive(clap::Args)]
-pub(super) struct SchemaArgs {
-    file: Described,
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Described {
+pub(super) enum Described {
     /// What `--format json` writes
     Results,
     /// problem.yaml
@@ -56,8 +39,8 @@ enum Described {
     Grader,
 }
 
-pub(super) fn schema(args: SchemaArgs) -> Result<Exit> {
-    let schema = match args.file {
+pub(super) fn schema(file: Described) -> Result<Exit> {
+    let schema = match file {
         Described::Results => schema_for!(Report),
         Described::Problem => schema_for!(ProblemFile),
         Described::Grader => schema_for!(ConfigFile),

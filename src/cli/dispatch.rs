@@ -15,7 +15,7 @@ const STACK_BYTES: usize = 16 << 20;
 pub(super) fn supervise(command: impl FnOnce(Arc<Progress>) -> Result<Exit> + Send + 'static) -> Result<Exit> {
     let runtime = runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     let exit = runtime.block_on(async {
-        let mut stop = StopRequests::listen()?;
+        let mut stop_request = listen_for_stop()?;
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         let mut work = task::spawn_blocking(move || command(shared));
@@ -24,13 +24,13 @@ pub(super) fn supervise(command: impl FnOnce(Arc<Progress>) -> Result<Exit> + Se
             tokio::select! {
                 ended = &mut work => return ended.context("grade hit a bug of its own")?,
                 _ = redraw.tick() => progress.draw(),
-                () = stop.next() => break,
+                _ = stop_request() => break,
             }
         }
         progress.interrupt();
         tokio::select! {
             _ = time::timeout(GRACE, work) => {}
-            () = stop.next() => {}
+            _ = stop_request() => {}
         }
         Err(Interrupted.into())
     });
@@ -38,35 +38,21 @@ pub(super) fn supervise(command: impl FnOnce(Arc<Progress>) -> Result<Exit> + Se
     exit
 }
 
+/// Starts to listen, and returns a function that waits for the next request to stop.
 #[cfg(unix)]
-struct StopRequests([tokio::signal::unix::Signal; 2]);
-
-#[cfg(unix)]
-impl StopRequests {
-    fn listen() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
-    }
-
-    async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
+fn listen_for_stop() -> io::Result<impl AsyncFnMut() -> Option<()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move || {
         tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+            request = interrupt.recv() => request,
+            request = terminate.recv() => request,
         }
-    }
+    })
 }
 
 #[cfg(windows)]
-struct StopRequests(tokio::signal::windows::CtrlC);
-
-#[cfg(windows)]
-impl StopRequests {
-    fn listen() -> io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
-    }
-
-    async fn next(&mut self) {
-        self.0.recv().await;
-    }
+fn listen_for_stop() -> io::Result<impl AsyncFnMut() -> Option<()>> {
+    let mut ctrl_c = tokio::signal::windows::ctrl_c()?;
+    Ok(async move || ctrl_c.recv().await)
 }

@@ -1,10 +1,6 @@
 //! `grade doctor`
 
-use super::{
-    exit::Exit,
-    flags::HostFlags,
-    output::{self, Listing},
-};
+use super::{exit::Exit, flags::HostFlags, output::Listing};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use grade_base::{progress::Progress, text};
@@ -89,10 +85,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         settings: host.config.path.as_deref().map(shown),
         cache: host.store.root().map(shown),
     };
-    match args.format {
-        Listing::Human => output::print(page(&findings))?,
-        Listing::Json => output::print_json(&findings)?,
-    }
+    args.format.print(&findings, || page(&findings))?;
     let any_broken = findings.languages.iter().any(|finding| finding.status == Status::Broken);
     Ok(if any_broken { Exit::Usage } else { Exit::Success })
 }

@@ -40,11 +40,9 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     }
     let host = args.host.host(progress)?;
     flags::warn_if_uncontained(&host);
-    let suite = flags::load_suite(
-        &args.problem,
-        &Overrides { reveal: args.hidden, shows_secret_folder: args.layout != Layout::Student, ..Overrides::default() },
-        &host,
-    )?;
+    let shows_secret_folder = args.layout != Layout::Student;
+    let overrides = Overrides { reveal: args.hidden, shows_secret_folder, ..Overrides::default() };
+    let suite = flags::load_suite(&args.problem, &overrides, &host)?;
     let exported = export::write(&suite, args.layout, &args.out, &host)?;
     exported.warnings.iter().for_each(|warning| exit::warn(warning));
     let (id, out) = (text::escape(&suite.facts.id), text::escape(&args.out.display().to_string()));

@@ -3,7 +3,7 @@
 use super::{
     exit::{self, Exit},
     flags::{self, HostFlags},
-    output::{self, Listing},
+    output::Listing,
 };
 use crate::bundled;
 use anyhow::Result;
@@ -53,18 +53,13 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         found.save(&folder)?;
     }
     hardened.complaint.iter().for_each(|complaint| exit::warn(complaint));
-    match args.format {
-        Listing::Human if is_whole => output::print("Every legal input is a case already.\n")?,
-        Listing::Human => output::print(account(&hardened, &suite, &folder))?,
-        Listing::Json => {
-            let saved = hardened.found.iter().map(|(found, effects)| json!({ "file": found.name, "effects": effects }));
-            let saved: Vec<_> = saved.collect();
-            let Hardened { tried, missed, .. } = &hardened;
-            output::print_json(
-                &json!({ "format": 1, "problem": suite.facts.id, "tried": tried, "saved": saved, "missed": missed }),
-            )?;
-        }
-    }
+    let Hardened { tried, missed, found, .. } = &hardened;
+    let saved: Vec<_> =
+        found.iter().map(|(found, effects)| json!({ "file": found.name, "effects": effects })).collect();
+    let json = json!({ "format": 1, "problem": suite.facts.id, "tried": tried, "saved": saved, "missed": missed });
+    args.format.print(&json, || {
+        if is_whole { "Every legal input is a case already.\n".into() } else { account(&hardened, &suite, &folder) }
+    })?;
     Ok(Exit::Success)
 }
 

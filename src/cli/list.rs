@@ -2,7 +2,7 @@
 
 use super::{
     exit::{self, Exit},
-    output::{self, Listing},
+    output::Listing,
 };
 use crate::bundled;
 use anyhow::Result;
@@ -46,11 +46,9 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     if let Some(text) = &args.text {
         let mut seen = HashSet::new();
         let listed = catalog.collections.iter().flat_map(Collection::problems).filter(|it| seen.insert(it.id.clone()));
-        entries.extend(listed.map(|Listed { id, title, folder }| Entry {
-            id,
-            title,
-            folder: Some(folder.display().to_string()),
-        }));
+        for Listed { id, title, folder } in listed {
+            entries.push(Entry { id, title, folder: Some(folder.display().to_string()) });
+        }
         let wanted = folded(text);
         entries.retain(|entry| folded(&entry.id).contains(&wanted) || folded(&entry.title).contains(&wanted));
     }
@@ -62,10 +60,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         _ => None,
     };
     remark.into_iter().for_each(|remark| _ = writeln!(anstream::stderr(), "{remark}"));
-    match args.format {
-        Listing::Json => output::print_json(&serde_json::json!({ "problems": entries }))?,
-        Listing::Human => output::print(table(&entries))?,
-    }
+    args.format.print(&serde_json::json!({ "problems": entries }), || table(&entries))?;
     Ok(exit)
 }
 

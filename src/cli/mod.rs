@@ -31,7 +31,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use exit::Exit;
 use grade_base::progress::Progress;
 use grade_lang::embedded;
-use std::{process::ExitCode, sync::Arc};
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 /// Grades programs against every legal input of a problem, and shows the smallest one that fails.
 #[derive(Parser)]
@@ -56,7 +56,8 @@ enum Command {
     /// List the problems, or search them and the collections
     List(list::Args),
     /// Add, list, update or remove collections of problems
-    Sources(sources::Args),
+    #[command(subcommand)]
+    Sources(sources::Action),
     /// Show a problem's statement, input and samples
     Show(show::Args),
     /// Print a problem's inputs and answers
@@ -74,11 +75,15 @@ enum Command {
     /// Show the protections available here, and test each language
     Doctor(doctor::Args),
     /// Print a shell's completions
-    Completions(describe::CompletionsArgs),
+    Completions { shell: clap_complete::Shell },
     /// Print the man page
-    Man(describe::ManArgs),
+    Man {
+        /// Write a page for every subcommand into this folder instead
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
     /// Print the JSON Schema of the results or of a YAML file
-    Schema(describe::SchemaArgs),
+    Schema { file: describe::Described },
 }
 
 /// Runs the `grade` command with this process's arguments. Call it first thing in `main`: the
@@ -102,7 +107,7 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Batch(args)) => batch::run(*args, progress),
         Some(Command::Similar(args)) => similar::run(*args, progress),
         Some(Command::List(args)) => list::run(args),
-        Some(Command::Sources(args)) => sources::run(args, &progress),
+        Some(Command::Sources(action)) => sources::run(action, &progress),
         Some(Command::Show(args)) => show::run(args, progress),
         Some(Command::Cases(args)) => cases::run(args, progress),
         Some(Command::New(args)) => new::run(args, progress),
@@ -112,8 +117,8 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Export(args)) => export::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
         Some(Command::Report(args)) => report::run(*args),
-        Some(Command::Completions(args)) => describe::completions(args, Cli::command()),
-        Some(Command::Man(args)) => describe::man(args, Cli::command()),
-        Some(Command::Schema(args)) => describe::schema(args),
+        Some(Command::Completions { shell }) => describe::completions(shell, Cli::command()),
+        Some(Command::Man { out }) => describe::man(out, Cli::command()),
+        Some(Command::Schema { file }) => describe::schema(file),
     }
 }

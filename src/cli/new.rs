@@ -59,44 +59,23 @@ struct Scaffold {
 
 impl Kind {
     fn scaffold(self) -> Scaffold {
-        match self {
-            Self::Program => Scaffold {
-                id: "sum",
-                task: "the sum of a list",
-                references: &["reference.rs", "submissions/ac/sum.py"],
-                mistakes: &["overflow.c", "no_repeats.py"],
-            },
-            Self::Function => Scaffold {
-                id: "top-k",
-                task: "a function top_k(a, k)",
-                references: &["reference.py"],
-                mistakes: &["no_repeats.py"],
-            },
-            Self::Class => Scaffold {
-                id: "locker",
-                task: "a class Locker",
-                references: &["reference.py"],
-                mistakes: &["shared.py"],
-            },
-            Self::Unit => Scaffold {
-                id: "wallet",
-                task: "a class Wallet",
-                references: &["wallet.py"],
-                mistakes: &["one_digit.py"],
-            },
-            Self::Dialogue => Scaffold {
-                id: "average",
-                task: "the average of some marks",
-                references: &["reference.rs", "submissions/ac/average.py"],
-                mistakes: &["rounds.py"],
-            },
-            Self::Files => Scaffold {
-                id: "numbered",
-                task: "a file with numbered lines",
-                references: &["reference.rs", "submissions/ac/numbered.py"],
-                mistakes: &["words.c", "each_word.py"],
-            },
-        }
+        let (id, task) = match self {
+            Self::Program => ("sum", "the sum of a list"),
+            Self::Function => ("top-k", "a function top_k(a, k)"),
+            Self::Class => ("locker", "a class Locker"),
+            Self::Unit => ("wallet", "a class Wallet"),
+            Self::Dialogue => ("average", "the average of some marks"),
+            Self::Files => ("numbered", "a file with numbered lines"),
+        };
+        let (references, mistakes): (&[&str], &[&str]) = match self {
+            Self::Program => (&["reference.rs", "submissions/ac/sum.py"], &["overflow.c", "no_repeats.py"]),
+            Self::Function => (&["reference.py"], &["no_repeats.py"]),
+            Self::Class => (&["reference.py"], &["shared.py"]),
+            Self::Unit => (&["wallet.py"], &["one_digit.py"]),
+            Self::Dialogue => (&["reference.rs", "submissions/ac/average.py"], &["rounds.py"]),
+            Self::Files => (&["reference.rs", "submissions/ac/numbered.py"], &["words.c", "each_word.py"]),
+        };
+        Scaffold { id, task, references, mistakes }
     }
 }
 
@@ -165,11 +144,8 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let toolchain = check_toolchain(reference, &host);
     host.progress.check()?;
 
-    let mut told = format!(
-        "Created {}, a problem that asks for {}:\n",
-        text::escape(&folder.display().to_string()),
-        scaffold.task
-    );
+    let place = text::escape(&folder.display().to_string());
+    let mut told = format!("Created {place}, a problem that asks for {}:\n", scaffold.task);
     let width = files.iter().map(|(name, ..)| name.len()).max().unwrap_or_default() + 2;
     for (name, content, purpose) in files {
         let path = folder.join(&name);

@@ -1,6 +1,6 @@
 //! The flags that run one given input, and that save a failing input for debugging.
 
-use super::exit;
+use super::{exit, output};
 use anyhow::Result;
 use bytes::Bytes;
 use grade_base::{
@@ -41,14 +41,7 @@ impl InputFlags {
 
     /// Refuses to write the failing input over a submission.
     pub(super) fn refuse_to_overwrite(&self, submissions: &[PathBuf]) -> Result<(), Diagnostic> {
-        let Some(target) = self.save_failure.as_ref().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
-        match submissions.iter().find(|path| path.canonicalize().is_ok_and(|path| path == target)) {
-            None => Ok(()),
-            Some(path) => {
-                Err(Diagnostic::new(format!("--save-failure would overwrite {}", path.display()))
-                    .fix("name another file"))
-            }
-        }
+        output::refuse_targets_among("--save-failure", &self.save_failure, submissions)
     }
 
     /// Carries out `--save-failure`. `failing` is the first failing input among `results`; with none, the file is left

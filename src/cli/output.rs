@@ -60,7 +60,7 @@ impl OutputFlags {
     }
 
     /// Writes every target even if one fails, and then reports the first failure.
-    pub(super) fn emit(&self, report: &Report) -> Result<()> {
+    fn emit(&self, report: &Report) -> Result<()> {
         let mut written: Vec<Result<()>> =
             self.reports.iter().map(|(format, path)| write_file(*format, report, path)).collect();
         written.push(self.check_stdout().and_then(|()| {
@@ -101,13 +101,19 @@ impl OutputFlags {
 
 /// Refuses to write a report over a file that the command reads.
 pub(super) fn refuse_to_overwrite<F>(reports: &[(F, PathBuf)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-    let targets: Vec<PathBuf> = reports.iter().filter_map(|(_, path)| path.canonicalize().ok()).collect();
-    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
-        None => Ok(()),
-        Some(input) => {
-            Err(Diagnostic::new(format!("--report would overwrite {}", input.display())).fix("name another file"))
-        }
-    }
+    refuse_targets_among("--report", reports.iter().map(|(_, path)| path), inputs)
+}
+
+/// Fails if one of the files that `flag` names is among the `inputs`.
+pub(super) fn refuse_targets_among<'a>(
+    flag: &str,
+    targets: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: &[PathBuf],
+) -> Result<(), Diagnostic> {
+    let targets: Vec<PathBuf> = targets.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_target = |input: &&PathBuf| input.canonicalize().is_ok_and(|input| targets.contains(&input));
+    let Some(input) = inputs.iter().find(is_target) else { return Ok(()) };
+    Err(Diagnostic::new(format!("{flag} would overwrite {}", input.display())).fix("name another file"))
 }
 
 fn render(format: Format, report: &Report) -> Result<Vec<u8>> {
@@ -116,7 +122,7 @@ fn render(format: Format, report: &Report) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn write_file(format: Format, report: &Report, path: &Path) -> Result<()> {
+fn write_file(format: Format, report: &Report, path: &Path) -> Result<()> {
     let mut bytes = render(format, report)?;
     if format == Format::Human {
         bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
@@ -159,9 +165,15 @@ fn deliver(out: &mut dyn Write, bytes: &[u8]) -> Result<()> {
 }
 
 /// The output formats of the commands whose output is not a report.
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Listing {
-    #[default]
     Human,
     Json,
+}
+
+impl Listing {
+    /// Prints the JSON or the page for people, whichever was asked for.
+    pub(super) fn print(self, json: &impl serde::Serialize, page: impl FnOnce() -> String) -> Result<()> {
+        if self == Self::Json { print_json(json) } else { print(page()) }
+    }
 }

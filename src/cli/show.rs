@@ -3,7 +3,7 @@
 use super::{
     exit::Exit,
     flags::{self, HostFlags},
-    output::{self, Listing},
+    output::Listing,
 };
 use crate::bundled;
 use anstyle::Style;
@@ -20,6 +20,7 @@ use grade_judge::{
 };
 use grade_lang::config::Config;
 use serde::Serialize;
+use serde_json::json;
 use std::{fmt::Write, sync::Arc};
 
 const BOLD: Style = Style::new().bold();
@@ -48,10 +49,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let host = args.host.host(progress)?;
     if let Some(name) = &args.language {
         let starter = starter(&bundled::catalog(&host.config).load(&args.problem)?, name, &host.config)?;
-        match args.format {
-            Listing::Human => output::print(starter)?,
-            Listing::Json => output::print_json(&serde_json::json!({ "language": name, "starter": starter }))?,
-        }
+        args.format.print(&json!({ "language": name, "starter": starter }), || starter)?;
         return Ok(Exit::Success);
     }
     let suite = flags::load_suite(&args.problem, &Overrides::default(), &host)?;
@@ -64,13 +62,11 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
         samples.push(Sample { input, answer });
     }
     let input = suite.problem.inputs.declaration.as_ref().map(|declaration| declaration.describe()).unwrap_or_default();
-    match args.format {
-        Listing::Human => output::print(page(&suite, &input, &samples))?,
-        Listing::Json => output::print_json(&serde_json::json!({
-            "problem": suite.facts, "call": suite.problem.interface.callee.as_ref().map(|callee| callee.signature.to_string()),
-            "statement": suite.problem.statement, "input": input, "samples": samples,
-        }))?,
-    }
+    let call = suite.problem.interface.callee.as_ref().map(|callee| callee.signature.to_string());
+    let statement = &suite.problem.statement;
+    let json =
+        json!({ "problem": suite.facts, "call": call, "statement": statement, "input": input, "samples": samples });
+    args.format.print(&json, || page(&suite, &input, &samples))?;
     Ok(Exit::Success)
 }
 
@@ -95,13 +91,8 @@ fn page(suite: &Suite, input: &[String], samples: &[Sample]) -> String {
     let facts = &suite.facts;
     let mut out = format!("{BOLD}{}: {}{BOLD:#}\n", text::escape(&facts.id), text::escape(&facts.title));
     let coverage = if facts.exhaustive { ", which is every legal input" } else { "" };
-    _ = writeln!(
-        out,
-        "{}, {}; {}{coverage}",
-        Time(suite.limits.cpu),
-        Size(suite.limits.memory),
-        counted(facts.cases, "case")
-    );
+    let (time, memory) = (Time(suite.limits.cpu), Size(suite.limits.memory));
+    _ = writeln!(out, "{time}, {memory}; {}{coverage}", counted(facts.cases, "case"));
     let mut section = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
             _ = writeln!(out, "\n{BOLD}{title}{BOLD:#}");

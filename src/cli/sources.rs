@@ -12,14 +12,8 @@ use grade_base::{
 use grade_judge::problem::{Collection, Sources};
 use serde::Serialize;
 
-#[derive(clap::Args)]
-pub(super) struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
+pub(super) enum Action {
     /// Make a collection's problems known by their paths in it, such as boj/1000
     Add {
         name: String,
@@ -47,17 +41,14 @@ struct Entry {
     url: Option<String>,
 }
 
-pub(super) fn run(args: Args, progress: &Progress) -> Result<Exit> {
+pub(super) fn run(action: Action, progress: &Progress) -> Result<Exit> {
     let sources = Sources::open();
-    match args.action {
+    match action {
         Action::Add { name, place } => {
             let stage = progress.stage(format!("Adding {place}"), None);
-            let count = sources.add(&name, &place)?;
+            let problems = counted(sources.add(&name, &place)?, "problem");
             drop(stage);
-            output::print(format!(
-                "Added {name}, with {}. `grade list TEXT` searches them.\n",
-                counted(count, "problem")
-            ))?;
+            output::print(format!("Added {name}, with {problems}. `grade list TEXT` searches them.\n"))?;
         }
         Action::List { format } => list(&sources.all(), format)?,
         Action::Update { name } => {
@@ -83,14 +74,10 @@ fn list(collections: &[Collection], format: Listing) -> Result<()> {
     let line = |Entry { name, problems, folder, url }: &Entry| {
         format!("{name}  {}  {}\n", counted(*problems, "problem"), text::escape(url.as_ref().unwrap_or(folder)))
     };
-    match format {
-        Listing::Json => output::print_json(&serde_json::json!({ "sources": entries }))?,
-        Listing::Human if entries.is_empty() => {
-            output::print("No sources. `grade sources add NAME PATH|GIT-URL` adds one.\n")?
-        }
-        Listing::Human => output::print(entries.iter().map(line).collect::<String>())?,
-    }
-    Ok(())
+    format.print(&serde_json::json!({ "sources": entries }), || match entries.is_empty() {
+        true => "No sources. `grade sources add NAME PATH|GIT-URL` adds one.\n".into(),
+        false => entries.iter().map(line).collect(),
+    })
 }
 
 /// Updates the cloned collections. One that cannot be reached does not stop the others.

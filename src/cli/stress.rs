@@ -82,12 +82,8 @@ fn stress(args: &Args, progress: Arc<Progress>, report: &mut Report) -> Result<E
     // The smallest input shows a compile error or a broken rule as an ordinary run does.
     let mut finished = grade(suite.clone())?;
     if finished.outcome.verdict == Verdict::Ac {
-        let stressed = fuzz::stress(
-            &Job { source: source.clone(), suite: suite.clone() },
-            args.judge.options(),
-            args.time.0,
-            &host,
-        )?;
+        let job = Job { source: source.clone(), suite: suite.clone() };
+        let stressed = fuzz::stress(&job, args.judge.options(), args.time.0, &host)?;
         if let Some(input) = &stressed.input {
             let overrides = Overrides { input: Some(input.clone()), ..args.judge.overrides() };
             finished = grade(Arc::new(Suite::prepare(problem, &overrides, &host)?))?;
@@ -159,10 +155,8 @@ fn as_result_of_search(mut outcome: Outcome, stressed: &Stressed) -> Outcome {
     }
     if let Some(length) = stressed.too_slow_from {
         let length = counted(length, "byte");
-        outcome
-            .advice
-            .notes
-            .push(format!("The reference is too slow on an input of {length}, so the search kept to shorter ones."));
+        let note = format!("The reference is too slow on an input of {length}, so the search kept to shorter ones.");
+        outcome.advice.notes.push(note);
     }
     if let Some(complaint) = &stressed.complaint {
         outcome.advice.notes.push(format!("Some inputs were left out: {complaint}."));

@@ -61,29 +61,18 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let host = args.host.host(progress)?;
     flags::warn_if_uncontained(&host);
     let ids = if args.problems.is_empty() { own_problems(&host)? } else { args.problems.clone() };
+    let time = args.time_limit.map(|time| time.0);
+    let overrides = Overrides { reveal: args.hidden, shows_secret_folder: true, time, ..Overrides::default() };
     let mut all = Vec::new();
     for id in ids {
-        let verified = verify_one(
-            id,
-            &Overrides {
-                reveal: args.hidden,
-                shows_secret_folder: true,
-                time: args.time_limit.map(|time| time.0),
-                ..Overrides::default()
-            },
-            args.quick,
-            &host,
-        )?;
+        let verified = verify_one(id, &overrides, args.quick, &host)?;
         if args.format == Listing::Human {
             output::print(section(&verified))?;
         }
         all.push(verified);
     }
     let checks = || all.iter().flat_map(|verified| &verified.checks);
-    match args.format {
-        Listing::Human => output::print(summary(all.len(), checks()))?,
-        Listing::Json => output::print_json(&serde_json::json!({ "format": 1, "problems": all }))?,
-    }
+    args.format.print(&serde_json::json!({ "format": 1, "problems": all }), || summary(all.len(), checks()))?;
     let exit = |check: &Check| match (check.status, check.kind) {
         (Status::Failed, Kind::Submission) => Exit::NotAccepted,
         (Status::Failed, _) => Exit::Usage,
@@ -98,9 +87,8 @@ fn own_problems(host: &Host) -> Result<Vec<String>, Diagnostic> {
     let is_own = |id: &&str| places(&host.config.problem_folders, id).iter().any(|path| path.exists());
     let ids: Vec<String> = catalog.ids().filter(is_own).map(str::to_owned).collect();
     if ids.is_empty() {
-        return Err(
-            Diagnostic::new("there are no problems of your own here").fix("name one, or start one with `grade new ID`")
-        );
+        let fix = "name one, or start one with `grade new ID`";
+        return Err(Diagnostic::new("there are no problems of your own here").fix(fix));
     }
     Ok(ids)
 }

@@ -151,13 +151,8 @@ impl<'a> Repository<'a> {
     fn classify(&self, path: &Path, is_program: bool, found: &mut Found) {
         let mut warn = |why: &str| found.warnings.push(format!("{} is not graded: {why}", path.display()));
         // A link could have the compiler quote any file of the host's, or hand in the reference solution.
-        let has_link = || {
-            WalkDir::new(path)
-                .into_iter()
-                .filter_entry(is_part_of_solution)
-                .flatten()
-                .any(|entry| entry.path_is_symlink())
-        };
+        let entries = || WalkDir::new(path).into_iter().filter_entry(is_part_of_solution).flatten();
+        let has_link = || entries().any(|entry| entry.path_is_symlink());
         match self.identify(path) {
             None if is_program => found.unmatched.push(path.display().to_string()),
             None => {}

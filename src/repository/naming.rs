@@ -42,12 +42,8 @@ pub(super) struct Ids<'a>(HashMap<String, Vec<&'a str>>);
 pub(super) fn collection_ids(path: &str) -> Vec<String> {
     let names: Vec<&str> = source::stem(path).split('/').collect();
     if names.contains(&JUDGES[0].0) {
-        let folders = names.iter().rev().skip(1);
-        return folders
-            .filter_map(|name| numbered_title(name))
-            .take(1)
-            .map(|(number, _)| format!("boj/{number}"))
-            .collect();
+        let innermost = names.iter().rev().skip(1).find_map(|name| numbered_title(name));
+        return Vec::from_iter(innermost.map(|(number, _)| format!("boj/{number}")));
     }
     let runs = (2..=names.len()).rev().flat_map(|end| (0..end - 1).map(move |start| start..end));
     runs.map(|run| names[run].join("/")).collect()
