@@ -74,18 +74,18 @@ impl<'a> Evidence<'a> {
 }
 
 fn windows_only(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    let functions = habits.windows_functions.iter().filter(|name| **name != "gets").map(|name| name.to_string());
-    let names: Vec<String> = functions.chain(habits.windows_headers.clone()).collect();
+    let functions = habits.unportable_functions.iter().filter(|name| **name != "gets").map(|name| name.to_string());
+    let names: Vec<String> = functions.chain(habits.unportable_imports.clone()).collect();
     // The compiler stops at the first missing header, so one mention stands for all.
     names.iter().any(|name| evidence.compiler_blames(name)).then_some(Hint::WindowsOnly { names })
 }
 
 fn gets(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    (evidence.compiler_blames("gets") && habits.windows_functions.contains(&"gets")).then_some(Hint::Gets)
+    (evidence.compiler_blames("gets") && habits.unportable_functions.contains(&"gets")).then_some(Hint::Gets)
 }
 
 fn void_main(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    (habits.void_main && evidence.compiler_blames("must return")).then_some(Hint::VoidMain)
+    (habits.main_returns_nothing && evidence.compiler_blames("must return")).then_some(Hint::VoidMain)
 }
 
 fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
@@ -93,8 +93,8 @@ fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
         return None;
     }
     Some(match evidence.exit_code {
-        Some(_) if habits.void_main => Hint::VoidMainExitCode,
-        Some(_) if habits.pauses_with_input && evidence.read_past_the_end() => Hint::PauseAfterOutput,
+        Some(_) if habits.main_returns_nothing => Hint::VoidMainExitCode,
+        Some(_) if habits.pauses_by_reading && evidence.read_past_the_end() => Hint::PauseAfterOutput,
         Some(_) if evidence.read_past_the_end() => Hint::PastEndOfInput,
         Some(_) => Hint::ExitCodeAfterOutput,
         None => Hint::CrashAfterOutput,
@@ -103,7 +103,7 @@ fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
 
 fn input_ran_out(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
     evidence.read_past_the_end().then_some(match habits {
-        Habits { pauses_with_input: true, .. } => Hint::PauseWithPrompt,
+        Habits { pauses_by_reading: true, .. } => Hint::PauseWithPrompt,
         Habits { stdin_readers: 2.., .. } => Hint::TwoScanners,
         _ => Hint::PastEndOfInput,
     })
@@ -154,7 +154,7 @@ fn missing_return(syntax: Syntax, evidence: &Evidence) -> Option<Hint> {
 }
 
 fn harmless_pause(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    (habits.pauses_with_system && evidence.stderr.to_lowercase().contains("pause")).then_some(Hint::HarmlessPause)
+    (habits.pauses_by_command && evidence.stderr.to_lowercase().contains("pause")).then_some(Hint::HarmlessPause)
 }
 
 #[cfg(test)]

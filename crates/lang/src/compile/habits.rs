@@ -7,22 +7,26 @@ use grade_base::source::Source;
 /// No beginner's program is larger, and a built one need not be read.
 const MAX_FILE_BYTES: usize = 1 << 20;
 
+/// What a program's source shows. A language's `find_habits` fills in the fields that are not read here.
 #[derive(Debug, Default)]
 pub struct Habits {
-    pub windows_functions: Vec<&'static str>,
-    /// As spelled in the `#include`.
-    pub windows_headers: Vec<String>,
+    /// The functions that it calls and that only some compilers have.
+    pub unportable_functions: Vec<&'static str>,
+    /// The same for what it imports, as spelled there.
+    pub unportable_imports: Vec<String>,
     /// The paths in all of the program's imports.
     pub(crate) imports: Vec<String>,
-    pub void_main: bool,
-    /// A last `input()` that keeps the window open.
-    pub pauses_with_input: bool,
-    pub pauses_with_system: bool,
+    /// Its entry point is declared without a result, so its exit code is left to chance.
+    pub main_returns_nothing: bool,
+    /// It reads one more line at its end, to keep the window open.
+    pub pauses_by_reading: bool,
+    /// It runs a shell command to keep the window open.
+    pub pauses_by_command: bool,
     /// The path of a data file, as the code spells it.
     pub data_file: Option<String>,
     /// A path that is meant for standard input and is not, such as `dev/stdin`.
     pub wrong_stdin: Option<String>,
-    /// How many readers the program makes on `System.in`. One that is made again and again counts as two.
+    /// How many readers the program makes on standard input. One that is made again and again counts as two.
     pub stdin_readers: usize,
     pub has_code: bool,
     pub has_comments: bool,

@@ -58,9 +58,9 @@ pub(super) const SUPPORT: Support = Support {
     },
     repairs: Repairs {
         has_coding_line: true,
-        find_habits: |tree, habits| habits.pauses_with_input |= ends_with_pause(tree),
+        find_habits: |tree, habits| habits.pauses_by_reading |= ends_with_pause(tree),
         lenience: Lenience {
-            tolerated_exit: |habits| habits.pauses_with_input.then_some(LAST_INPUT),
+            tolerated_exit: |habits| habits.pauses_by_reading.then_some(LAST_INPUT),
             ..Lenience::NONE
         },
         ..Repairs::DEFAULT

@@ -24,7 +24,7 @@ pub(crate) const LENIENCE: Lenience = Lenience {
     supplies: |habits, source| supplies(habits, source, None),
     tolerated_exit: |habits| {
         let note = "`--lenient` ignores the exit code of `void main`.";
-        habits.void_main.then_some(ToleratedExit { note, is_shown_by: |_, _| true })
+        habits.main_returns_nothing.then_some(ToleratedExit { note, is_shown_by: |_, _| true })
     },
     rejection_note: header_note,
 };
@@ -32,8 +32,8 @@ pub(crate) const LENIENCE: Lenience = Lenience {
 pub(super) fn find_habits(tree: &Tree, habits: &mut Habits) {
     for import in &habits.imports {
         let is_for_windows = WINDOWS_HEADERS.iter().any(|name| import.eq_ignore_ascii_case(name));
-        if is_for_windows && !habits.windows_headers.contains(import) {
-            habits.windows_headers.push(import.clone());
+        if is_for_windows && !habits.unportable_imports.contains(import) {
+            habits.unportable_imports.push(import.clone());
         }
     }
     let macros = macros_as_functions(tree);
@@ -43,21 +43,21 @@ pub(super) fn find_habits(tree: &Tree, habits: &mut Habits) {
     for window in tokens.windows(3) {
         let [first, second, third] = [window[0], window[1], window[2]];
         let function = WINDOWS_FUNCTIONS.into_iter().find(|name| first.is(name) && second.is("("));
-        habits.windows_functions.extend(function.filter(|name| !habits.windows_functions.contains(name)));
-        habits.void_main |= first.is("void") && second.is("main") && third.is("(");
-        habits.pauses_with_system |= first.is("system") && third.unquoted().to_lowercase().starts_with("pause");
+        habits.unportable_functions.extend(function.filter(|name| !habits.unportable_functions.contains(name)));
+        habits.main_returns_nothing |= first.is("void") && second.is("main") && third.is("(");
+        habits.pauses_by_command |= first.is("system") && third.unquoted().to_lowercase().starts_with("pause");
     }
 }
 
 /// `void_main` has the flags that make the compiler accept `void main`, if it needs any.
 pub(crate) fn supplies(habits: &Habits, source: &Source, void_main: Option<&[&str]>) -> Option<Supplies> {
-    let mut names: Vec<String> = habits.windows_functions.iter().map(|name| name.to_string()).collect();
-    names.extend(habits.windows_headers.clone());
+    let mut names: Vec<String> = habits.unportable_functions.iter().map(|name| name.to_string()).collect();
+    names.extend(habits.unportable_imports.clone());
     let header =
         |name: &str, text: &str| SourceFile { path: format!("{FOLDER}/{name}"), bytes: text.to_owned().into() };
     let mut files = vec![header("functions.h", include_str!("functions.h"))];
     let mut flags = vec![format!("-I{FOLDER}"), "-include".to_owned(), format!("{FOLDER}/functions.h")];
-    for name in &habits.windows_headers {
+    for name in &habits.unportable_imports {
         files.push(header(name, if name.eq_ignore_ascii_case("conio.h") { include_str!("conio.h") } else { "" }));
     }
     for MisspeltHeader { written, real } in
@@ -69,7 +69,7 @@ pub(crate) fn supplies(habits: &Habits, source: &Source, void_main: Option<&[&st
             names.push(written);
         }
     }
-    if let Some(more) = void_main.filter(|_| habits.void_main) {
+    if let Some(more) = void_main.filter(|_| habits.main_returns_nothing) {
         names.push("void main".into());
         flags.extend(more.iter().map(|flag| flag.to_string()));
     }
