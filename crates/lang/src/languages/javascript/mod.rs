@@ -79,7 +79,7 @@ pub(super) const CALL_DRIVER: CallDriver = CallDriver {
     find_undeclared: |tree, name| tree.binding_of(name, |node| node.is_a("assignment_expression variable_declarator")),
     is_property: |method| method.children().any(|word| !word.fills("name") && (word.is("get") || word.is("set"))),
     exceptions: "javascript",
-    ..CallDriver::new(include_str!("signature.yaml"), |function, layout| {
+    ..CallDriver::new(concat!(include_str!("values.yaml"), include_str!("signature.yaml")), |function, layout| {
         let own = layout.files[function.file].clone();
         join_driver(function, layout, &own.path, own.path.ends_with(".mjs") || is_es_module(&own, function.syntax()));
         Some(())

@@ -1,16 +1,3 @@
-names: [camel]
-types:
-  integers: { 54: number, 64: bigint }
-  float: number
-  bool: boolean
-  string: string
-  list: "{item}[]"
-  row: "[{fields}]"
-  none: void
-  map: "Map<{key}, {value}>"
-  set: "Set<{item}>"
-  optional: "({item} | null)"
-  node: "({node} | null)"
 object: { definition: "class {row} {\n  constructor({fields}) {}\n}\n\n", field: "{name}", separator: ", " }
 parameters: { single: "{name}" }
 declaration: "function {function}({parameters})"
@@ -22,16 +9,6 @@ starter: |
   {declaration} {
     throw new Error("not written yet");
   }
-words: { void: undefined }
-row: "[{items}]"
-arguments: [{ list: "[{items}]", row: "[{items}]" }]
-suffix: { above: 54, text: n }
-collections:
-  map: "new Map([{items}])"
-  entry: "[{key}, {value}]"
-  set: "new Set([{items}])"
-  node: "new {node}({items})"
-  object: "new {class}({items})"
 nodes:
   linked_list: |+
     class {node} {

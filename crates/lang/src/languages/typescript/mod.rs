@@ -21,7 +21,7 @@ pub(super) const SUPPORT: Support = Support {
     grammar: Some(&GRAMMAR),
     files: Files { finish_staging, ..javascript::SUPPORT.files },
     call_driver: Some(&CallDriver {
-        dialect: include_str!("signature.yaml"),
+        dialect: concat!(include_str!("../javascript/values.yaml"), include_str!("signature.yaml")),
         join: |function, layout| {
             let is_es_module = layout.files.iter().any(|file| file.path == javascript::SETTINGS);
             javascript::join_driver(function, layout, &compiled(&layout.files[function.file].path), is_es_module);
