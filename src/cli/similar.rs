@@ -113,7 +113,7 @@ fn no_programs(download: &Path) -> Diagnostic {
 }
 
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
-    let config = Config::find_with(args.encoding)?;
+    let config = Config::open(None, args.encoding)?;
     let inputs = args.background.paths().chain(&args.download.roster).chain([&args.download.path]);
     output::refuse_to_overwrite(&args.reports, &Vec::from_iter(inputs.cloned()))?;
     let problems = load_problems(&args.problems, &bundled::catalog(&config))?;

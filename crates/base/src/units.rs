@@ -1,17 +1,21 @@
 //! Durations and sizes as people write them: `1s`, `1000ms`, `64mb`, `64 MiB`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
-use std::{borrow::Cow, fmt, marker::PhantomData, str::FromStr, time::Duration};
+use std::{fmt, str::FromStr, time::Duration};
 
 pub const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A number and a unit, such as 1s or 500ms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(with = "String")]
 pub struct Time(pub Duration);
 
 /// Bytes. `MB` means MiB, as on the judges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(with = "String", description = "A number and a unit, such as 64MB. MB means MiB.")]
 pub struct Size(pub u64);
 
 fn number_and_unit(text: &str) -> Option<(f64, String)> {
@@ -82,15 +86,18 @@ impl fmt::Display for Size {
     }
 }
 
-/// Deserializes through `FromStr` inside the visitor, where an error still gets its line.
-pub fn deserialize_parsed<'de, D, T>(deserializer: D) -> Result<T, D::Error>
-where
-    D: Deserializer<'de>,
-    T: FromStr<Err = String>,
-{
-    struct Parse<T>(PhantomData<T>);
+type Parser<T> = fn(&str) -> Result<T, String>;
 
-    impl<T: FromStr<Err = String>> de::Visitor<'_> for Parse<T> {
+/// As `deserialize_by`, through `FromStr`.
+pub fn deserialize_parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(deserializer: D) -> Result<T, D::Error> {
+    deserialize_by(deserializer, T::from_str)
+}
+
+/// Parses a scalar's text inside the visitor, where an error still gets its line.
+pub fn deserialize_by<'de, D: Deserializer<'de>, T>(deserializer: D, parse: Parser<T>) -> Result<T, D::Error> {
+    struct Parse<T>(Parser<T>);
+
+    impl<T> de::Visitor<'_> for Parse<T> {
         type Value = T;
 
         fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -98,35 +105,24 @@ where
         }
 
         fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-            text.parse().map_err(E::custom)
+            self.0(text).map_err(E::custom)
         }
     }
 
-    deserializer.deserialize_str(Parse(PhantomData))
+    deserializer.deserialize_str(Parse(parse))
 }
 
-macro_rules! written_as_text {
-    ($type:ident, $description:literal) => {
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserialize_parsed(deserializer)
-            }
-        }
-
-        impl schemars::JsonSchema for $type {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($type).into()
-            }
-
-            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                schemars::json_schema!({ "type": "string", "description": $description })
-            }
-        }
-    };
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_parsed(deserializer)
+    }
 }
 
-written_as_text!(Time, "A number and a unit, such as 1s or 500ms.");
-written_as_text!(Size, "A number and a unit, such as 64MB. MB means MiB.");
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_parsed(deserializer)
+    }
+}
 
 #[cfg(test)]
 mod tests {

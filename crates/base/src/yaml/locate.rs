@@ -1,7 +1,7 @@
 //! Finds the line of a value. `serde_yaml` tells positions only in errors, so this walks to the
 //! value and fails there on purpose.
 
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
 /// One step of a path from the top of a document to a value.
@@ -28,24 +28,14 @@ pub(super) fn find(text: &str, path: &[Step]) -> Option<(usize, usize)> {
     error.location().map(|place| (place.line(), place.column()))
 }
 
+/// The rest of the path. It rejects the value at its end, and any scalar, so that the parser reports the position.
 struct Walk<'a>(&'a [Step]);
-
-/// A visitor that rejects every value, so that the parser reports its position.
-struct Arrived;
-
-impl Visitor<'_> for Arrived {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("nothing")
-    }
-}
 
 impl<'de> DeserializeSeed<'de> for Walk<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.0.is_empty() { deserializer.deserialize_any(Arrived) } else { deserializer.deserialize_any(self) }
+        deserializer.deserialize_any(self)
     }
 }
 
@@ -57,13 +47,13 @@ impl<'de> Visitor<'de> for Walk<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let [step, rest @ ..] = self.0 else { return Err(A::Error::custom("arrived")) };
         for index in 0.. {
-            let more = if self.0[0] == Step::Index(index) {
-                entries.next_element_seed(Walk(&self.0[1..]))?.is_some()
-            } else {
-                entries.next_element::<IgnoredAny>()?.is_some()
+            let entry = match *step == Step::Index(index) {
+                true => entries.next_element_seed(Walk(rest))?,
+                false => entries.next_element::<IgnoredAny>()?.map(drop),
             };
-            if !more {
+            if entry.is_none() {
                 break;
             }
         }
@@ -71,9 +61,10 @@ impl<'de> Visitor<'de> for Walk<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let [step, rest @ ..] = self.0 else { return Err(A::Error::custom("arrived")) };
         while let Some(key) = entries.next_key::<String>()? {
-            if self.0[0] == Step::Key(key) {
-                entries.next_value_seed(Walk(&self.0[1..]))?;
+            if *step == Step::Key(key) {
+                entries.next_value_seed(Walk(rest))?;
             } else {
                 entries.next_value::<IgnoredAny>()?;
             }

@@ -1,6 +1,5 @@
 //! The only user of `serde_yaml`: bounded parsing, and errors that name a line and a fix.
 
-mod literal;
 mod locate;
 mod scalar;
 mod spaces;
@@ -61,7 +60,7 @@ impl Document {
 
     /// As `root`, with every number and truth value as the text that was written.
     pub fn literal(&self) -> Result<Value, Diagnostic> {
-        literal::build(&self.text, &self.root).map_err(|error| self.explain(&error))
+        tree::build_literal(&self.text, &self.root).map_err(|error| self.explain(&error))
     }
 
     /// Deserializes the document. An empty one reads as an empty map.
@@ -158,6 +157,13 @@ mod tests {
         let sample: Sample =
             Document::parse("a.yaml", b"\xef\xbb\xbftitle: x\r\ntime: 2s\r\n").unwrap().deserialize().unwrap();
         assert_eq!((sample.title.as_str(), sample.time.unwrap().0.as_secs()), ("x", 2));
+    }
+
+    #[test]
+    fn the_literal_reading_keeps_each_spelling() {
+        let document = Document::parse("a.yaml", b"a: &a [1.50, True, ~, !tag 0x10]\n7: { b: *a, c: }\n").unwrap();
+        let list = serde_json::json!(["1.50", "True", null, "0x10"]);
+        assert_eq!(document.literal().unwrap(), serde_json::json!({ "a": list, "7": { "b": list, "c": null } }));
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! Numbers and truth values that read the same with and without quotes.
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use std::{borrow::Cow, str::FromStr};
+use std::str::FromStr;
 
 pub const TRUTHS: [(&str, bool); 4] = [("true", true), ("false", false), ("yes", true), ("no", false)];
 
-#[derive(Clone, Copy, Debug, Default)]
+// The schema shows editors only the unquoted form.
+#[derive(Clone, Copy, Debug, Default, JsonSchema)]
+#[schemars(transparent)]
 pub struct Scalar<T>(pub T);
 
 impl FromStr for Scalar<f64> {
@@ -43,20 +45,5 @@ where
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         crate::units::deserialize_parsed(deserializer)
-    }
-}
-
-/// The schema shows editors only the unquoted form.
-impl<T: JsonSchema> JsonSchema for Scalar<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        T::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        T::json_schema(generator)
     }
 }

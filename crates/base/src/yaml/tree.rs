@@ -1,7 +1,7 @@
 //! Builds an untyped tree, enforcing what `serde_yaml` does not: unique keys, depth and total size.
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, VariantAccess, Visitor};
-use serde_json::{Map, Value};
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde_json::{Map, Value, value::Index};
 use std::{cell::Cell, fmt};
 
 const MAX_DEPTH: usize = 32;
@@ -19,6 +19,14 @@ pub(super) fn build(text: &str, max_expanded_bytes: u64) -> Result<Value, serde_
         }
     }
     read(text, max_expanded_bytes, &Cell::new(false))
+}
+
+/// Reads a text again with every scalar as it was written, so that `1.50`, `True` and `0x10` keep their spelling.
+pub(super) fn build_literal(text: &str, first_reading: &Value) -> Result<Value, serde_yaml::Error> {
+    // The first reading has kept to the limit on size.
+    let (budget, is_refused) = (&Cell::new(u64::MAX), &Cell::new(false));
+    let root = Node { depth: 0, budget, is_refused, first_reading: Some(first_reading) };
+    root.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 fn deeper_places(text: &str) -> Vec<usize> {
@@ -39,8 +47,8 @@ fn deeper_places(text: &str) -> Vec<usize> {
 }
 
 fn read(text: &str, max_expanded_bytes: u64, is_refused: &Cell<bool>) -> Result<Value, serde_yaml::Error> {
-    let budget = Cell::new(max_expanded_bytes);
-    Node { depth: 0, budget: &budget, is_refused }.deserialize(serde_yaml::Deserializer::from_str(text))
+    let budget = &Cell::new(max_expanded_bytes);
+    Node { depth: 0, budget, is_refused, first_reading: None }.deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 #[derive(Clone, Copy)]
@@ -49,9 +57,15 @@ struct Node<'a> {
     budget: &'a Cell<u64>,
     /// Set on a fault that no later text could mend, unlike a quote that is still open.
     is_refused: &'a Cell<bool>,
+    /// For `build_literal`: this value as it was read before, which tells whether it is a scalar.
+    first_reading: Option<&'a Value>,
 }
 
 impl Node<'_> {
+    fn at(self, place: impl Index) -> Self {
+        Self { first_reading: self.first_reading.map(|value| &value[place]), ..self }
+    }
+
     fn refuse<E: de::Error>(self, message: impl fmt::Display) -> E {
         self.is_refused.set(true);
         E::custom(message)
@@ -82,7 +96,13 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
+        match self.first_reading {
+            None => deserializer.deserialize_any(self),
+            Some(Value::Null) => deserializer.deserialize_ignored_any(IgnoredAny).map(|_| Value::Null),
+            Some(Value::Array(_)) => deserializer.deserialize_seq(self),
+            Some(Value::Object(_)) => deserializer.deserialize_map(self),
+            Some(_) => deserializer.deserialize_str(self),
+        }
     }
 }
 
@@ -132,7 +152,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
         let child = self.child()?;
         let mut values = Vec::new();
-        while let Some(value) = entries.next_element_seed(child)? {
+        while let Some(value) = entries.next_element_seed(child.at(values.len()))? {
             values.push(value);
         }
         Ok(Value::Array(values))
@@ -143,7 +163,7 @@ impl<'de> Visitor<'de> for Node<'_> {
         let mut map = Map::new();
         while let Some(key) = entries.next_key_seed(NewKey(&map, self))? {
             self.charge(key.len())?;
-            map.insert(key, entries.next_value_seed(child)?);
+            map.insert(key.clone(), entries.next_value_seed(child.at(&key))?);
         }
         Ok(Value::Object(map))
     }

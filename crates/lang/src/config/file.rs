@@ -10,7 +10,7 @@ use grade_base::{
 use grade_sandbox::{Isolation, Limits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroUsize};
 
 /// Settings for `grade`. A flag wins over a problem's own setting, and that over this file.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -97,17 +97,11 @@ pub struct LimitsEntry {
 }
 
 impl LimitsEntry {
-    pub fn over(
-        &self,
-        document: &Document,
-        key: &str,
-        time: Duration,
-        memory: u64,
-        output: u64,
-    ) -> Result<Limits, Diagnostic> {
+    /// The limits under `key`, with the `default` for each that is not written.
+    pub fn over(&self, default: Limits, document: &Document, key: &str) -> Result<Limits, Diagnostic> {
         let size = |written: Option<Size>, default: u64| written.map_or(default, |size| size.0);
-        let limits =
-            Limits::new(self.time.map_or(time, |time| time.0), size(self.memory, memory), size(self.output, output));
+        let time = self.time.map_or(default.cpu, |time| time.0);
+        let limits = Limits::new(time, size(self.memory, default.memory), size(self.output, default.output));
         if limits.cpu.is_zero() || limits.memory == 0 || limits.output == 0 {
             let zero = Diagnostic::new("no program can keep to a limit of zero").fix("raise it, or leave it out");
             return Err(document.locate(&[key.into()], zero));

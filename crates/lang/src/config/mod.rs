@@ -58,12 +58,7 @@ pub struct Config {
 impl Config {
     /// From the nearest `grader.yaml` in or above the current folder, over the defaults.
     pub fn find() -> Result<Self, Diagnostic> {
-        Self::find_with(None)
-    }
-
-    /// As `find`, with the encoding that a flag states.
-    pub fn find_with(encoding: Option<&'static Encoding>) -> Result<Self, Diagnostic> {
-        Self::open(None, encoding)
+        Self::open(None, None)
     }
 
     /// From the file that the user named, or else the nearest one. Also states the encoding for all that is read from
@@ -107,11 +102,12 @@ impl Config {
         let base = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         file.course.anchor(base);
         let folders = file.problems.unwrap_or_else(|| vec![DEFAULT_PROBLEMS.into()]);
+        let compile_limits = Limits::new(Duration::from_secs(60), 2048 * MIB, MIB);
         let config = Self {
             problem_folders: folders.iter().map(|folder| base.join(folder)).collect(),
             compare: file.compare.map_or(Mode::Exact, |name| name.0),
-            limits: file.limits.over(document, "limits", Duration::from_secs(2), 256 * MIB, 64 * MIB)?,
-            compile_limits: file.compile.over(document, "compile", Duration::from_secs(60), 2048 * MIB, MIB)?,
+            limits: file.limits.over(Limits::new(Duration::from_secs(2), 256 * MIB, 64 * MIB), document, "limits")?,
+            compile_limits: file.compile.over(compile_limits, document, "compile")?,
             jobs: file.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from),
             seed: file.seed.unwrap_or(1),
             isolation: file.isolation.unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! The `solutions` rules of `grader.yaml`.
 
 use globset::{GlobBuilder, GlobMatcher};
-use grade_base::{units::deserialize_parsed, verdict::Verdict};
+use grade_base::{units::deserialize_by, verdict::Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use std::{path::Path, str::FromStr};
@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 #[serde(deny_unknown_fields)]
 pub struct SolutionRule {
     /// A glob from this file's folder. One that matches a folder covers all that is in it.
-    #[serde(deserialize_with = "deserialize_parsed")]
+    #[serde(deserialize_with = "grade_base::units::deserialize_parsed")]
     #[schemars(with = "String")]
     pub files: Pattern,
     /// The problem's id. Without it the path tells.
@@ -29,20 +29,10 @@ pub struct SolutionRule {
 }
 
 fn earned_verdict<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Verdict>, D::Error> {
-    struct Earned(Verdict);
-
-    impl FromStr for Earned {
-        type Err = String;
-
-        fn from_str(text: &str) -> Result<Self, String> {
-            match text.trim().parse::<Verdict>()? {
-                verdict if verdict.is_graded() => Ok(Self(verdict)),
-                verdict => Err(format!("no solution earns {verdict}; write `skip: true` to leave one out")),
-            }
-        }
-    }
-
-    deserialize_parsed(deserializer).map(|Earned(verdict)| Some(verdict))
+    deserialize_by(deserializer, |text| match text.trim().parse::<Verdict>()? {
+        verdict if verdict.is_graded() => Ok(Some(verdict)),
+        verdict => Err(format!("no solution earns {verdict}; write `skip: true` to leave one out")),
+    })
 }
 
 #[derive(Debug)]
