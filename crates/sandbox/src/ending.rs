@@ -49,6 +49,12 @@ pub enum Signal {
 }
 
 impl Ending {
+    /// How a Windows program ended, by its status. Any status but an exception's is an exit code.
+    pub fn on_windows(status: u32) -> Self {
+        let is_exception = status >> 16 == 0xc000 || NAMED_EXCEPTIONS.iter().any(|(known, _)| *known == status);
+        if is_exception { Self::Exception(status) } else { Self::Exited(status as i32) }
+    }
+
     /// The exit code, or None for a crash.
     pub fn exit_code(&self) -> Option<i32> {
         if let Self::Exited(code) = self { Some(*code) } else { None }
@@ -89,5 +95,17 @@ impl fmt::Display for Signal {
             Self::Kill => "SIGKILL",
             Self::Other(number) => return write!(out, "signal {number}"),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_negative_exit_code_is_no_exception() {
+        assert_eq!(Ending::on_windows(u32::MAX), Ending::Exited(-1));
+        assert_eq!(Ending::on_windows(0xc000_0005).to_string(), "crashed with an access violation (0xC0000005)");
+        assert_eq!(Ending::on_windows(0xc000_0008).to_string(), "crashed with exception 0xC0000008");
     }
 }

@@ -15,8 +15,6 @@
 #![allow(unsafe_code)]
 
 mod ending;
-#[cfg(not(target_os = "macos"))]
-mod exception;
 mod execution;
 mod mapped;
 mod newline;

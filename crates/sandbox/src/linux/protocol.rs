@@ -43,13 +43,16 @@ pub(super) fn send(socket: &UnixStream, message: &impl Serialize, descriptors: &
     serde_json::to_writer(&mut frame, message)?;
     let length = (frame.len() - 4) as u32;
     frame[..4].copy_from_slice(&length.to_ne_bytes());
+    send_bytes(socket, &frame, descriptors)
+}
 
+/// Sends up to two descriptors with the first of the bytes.
+pub(super) fn send_bytes(socket: &UnixStream, mut rest: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(descriptors));
     }
-    let mut rest = &frame[..];
     while !rest.is_empty() {
         let send = || net::sendmsg(socket, &[IoSlice::new(rest)], &mut control, net::SendFlags::NOSIGNAL);
         rest = &rest[rustix::io::retry_on_intr(send)?..];

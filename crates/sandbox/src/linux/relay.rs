@@ -7,11 +7,9 @@ use super::client::{fingerprint, output_file, read_output, sealed_file};
 use crate::Streams;
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use std::{
     fs::File,
-    io::{IoSlice, PipeReader},
-    mem::MaybeUninit,
+    io::PipeReader,
     os::{
         fd::{AsFd, OwnedFd},
         unix::net::UnixStream,
@@ -37,12 +35,7 @@ impl Relay {
     /// Sends one byte, with a new stdin and stdout.
     pub fn send(&mut self, input: &[u8]) -> Result<()> {
         let (stdin, stdout) = (sealed_file(input)?, &*self.stdout.insert(output_file()?));
-        let descriptors = [stdin.as_fd(), stdout.as_fd()];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        control.push(SendAncillaryMessage::ScmRights(&descriptors));
-        let send = || net::sendmsg(&self.socket, &[IoSlice::new(b"\n")], &mut control, SendFlags::NOSIGNAL);
-        Ok(rustix::io::retry_on_intr(send).map(drop)?)
+        Ok(super::protocol::send_bytes(&self.socket, b"\n", &[stdin.as_fd(), stdout.as_fd()])?)
     }
 
     pub fn take_output(&mut self, most: u64) -> Result<Bytes> {

@@ -11,7 +11,7 @@ use super::{
     bpf::{self, Filter, equals, fail},
     protocol,
 };
-use crate::{Ending, Execution, Isolation, Limits, Log, Program, Wine, exception};
+use crate::{Ending, Execution, Isolation, Limits, Log, Program, Wine, ending};
 use anyhow::{Context, Result, bail};
 use grade_base::{diagnostic::Diagnostic, text, units::MIB};
 use rustix::io::FdFlags;
@@ -170,13 +170,13 @@ pub(super) fn remove_overhead(execution: &mut Execution, wine: &Wine, scratch: &
     }
     // Only the low byte of an exception's status survives as the exit code.
     let unhandled = said("wine: Unhandled ").or(said(":NtRaiseException Unhandled "));
-    let mut status = exception::NAMED.iter().map(|(status, _)| *status);
+    let mut status = ending::NAMED_EXCEPTIONS.iter().map(|(status, _)| *status);
     let status = match stderr.contains(":virtual_setup_exception stack overflow") {
-        true => Some(exception::STACK_OVERFLOW),
+        true => Some(ending::STACK_OVERFLOW),
         false => unhandled.and_then(|_| status.find(|status| i32::from(*status as u8) == *code)),
     };
     if let Some(status) = status {
-        execution.ending = exception::ending(status);
+        execution.ending = Ending::on_windows(status);
         execution.stderr = Log::default();
         stderr
             .split_inclusive('\n')

@@ -3,7 +3,7 @@
 //! The program is created suspended and resumed once it is in the job, so none of its children is
 //! outside. The job dies with its last handle, however `grade` ends.
 
-use crate::{Ending, Limits, exception, polled::Usage};
+use crate::{Ending, Limits, polled::Usage};
 use anyhow::{Context, Result, bail, ensure};
 use grade_base::{diagnostic::Diagnostic, units::MIB};
 use std::{
@@ -125,7 +125,7 @@ impl ProcessTree {
             bail!(Diagnostic::new(message).fix("hand in its source instead, or link it statically"));
         }
         ensure!(status != Foundation::STATUS_DLL_INIT_FAILED, "Windows lacked the resources to start the program");
-        Ok((exception::ending(status as u32), usage))
+        Ok((Ending::on_windows(status as u32), usage))
     }
 
     /// Ends the job. Returns whether every process is gone.
