@@ -67,6 +67,16 @@ pub struct SourceFile {
     pub bytes: Bytes,
 }
 
+impl SourceFile {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
+        Self { path: path.into(), bytes: bytes.into() }
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        memchr::memmem::find(&self.bytes, text.as_bytes()).is_some()
+    }
+}
+
 impl Source {
     pub fn new(name: impl Into<String>, files: Vec<SourceFile>) -> Self {
         Self { name: name.into(), files, data: Vec::new(), entry: None, additions: None, flags: Vec::new() }
@@ -76,7 +86,7 @@ impl Source {
     pub fn single(name: impl Into<String>, bytes: impl Into<Bytes>) -> Self {
         let name = name.into();
         let path = name.rsplit(std::path::is_separator).next().unwrap_or_default().to_owned();
-        Self::new(name, vec![SourceFile { path, bytes: bytes.into() }])
+        Self::new(name, vec![SourceFile::new(path, bytes)])
     }
 
     /// Reads a file, or every file beneath a folder.
@@ -104,7 +114,7 @@ impl Source {
             }
             let parts = entry.path().strip_prefix(path).unwrap_or(entry.path()).iter();
             let relative = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-            files.push(SourceFile { path: relative, bytes: read_file(entry.path(), &mut allowed)?.into() });
+            files.push(SourceFile::new(relative, read_file(entry.path(), &mut allowed)?));
         }
         Ok(Self::new(name, files))
     }

@@ -65,23 +65,20 @@ impl Host {
 
     /// Refuses a private folder that programs could read: among the system's, or exposed by a found `grader.yaml`.
     pub fn check_unreadable_by_programs(&self, private: &Path) -> Result<(), Diagnostic> {
+        if self.isolation == Isolation::Limits {
+            return Ok(());
+        }
         let existing = private.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
-        if self.isolation != Isolation::Limits {
-            // A folder that does not exist yet is checked by its own path, and not by that of its nearest existing
-            // parent.
-            let unmade =
-                private.ancestors().find(|folder| folder.exists()).and_then(|made| private.strip_prefix(made).ok());
-            let whole =
-                unmade.map_or_else(|| std::path::absolute(private).unwrap_or_default(), |rest| existing.join(rest));
-            self.found_settings.check_unreadable_by_programs(&whole)?;
+        // A folder that does not exist yet is checked by its own path, and not by that of its nearest existing parent.
+        let unmade =
+            private.ancestors().find(|folder| folder.exists()).and_then(|made| private.strip_prefix(made).ok());
+        let whole = unmade.map_or_else(|| std::path::absolute(private).unwrap_or_default(), |rest| existing.join(rest));
+        self.found_settings.check_unreadable_by_programs(&whole)?;
+        if let Some(shared) = grade_sandbox::shared_folders().iter().find(|shared| existing.starts_with(shared)) {
+            let message =
+                format!("submissions could read {}, as they can all of {}", private.display(), shared.display());
+            return Err(Diagnostic::new(message).fix("move it to another folder"));
         }
-        match grade_sandbox::shared_folders().iter().find(|shared| existing.starts_with(shared)) {
-            Some(shared) if self.isolation != Isolation::Limits => {
-                let message =
-                    format!("submissions could read {}, as they can all of {}", private.display(), shared.display());
-                Err(Diagnostic::new(message).fix("move it to another folder"))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::{harness::Dialect, host::Host, toolchain::Toolchain};
 use anyhow::{Result, bail};
 use grade_base::{
     diagnostic::Diagnostic,
-    source::{Additions, Source, SourceFile},
+    source::{Additions, Source},
 };
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(super) fn rejection(
     source: &Source,
     additions: &Arc<Additions>,
-    error: CompileError,
+    mut error: CompileError,
     toolchain: &Toolchain,
     host: &Host,
 ) -> Result<CompileError> {
@@ -27,15 +27,10 @@ pub(super) fn rejection(
         compiler::build(host, toolchain, source, staged)
     };
     let joint = JointBuild::new(source, additions, language, &host.config);
-    let is_in_authored =
-        |error: &CompileError| joint.authored.iter().any(|file| Some(&file.path) == error.file.as_ref());
 
     // A solution that is known to be right shows whether the additions themselves are sound.
     let starter = additions.call.as_ref().zip(Dialect::of(language.syntax)).map(|(signature, dialect)| {
-        Source::single(
-            format!("starter.{}", language.extensions.first().map_or("", String::as_str)),
-            dialect.starter(signature),
-        )
+        Source::single(format!("starter.{}", language.usual_suffix()), dialect.starter(signature))
     });
     let model = joint.model().filter(|model| !joint.authored.is_empty() && model.name != source.name);
     if let Some(model) = model
@@ -45,7 +40,6 @@ pub(super) fn rejection(
         bail!(Diagnostic::new(message).fix("its author has to mend them"));
     }
 
-    let mut error = error;
     if let Some(starter) = starter
         && joint.stage(true)?.harnessed.function.is_some()
     {
@@ -64,34 +58,23 @@ pub(super) fn rejection(
     let is_truly_there = |error: &CompileError| -> Result<bool> {
         let mut staged = joint.stage(true)?;
         let blamed = staged.files.iter_mut().find(|file| Some(&file.path) == error.file.as_ref());
-        let is_renumbered = |file: &SourceFile| memchr::memmem::find(&file.bytes, b"#line").is_some();
-        let Some(blamed) = blamed.filter(|file| error.line.is_some() && !is_renumbered(file)) else { return Ok(true) };
+        let Some(blamed) = blamed.filter(|file| error.line.is_some() && !file.contains("#line")) else {
+            return Ok(true);
+        };
         blamed.bytes = [b"\n", &blamed.bytes[..]].concat().into();
         let Build::Rejected(moved) = compiler::build(host, toolchain, source, staged)? else { return Ok(true) };
         Ok((&moved.file, moved.line) != (&error.file, error.line))
     };
-    if is_in_authored(&error) && joint.model().is_none() && !is_truly_there(&error)? {
-        return Ok(CompileError { file: None, line: None, column: None, ..error });
+    if !joint.authored.iter().any(|file| Some(&file.path) == error.file.as_ref()) {
+        return Ok(error);
     }
-    if is_in_authored(&error) {
-        if joint.model().is_none() {
-            let message = format!(
-                "the problem's {} does not compile with {}: {}",
-                error.file.unwrap_or_default(),
-                source.name,
-                error.summary
-            );
-            bail!(
-                Diagnostic::new(message).fix(format!(
-                    "to show whose fault that is, add a right {} solution to submissions/ac",
-                    language.name
-                ))
-            );
-        }
-        error.summary =
-            format!("the problem's {} cannot use it: {}", error.file.take().unwrap_or_default(), error.summary);
-        error.line = None;
-        error.column = None;
+    let file = error.file.clone().unwrap_or_default();
+    if joint.model().is_some() {
+        error.summary = format!("the problem's {file} cannot use it: {}", error.summary);
+    } else if is_truly_there(&error)? {
+        let message = format!("the problem's {file} does not compile with {}: {}", source.name, error.summary);
+        let fix = format!("to show whose fault that is, add a right {} solution to submissions/ac", language.name);
+        bail!(Diagnostic::new(message).fix(fix));
     }
-    Ok(error)
+    Ok(CompileError { file: None, line: None, column: None, ..error })
 }

@@ -142,7 +142,7 @@ fn run_compiler(
         if made_a_library(toolchain, &files)? {
             return Ok(Compiled::Failed { reason: Some("it compiles to a library, not to a program".into()), log });
         }
-        files.push(SourceFile { path: LOG_FILE.into(), bytes: log.into() });
+        files.push(SourceFile::new(LOG_FILE, log));
         return Ok(Compiled::Files(files));
     }
     before.check_failed(&execution, &limits)?;
@@ -202,7 +202,7 @@ pub(super) fn collect(folder: &Path) -> Result<Vec<SourceFile>> {
             } else if metadata.is_file() {
                 total += metadata.len();
                 anyhow::ensure!(total <= SCRATCH_BYTES, "it has more than {}", Size(SCRATCH_BYTES));
-                files.push(SourceFile { path: format!("{prefix}{name}"), bytes: fs::read(entry.path())?.into() });
+                files.push(SourceFile::new(format!("{prefix}{name}"), fs::read(entry.path())?));
             }
         }
     }

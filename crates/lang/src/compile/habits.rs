@@ -51,27 +51,27 @@ impl Habits {
 
     fn read(&mut self, tree: &Tree) {
         self.has_code |= tree.tokens().next().is_some();
-        self.has_comments |= tree.nodes().any(|node| node.kind() == Kind::Comment);
-        self.data_file = self.data_file.take().or_else(|| tree.nodes().find_map(data_file));
-        self.wrong_stdin = self.wrong_stdin.take().or_else(|| tree.nodes().find_map(wrong_stdin));
+        self.has_comments |= tree.all(Kind::Comment).next().is_some();
+        self.data_file = self.data_file.take().or_else(|| tree.all(Kind::String).find_map(data_file));
+        self.wrong_stdin = self.wrong_stdin.take().or_else(|| tree.all(Kind::String).find_map(wrong_stdin));
         self.imports.extend(tree.imports().into_iter().map(|import| import.path));
         (tree.syntax.0.repairs.find_habits)(tree, self);
     }
 }
 
 /// The path in a string such as `"input.txt"`, unless an `#if` guards it.
-fn data_file(node: Node) -> Option<String> {
-    let path = (node.kind() == Kind::String).then(|| node.unquoted())?;
+fn data_file(string: Node) -> Option<String> {
+    let path = string.unquoted();
     let name = path.rsplit(['/', '\\']).next()?;
     let (stem, extension) = name.rsplit_once('.')?;
     let is_data = ["txt", "in", "inp", "dat"].iter().any(|known| extension.eq_ignore_ascii_case(known));
     let is_input = is_data && !stem.is_empty() && !stem.to_lowercase().contains("out");
-    let is_guarded = || node.ancestors().any(|outer| outer.has(Tag::Conditional));
+    let is_guarded = || string.ancestors().any(|outer| outer.has(Tag::Conditional));
     (is_input && !is_guarded()).then(|| path.clone())
 }
 
-fn wrong_stdin(node: Node) -> Option<String> {
-    let path = (node.kind() == Kind::String).then(|| node.unquoted())?;
+fn wrong_stdin(string: Node) -> Option<String> {
+    let path = string.unquoted();
     let lower = path.to_lowercase();
     let is_near = lower.contains("dev") && lower.contains("st") && lower.contains(['/', '\\']) || lower == "/stdin";
     let is_for_output = lower.contains("out") || lower.contains("err");

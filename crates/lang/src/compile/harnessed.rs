@@ -1,7 +1,7 @@
 //! How a program is started when its problem adds a driver or files.
 
 use crate::{
-    harness::Function,
+    harness::{Function, Mismatch},
     toolchain::{Template, Toolchain},
 };
 use grade_base::source::SourceFile;
@@ -21,14 +21,7 @@ pub struct Harnessed {
     /// See `Layout::libraries`.
     pub(super) libraries: Vec<String>,
     /// With a refusal, the program is compiled only to find its own errors first.
-    pub(super) refusal: Option<Refusal>,
-}
-
-/// Why a submission that may well compile cannot be used.
-#[derive(Clone, Debug)]
-pub(super) struct Refusal {
-    pub summary: String,
-    pub line: Option<usize>,
+    pub(super) refusal: Option<Mismatch>,
 }
 
 impl Harnessed {

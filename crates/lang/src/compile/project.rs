@@ -18,7 +18,6 @@ use grade_base::{
     source::{Additions, Source, SourceFile},
     text,
 };
-use memchr::memmem;
 use std::fs;
 
 const BUILD_TOOLS: [&str; 6] = ["make", "cmake", "ctest", "ninja", "mvn", "pytest"];
@@ -56,9 +55,7 @@ impl<'a> ProjectBuild<'a> {
         let tools = &mut language.tools;
         tools.needs.extend(BUILD_TOOLS.map(String::from));
         for other in used {
-            let commands = other.build.command.iter().chain([&other.run.command]);
-            let programs = commands.filter_map(|command| command.0.first()).filter(|word| !word.starts_with('{'));
-            tools.needs.extend(programs.chain(&other.tools.needs).cloned());
+            tools.needs.extend(other.programs().chain(&other.tools.needs).cloned());
             tools.readable.extend(other.tools.readable.clone());
             tools.environment.extend(other.tools.environment.clone());
         }
@@ -124,7 +121,7 @@ fn with_working_files(mut executable: Executable, sources: Vec<SourceFile>) -> R
     files.sort_by_key(|file| sources.iter().all(|source| source.path != file.path));
     let hidden = sources.into_iter().filter(|file| file.path.split('/').any(|part| part.starts_with('.')));
     files.splice(0..0, hidden);
-    files.retain(|file| !file.path.ends_with(".xml") || memmem::find(&file.bytes, b"<testsuite").is_none());
+    files.retain(|file| !file.path.ends_with(".xml") || !file.contains("<testsuite"));
     executable.harnessed.working_files = files;
     executable.harnessed.reads_files = true;
     // Only the course's build can make the program, so there are no variants of it.

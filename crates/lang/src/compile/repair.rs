@@ -51,7 +51,7 @@ impl Repaired {
             return;
         }
         if let Some((text, count)) = plain_spaces(&String::from_utf8_lossy(&self.text), syntax) {
-            self.text = text.into_bytes();
+            self.text = text;
             let spaces = counted(count, "no-break or invisible space");
             self.notes.push(format!("The code has {spaces}, as text from a web page does; a copy got plain ones."));
         }

@@ -3,7 +3,6 @@
 use super::stage::Staged;
 use crate::config::{Command, Config, Language};
 use grade_base::source::{Source, SourceFile};
-use memchr::memmem;
 
 /// Links are not kept, and neither is the run bit of a script with no `#!`.
 const BUILD: &str = "set -e; if [ -f build ]; then ./build; fi; \
@@ -18,16 +17,13 @@ pub(super) fn stage(source: &Source, config: &Config) -> Option<(Language, Stage
         build.bytes = [b"#!/bin/sh\n", &build.bytes[..]].concat().into();
     }
     // A script can start only the tools that are made visible to it, so each language's are looked for in its text.
-    let mentions = |tool: &&str| {
-        source.files.iter().filter(is_script).any(|script| memmem::find(&script.bytes, tool.as_bytes()).is_some())
-    };
+    let mentions = |tool: &&str| source.files.iter().filter(is_script).any(|script| script.contains(tool));
     let shell = |words: &[&str]| ["sh", "-c"].iter().chain(words).map(|word| (*word).to_owned()).collect();
     let mut language = Language::bare("scripted", shell(&[RUN, "{program}/run"]));
     language.build.command = Some(Command(shell(&[BUILD])));
     language.tools.needs.extend(Some("make").filter(mentions).map(String::from));
     for other in &config.languages {
-        let programs = other.build.command.iter().chain([&other.run.command]).filter_map(|command| command.0.first());
-        for tool in programs.flat_map(|choices| choices.split('|')).filter(mentions) {
+        for tool in other.programs().flat_map(|choices| choices.split('|')).filter(mentions) {
             language.tools.needs.push(tool.to_owned());
             language.tools.readable.extend(other.tools.readable.clone());
         }

@@ -16,9 +16,9 @@ use crate::{
 };
 use grade_base::{
     diagnostic::Diagnostic,
+    paths,
     source::{self, Source, SourceFile},
 };
-use memchr::memmem;
 use std::borrow::Cow;
 
 #[expect(clippy::large_enum_variant, reason = "one is made per source and taken apart at once")]
@@ -153,13 +153,11 @@ fn stage_files(source: &Source, language: &Language, config: &Config, is_started
     let is_data =
         |file: &&SourceFile| !language.syntax.is_header(&file.path) && !language.syntax.is_manifest(&file.path);
     let working_files: Vec<SourceFile> = others.iter().filter(is_data).chain(&source.data).cloned().collect();
-    let has = |text: &String| code.iter().any(|file| memmem::find(&file.bytes, text.as_bytes()).is_some());
-    let names = |file: &SourceFile| has(&source::stem(file.path.rsplit('/').next().unwrap_or_default()).to_owned());
+    let has = |text: &str| code.iter().any(|file| file.contains(text));
+    let names = |file: &SourceFile| has(source::stem(paths::file_name(&file.path)));
     let harnessed = Harnessed { reads_files: working_files.iter().any(names), working_files, ..Harnessed::default() };
-    let companions = language.build.companions.iter().filter(|companion| companion.when.iter().any(has));
-    others.extend(
-        companions.map(|companion| SourceFile { path: companion.path.clone(), bytes: companion.text.clone().into() }),
-    );
+    let companions = language.build.companions.iter().filter(|companion| companion.when.iter().any(|text| has(text)));
+    others.extend(companions.map(|companion| SourceFile::new(&companion.path, companion.text.clone())));
     code.extend(others);
     let mut staged = Staged { files: code, sources, main, notes, harnessed };
     (language.syntax.0.files.finish_staging)(&mut staged, language);

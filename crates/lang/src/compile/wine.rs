@@ -54,8 +54,7 @@ pub(super) fn prepare(run: Template, file: &SourceFile, files: &mut Vec<SourceFi
         bail!(refusal(obstacle, SEND_SOURCE));
     }
 
-    let stub =
-        SourceFile { path: files[0].path.clone(), bytes: image.stub_entry_point(READY).ok_or_else(damaged)?.into() };
+    let stub = SourceFile::new(files[0].path.clone(), image.stub_entry_point(READY).ok_or_else(damaged)?);
     let try_with = |libraries: &[SourceFile]| {
         let kept = products::keep_binary(host, &[std::slice::from_ref(&stub), libraries].concat())?;
         trial_run(&run, Some(&kept), host)

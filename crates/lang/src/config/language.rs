@@ -74,6 +74,20 @@ impl Language {
         }
     }
 
+    /// The command that compiles, if there is one, and the one that runs.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Vec<String>> {
+        self.build.command.iter().chain([&self.run.command]).map(|command| &command.0)
+    }
+
+    /// The tools that the commands start. Each may be a choice, as in `gcc|cc`.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &String> {
+        self.commands().filter_map(|words| words.first()).filter(|word| !word.starts_with('{'))
+    }
+
+    pub(crate) fn usual_suffix(&self) -> &str {
+        self.extensions.first().map_or("", String::as_str)
+    }
+
     /// Whether `run` starts a file of the program's own, and no interpreter.
     pub fn is_native(&self) -> bool {
         self.run.command.0.first().is_some_and(|program| program.starts_with('{'))
@@ -95,8 +109,7 @@ impl Language {
 
     /// Whether the language's commands are told where a program starts.
     pub fn names_its_main(&self) -> bool {
-        let mut words = self.build.command.iter().chain([&self.run.command]).flat_map(|command| &command.0);
-        words.any(|word| word.contains("{main}"))
+        self.commands().flatten().any(|word| word.contains("{main}"))
     }
 
     pub fn outline(&self, path: &str, text: &str) -> Outline {

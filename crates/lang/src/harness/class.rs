@@ -57,11 +57,8 @@ impl Dialect {
 
 /// The class with this name, with the parameters of its constructor where the source shows them.
 pub(super) fn definition_in(tree: &Tree, class_name: &str, parameters: usize) -> Option<Definition> {
-    let is_it = |node: &Node| {
-        let is_defined = node.kind() == Kind::Class && node.field("body").is_some();
-        is_defined && node.field("name").is_some_and(|name| name.is(class_name))
-    };
-    let class = tree.nodes().rfind(is_it)?;
+    let class =
+        tree.all(Kind::Class).rfind(|class| class.field("body").is_some() && class.field_is("name", class_name))?;
     let is_owner = |outer: &Node| outer.kind() == Kind::Class || outer.has(Tag::Namespace);
     let mut owners: Vec<String> =
         class.ancestors().filter(is_owner).filter_map(|outer| Some(outer.field("name")?.joined())).collect();
@@ -91,7 +88,7 @@ pub(super) fn members(signature: &Signature, dialect: &Dialect, trees: &[&Tree])
     let member = |method: &Signature| {
         let names = dialect.member_names(method);
         let is_property = |name: &str| {
-            let mut functions = trees.iter().flat_map(|tree| tree.nodes()).filter(|node| node.kind() == Kind::Function);
+            let mut functions = trees.iter().flat_map(|tree| tree.all(Kind::Function));
             functions
                 .any(|node| node.defined_name().is_some_and(|own| own.is(name)) && (dialect.driver().is_property)(node))
         };

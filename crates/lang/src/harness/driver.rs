@@ -98,8 +98,8 @@ impl Function {
     pub(crate) fn fill(&self, driver: &str, file: &str) -> String {
         let signature = &self.signature;
         let is_class = signature.form == Form::Class;
-        let owner =
-            self.definition.in_package(&if is_class { self.path("$") } else { self.definition.owners.join("$") });
+        let owner = if is_class { self.definition.path("$") } else { self.definition.owners.join("$") };
+        let owner = self.definition.in_package(&owner);
         let may_be_absent = |kind: &Type| matches!(kind, Type::Optional(_) | Type::None);
         let flags = words_that_hold([
             ("class", is_class),
@@ -173,11 +173,6 @@ impl Function {
     pub fn language_of_exceptions(&self) -> &'static str {
         self.dialect.driver().exceptions
     }
-
-    /// The function's name after those of its owners.
-    pub(crate) fn path(&self, separator: &str) -> String {
-        self.definition.path(separator)
-    }
 }
 
 fn words_that_hold<const N: usize>(words: [(&str, bool); N]) -> String {
@@ -204,7 +199,7 @@ impl Dialect {
         {
             return false;
         }
-        let files = vec![SourceFile { path: "starter".into(), bytes: self.starter(signature).into() }];
+        let files = vec![SourceFile::new("starter", self.starter(signature))];
         let Ok(function) = Function::find(&files, &|_| true, self, signature) else { return false };
         let parameters = signature.callees().flat_map(|callee| &callee.parameters);
         let widest = parameters.map(|parameter| parameter.kind.bits()).max().unwrap_or_default();

@@ -29,14 +29,17 @@ pub struct Function {
     pub(super) nodes: [NodeType; 2],
 }
 
-/// Why no function of a submission's can be called.
+/// Why no function of a submission's can be called, although the submission may well compile.
 #[derive(Clone, Debug)]
-pub(crate) enum Mismatch {
-    /// No function has the name. `similar` was perhaps meant.
-    Missing {
-        similar: Option<Box<Definition>>,
-    },
-    Parameters(Box<Definition>),
+pub(crate) struct Mismatch {
+    pub summary: String,
+    pub line: Option<usize>,
+}
+
+impl Mismatch {
+    pub(crate) fn of_parameters(found: &Definition) -> Self {
+        Self { summary: format!("`{}` has the wrong parameters or result", found.name), line: Some(found.line) }
+    }
 }
 
 impl Function {
@@ -70,6 +73,8 @@ impl Function {
             let classes = class::argument_classes(signature, &all);
             Self { signature: signature.clone(), dialect, definition, file, members, classes, nodes }
         };
+        let wanted = dialect.name_of(signature);
+        let missing = Mismatch { summary: format!("there is no {} `{wanted}`", signature.noun()), line: None };
         if signature.form == Form::Class {
             let defined = trees.iter().find_map(|(file, tree)| {
                 Some((class::definition_in(tree, &signature.name, signature.parameters.len())?, *file))
@@ -81,8 +86,7 @@ impl Function {
                     function.map(|own| own.line).or((dialect.driver().find_undeclared)(tree, &signature.name))?;
                 Some((Definition { name: signature.name.clone(), line, ..Definition::default() }, *file))
             };
-            let (definition, file) =
-                defined.or_else(|| trees.iter().find_map(otherwise)).ok_or(Mismatch::Missing { similar: None })?;
+            let (definition, file) = defined.or_else(|| trees.iter().find_map(otherwise)).ok_or(missing)?;
             return Ok(found(definition, file));
         }
         let mut all = Vec::new();
@@ -94,15 +98,12 @@ impl Function {
             all.into_iter().partition(|(_, definition)| names.contains(&definition.name));
         named.sort_by_key(|(file, definition)| (definition.is_method, *file));
         if named.is_empty() {
-            let undeclared = |tree: &Tree, name: &String| {
-                let line = (dialect.driver().find_undeclared)(tree, name)?;
-                Some(Definition { name: name.clone(), line, ..Definition::default() })
+            let undeclared = |(file, tree): &(usize, Tree)| {
+                let find = |name: &String| Some((name.clone(), (dialect.driver().find_undeclared)(tree, name)?));
+                let (name, line) = names.iter().find_map(find)?;
+                Some((*file, Definition { name, line, ..Definition::default() }))
             };
-            named.extend(
-                trees
-                    .iter()
-                    .find_map(|(file, tree)| Some((*file, names.iter().find_map(|name| undeclared(tree, name))?))),
-            );
+            named.extend(trees.iter().find_map(undeclared));
         }
 
         for (file, definition) in &named {
@@ -111,12 +112,12 @@ impl Function {
                 return Ok(found(definition, *file));
             }
         }
-        match named.into_iter().next() {
-            Some((_, definition)) => Err(Mismatch::Parameters(Box::new(definition))),
-            None => Err(Mismatch::Missing {
-                similar: likeliest(&names[0], others.into_iter().map(|(_, other)| other).collect()),
-            }),
+        if let Some((_, definition)) = named.first() {
+            return Err(Mismatch::of_parameters(definition));
         }
+        let similar = likeliest(&names[0], others.into_iter().map(|(_, other)| other).collect()).ok_or(missing)?;
+        let summary = format!("there is `{}`, but no function `{wanted}`", similar.name);
+        Err(Mismatch { summary, line: Some(similar.line) })
     }
 
     pub(crate) fn node_type(&self, collection: Collection) -> &NodeType {
@@ -147,13 +148,12 @@ fn with_known_parameters(definition: Definition, dialect: &Dialect, signature: &
 }
 
 /// The definition with a name that is nearly right, or else the only one.
-fn likeliest(name: &str, mut definitions: Vec<Definition>) -> Option<Box<Definition>> {
+fn likeliest(name: &str, mut definitions: Vec<Definition>) -> Option<Definition> {
     definitions.retain(|definition| definition.name != "main");
     let near = diagnostic::near(name, definitions.iter().map(|definition| definition.name.as_str()));
-    let meant = match (near.first(), &definitions[..]) {
-        (Some(near), _) => definitions.iter().find(|definition| definition.name == *near),
-        (None, [only]) => Some(only),
+    match (near.first(), &definitions[..]) {
+        (Some(near), _) => definitions.iter().find(|definition| definition.name == *near).cloned(),
+        (None, [only]) => Some(only.clone()),
         (None, _) => None,
-    };
-    meant.cloned().map(Box::new)
+    }
 }

@@ -1,6 +1,6 @@
 //! A program's files, as a driver or a test runner is joined to them. Every line of the submission keeps its number.
 
-use crate::syntax::{Syntax, Tree};
+use crate::syntax::{Edit, Syntax, Tree, edited};
 use grade_base::source::SourceFile;
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub(crate) fn add(&mut self, path: &str, text: &str) {
         self.files.retain(|file| file.path != path);
-        self.files.push(SourceFile { path: path.to_owned(), bytes: text.to_owned().into() });
+        self.files.push(SourceFile::new(path, text.to_owned()));
     }
 
     /// Adds a file that is named to the compiler.
@@ -52,31 +52,13 @@ impl Layout {
                 Some(whole) => blanked(&file.bytes, whole, filler),
                 None => (name, "grade_own_main".to_owned()),
             };
-            let edits = tree.free_mains().into_iter().map(edit).collect();
-            file.bytes = edited(&file.bytes, edits).into();
+            file.bytes = edited(&file.bytes, tree.free_mains().into_iter().map(edit)).into();
         }
     }
 }
-
-/// A part of a file, and what takes its place.
-pub(crate) type Edit = (Range<usize>, String);
 
 /// Replaces a part of a file by `filler` and the line ends that the part had.
 fn blanked(bytes: &[u8], range: Range<usize>, filler: &str) -> Edit {
     let line_ends = bytes[range.clone()].iter().filter(|byte| **byte == b'\n').count();
     (range, format!("{filler}{}", "\n".repeat(line_ends)))
-}
-
-/// Applies edits that are in source order. An edit that lies inside an earlier one is dropped.
-pub(crate) fn edited(bytes: &[u8], edits: Vec<Edit>) -> Vec<u8> {
-    let mut result = Vec::new();
-    let mut done = 0;
-    for (range, text) in edits {
-        if let Some(kept) = bytes.get(done..range.start) {
-            result.extend([kept, text.as_bytes()].concat());
-            done = range.end;
-        }
-    }
-    result.extend(&bytes[done..]);
-    result
 }

@@ -1,7 +1,10 @@
 //! Gives a submission's files the names that the author's code knows them by.
 
 use crate::syntax::{Kind, Syntax, Tree};
-use grade_base::source::{self, SourceFile};
+use grade_base::{
+    paths::{file_name, folder},
+    source::{self, SourceFile},
+};
 use regex_lite::Regex;
 use std::{collections::HashSet, sync::LazyLock};
 
@@ -38,7 +41,7 @@ impl Authored<'_> {
         }
         // Whatever a lone file is called, it is the submission and no copy of the author's.
         let is_replaced =
-            |file: &SourceFile| self.files.iter().any(|own| is_copy_of(last_part(&file.path), last_part(&own.path)));
+            |file: &SourceFile| self.files.iter().any(|own| is_copy_of(file_name(&file.path), file_name(&own.path)));
         if !is_alone {
             files.retain(|file| !is_replaced(file));
         }
@@ -58,10 +61,8 @@ impl Authored<'_> {
         self.files.iter().find(|file| {
             let Some(tree) = Tree::parse(&file.bytes, self.syntax) else { return false };
             if !self.syntax.starts_at_main() {
-                return tree
-                    .imports()
-                    .iter()
-                    .any(|import| own.iter().any(|module| module.path == self.file_for(&import.path)));
+                let is_own = |path: String| own.iter().any(|module| module.path == path);
+                return tree.imports().iter().any(|import| is_own(self.file_for(&import.path)));
             }
             let has_main = tree.definitions().iter().any(|definition| definition.name == "main");
             let has_own = class_names(file, self.syntax);
@@ -73,7 +74,7 @@ impl Authored<'_> {
 
     fn file_for(&self, import: &str) -> String {
         let path = import.trim_start_matches("./");
-        if last_part(path).contains('.') { path.to_owned() } else { format!("{path}.{}", self.suffix) }
+        if file_name(path).contains('.') { path.to_owned() } else { format!("{path}.{}", self.suffix) }
     }
 
     /// The name by which the author's code asks for a submission of one file.
@@ -103,10 +104,9 @@ pub(crate) fn align_folders(own: &mut [SourceFile], model: &[SourceFile]) -> Opt
     if own.iter().any(|file| model.iter().any(|other| other.path == file.path)) {
         return None;
     }
-    let folder = |path: &str| path[..path.len() - last_part(path).len()].to_owned();
     let (from, to) = model.iter().find_map(|other| {
-        let namesake = own.iter().find(|file| last_part(&file.path) == last_part(&other.path))?;
-        Some((folder(&namesake.path), folder(&other.path)))
+        let namesake = own.iter().find(|file| file_name(&file.path) == file_name(&other.path))?;
+        Some((folder(&namesake.path).to_owned(), folder(&other.path)))
     })?;
     for file in own {
         if let Some(rest) = file.path.strip_prefix(&from) {
@@ -114,10 +114,6 @@ pub(crate) fn align_folders(own: &mut [SourceFile], model: &[SourceFile]) -> Opt
         }
     }
     None
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Whether `path` is `original` in another case, with the marks of a copy, or behind a student's name.

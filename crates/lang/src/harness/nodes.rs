@@ -53,7 +53,7 @@ impl NodeType {
         };
         let mut classes = Vec::new();
         for (file, tree) in trees {
-            let defined = tree.nodes().filter(|node| node.kind() == Kind::Class);
+            let defined = tree.all(Kind::Class);
             classes.extend(defined.filter_map(|class| Some((class.range().len(), described(class, Some(file))?))));
         }
         let rank = |(length, found): &(usize, Self)| {

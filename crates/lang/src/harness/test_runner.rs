@@ -2,7 +2,7 @@
 
 use super::Layout;
 use crate::syntax::Tree;
-use grade_base::{diagnostic::Diagnostic, source::SourceFile};
+use grade_base::{diagnostic::Diagnostic, project::is_within, source::SourceFile};
 
 /// Adds a runner to a layout whose `main` is the tests.
 pub(crate) type TestRunner = fn(&UnitTests, &mut Layout) -> Result<(), Diagnostic>;
@@ -17,9 +17,7 @@ pub(crate) struct UnitTests<'a> {
 impl UnitTests<'_> {
     /// Whether the tests import the module or something inside it.
     pub(crate) fn imports(&self, module: &str) -> bool {
-        let is_inside =
-            |path: &str| path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        self.tree.imports().iter().any(|import| is_inside(&import.path))
+        self.tree.imports().iter().any(|import| is_within(&import.path, module))
     }
 
     /// Whether the file of a layout at `path` is the submission's.

@@ -2,7 +2,7 @@
 //! wraps its comparisons, so that it can count their outcomes.
 
 use super::{
-    Kind, Node, Tag, Tree,
+    Kind, Node, Tag, Tree, edited,
     literals::{is_comparison, is_loop_test},
 };
 
@@ -90,14 +90,7 @@ impl Tree<'_> {
         closings.reverse();
         closings.extend(insertions);
         closings.sort_by_key(|(place, _)| *place);
-        let mut source = Vec::new();
-        let mut copied = 0;
-        for (place, text) in closings {
-            source.extend(&self.source[copied..place]);
-            source.extend(text.as_bytes());
-            copied = place;
-        }
-        source.extend(&self.source[copied..]);
+        let source = edited(self.source, closings.into_iter().map(|(place, text)| (place..place, text)));
         CountedSource { source, lines, is_in_callback }
     }
 
@@ -106,12 +99,12 @@ impl Tree<'_> {
         let tokens: Vec<Node> = self.tokens().collect();
         let is_called = |name: Node| {
             let mut uses = tokens.windows(2).filter(|pair| pair[0] != name && pair[0].bytes() == name.bytes());
-            name.is("main") || uses.any(|pair| pair[1].is("(") || pair[1].is("<") || pair[1].is("::"))
+            name.is("main") || uses.any(|pair| pair[1].is_any(&["(", "<", "::"]))
         };
         let is_callback = |function: &Node| match function.has(Tag::Lambda) {
             true => function.ancestors().nth(1).is_some_and(|outer| outer.kind() == Kind::Call),
             // A loop that a macro spells can pass for a function inside another.
-            false if function.ancestors().any(|outer| outer.kind() == Kind::Function) => false,
+            false if function.is_inside(Kind::Function) => false,
             false => !function.last_part().is_some_and(is_called),
         };
         self.nodes().filter(|node| node.kind() == Kind::Function || node.has(Tag::Lambda)).filter(is_callback).collect()
@@ -137,9 +130,9 @@ fn tests_of(node: Node) -> Option<[String; 2]> {
     let parts: Vec<Node> = node.has(Tag::Operation).then(|| node.children().take(4).collect())?;
     let [left, operator, right] = parts[..] else { return None };
     let is_pure = |operand: Node| {
-        let is_pure_call = |call: Node| call.callee().is_some_and(|name| PURE_CALLS.iter().any(|pure| name.is(pure)));
+        let is_pure_call = |call: Node| call.callee().is_some_and(|name| name.is_any(&PURE_CALLS));
         operand.descendants().all(|part| match part.kind() {
-            Kind::Symbol => PURE_SYMBOLS.iter().any(|pure| part.is(pure)) || part.is("'") || part.is("\""),
+            Kind::Symbol => part.is_any(&PURE_SYMBOLS) || part.is("'") || part.is("\""),
             Kind::Call => is_pure_call(part),
             _ => !part.is_error() && !part.has(Tag::Lambda) && !part.has(Tag::Comprehension),
         })
@@ -151,13 +144,8 @@ fn tests_of(node: Node) -> Option<[String; 2]> {
         || node.ancestors().any(Node::is_error);
     let is_constant = !node.tokens().any(|token| token.kind() == Kind::Name)
         || !node.ancestors().any(|outer| outer.has(Tag::Statement) || outer.has(Tag::Block));
-    if !is_comparison(operator)
-        || is_loop_test(operator)
-        || is_doubtful
-        || is_constant
-        || !is_pure(left)
-        || !is_pure(right)
-    {
+    let is_decision = is_comparison(operator) && !is_loop_test(operator);
+    if !is_decision || is_doubtful || is_constant || !is_pure(left) || !is_pure(right) {
         return None;
     }
     let spelled = |left: Node, right: Node| format!("({}) {} ({})", left.text(), operator.text(), right.text());

@@ -39,8 +39,7 @@ pub struct Declared {
 impl Tree<'_> {
     /// The functions in source order. A function inside another is left out.
     pub fn definitions(&self) -> Vec<Definition> {
-        let is_outermost = |node: &Node| node.ancestors().all(|outer| outer.kind() != Kind::Function);
-        self.nodes().filter(|node| node.kind() == Kind::Function).filter(is_outermost).filter_map(definition).collect()
+        self.all(Kind::Function).filter(|node| !node.is_inside(Kind::Function)).filter_map(definition).collect()
     }
 
     /// The line on which something other than a definition gives the name a value, outside any function.
@@ -49,19 +48,16 @@ impl Tree<'_> {
             let mut parts = node.children().filter(|part| part.fills("left name alias"));
             is_binding(*node) && parts.any(|part| part.tokens().last().is_some_and(|last| last.is(name)))
         };
-        let is_outermost = |node: &Node| node.ancestors().all(|outer| outer.kind() != Kind::Function);
-        self.nodes().filter(binds).find(is_outermost).map(Node::line)
+        self.nodes().filter(binds).find(|node| !node.is_inside(Kind::Function)).map(Node::line)
     }
 
     /// Where a program's `main` is defined outside any class: the whole definition if it is well formed, and its name.
     pub fn free_mains(&self) -> Vec<(Option<Range<usize>>, Range<usize>)> {
         let mut mains = Vec::new();
-        for function in self.nodes().filter(|node| node.kind() == Kind::Function) {
+        for function in self.all(Kind::Function).filter(|function| !function.is_inside(Kind::Class)) {
             let Some(name) = function.defined_name().filter(|name| name.is("main")) else { continue };
             let is_sound = function.descendants().all(|node| !node.is_error() && !node.range().is_empty());
-            if function.ancestors().all(|outer| outer.kind() != Kind::Class) {
-                mains.push((is_sound.then(|| function.range()), name.range()));
-            }
+            mains.push((is_sound.then(|| function.range()), name.range()));
         }
         mains
     }

@@ -39,10 +39,8 @@ impl Tree<'_> {
             Kind::Name if loop_names.contains(&node.bytes()) => !node.fills("name"),
             Kind::Loop => true,
             Kind::Symbol if is_comparison(*node) => !is_loop_test(*node),
-            Kind::Symbol | Kind::Keyword => {
-                ["if", "elif", "case", "?", "&&", "||", "and", "or"].iter().any(|word| node.is(word))
-            }
-            Kind::Name => ["min", "max"].iter().any(|word| node.is(word)),
+            Kind::Symbol | Kind::Keyword => node.is_any(&["if", "elif", "case", "?", "&&", "||", "and", "or"]),
+            Kind::Name => node.is_any(&["min", "max"]),
             _ => node.has(Tag::Arm),
         };
         self.nodes().filter(is_decision).count()
@@ -52,7 +50,7 @@ impl Tree<'_> {
 /// Whether the token is an operator that compares, and not a bracket around types.
 pub(super) fn is_comparison(token: Node) -> bool {
     let is_between_operands = token.parent_has(Tag::Operation) || token.parent_has(Tag::MacroArguments);
-    is_between_operands && COMPARISONS.iter().any(|operator| token.is(operator))
+    is_between_operands && token.is_any(&COMPARISONS)
 }
 
 pub(super) fn is_loop_test(operator: Node) -> bool {
@@ -70,7 +68,7 @@ fn rank(literal: &Literal, token: Node, beside: &[Node]) -> u8 {
     if matches!(literal, Literal::Number(number) if number.abs() <= 2.0 && number.fract() == 0.0) {
         return 2;
     }
-    if beside.iter().any(|other| COMPARISONS.iter().chain(&TESTS).any(|test| other.is(test))) {
+    if beside.iter().any(|other| other.is_any(&COMPARISONS) || other.is_any(&TESTS)) {
         return 0;
     }
     let call = token.ancestors().take(3).find(|node| node.kind() == Kind::Call);

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod definitions;
+mod edit;
 pub(crate) mod grammar;
 mod literals;
 mod mutants;
@@ -17,11 +18,12 @@ mod usage;
 pub use crate::languages::{Environment, Syntax};
 pub use blocks::CountedSource;
 pub use definitions::{Declared, Definition};
+pub(crate) use edit::{Edit, edited};
 pub use grammar::Kind;
 pub(crate) use grammar::{Grammar, Tag};
 pub use literals::Literal;
 pub use mutants::Mutant;
 pub use outline::Outline;
-pub use spaces::plain_spaces;
+pub(crate) use spaces::plain_spaces;
 pub use statements::{Statement, Statements, Word, WordKind};
 pub use tree::{Node, Tree};

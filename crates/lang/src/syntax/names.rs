@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
     pub(crate) fn string_passed_to(self, functions: &[&str]) -> Option<String> {
         let called = self.field("function").filter(|_| self.kind() == Kind::Call)?;
         let name = called.last_part().unwrap_or(called);
-        functions.iter().any(|function| name.is(function)).then(|| self.first_string())?
+        name.is_any(functions).then(|| self.first_string())?
     }
 
     /// A string's text as it is spelled, without its prefix and quotes.

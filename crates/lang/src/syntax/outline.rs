@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 const IMPORT_WORDS: [&str; 8] = ["import", "require", "require_relative", "use", "uses", "include", "load", "source"];
 
 /// What one source file offers and asks for. Comments play no part, where the language has a grammar.
+#[derive(Default)]
 pub struct Outline {
     syntax: Syntax,
     /// The path in lower case, as the author's system may not tell cases apart.
@@ -26,16 +27,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(path: &str, text: &str, syntax: Syntax) -> Self {
-        let mut outline = Self {
-            syntax,
-            path: path.to_lowercase(),
-            has_main: None,
-            imports: HashSet::new(),
-            functions: HashSet::new(),
-            classes: HashSet::new(),
-            names: HashSet::new(),
-            quoted: HashSet::new(),
-        };
+        let mut outline = Self { syntax, path: path.to_lowercase(), ..Self::default() };
         match Tree::parse(text.as_bytes(), syntax) {
             Some(tree) => outline.read_tree(&tree),
             None => outline.read_words(text),
@@ -49,9 +41,7 @@ impl Outline {
         // gets CE.
         let is_main = |at: usize| {
             let is_member = at > 0 && tokens[at - 1].is(".");
-            self.syntax.0.files.main_functions.iter().any(|name| tokens[at].is(name))
-                && tokens[at + 1].is("(")
-                && !is_member
+            tokens[at].is_any(self.syntax.0.files.main_functions) && tokens[at + 1].is("(") && !is_member
         };
         self.has_main = self.syntax.starts_at_main().then(|| (0..tokens.len().saturating_sub(1)).any(is_main));
         for import in tree.imports() {
@@ -123,8 +113,8 @@ impl Outline {
     }
 
     /// Whether the file uses a name that it does not define itself.
-    pub(crate) fn borrows(&self, name: &String) -> bool {
-        self.names.contains(name) && !self.classes.contains(name) && !self.functions.contains(name)
+    pub(crate) fn borrows(&self, name: &str) -> bool {
+        self.names.contains(name) && !self.defines(name)
     }
 }
 

@@ -58,14 +58,7 @@ fn needs_no_mention(function: &Function) -> bool {
 
 /// Whether the heading of a class names anything besides the class.
 fn has_supertype(class: Node) -> bool {
-    class
-        .tokens()
-        .take_while(|token| !token.is("{") && !is_in_body(*token, class))
-        .filter(|token| token.kind() == Kind::Name)
-        .nth(1)
-        .is_some()
-}
-
-fn is_in_body(token: Node, class: Node) -> bool {
-    class.field("body").is_some_and(|body| body.range().start <= token.range().start)
+    let body_start = class.field("body").map_or(usize::MAX, |body| body.range().start);
+    let heading = class.tokens().take_while(|token| !token.is("{") && token.range().start < body_start);
+    heading.filter(|token| token.kind() == Kind::Name).nth(1).is_some()
 }

@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
 
     fn names(&self, word: &Word, wanted: &[&str], surely: bool) -> bool {
         let [qualifiers @ .., last] = wanted else { return false };
-        if !word.node.is(last) || word.node.ancestors().any(|outer| outer.kind() == Kind::Import) {
+        if !word.node.is(last) || word.node.is_inside(Kind::Import) {
             return false;
         }
         if word.node.kind() == Kind::Keyword {
@@ -256,7 +256,7 @@ impl<'a> Search<'a> {
 /// The keyword of a loop that the grammar did not read as one, as within a macro.
 fn is_stray_loop(node: Node) -> bool {
     let is_unread = node.parent().is_some_and(|parent| parent.is_error() || parent.has(Tag::MacroArguments));
-    is_unread && ["for", "while"].iter().any(|keyword| node.is(keyword))
+    is_unread && node.is_any(&["for", "while"])
 }
 
 /// Whether the token is this operator between two values, so that `*` is no pointer and `-` no sign. `*=` counts as `*`.

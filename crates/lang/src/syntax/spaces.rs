@@ -1,17 +1,17 @@
 //! Spaces that come with code copied from a web page, and that compilers refuse.
 
-use super::{Kind, Node, Syntax, Tag, Tree};
+use super::{Kind, Node, Syntax, Tag, Tree, edited};
 
 /// Replaces each such space outside literals and comments with a plain one. Returns the text and their number, or None
 /// if there are none.
-pub fn plain_spaces(text: &str, syntax: Syntax) -> Option<(String, usize)> {
+pub(crate) fn plain_spaces(text: &str, syntax: Syntax) -> Option<(Vec<u8>, usize)> {
     // The grammars refuse them too, so all are replaced, and then those in literals are put back.
     let mut plain = String::with_capacity(text.len());
     let mut replaced = Vec::new();
     for character in text.chars() {
         match replacement(character) {
             Some(replacement) if !plain.ends_with('\'') || !replacement.is_empty() => {
-                replaced.push((plain.len(), character, replacement.len()));
+                replaced.push((plain.len()..plain.len() + replacement.len(), character.to_string()));
                 plain.push_str(replacement);
             }
             _ => plain.push(character),
@@ -25,16 +25,8 @@ pub fn plain_spaces(text: &str, syntax: Syntax) -> Option<(String, usize)> {
     for node in tree.nodes() {
         mark_text(node, &mut is_text);
     }
-    let count = replaced.iter().filter(|(at, ..)| !is_text[*at]).count();
-    let mut restored = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (at, character, length) in replaced.into_iter().filter(|(at, ..)| is_text[*at]) {
-        restored.push_str(&plain[copied..at]);
-        restored.push(character);
-        copied = at + length;
-    }
-    restored.push_str(&plain[copied..]);
-    (count > 0).then_some((restored, count))
+    let (in_text, in_code): (Vec<_>, Vec<_>) = replaced.into_iter().partition(|(place, _)| is_text[place.start]);
+    (!in_code.is_empty()).then(|| (edited(plain.as_bytes(), in_text), in_code.len()))
 }
 
 fn replacement(character: char) -> Option<&'static str> {

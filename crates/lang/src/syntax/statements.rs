@@ -45,8 +45,7 @@ impl<'a> Statements<'a> {
         let own_names = own_names(trees);
         let mut statements = Self { code: Vec::new(), comments: Vec::new() };
         for (file, tree) in trees.iter().enumerate() {
-            let comments = tree.nodes().filter(|node| node.kind() == Kind::Comment);
-            statements.comments.extend(comments.map(Node::bytes));
+            statements.comments.extend(tree.all(Kind::Comment).map(Node::bytes));
             for tokens in split(tree) {
                 statements.add(file, &tokens, &own_names);
             }
@@ -111,13 +110,12 @@ fn split<'a>(tree: &'a Tree<'a>) -> Vec<Vec<Node<'a>>> {
     let mut current = None;
     for token in tree.tokens() {
         let statement = statement_of(token);
-        let is_separator = SEPARATORS.iter().any(|separator| token.is(separator));
+        let is_separator = token.is_any(&SEPARATORS);
         if is_separator || statement != current {
             statements.push(std::mem::take(&mut tokens));
         }
         current = statement;
-        let is_filler = FILLERS.iter().any(|filler| token.is(filler));
-        if !is_separator && !is_filler && !is_import(statement) {
+        if !is_separator && !token.is_any(&FILLERS) && !is_import(statement) {
             tokens.push(token);
         }
     }

@@ -65,6 +65,11 @@ impl<'a> Tree<'a> {
         self.root().descendants()
     }
 
+    /// The nodes of one kind, in source order.
+    pub fn all(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Node<'_>> {
+        self.nodes().filter(move |node| node.kind() == kind)
+    }
+
     /// The code's tokens, without comments. A literal is one token.
     pub fn tokens(&self) -> impl Iterator<Item = Node<'_>> {
         self.root().tokens()
@@ -170,8 +175,8 @@ impl<'a> Node<'a> {
 
     /// Whether the node has one of these names in its grammar. Shared code asks for a `Kind` or a `Tag` instead.
     ///
-    /// Here and in `fills`, `field` and `child`, the names are one literal with spaces between them, in which the
-    /// conformance test finds them.
+    /// Here and in `fills`, `field`, `field_is` and `child`, the names are one literal with spaces between them, in
+    /// which the conformance test finds them.
     pub(crate) fn is_a(self, names: &str) -> bool {
         names.split(' ').any(|name| name == self.data().name)
     }
@@ -203,6 +208,10 @@ impl<'a> Node<'a> {
         self.bytes() == text.as_bytes()
     }
 
+    pub(crate) fn is_any(self, texts: &[&str]) -> bool {
+        texts.iter().any(|text| self.is(text))
+    }
+
     /// The line on which the node starts, from 1.
     pub fn line(self) -> usize {
         self.data().line as usize
@@ -215,6 +224,15 @@ impl<'a> Node<'a> {
     /// The node's ancestors, from its parent up to the root.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    /// The innermost ancestor of this kind.
+    pub(crate) fn enclosing(self, kind: Kind) -> Option<Self> {
+        self.ancestors().find(|outer| outer.kind() == kind)
+    }
+
+    pub(crate) fn is_inside(self, kind: Kind) -> bool {
+        self.enclosing(kind).is_some()
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -230,6 +248,11 @@ impl<'a> Node<'a> {
     /// The first child in one of these fields.
     pub fn field(self, name: &str) -> Option<Self> {
         self.children().find(|child| child.fills(name))
+    }
+
+    /// Whether the child in this field has this text.
+    pub(crate) fn field_is(self, name: &str, text: &str) -> bool {
+        self.field(name).is_some_and(|child| child.is(text))
     }
 
     /// The first child with one of these node names.

@@ -55,6 +55,7 @@ impl Function<'_> {
 }
 
 /// The words and functions of all the files of one program.
+#[derive(Default)]
 pub(super) struct Usage<'a> {
     pub words: Vec<Word<'a>>,
     pub functions: Vec<Function<'a>>,
@@ -68,13 +69,7 @@ pub(super) struct Usage<'a> {
 impl<'a> Usage<'a> {
     /// Each tree comes with the name that its file is imported by.
     pub(super) fn of(files: &[(&'a str, &'a Tree<'a>)]) -> Self {
-        let mut usage = Self {
-            words: Vec::new(),
-            functions: Vec::new(),
-            by_name: HashMap::new(),
-            owners: HashSet::new(),
-            variables: HashSet::new(),
-        };
+        let mut usage = Self::default();
         for (file, (module, tree)) in files.iter().enumerate() {
             if files.len() > 1 && !tree.grammar.has_overloads {
                 usage.owners.insert(module.as_bytes());
@@ -111,9 +106,8 @@ impl<'a> Usage<'a> {
         for (at, &(node, within)) in tokens.iter().enumerate() {
             let before = |count: usize| at.checked_sub(count).map(|earlier| tokens[earlier].0);
             // Outside C and C++, an arrow leads to the body of a lambda or a `case`.
-            let qualifies = |token: Node| {
-                [".", "::", "?."].iter().any(|text| token.is(text)) || token.is("->") && tree.grammar.has_prototypes
-            };
+            let qualifies =
+                |token: Node| token.is_any(&[".", "::", "?."]) || token.is("->") && tree.grammar.has_prototypes;
             let is_qualified = before(1).is_some_and(qualifies);
             let is_bound = node.kind() == Kind::Name && (defined.contains(&node.range()) || is_bound(node));
             let is_variable = is_bound && !defined.contains(&node.range()) && !node.parent_has(Tag::Prototype);
@@ -176,7 +170,7 @@ impl<'a> Usage<'a> {
     }
 
     fn is_own(&self, receiver: Node) -> bool {
-        OWN_OBJECT.iter().any(|name| receiver.is(name)) || self.owners.contains(receiver.bytes())
+        receiver.is_any(&OWN_OBJECT) || self.owners.contains(receiver.bytes())
     }
 
     /// A call that leads back to the function that makes it. With `surely`, only by calls that are beyond doubt.
@@ -243,7 +237,7 @@ impl<'a> Usage<'a> {
 /// Whether a called word is the parameter through which a lambda gets itself: `go` in `[](auto go) { go(go); }`.
 fn calls_itself_as_parameter(word: &Word, surely: bool) -> bool {
     let name = word.node.bytes();
-    let Some(function) = word.node.ancestors().find(|outer| outer.kind() == Kind::Function) else { return false };
+    let Some(function) = word.node.enclosing(Kind::Function) else { return false };
     let body_start = function.field("body").map_or(0, |body| body.range().start);
     let heading = || function.tokens().take_while(|token| token.range().start < body_start);
     if word.receiver.is_some() || heading().all(|token| token.bytes() != name || Some(token) == function.defined_name())

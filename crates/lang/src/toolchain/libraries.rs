@@ -7,25 +7,20 @@ use std::path::{Path, PathBuf};
 
 /// What programs may read because of the language's `readable`, and of the tools that it names by a path.
 pub(crate) fn paths_named_by(language: &Language) -> Vec<PathBuf> {
-    let commands = language.build.command.iter().chain([&language.run.command]);
-    let programs = commands
-        .filter_map(|command| command.0.first())
-        .filter(|word| !word.starts_with('{'))
-        .chain(&language.tools.needs);
+    let programs = language.programs().chain(&language.tools.needs);
     let by_path = programs.flat_map(|choices| choices.split('|')).filter(|name| name.contains(std::path::is_separator));
     let tools = by_path.filter_map(Tool::find).flat_map(|tool| tool.needs_to_read());
     tools.chain(readable(language)).collect()
 }
 
-fn readable(language: &Language) -> impl Iterator<Item = PathBuf> {
+pub(super) fn readable(language: &Language) -> impl Iterator<Item = PathBuf> {
     language.tools.readable.iter().flat_map(|pattern| tool::matching_paths(pattern))
 }
 
 /// A fingerprint of the language's libraries: those under `readable`, and those in a system folder that a command or a
 /// variable names.
 pub(super) fn fingerprint(language: &Language) -> String {
-    let arguments =
-        language.build.command.iter().chain([&language.run.command]).flat_map(|command| command.0.iter().skip(1));
+    let arguments = language.commands().flat_map(|words| words.iter().skip(1));
     let parts = arguments.chain(language.tools.environment.values()).flat_map(|word| word.split([':', '=', ',', ' ']));
     let paths =
         parts.map(|part| Path::new(part.trim_start_matches("-I").trim_start_matches("-L").trim_end_matches('*')));

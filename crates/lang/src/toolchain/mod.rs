@@ -43,9 +43,7 @@ pub struct Template {
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self, Diagnostic> {
-        let commands = language.build.command.iter().chain([&language.run.command]);
-        let mut wanted: Vec<&String> =
-            commands.filter_map(|command| command.0.first()).filter(|word| !word.starts_with('{')).collect();
+        let mut wanted: Vec<&String> = language.programs().collect();
         wanted.dedup();
         let mut tools = Vec::new();
         for choices in wanted {
@@ -65,19 +63,18 @@ impl Toolchain {
             if let Some((_, tool)) = tools.iter().find(|(choices, _)| **choices == words[0]) {
                 command[0] = tool.path.display().to_string();
             }
-            let configured = language.tools.readable.iter().flat_map(|pattern| tool::matching_paths(pattern));
-            let readable = visible.iter().flat_map(|tool| tool.needs_to_read()).chain(configured).collect();
+            let readable =
+                visible.iter().flat_map(|tool| tool.needs_to_read()).chain(libraries::readable(language)).collect();
             let mut environment = environment_for(visible);
             environment.retain(|(name, _)| !language.tools.environment.contains_key(name));
             environment.extend(language.tools.environment.clone());
             Template { command, environment, readable, ..Template::default() }
         };
         let all: Vec<&Tool> = tools.iter().map(|(_, tool)| tool).collect();
-        let is_native = language.is_native();
         let fingerprints: Vec<String> = all.iter().map(|tool| tool.fingerprint()).collect();
         let mut compile_words = language.build.command.iter().flat_map(|command| &command.0);
         let checks_leaks = compile_words.any(|word| word.contains("-fsanitize="));
-        let mut run = template(&language.run.command.0, if is_native { &[] } else { &all });
+        let mut run = template(&language.run.command.0, if language.is_native() { &[] } else { &all });
         run.add_library_folders(
             all.iter().flat_map(|tool| tool.folders_with(language.syntax.0.runtime_libraries)).collect(),
         );

@@ -2,10 +2,7 @@
 
 use super::{Kind, Staged, add_absent, choose_entry, identify, stage_files};
 use crate::{
-    compile::{
-        format,
-        harnessed::{Harnessed, Refusal},
-    },
+    compile::{format, harnessed::Harnessed},
     config::{Config, Language},
     harness::{Authored, Dialect, Function, Layout, Mismatch, UnitTests},
     syntax::{Syntax, Tree},
@@ -63,7 +60,7 @@ impl<'a> JointBuild<'a> {
     /// Without `with_driver`, a function is staged as a program that does nothing.
     pub(crate) fn stage(&self, with_driver: bool) -> Result<Staged, Diagnostic> {
         let Self { additions, language, .. } = *self;
-        let suffix = language.extensions.first().map_or("", String::as_str);
+        let suffix = language.usual_suffix();
         let model = self.model().map_or(&[][..], |model| &model.files);
         let author = Authored { syntax: language.syntax, suffix, files: &self.authored, model };
         let (own, moved) = self.own_files(&author);
@@ -173,7 +170,7 @@ impl<'a> JointBuild<'a> {
         signature: &Arc<Signature>,
         layout: &mut Layout,
         with_driver: bool,
-    ) -> Result<Result<Function, Refusal>, Diagnostic> {
+    ) -> Result<Result<Function, Mismatch>, Diagnostic> {
         let (syntax, noun) = (self.language.syntax, signature.noun());
         let dialect = Dialect::of(syntax).filter(|dialect| dialect.can_express(signature)).ok_or_else(|| {
             let others = Syntax::list(|other| Dialect::of(other).is_some_and(|dialect| dialect.can_express(signature)));
@@ -186,23 +183,14 @@ impl<'a> JointBuild<'a> {
                     *layout = driven;
                     return Ok(Ok(function));
                 }
-                None => Mismatch::Parameters(Box::new(function.definition)),
+                None => Mismatch::of_parameters(&function.definition),
             },
             Err(mismatch) => mismatch,
         };
         (dialect.driver().add_stub)(layout);
-        let wanted = dialect.name_of(signature);
-        let (fault, line) = match mismatch {
-            Mismatch::Missing { similar: None } => (format!("there is no {noun} `{wanted}`"), None),
-            Mismatch::Missing { similar: Some(other) } => {
-                (format!("there is `{}`, but no function `{wanted}`", other.name), Some(other.line))
-            }
-            Mismatch::Parameters(found) => {
-                (format!("`{}` has the wrong parameters or result", found.name), Some(found.line))
-            }
-        };
         let it = if signature.methods.is_empty() { "it" } else { "it, and its constructor" };
-        Ok(Err(Refusal { summary: format!("{fault}; declare {it} as `{}`", dialect.declaration(signature)), line }))
+        let summary = format!("{}; declare {it} as `{}`", mismatch.summary, dialect.declaration(signature));
+        Ok(Err(Mismatch { summary, ..mismatch }))
     }
 
     fn starts_at_class(&self) -> bool {

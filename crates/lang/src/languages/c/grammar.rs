@@ -66,13 +66,11 @@ fn is_constant_function(node: Node) -> bool {
 
 /// The fields of a C struct, which is named as in `struct point` or by a typedef.
 pub(super) fn fields_of(tree: &Tree, base: &str) -> Option<Vec<Declared>> {
-    let is_alias =
-        |node: &Node| node.is_a("type_definition") && node.field("declarator").is_some_and(|name| name.is(base));
+    let is_alias = |node: &Node| node.is_a("type_definition") && node.field_is("declarator", base);
     let aliased = tree.nodes().find(is_alias).and_then(|alias| alias.field("type"));
     let tag =
         aliased.and_then(|record| record.field("name")).map_or(base.trim_start_matches("struct ").into(), Node::text);
-    let is_tagged = |node: &Node| node.kind() == Kind::Class && node.field("name").is_some_and(|name| name.is(&tag));
-    let mut records = aliased.into_iter().chain(tree.nodes().filter(is_tagged));
+    let mut records = aliased.into_iter().chain(tree.all(Kind::Class).filter(|record| record.field_is("name", &tag)));
     let body = records.find_map(|record| record.child("field_declaration_list"))?;
     let mut fields = Vec::new();
     for line in body.named_children().filter(|line| line.is_a("field_declaration")) {

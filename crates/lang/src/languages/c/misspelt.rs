@@ -8,25 +8,13 @@ const STANDARD: &str = "assert.h ctype.h errno.h float.h inttypes.h limits.h loc
     iomanip iostream limits list map memory numeric queue set sstream stack string unordered_map unordered_set \
     utility vector";
 
-pub(super) struct MisspeltHeader {
-    /// As in the `#include`.
-    pub written: String,
-    /// One of the submission's files, or a standard header.
-    pub real: String,
-}
-
-impl MisspeltHeader {
-    pub(super) fn find(written: &str, files: &[SourceFile]) -> Option<Self> {
-        let ends_in = |path: &str, tail: &str| path == tail || path.ends_with(&format!("/{tail}"));
-        let plain = written.replace('\\', "/").to_lowercase();
-        if plain.starts_with(['/', '.'])
-            || plain.contains("..")
-            || files.iter().any(|file| ends_in(&file.path, written))
-        {
-            return None;
-        }
-        let own = files.iter().map(|file| file.path.as_str()).find(|path| ends_in(&path.to_lowercase(), &plain));
-        let real = own.or_else(|| STANDARD.split(' ').find(|name| *name == plain && *name != written))?;
-        Some(Self { written: written.to_owned(), real: real.to_owned() })
+/// The header that a misspelt `#include` means: one of the submission's files, or a standard one.
+pub(super) fn meant_header<'a>(written: &str, files: &'a [SourceFile]) -> Option<&'a str> {
+    let ends_in = |path: &str, tail: &str| path == tail || path.ends_with(&format!("/{tail}"));
+    let plain = written.replace('\\', "/").to_lowercase();
+    if plain.starts_with(['/', '.']) || plain.contains("..") || files.iter().any(|file| ends_in(&file.path, written)) {
+        return None;
     }
+    let own = files.iter().map(|file| file.path.as_str()).find(|path| ends_in(&path.to_lowercase(), &plain));
+    own.or_else(|| STANDARD.split(' ').find(|name| *name == plain && *name != written))
 }

@@ -9,8 +9,8 @@ mod pointers;
 
 use super::{Errors, Files, Repairs, Support};
 use crate::{
-    harness::{Edit, Layout, UnitTests, edited},
-    syntax::{Kind, Outline, Tree},
+    harness::{Layout, UnitTests},
+    syntax::{Edit, Kind, Outline, Tree, edited},
 };
 use grade_base::source::SourceFile;
 

@@ -51,7 +51,7 @@ fn join(function: &Function, layout: &mut Layout) -> Option<()> {
     let (owner, callee) = if definition.is_method {
         (format!("static ::{} grade_owner;", definition.owners.join("::")), format!("grade_owner.{}", definition.name))
     } else {
-        (String::new(), format!("::{}", function.path("::")))
+        (String::new(), format!("::{}", definition.path("::")))
     };
     let main = if function.signature.form == Form::Class {
         main_for_class(function, layout)
@@ -196,7 +196,7 @@ fn main_for_class(function: &Function, layout: &Layout) -> String {
     }
     // A template holds the type of the first value that a method takes.
     let held = signature.methods.iter().flat_map(usual).next().filter(|_| definition.is_generic);
-    let class = function.path("::") + &held.map(|held| format!("<{held}>")).unwrap_or_default();
+    let class = definition.path("::") + &held.map(|held| format!("<{held}>")).unwrap_or_default();
     let own = usual(signature).join(", ");
     let wide = own.replace("<int", "<long long");
     let (preamble, flags) = (preamble(function, layout, "", "grade_class.hpp"), perform_flags(signature));

@@ -6,7 +6,6 @@ use crate::{
     syntax::{Kind, Tree},
 };
 use grade_base::source::SourceFile;
-use memchr::memmem;
 use std::collections::BTreeSet;
 
 const LISTENER: &str = "grade_listener.hpp";
@@ -47,7 +46,7 @@ pub(super) fn add_listener(tests: &UnitTests, layout: &mut Layout) {
     layout.files.retain(|file| !tests.is_submitted(&file.path) || !is_framework(&file.path));
     let is_provided = |part: &str| {
         let mut sources = tests.provided.iter().filter(|file| !is_framework(&file.path));
-        sources.any(|file| memmem::find(&file.bytes, part.as_bytes()).is_some() && !format::is_library(&file.bytes))
+        sources.any(|file| file.contains(part) && !format::is_library(&file.bytes))
     };
     let defines_main = |file: &SourceFile| {
         !tests.is_submitted(&file.path)

@@ -10,7 +10,6 @@ use crate::{
     syntax::{Grammar, Kind, Tag},
 };
 use grade_base::source::SourceFile;
-use memchr::memmem;
 
 pub(super) const SUPPORT: Support = Support {
     name: "cpp",
@@ -40,9 +39,8 @@ pub(super) const SUPPORT: Support = Support {
 
 /// Only Clang looks in this folder, and only after its own: see `environment` in `language.yaml`.
 fn add_gnu_header(staged: &mut Staged, _: &Language) {
-    if staged.files.iter().any(|file| memmem::find(&file.bytes, b"bits/stdc++.h").is_some()) {
-        let path = "grade-include/bits/stdc++.h".into();
-        staged.files.push(SourceFile { path, bytes: include_str!("drivers/stdc++.h").into() });
+    if staged.files.iter().any(|file| file.contains("bits/stdc++.h")) {
+        staged.files.push(SourceFile::new("grade-include/bits/stdc++.h", include_str!("drivers/stdc++.h")));
     }
 }
 

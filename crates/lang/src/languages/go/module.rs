@@ -33,6 +33,6 @@ pub(super) fn finish_staging(staged: &mut Staged, language: &Language) {
     }
     staged.files[manifest].bytes = format!("{settings}{version}\n").into();
     staged.files.iter_mut().for_each(|file| file.path.insert_str(0, &format!("{FOLDER}/")));
-    staged.files.push(SourceFile { path: "go.work".into(), bytes: format!("{version}\nuse ./{FOLDER}\n").into() });
+    staged.files.push(SourceFile::new("go.work", format!("{version}\nuse ./{FOLDER}\n")));
     staged.sources = vec![format!("./{FOLDER}/{package}")];
 }

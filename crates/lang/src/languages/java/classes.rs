@@ -1,10 +1,7 @@
 //! Java ties a file's name to its public class, and `java` wants the name of the class with `main`.
 
-use crate::{
-    harness::edited,
-    syntax::{Definition, Kind, Node, Syntax, Tree},
-};
-use grade_base::source::SourceFile;
+use crate::syntax::{Definition, Kind, Node, Syntax, Tree, edited};
+use grade_base::{paths::file_name, source::SourceFile};
 use std::{cmp::Reverse, collections::HashSet};
 
 /// The class that newer Javas wrap around methods that stand outside any.
@@ -27,7 +24,7 @@ pub(super) fn layout(files: &[SourceFile], entry: Option<usize>) -> Layout {
         let named = class_in_name(&file.path);
         let unit = Tree::parse(&file.bytes, Syntax(&super::SUPPORT))
             .map_or_else(|| Unit::unread(file), |tree| Unit::read(&tree));
-        let own_name = file.path.rsplit('/').next().filter(|name| name.ends_with("-info.java"));
+        let own_name = Some(file_name(&file.path)).filter(|name| name.ends_with("-info.java"));
         let name = own_name.map_or_else(|| format!("{}.java", unit.file_stem()), str::to_owned);
         file_names.push(if taken.insert(name.to_lowercase()) { name } else { format!("{}/{name}", index + 1) });
         for main in &unit.mains {
@@ -48,8 +45,7 @@ pub(super) fn layout(files: &[SourceFile], entry: Option<usize>) -> Layout {
 
 /// The class that a file is named after: `Two` for `src/Two-1.java`.
 pub(super) fn class_in_name(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or_default()
+    file_name(path).split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or_default()
 }
 
 /// The package that a file declares, given its root.
@@ -75,7 +71,7 @@ pub(super) fn align_packages(own: &mut [SourceFile], model: &[SourceFile]) -> Op
     for file in own {
         let Some((_, line)) = declared(file) else { continue };
         let start = if file.bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        file.bytes = edited(&file.bytes, vec![(line.unwrap_or(start..start), declaration.clone())]).into();
+        file.bytes = edited(&file.bytes, [(line.unwrap_or(start..start), declaration.clone())]).into();
     }
     let described = |name: Option<String>| name.map_or("no package".to_owned(), |name| format!("the package `{name}`"));
     Some(format!("The classes are in {}, and were built in {}, as the problem's are.", described(from), described(to)))
@@ -110,8 +106,7 @@ struct MainMethod {
 impl Unit {
     fn read(tree: &Tree) -> Self {
         let root = tree.root();
-        let outermost =
-            || tree.nodes().filter(|node| node.kind() == Kind::Class && classes_around(*node) == Some(vec![]));
+        let outermost = || tree.all(Kind::Class).filter(|class| classes_around(*class) == Some(vec![]));
         let name = |class: Node| Some(class.defined_name()?.joined());
         let mains: Vec<MainMethod> = tree.nodes().filter_map(main_method).collect();
         let is_implicit = !mains.is_empty() && root.child("method_declaration").is_some();
@@ -128,8 +123,7 @@ impl Unit {
     fn unread(file: &SourceFile) -> Self {
         let named = class_in_name(&file.path);
         let class = if named == "main" { IMPLICIT_CLASS } else { named }.to_owned();
-        let has_main = memchr::memmem::find(&file.bytes, b"void main").is_some();
-        let main = has_main.then(|| MainMethod { class: class.clone(), is_classic: true });
+        let main = file.contains("void main").then(|| MainMethod { class: class.clone(), is_classic: true });
         Self { public_class: Some(class), mains: main.into_iter().collect(), ..Self::default() }
     }
 

@@ -7,7 +7,6 @@ use crate::{
     syntax::{Kind, Node, Tree},
 };
 use grade_base::diagnostic::Diagnostic;
-use memchr::memmem;
 use std::path::Path;
 
 /// Unless the problem provides jars of its own, each library is looked for in these folders.
@@ -62,8 +61,7 @@ pub(super) fn add_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), D
     layout.entry = Some("grade.GradeTests".into());
     for Framework { runner: (name, text), debian_package, libraries, class_file, .. } in used {
         layout.add_source(&format!("grade/{name}.java"), text);
-        let mut jars = tests.provided.iter().filter(|file| file.path.ends_with(JAR));
-        if jars.any(|jar| memmem::find(&jar.bytes, class_file.as_bytes()).is_some()) {
+        if tests.provided.iter().any(|file| file.path.ends_with(JAR) && file.contains(class_file)) {
             continue;
         }
         for library in libraries.split(' ') {

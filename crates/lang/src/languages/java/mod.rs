@@ -142,9 +142,9 @@ fn stdin_readers(node: Node, tree: &Tree) -> usize {
     if !is_argument || !node.is("System.in") && !node.is("System.`in`") {
         return 0;
     }
-    let method = node.ancestors().find(|outer| outer.kind() == Kind::Function).and_then(Node::defined_name);
+    let method = node.enclosing(Kind::Function).and_then(Node::defined_name);
     let calls_it = |call: &Node| call.callee().zip(method).is_some_and(|(callee, name)| callee.bytes() == name.bytes());
-    let calls: Vec<Node> = tree.nodes().filter(|call| call.kind() == Kind::Call).filter(calls_it).collect();
-    let is_in_loop = |node: &Node| node.ancestors().any(|outer| outer.kind() == Kind::Loop);
+    let calls: Vec<Node> = tree.all(Kind::Call).filter(calls_it).collect();
+    let is_in_loop = |node: &Node| node.is_inside(Kind::Loop);
     if is_in_loop(&node) || calls.len() > 1 || calls.iter().any(is_in_loop) { 2 } else { 1 }
 }

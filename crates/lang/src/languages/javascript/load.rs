@@ -2,10 +2,7 @@
 //!
 //! Node cannot run a module a statement at a time, so each statement gets a guard, and one that fails ends alone.
 
-use crate::{
-    harness::{Edit, edited},
-    syntax::{Kind, Node, Tag, Tree},
-};
+use crate::syntax::{Edit, Kind, Node, Tag, Tree, edited};
 use std::collections::{HashMap, HashSet};
 
 /// With these, a statement would take the driver's input, or end it.
@@ -69,7 +66,7 @@ fn is_definition(statement: Node) -> bool {
 /// The functions, methods and classes that a statement defines.
 fn defined_by(statement: Node) -> Vec<String> {
     let is_definition = |node: &Node| matches!(node.kind(), Kind::Function | Kind::Class);
-    let is_inner = |node: &Node| node.ancestors().any(|outer| matches!(outer.kind(), Kind::Call | Kind::Function));
+    let is_inner = |node: &Node| node.is_inside(Kind::Call) || node.is_inside(Kind::Function);
     let name_of = |node: Node| node.defined_name().or_else(|| node.parent()?.field("key")).map(Node::joined);
     let definitions = statement.descendants().filter(is_definition).filter(|node| !is_inner(node));
     let mut names: Vec<String> = definitions.filter_map(name_of).collect();
@@ -94,10 +91,8 @@ fn wraps_a_function(binding: Node) -> bool {
 
 /// The variables that a statement or a function declares, outside any function that it holds.
 fn bound_by(part: Node) -> Names {
-    let is_own = |node: &Node| {
-        let function = node.ancestors().find(|outer| outer.kind() == Kind::Function);
-        function.is_none_or(|function| !part.range().contains(&function.range().start) || function == part)
-    };
+    let is_around = |function: Node| !part.range().contains(&function.range().start) || function == part;
+    let is_own = |node: &Node| node.enclosing(Kind::Function).is_none_or(is_around);
     let mut names = Names::new();
     for node in part.descendants() {
         // At the top level, a plain assignment makes a global.

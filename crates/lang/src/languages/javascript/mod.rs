@@ -117,7 +117,7 @@ fn mark_es_modules(staged: &mut Staged, language: &Language) {
 /// Has Node take the `.js` files for ES modules, unless the submission has settings of its own.
 pub(super) fn declare_es_modules(files: &mut Vec<SourceFile>) {
     if files.iter().all(|file| file.path != SETTINGS) {
-        files.push(SourceFile { path: SETTINGS.into(), bytes: r#"{"type":"module"}"#.into() });
+        files.push(SourceFile::new(SETTINGS, r#"{"type":"module"}"#));
     }
 }
 
@@ -127,19 +127,16 @@ pub(super) fn join_driver(function: &Function, layout: &mut Layout, script: &str
     if let Some(tree) = Tree::parse(&file.bytes, function.syntax()).filter(|tree| tree.is_clean) {
         file.bytes = load::guarded(&tree, &file.bytes, &function.definition.name).into();
     }
+    let if_defined = |name: &str| format!("typeof {name} === \"undefined\" ? undefined : {name}");
     let root = function.definition.owners.first().unwrap_or(&function.definition.name);
-    layout.append(
-        function.file,
-        &format!("\n;globalThis.gradeFound = typeof {root} === \"undefined\" ? undefined : {root};\n"),
-    );
+    layout.append(function.file, &format!("\n;globalThis.gradeFound = {};\n", if_defined(root)));
     if function.signature.has_nodes() {
-        let visible = [Collection::LinkedList, Collection::BinaryTree].map(|collection| {
-            format!("typeof {0} === \"undefined\" ? undefined : {0}", function.node_type(collection).class)
-        });
-        layout.append(function.file, &format!("globalThis.gradeNodes = [{}];\n", visible.join(", ")));
+        let nodes =
+            [Collection::LinkedList, Collection::BinaryTree].map(|kind| if_defined(&function.node_type(kind).class));
+        layout.append(function.file, &format!("globalThis.gradeNodes = [{}];\n", nodes.join(", ")));
     }
-    let visible = |name: &str| format!("{name}: typeof {name} === \"undefined\" ? undefined : {name}");
-    let classes: Vec<String> = function.signature.argument_classes().into_iter().map(visible).collect();
+    let entry = |name: &str| format!("{name}: {}", if_defined(name));
+    let classes: Vec<String> = function.signature.argument_classes().into_iter().map(entry).collect();
     if !classes.is_empty() {
         layout.append(function.file, &format!("globalThis.gradeClasses = {{ {} }};\n", classes.join(", ")));
     }
@@ -153,7 +150,7 @@ pub(super) fn join_driver(function: &Function, layout: &mut Layout, script: &str
 /// The runner is started in place of `script`, which has the tests.
 pub(super) fn add_test_runner(tests: &UnitTests, script: &str, layout: &mut Layout) -> Result<(), Diagnostic> {
     let file = serde_json::Value::from(script).to_string();
-    let uses_node_test = tests.tree.nodes().any(|node| node.kind() == Kind::String && node.unquoted() == "node:test");
+    let uses_node_test = tests.tree.all(Kind::String).any(|string| string.unquoted() == "node:test");
     let runner = if uses_node_test { include_str!("drivers/node_test.cjs") } else { include_str!("drivers/tests.cjs") };
     layout.add_entry("grade_tests.cjs", &runner.replace("\"@FILE@\"", &file));
     Ok(())

@@ -44,8 +44,7 @@ fn may_indent_too_deeply(source: &[u8]) -> bool {
 
 /// Drops the parameters that take no positional argument, and all of them where a decorator may change them.
 fn refine_definition(function: Node, definition: &mut Definition) {
-    let is_known =
-        |token: Node| ["staticmethod", "classmethod", "cache", "lru_cache"].iter().any(|name| token.is(name));
+    let is_known = |token: Node| token.is_any(&["staticmethod", "classmethod", "cache", "lru_cache"]);
     let is_unknown_decorator = |node: Node| node.is_a("decorator") && !node.tokens().any(is_known);
     definition
         .parameters

@@ -72,9 +72,7 @@ pub(super) const SUPPORT: Support = Support {
         },
         is_property: |method| {
             let decorators = method.parent().into_iter().flat_map(Node::children).filter(|node| node.is_a("decorator"));
-            decorators
-                .flat_map(Node::tokens)
-                .any(|word| word.is("property") || word.is("cached_property") || word.is("setter"))
+            decorators.flat_map(Node::tokens).any(|word| word.is_any(&["property", "cached_property", "setter"]))
         },
         exceptions: "python",
         ..CallDriver::new(include_str!("signature.yaml"), join_driver)
@@ -102,9 +100,8 @@ fn needs(from: &Outline, to: &Outline) -> bool {
 
 /// Whether the last `input()` throws its line away, or is the program's last statement.
 fn ends_with_pause(tree: &Tree) -> bool {
-    let is_input =
-        |node: &Node| node.kind() == Kind::Call && node.field("function").is_some_and(|name| name.is("input"));
-    let Some(holder) = tree.nodes().rfind(is_input).and_then(Node::parent) else { return false };
+    let last_input = tree.all(Kind::Call).rfind(|call| call.field_is("function", "input"));
+    let Some(holder) = last_input.and_then(Node::parent) else { return false };
     holder.is_a("expression_statement")
         || holder.is_a("assignment") && holder.parent() == tree.root().named_children().last()
 }
@@ -126,8 +123,8 @@ fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
 fn add_test_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), Diagnostic> {
     let submitted: Vec<&str> =
         layout.files.iter().map(|file| file.path.as_str()).filter(|path| tests.is_submitted(path)).collect();
-    let uses_any = tests.tree.tokens().any(|token| token.is("ANY"))
-        || tests.provided.iter().any(|file| memchr::memmem::find(&file.bytes, b"ANY").is_some());
+    let uses_any =
+        tests.tree.tokens().any(|token| token.is("ANY")) || tests.provided.iter().any(|file| file.contains("ANY"));
     let runner = tests
         .fill(&with_loader(include_str!("drivers/tests.py")))
         .replace("@FRAMEWORK@", framework(tests))
@@ -141,7 +138,7 @@ fn add_test_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), Diagnos
 fn framework(tests: &UnitTests) -> &'static str {
     let tree = &tests.tree;
     let is_report = |node: Node| ["not ok", "1..", "testsuite"].iter().any(|sign| node.text().contains(sign));
-    let reports_by_itself = tree.nodes().any(|node| node.kind() == Kind::String && is_report(node));
+    let reports_by_itself = tree.all(Kind::String).any(is_report);
     let has_test_case = tree.tokens().any(|token| token.kind() == Kind::Name && token.text().ends_with("TestCase"));
     // unittest would pass over a test that is outside any class, or in a class with no base.
     let is_derived = |class: Node| class.field("superclasses").is_some();
@@ -149,15 +146,13 @@ fn framework(tests: &UnitTests) -> &'static str {
         let mut bases = tree.nodes().filter_map(|other| other.field("superclasses")).flat_map(Node::named_children);
         class.defined_name().is_some_and(|name| bases.any(|base| base.bytes() == name.bytes()))
     };
-    let is_test = |node: &Node| {
-        node.kind() == Kind::Function && node.defined_name().is_some_and(|name| name.text().starts_with("test"))
-    };
+    let is_test = |function: &Node| function.defined_name().is_some_and(|name| name.text().starts_with("test"));
     let needs_pytest =
         |test: Node| match test.ancestors().find(|outer| matches!(outer.kind(), Kind::Class | Kind::Function)) {
             Some(outer) => outer.kind() == Kind::Class && (!has_test_case || !is_derived(outer) && !is_base(outer)),
             None => true,
         };
-    if tests.imports("pytest") || !reports_by_itself && tree.nodes().filter(is_test).any(needs_pytest) {
+    if tests.imports("pytest") || !reports_by_itself && tree.all(Kind::Function).filter(is_test).any(needs_pytest) {
         "pytest"
     } else if has_test_case {
         "unittest"

@@ -112,11 +112,10 @@ mod grade_call;
     grade_call.end(&[{result}{mutated}])
 }}
 ",
-        function.path("::")
+        function.definition.path("::")
     );
     layout.append(function.file, &main);
-    let folder = &own[..own.rfind('/').map_or(0, |slash| slash + 1)];
-    layout.add(&format!("{folder}grade_call.rs"), include_str!("drivers/call.rs"));
+    layout.add(&format!("{}grade_call.rs", grade_base::paths::folder(&own)), include_str!("drivers/call.rs"));
     layout.main = own;
     Some(())
 }

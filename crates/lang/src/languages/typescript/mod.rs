@@ -78,12 +78,11 @@ fn finish_staging(staged: &mut Staged, _: &Language) {
     if trees.any(|tree| tree.nodes().any(needs_es_module)) {
         javascript::declare_es_modules(&mut staged.files);
     }
-    staged.files.push(SourceFile { path: ".grade-tsc.cjs".into(), bytes: include_str!("drivers/tsc.cjs").into() });
+    staged.files.push(SourceFile::new(".grade-tsc.cjs", include_str!("drivers/tsc.cjs")));
 }
 
 /// Whether the node is `import.meta`, or an `await` outside any function.
 fn needs_es_module(node: Node) -> bool {
     let is_await = node.kind() == Kind::Keyword && node.is("await");
-    node.is_a("meta_property") && node.is("import.meta")
-        || is_await && node.ancestors().all(|outer| outer.kind() != Kind::Function)
+    node.is_a("meta_property") && node.is("import.meta") || is_await && !node.is_inside(Kind::Function)
 }

@@ -7,7 +7,7 @@ use super::sites::{Role, Site, sites};
 use crate::{
     compile::Staged,
     diagnose::{OwnFiles, Place},
-    syntax::{Syntax, Tree},
+    syntax::{Syntax, Tree, edited},
 };
 use grade_base::source::SourceFile;
 use std::cmp::Reverse;
@@ -34,7 +34,7 @@ impl Check {
 /// The program with only the run-time half, which can stop it and limit its stack.
 pub(super) fn without_checks(staged: &Staged) -> Staged {
     let mut copy = staged.clone();
-    let added = [HEADER, RUNTIME].map(|(path, text)| SourceFile { path: path.into(), bytes: text.into() });
+    let added = [HEADER, RUNTIME].map(|(path, text)| SourceFile::new(path, text));
     copy.files.extend(added);
     copy.sources.push(RUNTIME.0.into());
     copy
@@ -78,16 +78,7 @@ fn insert(tree: &Tree, sites: &[Site], first_number: usize) -> Vec<u8> {
         insertions.push((definition.range().start, Side::Before(0), directive));
     }
     insertions.sort();
-
-    let mut checked = Vec::new();
-    let mut copied = 0;
-    for (place, _, text) in insertions {
-        checked.extend_from_slice(&tree.source[copied..place]);
-        checked.extend_from_slice(text.as_bytes());
-        copied = place;
-    }
-    checked.extend_from_slice(&tree.source[copied..]);
-    checked
+    edited(tree.source, insertions.into_iter().map(|(place, _, text)| (place..place, text)))
 }
 
 fn wrapping(role: &Role, number: usize) -> (String, String) {

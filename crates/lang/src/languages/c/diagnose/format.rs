@@ -1,6 +1,6 @@
 //! Picks, from a compiler's warnings, the `scanf` and `printf` formats that do harm.
 
-use crate::diagnose::{Finding, OwnFiles, Place};
+use crate::diagnose::{Finding, OwnFiles};
 use grade_base::mistake::Mistake;
 use regex_lite::Regex;
 
@@ -21,12 +21,6 @@ const CONVERSIONS: [(&str, &str); 11] = [
     ("char", "%c"),
 ];
 
-/// A format that goes wrong if its line is reached.
-pub(super) struct BadFormat {
-    pub place: Place,
-    pub finding: Finding,
-}
-
 /// How a value is passed. A format that agrees on this reads it rightly.
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
@@ -35,8 +29,9 @@ enum Class {
     Other,
 }
 
+/// The formats that go wrong if their line is reached.
 /// `has_large_numbers` is whether the right or the wrong output has a number that no `int` holds.
-pub(super) fn bad_formats(log: &str, has_large_numbers: bool, files: &OwnFiles) -> Vec<BadFormat> {
+pub(super) fn bad_formats(log: &str, has_large_numbers: bool, files: &OwnFiles) -> Vec<Finding> {
     let (Ok(mismatch), Ok(too_few)) = (Regex::new(MISMATCH), Regex::new(TOO_FEW)) else { return Vec::new() };
     let log = log.replace(['‘', '’'], "'");
     let warnings = log.lines().filter_map(|line| line.split_once(" warning: "));
@@ -51,7 +46,7 @@ pub(super) fn bad_formats(log: &str, has_large_numbers: bool, files: &OwnFiles) 
             let given = group(&["real", "real2", "given", "given2"])?;
             harm(&format, group(&["wanted", "wanted2"])?, given, has_large_numbers)?
         };
-        Some(BadFormat { finding: Finding::new(Mistake::WrongFormat, message, Some(&place)), place })
+        Some(Finding::new(Mistake::WrongFormat, message, Some(&place)))
     });
     harmful.collect()
 }

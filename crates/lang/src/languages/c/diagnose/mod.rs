@@ -7,10 +7,10 @@ mod sites;
 
 use crate::{
     compile::Executable,
-    diagnose::{Diagnosis, FailedRun, Finding, OwnFiles, Place, SMALL_STACK, valid_indexes},
+    diagnose::{Diagnosis, FailedRun, Finding, Place, SMALL_STACK, valid_indexes},
 };
 use checks::{Check, UNSET_BYTE};
-use format::{BadFormat, bad_formats};
+use format::bad_formats;
 use grade_base::{
     mistake::Mistake,
     text::{self, counted},
@@ -28,7 +28,6 @@ struct Sanitized<'a> {
     failed: &'a FailedRun<'a>,
     executable: Executable,
     checks: Vec<Check>,
-    files: &'a OwnFiles<'a>,
 }
 
 struct Run {
@@ -44,7 +43,7 @@ pub(super) fn with_sanitizers(failed: &FailedRun) -> Option<Diagnosis> {
         Some(executable) => (executable, checks),
         None => (failed.rebuild(checks::without_checks(staged))?, Vec::new()),
     };
-    Sanitized { failed, executable, checks, files: failed.files }.diagnose()
+    Sanitized { failed, executable, checks }.diagnose()
 }
 
 impl Sanitized<'_> {
@@ -86,7 +85,7 @@ impl Sanitized<'_> {
         ];
         let executable = self.executable.with_appended(&settings);
         let execution = (self.failed.rerun)(&executable, run_time + REPORT_TIME)?;
-        let events = sanitizer::events(&execution.stderr.text(), self.files);
+        let events = sanitizer::events(&execution.stderr.text(), self.failed.files);
         Some(Run { execution, events })
     }
 
@@ -99,7 +98,7 @@ impl Sanitized<'_> {
     }
 
     fn place(&self, check: &Check) -> Option<Place> {
-        self.files.place(&check.file, *check.site.lines.start())
+        self.failed.files.place(&check.file, *check.site.lines.start())
     }
 
     /// The first mistake is the cause of any others. `unset` lists the checks whose report of an unset value counts.
@@ -112,9 +111,7 @@ impl Sanitized<'_> {
             Event::Check { number, .. } => {
                 let check = self.check(event)?;
                 match &check.site.role {
-                    Role::Formatted => {
-                        formats.iter().find(|bad| check.covers(&bad.place)).map(|bad| bad.finding.clone())
-                    }
+                    Role::Formatted => formats.iter().find(|bad| bad.place.iter().any(|at| check.covers(at))).cloned(),
                     Role::Read(name) if unset.contains(number) => {
                         self.short_scan(&events[..nth], Some(name)).or_else(|| self.unset(check, name))
                     }
@@ -127,14 +124,14 @@ impl Sanitized<'_> {
                 }
             }
         });
-        unchecked_format.map(|bad| bad.finding.clone()).or(found)
+        unchecked_format.cloned().or(found)
     }
 
-    fn bad_formats(&self) -> Vec<BadFormat> {
+    fn bad_formats(&self) -> Vec<Finding> {
         let outputs = [self.failed.expected, &self.failed.execution.stdout];
         let words = outputs.into_iter().flat_map(|output| output.split(|byte| !byte.is_ascii_digit()));
         let is_large = |digits: &[u8]| digits.len() >= 10 && String::from_utf8_lossy(digits).parse::<i32>().is_err();
-        bad_formats(&self.executable.compiler_log, words.into_iter().any(is_large), self.files)
+        bad_formats(&self.executable.compiler_log, words.into_iter().any(is_large), self.failed.files)
     }
 
     /// Adds the index that the library's own bounds check omits, and drops an overflow of a stack that we made small.

@@ -37,9 +37,7 @@ pub(super) fn sites(tree: &Tree) -> Vec<Site> {
     let macros = tree.nodes().filter(|node| node.is_a("preproc_function_def"));
     let macros = macros.filter_map(|definition| definition.field("name")).collect();
     let mut finder = Finder { tree, macros, unset: Vec::new(), sites: Vec::new() };
-    let is_outermost = |node: &Node| node.ancestors().all(|outer| outer.kind() != Kind::Function);
-    let functions = tree.nodes().filter(|node| node.is_a("function_definition")).filter(is_outermost);
-    for function in functions {
+    for function in tree.nodes().filter(|node| node.is_a("function_definition") && !node.is_inside(Kind::Function)) {
         finder.read_function(function);
     }
     finder.sites
@@ -134,7 +132,7 @@ impl<'a> Finder<'a> {
             return self.unset.iter().any(|name| name.bytes() == node.bytes());
         }
         let is_lvalue = |node: &Node| {
-            node.is_a("subscript_expression field_expression pointer_expression") && !has_operator(*node, "&")
+            node.is_a("subscript_expression field_expression pointer_expression") && !node.field_is("operator", "&")
         };
         is_lvalue(&node) && is_repeatable(node) && node.ancestors().filter(is_lvalue).count() < MAX_NESTED_READS
     }
@@ -146,13 +144,14 @@ impl<'a> Finder<'a> {
             || parent
                 .is_a("unary_expression update_expression return_statement condition_clause subscript_argument_list")
             || parent.is_a("parenthesized_expression") && self.is_read(parent)
-            || parent.is_a("binary_expression") && (self.is_c() || node.fills("left") || !has_operator(parent, ">>"))
-            || parent.is_a("assignment_expression") && (node.fills("right") || !has_operator(parent, "="))
+            || parent.is_a("binary_expression")
+                && (self.is_c() || node.fills("left") || !parent.field_is("operator", ">>"))
+            || parent.is_a("assignment_expression") && (node.fills("right") || !parent.field_is("operator", "="))
             || parent.is_a("conditional_expression") && self.is_c()
             || parent.is_a("cast_expression") && parent.field("type").is_some_and(|kind| !kind.is("void"))
             || parent.is_a("init_declarator") && node.fills("value") && parent.child("reference_declarator").is_none()
-            || parent.is_a("field_expression") && has_operator(parent, "->")
-            || parent.is_a("pointer_expression") && has_operator(parent, "*")
+            || parent.is_a("field_expression") && parent.field_is("operator", "->")
+            || parent.is_a("pointer_expression") && parent.field_is("operator", "*")
             || parent.is_a("subscript_expression") && node.is_a("identifier")
             || parent.is_a("argument_list")
                 && parent.parent().and_then(Node::callee).is_some_and(|name| self.takes_values(name))
@@ -176,9 +175,8 @@ impl<'a> Finder<'a> {
         let returns_pointer = function.child("pointer_declarator").is_some();
         let kind = function.field("type").filter(|kind| returns_pointer || !kind.is("void"))?;
         let is_certain = kind.is_a("primitive_type sized_type_specifier") || returns_pointer;
-        let calls = self.tree.nodes().filter(|node| node.kind() == Kind::Call);
-        let mut own_calls = calls.filter(|call| call.callee().is_some_and(|callee| callee.bytes() == name.bytes()));
-        let is_used = own_calls.any(|call| !call.parent_has(Tag::ExpressionStatement));
+        let calls_it = |call: &Node| call.callee().is_some_and(|callee| callee.bytes() == name.bytes());
+        let is_used = self.tree.all(Kind::Call).filter(calls_it).any(|call| !call.parent_has(Tag::ExpressionStatement));
         (is_used || is_certain && !self.is_c()).then_some(name)
     }
 }
@@ -189,10 +187,6 @@ fn declared_name(declarator: Node) -> Option<Node> {
         return declared_name(declarator.field("declarator")?);
     }
     declarator.is_a("identifier").then_some(declarator)
-}
-
-fn has_operator(node: Node, operator: &str) -> bool {
-    node.field("operator").is_some_and(|own| own.is(operator))
 }
 
 fn is_repeatable(expression: Node) -> bool {

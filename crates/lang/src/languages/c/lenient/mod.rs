@@ -1,6 +1,6 @@
 //! Finds the habits of Visual Studio and Turbo C, and makes up for them under `--lenient`.
 
-use super::{grammar::macros_as_functions, misspelt::MisspeltHeader};
+use super::{grammar::macros_as_functions, misspelt::meant_header};
 use crate::{
     compile::{
         Habits,
@@ -53,20 +53,17 @@ pub(super) fn find_habits(tree: &Tree, habits: &mut Habits) {
 pub(crate) fn supplies(habits: &Habits, source: &Source, void_main: Option<&[&str]>) -> Option<Supplies> {
     let mut names: Vec<String> = habits.unportable_functions.iter().map(|name| name.to_string()).collect();
     names.extend(habits.unportable_imports.clone());
-    let header =
-        |name: &str, text: &str| SourceFile { path: format!("{FOLDER}/{name}"), bytes: text.to_owned().into() };
+    let header = |name: &str, text: &str| SourceFile::new(format!("{FOLDER}/{name}"), text.to_owned());
     let mut files = vec![header("functions.h", include_str!("functions.h"))];
     let mut flags = vec![format!("-I{FOLDER}"), "-include".to_owned(), format!("{FOLDER}/functions.h")];
     for name in &habits.unportable_imports {
         files.push(header(name, if name.eq_ignore_ascii_case("conio.h") { include_str!("conio.h") } else { "" }));
     }
-    for MisspeltHeader { written, real } in
-        habits.imports.iter().filter_map(|name| MisspeltHeader::find(name, &source.files))
-    {
-        if !names.contains(&written) {
-            files.push(header(&written, &format!("#include <{real}>\n")));
+    for written in &habits.imports {
+        if let Some(real) = meant_header(written, &source.files).filter(|_| !names.contains(written)) {
+            files.push(header(written, &format!("#include <{real}>\n")));
             flags.push("-idirafter.".to_owned());
-            names.push(written);
+            names.push(written.clone());
         }
     }
     if let Some(more) = void_main.filter(|_| habits.main_returns_nothing) {
@@ -81,10 +78,11 @@ pub(crate) fn supplies(habits: &Habits, source: &Source, void_main: Option<&[&st
 fn header_note(syntax: Syntax, source: &Source, log: &str) -> Option<String> {
     let is_blamed = |name: &&String| log.lines().any(|line| line.contains("fatal error: ") && line.contains(*name));
     let imports = Habits::of(syntax, source).imports;
-    let header = imports.iter().filter(is_blamed).find_map(|name| MisspeltHeader::find(name, &source.files))?;
+    let (written, real) =
+        imports.iter().filter(is_blamed).find_map(|name| Some((name, meant_header(name, &source.files)?)))?;
     Some(format!(
         "Write `{}` in place of `{}`: here a header's name must match exactly. `--lenient` accepts it as it is.",
-        escape(&header.real),
-        escape(&header.written)
+        escape(real),
+        escape(written)
     ))
 }
