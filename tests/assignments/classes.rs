@@ -2,9 +2,10 @@
 
 use crate::{
     assert_accepted,
-    common::{TestDir, assert_verdict, has},
+    common::{Ran, TestDir, assert_verdict, has},
     problem, submit,
 };
+use std::process::Command;
 
 const WALLET: &str = "\
 class: Wallet(start)
@@ -47,6 +48,11 @@ fn a_failure_is_the_shortest_sequence_and_can_be_run_again() {
     assert!(script.starts_with("a = Wallet(") && script.lines().count() <= 3, "{exact:#}");
     let replayed = dir.grade(["a.py", "--problem", "p", "--format", "json", "--input", script]).result();
     assert_eq!(replayed["failure"]["summary"], exact["failure"]["summary"]);
+    let (calls, last) = script.rsplit_once('\n').unwrap();
+    for (class, value) in [(dir.read("a.py"), "False\n"), (RIGHT.to_owned(), "True\n")] {
+        let pasted = Ran::of(Command::new("python3").arg("-c").arg(format!("{class}{calls}\nprint({last})")));
+        assert_eq!(pasted.stdout, value, "{pasted:#?}");
+    }
 
     let shared = submit(&dir, "a.py", &RIGHT.replace("self.money", "Wallet.money"));
     assert!(shared["failure"]["input"].as_str().unwrap().contains("\nb = Wallet("), "{shared:#}");
@@ -56,6 +62,29 @@ fn a_failure_is_the_shortest_sequence_and_can_be_run_again() {
         "raised KeyError, expected ValueError",
     );
     assert_verdict(&submit(&dir, "a.py", &RIGHT.replace("Wallet", "Purse")), "CE", "there is no class `Wallet`");
+}
+
+#[test]
+fn a_sequence_is_shrunk_in_full_where_a_process_starts_slowly() {
+    if !has("python3") || !has("javac") {
+        return;
+    }
+    let source = "public class Wallet {
+        int money;
+        public Wallet(int start) { money = start; }
+        public void topUp(int amount) { money += amount; }
+        public int total() { return Math.min(money, 40); }
+        public String toString() { return money + \" coins\"; }
+        public boolean pay(int amount) {
+            if (amount < 0) throw new IllegalArgumentException();
+            if (amount > money) return false;
+            money -= amount;
+            return true;
+        }
+    }";
+    let result = submit(&wallet("cases: 60\n"), "Wallet.java", source);
+    assert_verdict(&result, "WA", "a.total() returned 40, expected 41");
+    assert!(result["failure"]["input"].as_str().unwrap().lines().count() <= 3, "{result:#}");
 }
 
 #[test]

@@ -40,18 +40,19 @@ impl Graded<'_> {
     pub(super) fn failure(&self, index: usize, found: Attempt, probe: &mut Probe) -> Shown {
         let suite = &self.job.suite;
         let case = Some(suite.cases[index].number);
+        let warm = (!self.options.cold).then_some(self.executable);
         if suite.is_hidden(index) {
             let redacted = Failure { case, ..judge::redact(found.result.verdict()) };
             let mut shown = Shown { failure: Some(redacted), ..Shown::default() };
             if self.options.reveal {
-                let smaller = probe.shrink(&found);
+                let smaller = probe.shrink(&found, warm);
                 shown.revealed = Some(Failure { case, ..describe(&found, smaller.as_ref(), probe) });
                 shown.case = Some(smaller.unwrap_or(found).case);
             }
             return shown;
         }
         // Shrinking a hidden group's sample would show that group's other inputs.
-        let shrunk = if suite.group_of(index).hidden { None } else { probe.shrink(&found) };
+        let shrunk = if suite.group_of(index).hidden { None } else { probe.shrink(&found, warm) };
         let hints = self.hints(shrunk.as_ref().unwrap_or(&found), probe);
         let explained = self.explain(shrunk.as_ref().unwrap_or(&found), &hints, probe);
         let smaller = explained.smaller.or(shrunk);

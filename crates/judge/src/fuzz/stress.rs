@@ -99,7 +99,7 @@ impl Fuzzer<'_> {
     pub(super) fn shrunk(&self, target: &Target, failure: &Attempt) -> Option<Bytes> {
         let mut probe = Probe::new(self.suite, &target.executable, self.host);
         probe.oracle = self.oracle();
-        let smaller = probe.shrink(failure);
+        let smaller = probe.shrink(failure, target.warm_policy.is_trusted().then_some(&target.executable));
         smaller.as_ref().unwrap_or(failure).case.declared.clone()
     }
 }

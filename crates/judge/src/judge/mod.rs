@@ -12,6 +12,7 @@ mod rounding;
 mod ruling;
 mod run;
 mod runaway;
+mod shrink;
 mod unit;
 
 pub(crate) use failure::describe;
