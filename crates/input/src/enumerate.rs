@@ -7,20 +7,23 @@ use super::{
     table::{MAX_DENSE_NODES, Order, Rule, TableFrame},
     walk::{CellConstraints, Direction, Rejection, Supplier, Walk},
 };
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 /// A choice among this many words is never cut down to fewer.
 const FEW_WORDS: usize = 4;
 
 /// How many of their simplest values the fields may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Widths {
-    pub sizes: u64,
-    pub values: u64,
+struct Widths {
+    sizes: u64,
+    values: u64,
 }
 
 /// Each input is a row of digits, one for each value. The next input comes from turning the last digit that can turn.
+#[derive(Default)]
 pub(crate) struct Enumerator {
+    layout: Arc<Layout>,
+    /// None leaves the fields all their values.
     widths: Option<Widths>,
     digits: Vec<Digit>,
     /// How many digits the current walk has used.
@@ -42,22 +45,12 @@ struct Digit {
     unsettled: bool,
 }
 
-impl Enumerator {
-    pub(crate) fn new(widths: Option<Widths>, work_limit: u64) -> Self {
-        Self {
-            widths,
-            digits: Vec::new(),
-            used: 0,
-            finished: false,
-            work: 0,
-            work_limit,
-            seen: HashSet::new(),
-            last_broken: None,
-        }
-    }
+impl Iterator for Enumerator {
+    type Item = Vec<u8>;
 
-    pub(crate) fn next(&mut self, layout: &Layout) -> Option<Vec<u8>> {
-        let mut walk = Walk::new(layout);
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let layout = Arc::clone(&self.layout);
+        let mut walk = Walk::new(&layout);
         walk.work = self.work;
         while !self.finished && self.work < self.work_limit {
             self.used = 0;
@@ -71,31 +64,28 @@ impl Enumerator {
         }
         None
     }
+}
 
-    /// How many inputs there are, unless that is more than `most` or takes too much work to tell.
-    pub(crate) fn count(&mut self, layout: &Layout, most: usize) -> Option<usize> {
-        let count = std::iter::from_fn(|| self.next(layout)).take(most + 1).count();
-        (count <= most && self.work < self.work_limit).then_some(count)
+impl Enumerator {
+    pub(crate) fn new(layout: &Arc<Layout>, work_limit: u64) -> Self {
+        Self { layout: Arc::clone(layout), work_limit, ..Self::default() }
     }
 
-    pub(crate) fn work(&self) -> u64 {
-        self.work
+    /// How many inputs there are, unless that is more than `most` or takes too much work to tell.
+    pub(crate) fn count_up_to(&mut self, most: usize) -> Option<usize> {
+        let count = self.by_ref().take(most + 1).count();
+        (count <= most && self.work < self.work_limit).then_some(count)
     }
 
     fn turn(&mut self) {
         self.digits.truncate(self.used);
-        while let Some(digit) = self.digits.pop() {
-            if digit.index < digit.last && digit.turns_left > 0 {
-                self.digits.push(Digit {
-                    index: digit.index + 1,
-                    turns_left: digit.turns_left - 1,
-                    unsettled: true,
-                    ..digit
-                });
-                return;
+        while self.digits.pop_if(|digit| digit.index >= digit.last || digit.turns_left == 0).is_some() {}
+        match self.digits.last_mut() {
+            Some(digit) => {
+                *digit = Digit { index: digit.index + 1, turns_left: digit.turns_left - 1, unsettled: true, ..*digit }
             }
+            None => self.finished = true,
         }
-        self.finished = true;
     }
 
     /// The index for the next value. `seek` gives the first admitted index from the one that it is given.
@@ -111,8 +101,9 @@ impl Enumerator {
         Some(digit.index)
     }
 
-    fn width(&self, layout: &Layout, field: FieldId) -> u64 {
-        let field = &layout.fields[field];
+    /// How many values the field may take.
+    fn width(&self, field: FieldId) -> u64 {
+        let field = &self.layout.fields[field];
         match (self.widths, &field.notation) {
             (None, _) => u64::MAX,
             _ if matches!(field.kind, Kind::Choice) => u64::MAX,
@@ -122,6 +113,13 @@ impl Enumerator {
         }
     }
 
+    /// A digit for a value of `span`, at the lowest index that the field's width leaves it.
+    fn fresh_digit(&self, field: FieldId, span: Span) -> Digit {
+        let turns_left = self.width(field) - 1;
+        let index = if self.widths.is_some() { span.index_near(span.simplest(turns_left).low) } else { 0 };
+        Digit { index, last: span.last, turns_left, unsettled: true }
+    }
+
     fn constrained(
         &mut self,
         walk: &mut Walk,
@@ -129,13 +127,11 @@ impl Enumerator {
         frame: &TableFrame,
         mut constraints: CellConstraints,
     ) -> Result<Vec<i64>, Rejection> {
-        let turns_left = self.width(walk.layout, field) - 1;
         let work_limit = self.work_limit.saturating_sub(frame.cells() as u64);
         let mut cells = Vec::new();
         while cells.len() < frame.cells() && walk.work < work_limit {
             let span = constraints.span(walk)?;
-            let first = if self.widths.is_some() { span.index_near(span.simplest(turns_left).low) } else { 0 };
-            let index = self.digit(Digit { index: first, last: span.last, turns_left, unsettled: true }, |start| {
+            let index = self.digit(self.fresh_digit(field, span), |start| {
                 (start..=span.last).find(|index| walk.work >= work_limit || constraints.admits(walk, span.at(*index)))
             });
             let cell = span.at(index.ok_or(Rejection::NoValue(field))?);
@@ -155,10 +151,9 @@ impl Supplier for Enumerator {
         if walk.work >= self.work_limit {
             return Err(Rejection::TooLarge);
         }
-        let (turns_left, steps) = (self.width(walk.layout, field) - 1, self.work_limit - walk.work);
-        let first = if self.widths.is_some() { span.index_near(span.simplest(turns_left).low) } else { 0 };
+        let steps = self.work_limit - walk.work;
         let is_fresh = self.used == self.digits.len();
-        let index = self.digit(Digit { index: first, last: span.last, turns_left, unsettled: true }, |start| {
+        let index = self.digit(self.fresh_digit(field, span), |start| {
             let above = walk.seek(field, span, start, Direction::Up, steps);
             above.or_else(|| if is_fresh { walk.seek(field, span, start, Direction::Down, steps) } else { None })
         });
@@ -180,7 +175,7 @@ impl Supplier for Enumerator {
         let mut frame = *frame;
         if self.widths.is_some() {
             let needed = if matches!(frame.rule, Rule::Sequence { distinct: true, .. }) { frame.rows } else { 0 };
-            frame.span = frame.span.simplest(self.width(walk.layout, field).max(needed as u64) - 1);
+            frame.span = frame.span.simplest(self.width(field).max(needed as u64) - 1);
         }
         let work_limit = self.work_limit.saturating_sub(frame.cells() as u64);
         let mut cells = Vec::new();
@@ -222,12 +217,13 @@ fn room(frame: &TableFrame, cells: &[i64]) -> (u64, u64) {
 }
 
 /// The inputs of the widest `Widths` that give no more than `most`, the shortest first.
-pub(crate) fn tiny(layout: &Layout, most: usize) -> Vec<Vec<u8>> {
+pub(crate) fn tiny(layout: &Arc<Layout>, most: usize) -> Vec<Vec<u8>> {
+    let within = |widths, work_limit| Enumerator { widths: Some(widths), ..Enumerator::new(layout, work_limit) };
     let mut work_left = 200_000u64;
     let mut fits = |widths: Widths| {
-        let mut enumerator = Enumerator::new(Some(widths), work_left);
-        let count = enumerator.count(layout, most);
-        work_left = work_left.saturating_sub(enumerator.work());
+        let mut enumerator = within(widths, work_left);
+        let count = enumerator.count_up_to(most);
+        work_left = work_left.saturating_sub(enumerator.work);
         count.is_some()
     };
     let mut widths = Widths { sizes: 1, values: 1 };
@@ -241,8 +237,7 @@ pub(crate) fn tiny(layout: &Layout, most: usize) -> Vec<Vec<u8>> {
         more_sizes = more_sizes && fits(Widths { sizes: widths.sizes + 1, ..widths });
         widths.sizes += u64::from(more_sizes);
     }
-    let mut enumerator = Enumerator::new(Some(widths), u64::MAX);
-    let mut inputs: Vec<Vec<u8>> = std::iter::from_fn(|| enumerator.next(layout)).collect();
+    let mut inputs: Vec<Vec<u8>> = within(widths, u64::MAX).collect();
     inputs.sort_by_key(Vec::len);
     inputs
 }

@@ -47,9 +47,13 @@ type Keeps<'a> = &'a mut dyn FnMut(&[u8]) -> Result<bool>;
 /// Where a case is missing.
 pub(crate) struct Gap {
     /// How large the case should be, on the scale of `Generator::scaled_profile`.
-    pub percent: u64,
+    percent: u64,
     /// The shape in which a full-size case is tried first.
-    pub profile: Option<GenerationProfile>,
+    profile: Option<GenerationProfile>,
+    /// The tries and the work at the present size.
+    tries: u32,
+    work: u64,
+    has_restarted: bool,
 }
 
 /// Gathers different legal inputs. What it finds depends only on the declaration, the seed and the filter's answers.
@@ -59,21 +63,13 @@ pub(crate) struct GapFiller<'a> {
     seen: HashSet<blake3::Hash>,
     /// How many inputs have been put to the filter, and how many it kept.
     pub asked: usize,
-    pub kept: usize,
+    kept: usize,
     work: u64,
     dropped_bytes: usize,
     /// The small inputs that are known to be legal.
     parents: Vec<Generated>,
     /// For each `Strategy`, how many inputs it has found and how often it was tried.
     records: [(u64, u64); 5],
-}
-
-struct Attempts {
-    gap: Gap,
-    /// The tries and the work at the present size.
-    tries: u32,
-    work: u64,
-    has_restarted: bool,
 }
 
 impl<'a> GapFiller<'a> {
@@ -120,20 +116,18 @@ impl<'a> GapFiller<'a> {
     }
 
     /// Up to one input for each gap, the shortest first. The gaps take turns, so that none uses up the search.
-    pub(crate) fn fill(&mut self, gaps: Vec<Gap>) -> Result<Vec<Vec<u8>>> {
-        let mut open: Vec<Attempts> =
-            gaps.into_iter().map(|gap| Attempts { gap, tries: 0, work: 0, has_restarted: false }).collect();
+    pub(crate) fn fill(&mut self, mut open: Vec<Gap>) -> Result<Vec<Vec<u8>>> {
         let mut found = Vec::new();
         let mut stream = FIRST_STREAM;
         while !open.is_empty() && !self.should_give_up() {
-            for mut attempts in std::mem::take(&mut open) {
+            for mut gap in std::mem::take(&mut open) {
                 if self.should_give_up() {
                     break;
                 }
                 stream += 1;
-                match self.attempt(&mut attempts, stream)? {
+                match self.attempt(&mut gap, stream)? {
                     Some(input) => found.push(input),
-                    None if attempts.goes_on(self.tries_for(&attempts.gap)) => open.push(attempts),
+                    None if gap.goes_on(self.tries_for(&gap)) => open.push(gap),
                     None => {}
                 }
             }
@@ -170,12 +164,13 @@ impl<'a> GapFiller<'a> {
         suited.iter().copied().find(is_drawn).unwrap_or(Draw)
     }
 
-    fn attempt(&mut self, attempts: &mut Attempts, stream: u64) -> Result<Option<Vec<u8>>> {
+    fn attempt(&mut self, gap: &mut Gap, stream: u64) -> Result<Option<Vec<u8>>> {
         let mut random = self.generator.random(stream);
-        if self.dropped_bytes > MAX_DROPPED_BYTES && attempts.gap.percent > SMALL_PERCENT {
-            attempts.gap = Gap { percent: SMALL_PERCENT, profile: None };
+        if self.dropped_bytes > MAX_DROPPED_BYTES && gap.percent > SMALL_PERCENT {
+            gap.percent = SMALL_PERCENT;
+            gap.profile = None;
         }
-        let strategy = self.strategy(&attempts.gap, &mut random);
+        let strategy = self.strategy(gap, &mut random);
         // The latest parents lie furthest from the first, so they are preferred.
         let count = self.parents.len().max(1);
         let parent = self.parents.get(random.below(count).max(random.below(count)));
@@ -188,11 +183,11 @@ impl<'a> GapFiller<'a> {
         };
         let (input, work) = match &derived {
             Some(derived) => (Some(derived.bytes.clone()), derived.bytes.len() as u64 / 4),
-            None => self.draw(attempts, stream, random),
+            None => self.draw(gap, stream, random),
         };
         self.work += work;
-        attempts.work += work;
-        attempts.tries += 1;
+        gap.work += work;
+        gap.tries += 1;
         self.records[strategy as usize].1 += 1;
         let Some(input) = input else { return Ok(None) };
         if !self.takes(&input)? {
@@ -207,20 +202,23 @@ impl<'a> GapFiller<'a> {
     }
 
     /// A new input of the gap's size, if the conditions admit one, and the work that it took.
-    fn draw(&self, attempts: &mut Attempts, stream: u64, mut random: Random) -> (Option<Vec<u8>>, u64) {
+    fn draw(&self, gap: &mut Gap, stream: u64, mut random: Random) -> (Option<Vec<u8>>, u64) {
         // Small inputs soon run out, so each try is larger. Where only the values grow, that costs nothing.
         let growth = if self.generator.sizes.is_empty() { 5 } else { 1 };
-        let percent = (attempts.gap.percent + growth * u64::from(attempts.tries)).min(100);
+        let percent = (gap.percent + growth * u64::from(gap.tries)).min(100);
         let turn = if random.one_in(2) { 0 } else { stream as usize };
-        let profile =
-            attempts.gap.profile.take().unwrap_or_else(|| self.generator.scaled_profile(percent, turn, &mut random));
+        let profile = gap.profile.take().unwrap_or_else(|| self.generator.scaled_profile(percent, turn, &mut random));
         let mut walk = Walk::new(&self.generator.layout);
         let is_drawn = self.generator.solve(&mut walk, &profile, random);
         (is_drawn.then_some(walk.bytes), walk.work)
     }
 }
 
-impl Attempts {
+impl Gap {
+    pub(crate) fn new(percent: u64, profile: Option<GenerationProfile>) -> Self {
+        Self { percent, profile, tries: 0, work: 0, has_restarted: false }
+    }
+
     /// Moves on to a smaller size once this one has had its share. False when there is none.
     fn goes_on(&mut self, most_tries: u32) -> bool {
         if self.tries < most_tries && self.work < WORK_PER_SIZE {
@@ -229,9 +227,9 @@ impl Attempts {
         self.tries = 0;
         self.work = 0;
         // A gap that began small has had few tries, and the smallest inputs may all be taken.
-        if self.gap.percent < SIZE_STEP && !std::mem::replace(&mut self.has_restarted, true) {
-            self.gap.percent = SMALL_PERCENT;
+        if self.percent < SIZE_STEP && !std::mem::replace(&mut self.has_restarted, true) {
+            self.percent = SMALL_PERCENT;
         }
-        self.gap.percent.checked_sub(SIZE_STEP).map(|smaller| self.gap.percent = smaller).is_some()
+        self.percent.checked_sub(SIZE_STEP).map(|smaller| self.percent = smaller).is_some()
     }
 }

@@ -239,6 +239,13 @@ impl Field {
     }
 }
 
+impl Repeat {
+    /// The repeats directly inside this one.
+    pub(crate) fn inner_repeats(&self) -> impl Iterator<Item = RepeatId> {
+        self.items.iter().filter_map(|item| if let Item::Repeat(id) = item { Some(*id) } else { None })
+    }
+}
+
 impl Sentinel {
     /// Whether it is the first line of `text`, however that is spaced.
     pub(crate) fn starts(&self, text: &[u8]) -> bool {

@@ -36,7 +36,7 @@ use grade_base::{
     yaml::{Document, Scalar, Value},
 };
 use layout::{Field, Kind, Layout};
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 use walk::Walk;
 
 pub use generate::{Generated, Generator, Vocabulary};
@@ -100,8 +100,7 @@ impl Declaration {
     /// A legal input in its usual spelling, without the stray spaces, blank lines and CRs of typed text.
     /// The error says why the input is not legal.
     pub fn tidy(&self, input: &[u8]) -> Result<Vec<u8>, String> {
-        let mut walk = Walk::new(&self.layout);
-        read::read(&mut walk, input).map(|()| walk.bytes)
+        Ok(read::read(Walk::new(&self.layout), input)?.bytes)
     }
 
     /// Says why an input is not legal, byte for byte as it is.
@@ -115,10 +114,6 @@ impl Declaration {
         Err(format!(
             "on line {line}, values must be written plainly and one space apart, with a newline after the last"
         ))
-    }
-
-    pub fn plan(&self, seed: u64) -> Result<Plan, Diagnostic> {
-        Plan::new(self, seed)
     }
 
     /// Whether this is a group's declaration that may exclude some of the problem's inputs.
@@ -158,11 +153,6 @@ impl Declaration {
             Some((field.name.clone(), (0..=span.last).map(|index| field.notation.spell(span.at(index))).collect()))
         };
         fields.iter().map(axis).collect()
-    }
-
-    /// The smallest legal input found by the deadline for which `still_fails` holds.
-    pub fn shrink(&self, input: &[u8], deadline: Instant, still_fails: &mut dyn FnMut(&[u8]) -> bool) -> Vec<u8> {
-        shrink::shrink(&self.layout, input, deadline, still_fails)
     }
 
     /// The input in plain words: one line for each of its lines, and one for each condition.

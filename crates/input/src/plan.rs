@@ -32,19 +32,24 @@ const MAX_TOTAL_BYTES: u64 = 1024 * MIB;
 
 pub struct Plan {
     generator: Generator,
-    /// None when every input is run.
-    drawn: Option<Drawn>,
-    /// An input that is dropped is replaced by another.
-    fills_gaps: bool,
+    cases: Cases,
+    /// Only in a whole plan is an input that is dropped replaced by another.
+    is_whole: bool,
 }
 
+enum Cases {
+    Every,
+    Drawn(Drawn),
+    /// Legal inputs are too rare for the profiles, so these were searched for instead.
+    Searched(Vec<Vec<u8>>),
+}
+
+#[derive(Default)]
 struct Drawn {
     tiny: Vec<Vec<u8>>,
     boundaries: Vec<GenerationProfile>,
     random: usize,
     largest: Vec<GenerationProfile>,
-    /// Legal inputs are too rare for the profiles, so these were searched for instead.
-    searched: Option<Vec<Vec<u8>>>,
 }
 
 /// An input, if one could be drawn, and what is missing if it is dropped.
@@ -62,60 +67,24 @@ pub struct Selection {
 }
 
 impl Plan {
-    pub(super) fn new(declaration: &Declaration, seed: u64) -> Result<Self, Diagnostic> {
-        let (layout, generator) = (&declaration.layout, Generator::new(declaration, &Vocabulary::default(), seed));
-        if declaration.wanted() == 0 {
-            return Ok(Self { drawn: Some(Drawn::new(&generator, 0)), generator, fills_gaps: true });
-        }
-        let largest_bytes = size::largest(layout).map_err(|path| {
-            let message = format!("at full size, one input would have more than {}", Size(MAX_INPUT_BYTES));
-            let fix = "lower a bound, or limit the sizes together, as in `require: [\"n * m <= 1e6\"]`";
-            declaration.document.locate(path, Diagnostic::new(message).fix(fix))
-        })?;
-        let mut enumerator = Enumerator::new(None, declaration.counting_work());
-        match enumerator.count(layout, declaration.cases.unwrap_or(MAX_EXHAUSTIVE)) {
-            Some(0) => return Err(unsatisfied(declaration, enumerator.last_broken, "no input is legal")),
-            Some(_) => return Ok(Self { generator, drawn: None, fills_gaps: true }),
-            None => {}
-        }
-
-        let mut drawn = Drawn::new(&generator, declaration.wanted());
-        // Random cases average well under a thirtieth of the full size.
-        let total = largest_bytes * (drawn.largest.len() + drawn.random / 30) as u64;
-        if total > MAX_TOTAL_BYTES {
-            let message =
-                format!("the cases would have about {} in all, and may have {}", Size(total), Size(MAX_TOTAL_BYTES));
-            let mistake = Diagnostic::new(message).fix("lower a bound, or ask for fewer with `cases:`");
-            return Err(declaration.document.locate(&["input".into()], mistake));
-        }
-        if let Err(broken) = drawn.find_any(&generator) {
-            let gaps = (0..drawn.profiles()).map(|index| drawn.gap(index)).collect();
-            let searched = GapFiller::new(&generator, &mut |_| Ok(true)).fill(gaps).unwrap_or_default();
-            if searched.is_empty() && !declaration.has_generator {
-                return Err(unsatisfied(declaration, broken, "no legal input was found"));
-            }
-            drawn.searched = Some(searched);
-        }
-        Ok(Self { generator, drawn: Some(drawn), fills_gaps: true })
-    }
-
     /// Whether the cases are every legal input.
     pub fn exhaustive(&self) -> bool {
-        self.drawn.is_none()
+        matches!(self.cases, Cases::Every)
     }
 
     /// A plan for only the first few inputs, which are the smallest.
     pub fn smallest(self) -> Self {
-        let first = |drawn: Drawn| {
-            let searched = drawn.searched.map(|_| Vec::new());
-            Drawn { boundaries: Vec::new(), random: 0, largest: Vec::new(), searched, ..drawn }
+        let cases = match self.cases {
+            Cases::Every => Cases::Every,
+            Cases::Drawn(Drawn { tiny, .. }) => Cases::Drawn(Drawn { tiny, ..Drawn::default() }),
+            Cases::Searched(_) => Cases::Searched(Vec::new()),
         };
-        Self { drawn: self.drawn.map(first), fills_gaps: false, ..self }
+        Self { cases, is_whole: false, ..self }
     }
 
     /// Whether it has all the inputs that its declaration asks for.
     pub fn is_whole(&self) -> bool {
-        self.fills_gaps
+        self.is_whole
     }
 
     /// Puts the inputs to a filter, and searches for others where too few are drawn or kept.
@@ -141,7 +110,7 @@ impl Plan {
         for ((input, gap), is_kept) in offers.into_iter().zip(answers) {
             match input.zip(is_kept) {
                 Some((input, is_kept)) if filler.note(&input, is_kept) => selection.drawn.push(input),
-                _ => gaps.extend(gap.filter(|_| self.fills_gaps)),
+                _ => gaps.extend(gap.filter(|_| self.is_whole)),
             }
         }
         if !gaps.is_empty() {
@@ -152,53 +121,87 @@ impl Plan {
     }
 
     fn offers(&self, workers: usize) -> anyhow::Result<Vec<Offer>> {
-        let layout = &*self.generator.layout;
-        let offer = |input: &Vec<u8>, percent: u64| (Some(input.clone()), Some(Gap { percent, profile: None }));
-        Ok(match &self.drawn {
-            None => {
-                let mut enumerator = Enumerator::new(None, u64::MAX);
-                std::iter::from_fn(|| enumerator.next(layout)).map(|input| (Some(input), None)).collect()
-            }
-            Some(Drawn { searched: Some(inputs), .. }) => {
+        let generator = &self.generator;
+        let offer = |input: &Vec<u8>, percent: u64| (Some(input.clone()), Some(Gap::new(percent, None)));
+        Ok(match &self.cases {
+            Cases::Every => Enumerator::new(&generator.layout, u64::MAX).map(|input| (Some(input), None)).collect(),
+            Cases::Searched(inputs) => {
                 inputs.iter().zip(1..).map(|(input, nth)| offer(input, 100 * nth / inputs.len() as u64)).collect()
             }
-            Some(drawn) => {
+            Cases::Drawn(drawn) => {
                 let tiny = drawn.tiny.iter().enumerate().map(|(nth, input)| offer(input, spread_percent(nth)));
-                let draw = |index: usize| {
-                    let mut walk = Walk::new(layout);
-                    Ok((drawn.draw(&self.generator, index, &mut walk).then_some(walk.bytes), Some(drawn.gap(index))))
-                };
+                let draw = |index: usize| Ok((drawn.draw(generator, index).0, Some(drawn.gap(index))));
                 tiny.chain(pool::map(0..drawn.profiles(), workers, draw)?).collect()
             }
         })
     }
 
     /// The inputs in case order, the smallest first. Each is made when it is asked for.
-    pub fn into_inputs(self) -> impl Iterator<Item = Vec<u8>> + Send {
-        let Self { generator, drawn, .. } = self;
-        let inputs: Box<dyn Iterator<Item = Vec<u8>> + Send> = match drawn {
-            None => {
-                let mut enumerator = Enumerator::new(None, u64::MAX);
-                Box::new(std::iter::from_fn(move || enumerator.next(&generator.layout)))
-            }
-            Some(Drawn { searched: Some(inputs), .. }) => Box::new(inputs.into_iter()),
-            Some(mut drawn) => {
+    pub fn into_inputs(self) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
+        match self.cases {
+            Cases::Every => Box::new(Enumerator::new(&self.generator.layout, u64::MAX)),
+            Cases::Searched(inputs) => Box::new(inputs.into_iter()),
+            Cases::Drawn(mut drawn) => {
                 let tiny = std::mem::take(&mut drawn.tiny);
-                let rest = (0..drawn.profiles()).filter_map(move |index| {
-                    let mut walk = Walk::new(&generator.layout);
-                    drawn.draw(&generator, index, &mut walk).then_some(walk.bytes)
-                });
+                let rest = (0..drawn.profiles()).filter_map(move |index| drawn.draw(&self.generator, index).0);
                 let mut seen = HashSet::new();
-                let is_new =
-                    move |input: &Vec<u8>| seen.insert(blake3::hash(input).as_bytes().first_chunk::<8>().copied());
-                Box::new(tiny.into_iter().chain(rest).filter(is_new))
+                Box::new(tiny.into_iter().chain(rest).filter(move |input| seen.insert(blake3::hash(input))))
             }
-        };
-        inputs
+        }
     }
 }
 
 impl Declaration {
+    pub fn plan(&self, seed: u64) -> Result<Plan, Diagnostic> {
+        let generator = Generator::new(self, &Vocabulary::default(), seed);
+        Ok(Plan { cases: self.choose_cases(&generator)?, generator, is_whole: true })
+    }
+
+    fn choose_cases(&self, generator: &Generator) -> Result<Cases, Diagnostic> {
+        if self.wanted() == 0 {
+            return Ok(Cases::Drawn(Drawn::default()));
+        }
+        let largest_bytes = size::largest(&self.layout).map_err(|path| {
+            let message = format!("at full size, one input would have more than {}", Size(MAX_INPUT_BYTES));
+            let fix = "lower a bound, or limit the sizes together, as in `require: [\"n * m <= 1e6\"]`";
+            self.document.locate(path, Diagnostic::new(message).fix(fix))
+        })?;
+        let mut enumerator = Enumerator::new(&self.layout, self.counting_work());
+        match enumerator.count_up_to(self.cases.unwrap_or(MAX_EXHAUSTIVE)) {
+            Some(0) => return Err(self.unsatisfied(enumerator.last_broken, "no input is legal")),
+            Some(_) => return Ok(Cases::Every),
+            None => {}
+        }
+
+        let drawn = Drawn::new(generator, self.wanted());
+        // Random cases average well under a thirtieth of the full size.
+        let total = largest_bytes * (drawn.largest.len() + drawn.random / 30) as u64;
+        if total > MAX_TOTAL_BYTES {
+            let message =
+                format!("the cases would have about {} in all, and may have {}", Size(total), Size(MAX_TOTAL_BYTES));
+            return Err(
+                self.locate("input", Diagnostic::new(message).fix("lower a bound, or ask for fewer with `cases:`"))
+            );
+        }
+        let Err(broken) = drawn.find_any(generator) else { return Ok(Cases::Drawn(drawn)) };
+        let gaps = (0..drawn.profiles()).map(|index| drawn.gap(index)).collect();
+        let searched = GapFiller::new(generator, &mut |_| Ok(true)).fill(gaps).unwrap_or_default();
+        if searched.is_empty() && !self.has_generator {
+            return Err(self.unsatisfied(broken, "no legal input was found"));
+        }
+        Ok(Cases::Searched(searched))
+    }
+
+    fn unsatisfied(&self, broken: Option<ConditionId>, outcome: &str) -> Diagnostic {
+        let Some(condition) = broken.map(|id| &self.layout.conditions[id]) else {
+            return self.locate("input", Diagnostic::new(outcome).fix("widen the ranges"));
+        };
+        let message = format!("{outcome}, because it must hold that {}", condition.text);
+        let fix =
+            "loosen it or widen the ranges; if legal inputs are only rare, write it as a range, or use a generator";
+        self.document.locate(&condition.path, Diagnostic::new(message).fix(fix))
+    }
+
     /// How many cases to draw, if the inputs are too many to run them all.
     pub fn wanted(&self) -> usize {
         self.cases.unwrap_or(DRAWN)
@@ -230,7 +233,7 @@ impl Declaration {
     }
 
     pub(super) fn count(&self) -> Option<usize> {
-        Enumerator::new(None, self.counting_work()).count(&self.layout, self.cases.unwrap_or(MAX_EXHAUSTIVE))
+        Enumerator::new(&self.layout, self.counting_work()).count_up_to(self.cases.unwrap_or(MAX_EXHAUSTIVE))
     }
 }
 
@@ -240,13 +243,7 @@ impl Drawn {
         largest.truncate(cases.div_ceil(6));
         boundaries.truncate(if largest.is_empty() { cases / 2 } else { cases / 4 });
         let tiny = enumerate::tiny(&generator.layout, (cases / 4).min(MAX_TINY));
-        Self {
-            random: cases - tiny.len() - boundaries.len() - largest.len(),
-            tiny,
-            boundaries,
-            largest,
-            searched: None,
-        }
+        Self { random: cases - tiny.len() - boundaries.len() - largest.len(), tiny, boundaries, largest }
     }
 
     fn profiles(&self) -> usize {
@@ -256,13 +253,13 @@ impl Drawn {
     /// What is missing if this profile gives no new case.
     fn gap(&self, index: usize) -> Gap {
         match index.checked_sub(self.boundaries.len() + self.random) {
-            Some(nth) => Gap { percent: 100, profile: Some(self.largest[nth].clone()) },
-            None => Gap { percent: spread_percent(index), profile: None },
+            Some(nth) => Gap::new(100, Some(self.largest[nth].clone())),
+            None => Gap::new(spread_percent(index), None),
         }
     }
 
-    /// Generates the input at `index` into `walk`. False if the conditions reject every input of its profile.
-    fn draw(&self, generator: &Generator, index: usize, walk: &mut Walk) -> bool {
+    /// The input at `index`, unless the conditions reject every input of its profile, and the walk that tried.
+    fn draw<'a>(&self, generator: &'a Generator, index: usize) -> (Option<Vec<u8>>, Walk<'a>) {
         let mut random = generator.random(index as u64);
         let profile = match index.checked_sub(self.boundaries.len()) {
             None => self.boundaries[index].clone(),
@@ -271,22 +268,20 @@ impl Drawn {
             }
             Some(nth) => self.largest[nth - self.random].clone(),
         };
-        generator.draw(walk, &profile, random)
+        let mut walk = Walk::new(&generator.layout);
+        let is_drawn = generator.draw(&mut walk, &profile, random);
+        (is_drawn.then(|| std::mem::take(&mut walk.bytes)), walk)
     }
 
     /// Checks that some profile gives a legal input. The error is the condition that rejected them.
     fn find_any(&self, generator: &Generator) -> Result<(), Option<ConditionId>> {
-        let layout = &generator.layout;
-        if layout.conditions.is_empty() {
+        if generator.layout.conditions.is_empty() || !self.tiny.is_empty() {
             return Ok(());
         }
         let mut work = 0;
         let mut broken = None;
         for index in 0..self.profiles() {
-            let mut walk = Walk::new(layout);
-            if !self.tiny.is_empty() || self.draw(generator, index, &mut walk) {
-                return Ok(());
-            }
+            let (None, walk) = self.draw(generator, index) else { return Ok(()) };
             (work, broken) = (work + walk.work, walk.last_broken.or(broken));
             if work > SEARCH_WORK {
                 break;
@@ -299,15 +294,4 @@ impl Drawn {
 /// Sizes short of the full one, in an order that spreads any few of them.
 fn spread_percent(nth: usize) -> u64 {
     10 + nth as u64 * 37 % 90
-}
-
-fn unsatisfied(declaration: &Declaration, broken: Option<ConditionId>, outcome: &str) -> Diagnostic {
-    let fix = "loosen it or widen the ranges; if legal inputs are only rare, write it as a range, or use a generator";
-    match broken.map(|id| &declaration.layout.conditions[id]) {
-        Some(condition) => {
-            let mistake = Diagnostic::new(format!("{outcome}, because it must hold that {}", condition.text));
-            declaration.document.locate(&condition.path, mistake.fix(fix))
-        }
-        None => declaration.document.locate(&["input".into()], Diagnostic::new(outcome).fix("widen the ranges")),
-    }
 }

@@ -7,7 +7,7 @@ use super::{
     read,
     span::Notation,
     table::Rule,
-    walk::{Entry, Walk},
+    walk::Entry,
 };
 
 /// One declared value in one input. Every input of a declaration has the same quantities, in the same order.
@@ -39,17 +39,10 @@ pub enum Sort {
 impl Declaration {
     /// The quantities of an input, or None if it is not legal.
     pub fn quantities(&self, input: &[u8]) -> Option<Vec<Quantity>> {
-        let mut walk = Walk::traced(&self.layout);
-        read::read(&mut walk, input).ok()?;
-        let mut items = vec![Vec::new(); self.layout.fields.len()];
-        for entry in walk.trace? {
-            match entry {
-                Entry::Number { field, value, .. } => items[field].push(value),
-                Entry::Table { field, frame, cells } if !matches!(frame.rule, Rule::Graph(_)) => {
-                    items[field].extend(cells);
-                }
-                _ => {}
-            }
+        let trace = read::traced(&self.layout, input).ok()?.trace;
+        let mut items = vec![Vec::<i64>::new(); self.layout.fields.len()];
+        for (field, values) in trace.iter().filter_map(Entry::values) {
+            items[field].extend(values);
         }
         let mut quantities = Vec::new();
         for (field, mut items) in self.layout.fields.iter().zip(items) {
@@ -59,6 +52,9 @@ impl Declaration {
             let is_ours = field.name.contains(' ') && !field.is_size || is_sequence && field.name == METHODS;
             if field.is_hidden || matches!(field.kind, Kind::Round) || matches!(field.kind, Kind::Single) && is_ours {
                 continue;
+            }
+            if field.table().is_some_and(|table| matches!(table.rule, Rule::Graph(_))) {
+                items.clear();
             }
             let is_single = field.repeat == ROOT && field.table().is_none();
             let only = items.first().filter(|_| is_single);

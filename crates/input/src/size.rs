@@ -30,7 +30,7 @@ fn repeat<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Res
     };
     let (mut bytes, mut round) = (0, 0);
     while round < rounds {
-        walk.begin_round(id, round, rounds);
+        walk.begin_round(id, round, RepeatProgress::Running { round, rounds });
         let mut each = 0;
         for item in &declared.items {
             each += match *item {
@@ -58,13 +58,11 @@ fn one_of<'a>(walk: &mut Walk<'a>, id: RepeatId, lowest: Option<FieldId>) -> Res
     let choice = declared.fields.start;
     let follow = |walk: &mut Walk<'a>, chosen: i64| {
         walk.begin_repeat(id).ok();
-        walk.begin_round(id, 0, 1);
+        walk.begin_round(id, 0, RepeatProgress::Running { round: 0, rounds: 1 });
         if !walk.admits(choice, chosen) {
             return Ok(0);
         }
-        let mut branches =
-            declared.items.iter().filter_map(|item| if let Item::Repeat(id) = item { Some(*id) } else { None });
-        branches.try_fold(0, |bytes, branch| Ok(bytes + repeat(walk, branch, lowest)?))
+        declared.inner_repeats().try_fold(0, |bytes, branch| Ok(bytes + repeat(walk, branch, lowest)?))
     };
     let mut largest = (0, 0);
     for chosen in 0..declared.items.len() as i64 - 1 {
@@ -90,12 +88,10 @@ fn field<'a>(walk: &mut Walk<'a>, id: FieldId, lowest: Option<FieldId>) -> Resul
         Err(Rejection::TooLarge) => return Err(&field.path),
         Err(_) => return Ok(0),
     };
+    let cell = field.notation.width(frame.span);
     let row = match frame.nodes {
-        0 => frame.columns as u64 * field.notation.width(frame.span),
-        _ => {
-            2 * Notation::INTEGER.width(frame.span_of(0))
-                + (frame.columns as u64 - 2) * field.notation.width(frame.span)
-        }
+        0 => frame.columns as u64 * cell,
+        _ => 2 * Notation::INTEGER.width(frame.span_of(0)) + (frame.columns as u64 - 2) * cell,
     };
     let bytes = frame.rows as u64 * row;
     if bytes > MAX_INPUT_BYTES { Err(&field.path) } else { Ok(bytes) }

@@ -141,6 +141,11 @@ impl Notation {
         }
     }
 
+    /// The decimal places of a number, and 0 for anything else.
+    pub(crate) fn places(&self) -> u32 {
+        if let Self::Number { places } = self { *places } else { 0 }
+    }
+
     /// What each word stands for, when all are integers.
     pub(crate) fn numbers(&self) -> Option<Vec<i128>> {
         let Self::Words(words) = self else { return None };

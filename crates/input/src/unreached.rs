@@ -4,8 +4,8 @@ use super::{
     Declaration,
     layout::{CellForm, Kind},
     read,
-    span::{Notation, Span},
-    walk::{Entry, Walk},
+    span::Notation,
+    walk::{Slot, Walk},
 };
 use anyhow::Result;
 use bytes::Bytes;
@@ -30,23 +30,10 @@ impl Declaration {
             if !missing.as_flattened().contains(&true) {
                 break;
             }
-            let mut walk = Walk::traced(&self.layout);
-            if read::read(&mut walk, &input?).is_err() {
-                continue;
-            }
-            let mut note = |field: usize, span: Span, value: i64| {
-                missing[field][0] &= value != span.low;
-                missing[field][1] &= value != span.high();
-            };
-            for entry in walk.trace.into_iter().flatten() {
-                match entry {
-                    Entry::Number { field, span, value } => note(field, span, value),
-                    Entry::Table { field, frame, cells } => {
-                        let values = cells.into_iter().enumerate().filter(|(cell, _)| !frame.is_node(*cell));
-                        values.for_each(|(_, value)| note(field, frame.span, value));
-                    }
-                    Entry::Round(_) | Entry::End(_) => {}
-                }
+            let Ok(Walk { trace, .. }) = read::traced(&self.layout, &input?) else { continue };
+            for slot in Slot::each(&trace).filter(|slot| !slot.is_node) {
+                missing[slot.field][0] &= slot.get(&trace) != slot.span.low;
+                missing[slot.field][1] &= slot.get(&trace) != slot.span.high();
             }
         }
 

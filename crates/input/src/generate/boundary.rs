@@ -1,10 +1,10 @@
 //! Inputs that sit exactly on a number of the vocabulary: a value, a length, a sum, a product.
 
-use super::{Generated, Generator, mutate::Slot, replay::Replay};
+use super::{Generated, Generator, replay::Replay};
 use crate::{
     expr::FieldId,
     random::{Random, hash_of},
-    walk::Trace,
+    walk::{Slot, Trace},
 };
 
 /// A size is not set to a larger number, which would make the input costly.
@@ -17,6 +17,8 @@ const NEIGHBOURS: usize = 4;
 pub(crate) struct BoundaryTarget {
     field: FieldId,
     relation: Relation,
+    /// The second field of a sum, a difference or a product, and otherwise 0.
+    other: FieldId,
     target: i64,
 }
 
@@ -29,24 +31,15 @@ enum Relation {
     Total,
     Mean,
     /// The sum of the value and one value of the other field.
-    Sum(FieldId),
-    Difference(FieldId),
-    Product(FieldId),
+    Sum,
+    Difference,
+    Product,
 }
 
 impl BoundaryTarget {
     /// A hash that identifies the target.
     pub(crate) fn label(self) -> u64 {
-        let (kind, other) = match self.relation {
-            Relation::Value => (0, 0),
-            Relation::Multiple => (1, 0),
-            Relation::Total => (2, 0),
-            Relation::Mean => (3, 0),
-            Relation::Sum(other) => (4, other),
-            Relation::Difference(other) => (5, other),
-            Relation::Product(other) => (6, other),
-        };
-        hash_of([self.field as i64, kind, other as i64, self.target])
+        hash_of([self.field as i64, self.relation as i64, self.other as i64, self.target])
     }
 }
 
@@ -71,7 +64,7 @@ impl Generator {
         for nth in 0..most_literals {
             for &field in self.values.iter().chain(&self.sizes).filter(|field| self.is_number(**field)) {
                 let Some(&target) = self.terms[field].values.get(nth) else { continue };
-                let boundary = |relation| BoundaryTarget { field, relation, target };
+                let boundary = |relation| BoundaryTarget { field, relation, other: 0, target };
                 let range = self.layout.start.values[field];
                 let is_size = self.layout.fields[field].is_size;
                 if (range.low..=range.high).contains(&target.into()) && !(is_size && target > MAX_SIZE) {
@@ -88,14 +81,13 @@ impl Generator {
                     combined.extend([Relation::Total, Relation::Mean].map(boundary));
                 }
                 for other in self.partners(field, &amounts) {
-                    combined.extend(
-                        [Relation::Sum(other), Relation::Difference(other), Relation::Product(other)].map(boundary),
-                    );
+                    let relations = [Relation::Sum, Relation::Difference, Relation::Product];
+                    combined.extend(relations.map(|relation| BoundaryTarget { field, relation, other, target }));
                 }
             }
         }
         for &field in &amounts {
-            let equal = |other| BoundaryTarget { field, relation: Relation::Difference(other), target: 0 };
+            let equal = |other| BoundaryTarget { field, relation: Relation::Difference, other, target: 0 };
             single.extend(self.partners(field, &amounts).into_iter().map(equal));
         }
         [single, combined]
@@ -114,11 +106,10 @@ impl Generator {
         base: &Generated,
         random: &mut Random,
     ) -> Option<(Generated, Slot)> {
-        let BoundaryTarget { field, relation, target } = boundary;
+        let BoundaryTarget { field, relation, other, target } = boundary;
         let mut trace = base.trace.clone();
         let slots = Slot::all(&trace);
         let slot = Slot::any_of(field, &slots, random)?;
-        let mut partner = |other: FieldId| Slot::any_of(other, &slots, random);
         let value = match relation {
             Relation::Value => target,
             Relation::Multiple => {
@@ -138,13 +129,13 @@ impl Generator {
                 share_out(total, &summed, &mut trace, random);
                 slot.get(&trace)
             }
-            Relation::Sum(other) => {
-                let other = partner(other)?;
+            Relation::Sum => {
+                let other = Slot::any_of(other, &slots, random)?;
                 share_out(target, &[other, slot], &mut trace, random);
                 slot.get(&trace)
             }
-            Relation::Difference(other) => {
-                let other = partner(other)?;
+            Relation::Difference => {
+                let other = Slot::any_of(other, &slots, random)?;
                 let own = slot.get(&trace);
                 if target == 0 || random.one_in(2) {
                     other.get(&trace).saturating_add(target)
@@ -153,8 +144,8 @@ impl Generator {
                     own
                 }
             }
-            Relation::Product(other) => {
-                let other = partner(other)?;
+            Relation::Product => {
+                let other = Slot::any_of(other, &slots, random)?;
                 let divisors = (1..=target.saturating_abs().min(200)).filter(|divisor| target % divisor == 0);
                 let pairs = divisors.flat_map(|divisor| [divisor, target / divisor]);
                 let fits = |factor: &i64| other.span.contains(*factor) && slot.span.contains(target / factor);

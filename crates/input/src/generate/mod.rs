@@ -34,8 +34,8 @@ use std::sync::Arc;
 use supplier::ProfileSupplier;
 use vocabulary::Terms;
 
+pub(crate) use crate::walk::Slot;
 pub(crate) use boundary::BoundaryTarget;
-pub(crate) use mutate::Slot;
 pub(crate) use profile::GenerationProfile;
 pub use vocabulary::Vocabulary;
 
@@ -85,7 +85,7 @@ impl Generator {
             vocabulary: vocabulary.clone(),
             key: key.into(),
             keeps_traces: true,
-            terms: vocabulary.terms(layout),
+            terms: layout.fields.iter().map(|field| vocabulary.terms_of(field)).collect(),
             first_alike: ranges.iter().map(|own| ranges.iter().take_while(|other| *other != own).count()).collect(),
             sizes,
             values,
@@ -103,10 +103,9 @@ impl Generator {
 
     /// An input that was made elsewhere, if it is legal.
     pub fn adopt(&self, input: &[u8]) -> Option<Generated> {
-        let mut walk = Walk::traced(&self.layout);
-        read::read(&mut walk, input).ok()?;
+        let walk = read::traced(&self.layout, input).ok()?;
         let profile = Arc::new(self.small_profile(&mut self.random(input.len() as u64)));
-        Some(Generated { bytes: walk.bytes, trace: walk.trace?, profile, label: None })
+        Some(Generated { bytes: walk.bytes, trace: walk.trace, profile, label: None })
     }
 
     /// Leaves an input in `walk`, unless the conditions refuse all that the profile gives.
@@ -124,7 +123,7 @@ impl Generator {
         let mut supplier = ProfileSupplier::new(self, &profile, replay, random);
         walk.run(&mut supplier).ok()?;
         let label = supplier.label;
-        Some(Generated { bytes: walk.bytes, trace: walk.trace.unwrap_or_default(), profile, label })
+        Some(Generated { bytes: walk.bytes, trace: walk.trace, profile, label })
     }
 
     pub(crate) fn random(&self, stream: u64) -> Random {

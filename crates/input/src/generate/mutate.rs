@@ -2,74 +2,10 @@
 
 use super::{Generated, Generator, profile::with_digits, replay::Replay};
 use crate::{
-    expr::{Expr, FieldId, RepeatId},
+    expr::{Expr, RepeatId},
     random::Random,
-    span::Span,
-    walk::{Entry, Trace},
+    walk::{Entry, Slot, Trace},
 };
-
-/// Where one value stands in a trace.
-#[derive(Clone, Copy)]
-pub(crate) struct Slot {
-    entry: usize,
-    cell: usize,
-    pub field: FieldId,
-    pub span: Span,
-}
-
-impl Slot {
-    pub(crate) fn all(trace: &Trace) -> Vec<Self> {
-        let mut slots = Vec::new();
-        for (entry, content) in trace.iter().enumerate() {
-            match content {
-                Entry::Number { field, span, .. } => slots.push(Self { entry, cell: 0, field: *field, span: *span }),
-                Entry::Table { field, frame, cells } => {
-                    let slot = |cell| Self { entry, cell, field: *field, span: frame.span_of(cell) };
-                    slots.extend((0..cells.len()).map(slot));
-                }
-                Entry::Round(_) | Entry::End(_) => {}
-            }
-        }
-        slots
-    }
-
-    pub(crate) fn get(self, trace: &Trace) -> i64 {
-        match &trace[self.entry] {
-            Entry::Number { value, .. } => *value,
-            Entry::Table { cells, .. } => cells[self.cell],
-            Entry::Round(_) | Entry::End(_) => unreachable!("a slot is made from a value"),
-        }
-    }
-
-    pub(crate) fn set(self, trace: &mut Trace, new: i64) {
-        match &mut trace[self.entry] {
-            Entry::Number { value, .. } => *value = new,
-            Entry::Table { cells, .. } => cells[self.cell] = new,
-            Entry::Round(_) | Entry::End(_) => unreachable!("a slot is made from a value"),
-        }
-    }
-
-    /// The same place in a trace that was made from this slot's, if it still has it.
-    pub(crate) fn again(self, trace: &Trace) -> Option<Self> {
-        let is_same = |other: &Self| other.entry == self.entry && other.cell == self.cell && other.field == self.field;
-        Self::all(trace).into_iter().find(is_same)
-    }
-
-    /// A random slot. Every field is as likely, so that a scalar value is not lost beside a long list.
-    pub(crate) fn any(slots: &[Self], random: &mut Random) -> Option<Self> {
-        let mut fields: Vec<FieldId> = slots.iter().map(|slot| slot.field).collect();
-        fields.sort_unstable();
-        fields.dedup();
-        let field = (!fields.is_empty()).then(|| random.pick(&fields))?;
-        Self::any_of(field, slots, random)
-    }
-
-    pub(crate) fn any_of(field: FieldId, slots: &[Self], random: &mut Random) -> Option<Self> {
-        let own: Vec<Self> = slots.iter().copied().filter(|slot| slot.field == field).collect();
-        let last = own.len().checked_sub(1)?;
-        Some(own[random.place_in(last)])
-    }
-}
 
 impl Generator {
     /// An input that differs from `parent` by a few changes.

@@ -11,8 +11,7 @@ use std::collections::{HashMap, VecDeque};
 /// Each field's values in order. It need not fit the layout: the walk asks for what it needs.
 #[derive(Default)]
 pub(super) struct Replay {
-    numbers: HashMap<FieldId, VecDeque<i64>>,
-    tables: HashMap<FieldId, VecDeque<(TableFrame, Vec<i64>)>>,
+    entries: HashMap<FieldId, VecDeque<Entry>>,
     /// A table whose size has changed gains or loses its rows and columns here, or else at its end.
     pivot: usize,
     /// Whether, in place of that, each row and column is repeated where it stands.
@@ -56,12 +55,8 @@ impl Replay {
 
     fn add(&mut self, trace: Trace) {
         for entry in trace {
-            match entry {
-                Entry::Number { field, value, .. } => self.numbers.entry(field).or_default().push_back(value),
-                Entry::Table { field, frame, cells } => {
-                    self.tables.entry(field).or_default().push_back((*frame, cells));
-                }
-                Entry::Round(_) | Entry::End(_) => {}
+            if let Some((field, _)) = entry.values() {
+                self.entries.entry(field).or_default().push_back(entry);
             }
         }
     }
@@ -80,17 +75,17 @@ impl Replay {
     }
 
     pub(super) fn forget(&mut self, field: FieldId) {
-        self.numbers.remove(&field);
-        self.tables.remove(&field);
+        self.entries.remove(&field);
     }
 
     pub(super) fn number(&mut self, field: FieldId) -> Option<i64> {
-        self.numbers.get_mut(&field)?.pop_front()
+        let Entry::Number { value, .. } = self.entries.get_mut(&field)?.pop_front()? else { return None };
+        Some(value)
     }
 
     /// The rows of the field's next table. Only a stretched replay makes them as many as `wanted`.
     pub(super) fn rows(&mut self, field: FieldId, wanted: usize) -> Option<Vec<Vec<i64>>> {
-        let (frame, cells) = self.tables.get_mut(&field)?.pop_front()?;
+        let Entry::Table { frame, cells, .. } = self.entries.get_mut(&field)?.pop_front()? else { return None };
         let rows: Vec<Vec<i64>> = cells.chunks(frame.columns).map(<[i64]>::to_vec).collect();
         if !self.is_stretched {
             return Some(rows);
@@ -100,7 +95,7 @@ impl Replay {
 
     /// The cells of `frame`, with None where it has grown.
     pub(super) fn table(&mut self, field: FieldId, frame: &TableFrame) -> Option<Vec<Option<i64>>> {
-        let (old, cells) = self.tables.get_mut(&field)?.pop_front()?;
+        let Entry::Table { frame: old, cells, .. } = self.entries.get_mut(&field)?.pop_front()? else { return None };
         let cell = |index: usize| {
             let row = self.origin(index / frame.columns, old.rows, frame.rows)?;
             let column = self.origin(index % frame.columns, old.columns, frame.columns)?;

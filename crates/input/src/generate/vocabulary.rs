@@ -1,9 +1,6 @@
 //! The numbers, words and characters that programs and samples mention, as values of each field.
 
-use crate::{
-    layout::{Field, Layout},
-    span::Notation,
-};
+use crate::{layout::Field, span::Notation};
 
 const MAX_NUMBERS: usize = 48;
 const MAX_WORDS: usize = 32;
@@ -53,12 +50,7 @@ impl Vocabulary {
         self.texts.iter().any(|known| known.as_bytes() == text)
     }
 
-    /// The vocabulary in the notation of each field.
-    pub(super) fn terms(&self, layout: &Layout) -> Vec<Terms> {
-        layout.fields.iter().map(|field| self.terms_of(field)).collect()
-    }
-
-    fn terms_of(&self, field: &Field) -> Terms {
+    pub(super) fn terms_of(&self, field: &Field) -> Terms {
         let mut terms = Terms::default();
         match &field.notation {
             Notation::Number { places } => {

@@ -165,19 +165,13 @@ impl Declaration {
 
     /// The named values of an input, or why it is not legal.
     pub fn values(&self, input: &[u8]) -> Result<Values, String> {
-        let mut walk = Walk::traced(&self.layout);
-        read::read(&mut walk, input)?;
-        let trace = walk.trace.take().unwrap_or_default();
-        Ok(gather(&walk, ROOT, &mut trace.iter()).pop().unwrap_or_default())
+        let walk = read::traced(&self.layout, input)?;
+        Ok(gather(&walk, ROOT, &mut walk.trace.iter()).pop().unwrap_or_default())
     }
 
     /// The input that has these values. One that is left out is the size of those that are given, or else any that fits.
     pub fn text_for(&self, values: &Values) -> Result<Vec<u8>, String> {
-        let mut walk = Walk::new(&self.layout);
-        let values = write::in_columns(&self.layout, ROOT, values.clone());
-        let mut writer = write::Writer::new(&self.layout, &values);
-        walk.run(&mut writer).map_err(|stop| read::explain(&self.layout, stop, None))?;
-        Ok(walk.bytes)
+        write::text_for(&self.layout, values)
     }
 }
 
@@ -199,7 +193,7 @@ fn gather(walk: &Walk, repeat: RepeatId, trace: &mut std::slice::Iter<Entry>) ->
                 }
                 Some(Entry::Number { field, value, .. }) if is_given(&layout.fields[*field]) => {
                     let text = match layout.fields[*field].pick.filter(|pick| layout.keeps_choices(*pick)) {
-                        Some(pick) => String::from_utf8_lossy(walk.picked(pick, *value)).into_owned(),
+                        Some(pick) => String::from_utf8_lossy(walk.keys.key_of(pick, *value)).into_owned(),
                         None => layout.fields[*field].notation.spell(*value),
                     };
                     vec![(name(field), Datum::Text(text))]

@@ -4,11 +4,11 @@ use super::{Datum, Values, collection, columns, is_given, listing, namesake};
 use crate::{
     expr::{Expr, FieldId, RepeatId},
     interval::Operator,
-    layout::{CellForm, Field, Gathering, Layout, Role},
+    layout::{CellForm, Field, Gathering, Layout, ROOT, Role},
     read,
     span::{Notation, Span},
     table::{Rule, TableFrame},
-    walk::{CellConstraints, Rejection, Supplier, Walk},
+    walk::{Rejection, Supplier, Walk},
 };
 
 impl Datum {
@@ -27,8 +27,15 @@ impl Datum {
     }
 }
 
+pub(super) fn text_for(layout: &Layout, values: &Values) -> Result<Vec<u8>, String> {
+    let mut walk = Walk::new(layout);
+    let values = &in_columns(layout, ROOT, values.clone());
+    walk.run(&mut Writer { layout, values, open: Vec::new() }).map_err(|stop| read::explain(layout, stop, None))?;
+    Ok(walk.bytes)
+}
+
 /// The values of one round of `scope`, with each collection as the lists that its repeat's fields have.
-pub(super) fn in_columns(layout: &Layout, scope: RepeatId, mut values: Values) -> Values {
+fn in_columns(layout: &Layout, scope: RepeatId, mut values: Values) -> Values {
     fn split(gathering: Gathering, value: &Datum, lists_around: usize) -> [Datum; 2] {
         let (Datum::List(items), 1..) = (value, lists_around) else { return collection::split(gathering, value) };
         let parts = items.iter().map(|item| <(Datum, Datum)>::from(split(gathering, item, lists_around - 1)));
@@ -65,7 +72,7 @@ pub(super) fn in_columns(layout: &Layout, scope: RepeatId, mut values: Values) -
 }
 
 /// Supplies a walk with given values.
-pub(super) struct Writer<'a> {
+struct Writer<'a> {
     layout: &'a Layout,
     values: &'a Values,
     /// Each open repeat, and its round.
@@ -73,10 +80,6 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(layout: &'a Layout, values: &'a Values) -> Self {
-        Self { layout, values, open: Vec::new() }
-    }
-
     /// A field's value in the open rounds. In a repeat that is not open yet, it is that of the first round.
     fn given(&self, field: &Field, outside: Option<RepeatId>) -> Option<&'a Datum> {
         let round_of = |repeat| self.open.iter().find(|(open, _)| *open == repeat).map_or(0, |(_, round)| *round);
@@ -178,7 +181,7 @@ impl Supplier for Writer<'_> {
         let field = &self.layout.fields[id];
         match (self.given(field, None), self.size(id)) {
             (Some(Datum::Text(word)), _) => match field.pick {
-                Some(pick) => walk.round_with(pick, word.as_bytes()).ok_or_else(|| {
+                Some(pick) => walk.keys.round_with(pick, word.as_bytes()).ok_or_else(|| {
                     Rejection::Refused(format!("{} is `{word}`, which is none of the values to pick from", field.name))
                 }),
                 None => Self::cell(field, word, &field.notation, span),
@@ -217,9 +220,8 @@ impl Supplier for Writer<'_> {
             }
             _ => Self::row(field, frame, given, frame.rows)?,
         };
-        let violation =
-            CellConstraints::new(walk, id, frame).and_then(|constraints| constraints.first_violation(walk, &cells));
-        match frame.violation(&cells).or(violation.map(|_| "is not what its declaration allows")) {
+        let misplaced = walk.misplaced_cell(id, frame, &cells);
+        match frame.violation(&cells).or(misplaced.map(|_| "is not what its declaration allows")) {
             Some(violation) => Err(Rejection::Refused(format!("{} {violation}", field.name))),
             None => Ok(cells),
         }

@@ -18,14 +18,18 @@ use values::quoted;
 
 pub(crate) use values::{allowed, split_integer};
 
-/// Leaves the input's bytes and trace in `walk`, or says why it is not legal.
-pub(crate) fn read(walk: &mut Walk, input: &[u8]) -> Result<(), String> {
+/// The walk that makes `input` and holds its trace, or why the input is not legal.
+pub(crate) fn traced<'a>(layout: &'a Layout, input: &[u8]) -> Result<Walk<'a>, String> {
+    read(Walk::traced(layout), input)
+}
+
+/// Runs `walk` on the values of `input`, or says why that is not legal.
+pub(crate) fn read<'a>(mut walk: Walk<'a>, input: &[u8]) -> Result<Walk<'a>, String> {
     let text = std::str::from_utf8(input).map_err(|_| "it is not UTF-8 text")?;
-    let layout = walk.layout;
-    let searches = layout.has_hidden().then(Vec::new);
-    let mut reader = Reader { cursor: Cursor::new(text), searches, is_lenient: false };
+    let mut reader = Reader { cursor: Cursor::new(text), has_hidden: walk.layout.has_hidden(), ..Reader::default() };
     let outcome = walk.run(&mut reader).and_then(|()| reader.finish());
-    outcome.map_err(|stop| explain(layout, stop, Some(reader.cursor.line)))
+    outcome.map_err(|stop| explain(walk.layout, stop, Some(reader.cursor.line)))?;
+    Ok(walk)
 }
 
 /// `line` is the one that the reader had come to.
@@ -44,44 +48,39 @@ pub(crate) fn explain(layout: &Layout, stop: Rejection, line: Option<usize>) -> 
     }
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     cursor: Cursor<'a>,
-    /// A search for the current round of each open repeat. None if nothing is hidden.
-    searches: Option<Vec<Search<'a>>>,
+    has_hidden: bool,
+    /// A search for the current round of each open repeat. Empty if nothing is hidden.
+    searches: Vec<Search<'a>>,
     /// Set once a search has cost too much, since the later ones would too.
     is_lenient: bool,
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     fn refuse(&self, reason: String) -> Rejection {
         Rejection::Refused(format!("on line {}, {reason}", self.cursor.line))
     }
 
-    fn search(&mut self) -> Option<&mut Search<'a>> {
-        self.searches.as_mut()?.last_mut()
-    }
-
     fn finish(&self) -> Result<(), Rejection> {
         let Some(word) = self.cursor.rest.split_whitespace().next() else { return Ok(()) };
-        Err(Rejection::Refused(format!(
-            "it should end after line {}, but {} follows",
-            self.cursor.line - 1,
-            quoted(word)
-        )))
+        let last_line = self.cursor.line - 1;
+        Err(Rejection::Refused(format!("it should end after line {last_line}, but {} follows", quoted(word))))
     }
 }
 
 impl Supplier for Reader<'_> {
     fn number(&mut self, walk: &mut Walk, id: FieldId, span: Span) -> Result<i64, Rejection> {
         let field = &walk.layout.fields[id];
-        if let Kind::Length(counted) = field.kind {
-            return self.length(walk, id, counted, span);
+        if let Kind::Length(source) = field.kind {
+            return self.length(walk, id, source, span);
         }
         if let Some(pick) = field.pick {
             let word = self.cursor.take(pick.spaces);
             let unknown =
                 || format!("{} is {}, and must be one of {}", field.name, quoted(word), field.range.written[0]);
-            return walk.round_with(pick, word.as_bytes()).ok_or_else(|| self.refuse(unknown()));
+            return walk.keys.round_with(pick, word.as_bytes()).ok_or_else(|| self.refuse(unknown()));
         }
         let word = self.cursor.take_value(&field.notation);
         self.value(word, &field.notation, span, || field.name.clone())
@@ -96,25 +95,23 @@ impl Supplier for Reader<'_> {
     }
 
     fn hidden(&mut self, walk: &mut Walk, id: FieldId, whole: Span) -> Result<Span, Rejection> {
-        let (field, cursor) = (&walk.layout.fields[id], self.cursor);
-        let search = self.search().ok_or(Rejection::NoValue(id))?;
+        let field = &walk.layout.fields[id];
+        let search = self.searches.last_mut().ok_or(Rejection::NoValue(id))?;
         let span = search.span(id, whole)?;
         if field.is_count {
-            return Ok(search.pick(span, || hidden::guesses(&field.kind, cursor)));
+            return Ok(search.pick(span, || hidden::guesses(&field.kind, self.cursor)));
         }
         search.doubt(id, span);
         Ok(span)
     }
 
-    fn hidden_cells(&mut self, id: FieldId, frame: &TableFrame) -> Result<Option<Vec<Span>>, Rejection> {
-        let search = self.search().ok_or(Rejection::NoValue(id))?;
-        let mut spans = Vec::new();
-        for cell in 0..frame.cells() {
-            let span = search.span(id, frame.span_of(cell))?;
-            search.doubt(id, span);
-            spans.push(span);
-        }
-        Ok(Some(spans))
+    fn hidden_cells(
+        &mut self,
+        walk: &mut Walk,
+        id: FieldId,
+        frame: &TableFrame,
+    ) -> Result<Option<Vec<Span>>, Rejection> {
+        (0..frame.cells()).map(|cell| self.hidden(walk, id, frame.span_of(cell)).map(Some)).collect()
     }
 
     fn end_line(&mut self) -> Result<(), Rejection> {
@@ -131,31 +128,30 @@ impl Supplier for Reader<'_> {
     }
 
     fn begin_repeat(&mut self, _walk: &Walk, _repeat: RepeatId, _rounds: usize) -> Result<(), Rejection> {
-        self.searches.iter_mut().for_each(|searches| searches.push(Search::default()));
+        self.searches.extend(self.has_hidden.then(Search::default));
         Ok(())
     }
 
     fn begin_round(&mut self, _round: usize) {
-        let (cursor, is_lenient) = (self.cursor, self.is_lenient);
-        if let Some(search) = self.search() {
-            *search = Search::new(cursor, is_lenient);
+        if let Some(search) = self.searches.last_mut() {
+            *search = Search::new(self.cursor, self.is_lenient);
         }
     }
 
     fn end_round(&mut self) -> Result<(), Rejection> {
         // Text that is left over may call for another branch or count.
-        if self.searches.as_ref().is_some_and(|searches| searches.len() == ROOT + 1) {
+        if self.searches.len() == ROOT + 1 {
             self.finish()?;
         }
-        self.search().map_or(Ok(()), Search::end)
+        self.searches.last_mut().map_or(Ok(()), Search::end)
     }
 
     fn end_repeat(&mut self) {
-        self.searches.as_mut().and_then(Vec::pop);
+        self.searches.pop();
     }
 
     fn recover(&mut self, walk: &Walk, repeat: RepeatId, _failures: u32, stop: Rejection) -> Result<(), Rejection> {
-        let Some(search) = self.searches.as_mut().and_then(|searches| searches.last_mut()) else { return Err(stop) };
+        let Some(search) = self.searches.last_mut() else { return Err(stop) };
         let outcome = search.next(walk.layout, &mut self.cursor, walk.work, stop);
         self.is_lenient |= search.is_lenient;
         let is_tied = search.is_tied;

@@ -4,10 +4,10 @@ use super::Reader;
 use crate::{
     digits::Digits,
     expr::FieldId,
-    layout::{CellForm, Field, Layout, LengthSource},
+    layout::{CellForm, Field, LengthSource},
     span::{Notation, Span},
     table::TableFrame,
-    walk::{CellConstraints, Rejection, Supplier, Walk},
+    walk::{Rejection, Supplier, Walk},
 };
 use grade_base::text;
 
@@ -39,12 +39,12 @@ impl<'a> Reader<'a> {
         &mut self,
         walk: &mut Walk,
         id: FieldId,
-        counted: LengthSource,
+        source: LengthSource,
         span: Span,
     ) -> Result<i64, Rejection> {
         let layout = walk.layout;
         let next = layout.fields.get(id + 1).unwrap_or(&layout.fields[id]);
-        let length = match (counted, next.table().map(|table| &table.form)) {
+        let length = match (source, next.table().map(|table| &table.form)) {
             (LengthSource::Digits, Some(CellForm::Digits(digits))) => {
                 let word = self.cursor.peek(false);
                 let count = split_integer(word).map(|(sign, digits)| sign * digits.len() as i64);
@@ -65,12 +65,10 @@ impl<'a> Reader<'a> {
             (LengthSource::ByReading(repeat), _) => {
                 let before = self.cursor;
                 let sentinel = layout.repeats[repeat].sentinel.as_ref();
-                let is_over = |reader: &Self, rounds: usize| {
-                    let is_at_sentinel =
-                        sentinel.is_some_and(|sentinel| sentinel.starts(reader.cursor.rest.as_bytes()));
-                    let is_at_end =
-                        if sentinel.is_some() { reader.cursor.rest.is_empty() } else { reader.cursor.is_at_end() };
-                    is_at_sentinel || is_at_end || rounds as i64 > span.high()
+                let is_over = |Self { cursor, .. }: &Self, rounds: usize| match sentinel {
+                    _ if rounds as i64 > span.high() => true,
+                    Some(sentinel) => cursor.rest.is_empty() || sentinel.starts(cursor.rest.as_bytes()),
+                    None => cursor.is_at_end(),
                 };
                 let rounds = walk.count_rounds(repeat, self, is_over)?;
                 self.cursor = before;
@@ -103,8 +101,9 @@ impl<'a> Reader<'a> {
                 return Err(self.refuse(format!("{} has {found}, and must have {length}", field.name)));
             }
             for (column, character) in word.chars().enumerate() {
+                let mut buffer = [0; 4];
                 cells.push(self.value(
-                    character.encode_utf8(&mut [0; 4]),
+                    character.encode_utf8(&mut buffer),
                     &field.notation,
                     frame.span,
                     name(column),
@@ -115,22 +114,16 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn cells(&mut self, walk: &mut Walk, id: FieldId, frame: &TableFrame) -> Result<Vec<i64>, Rejection> {
-        let layout: &Layout = walk.layout;
-        let field = &layout.fields[id];
+        let field = &walk.layout.fields[id];
         let Some(table) = field.table() else { return Err(Rejection::NoValue(id)) };
         let first_line = self.cursor.line;
         let mut cells = Vec::new();
         if let CellForm::Digits(digits) = &table.form {
             let word = self.cursor.take(false);
-            cells.extend(
-                split_integer(word)
-                    .into_iter()
-                    .flat_map(|(_, digits)| digits.bytes())
-                    .map(|digit| i64::from(digit - b'0')),
-            );
-            let violation =
-                CellConstraints::new(walk, id, frame).and_then(|constraints| constraints.first_violation(walk, &cells));
-            return if violation.is_some() { Err(self.wrong_integer(field, digits, word)) } else { Ok(cells) };
+            let (_, written) = split_integer(word).unwrap_or_default();
+            cells.extend(written.bytes().map(|digit| i64::from(digit - b'0')));
+            let is_legal = walk.misplaced_cell(id, frame, &cells).is_none();
+            return if is_legal { Ok(cells) } else { Err(self.wrong_integer(field, digits, word)) };
         } else if table.inline {
             self.row(field, frame, frame.rows, &mut cells)?;
         } else {
@@ -142,19 +135,14 @@ impl<'a> Reader<'a> {
         if let Some(violation) = frame.violation(&cells) {
             return Err(Rejection::Refused(format!("{} {violation}", field.name)));
         }
-        let violation =
-            CellConstraints::new(walk, id, frame).and_then(|constraints| constraints.first_violation(walk, &cells));
-        let Some((position, span)) = violation else { return Ok(cells) };
+        let Some((position, span)) = walk.misplaced_cell(id, frame, &cells) else { return Ok(cells) };
         let Some(span) = span.filter(|span| !span.contains(cells[position])) else {
             return Err(walk.last_broken.map_or(Rejection::NoValue(id), Rejection::Broken));
         };
         let line = if table.inline { first_line } else { first_line + position };
         let (word, allowed) = (quoted(&field.notation.spell(cells[position])), allowed(&field.notation, span));
-        Err(Rejection::Refused(format!(
-            "on line {line}, item {} of {} is {word}, and must be {allowed}",
-            position + 1,
-            field.name
-        )))
+        let item = format!("item {} of {}", position + 1, field.name);
+        Err(Rejection::Refused(format!("on line {line}, {item} is {word}, and must be {allowed}")))
     }
 }
 

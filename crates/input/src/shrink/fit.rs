@@ -3,12 +3,19 @@
 
 use crate::{
     expr::{FieldId, RepeatId},
+    layout::Layout,
     span::Span,
     table::{Rule, TableFrame},
     walk::{Entry, Rejection, Supplier, Walk},
 };
 
-pub(super) struct TraceFitter<'a> {
+pub(super) fn fitted<'a>(layout: &'a Layout, trace: &[Entry], cut_at: usize) -> Option<Walk<'a>> {
+    let mut walk = Walk::traced(layout);
+    walk.run(&mut TraceFitter { trace, next: 0, cut_at, open: Vec::new() }).ok()?;
+    Some(walk)
+}
+
+struct TraceFitter<'a> {
     trace: &'a [Entry],
     next: usize,
     /// Whatever has become too long loses its items from this position on.
@@ -18,10 +25,6 @@ pub(super) struct TraceFitter<'a> {
 }
 
 impl<'a> TraceFitter<'a> {
-    pub(super) fn new(trace: &'a [Entry], cut_at: usize) -> Self {
-        Self { trace, next: 0, cut_at, open: Vec::new() }
-    }
-
     fn take(&mut self) -> Option<&'a Entry> {
         self.next += 1;
         self.trace.get(self.next - 1)
@@ -53,10 +56,8 @@ pub(super) fn ranked(cells: &[i64], span: Span) -> Vec<i64> {
     values.sort_unstable();
     values.dedup();
     let simplest = span.simplest(values.len().saturating_sub(1) as u64);
-    cells
-        .iter()
-        .map(|cell| simplest.at((values.partition_point(|value| value < cell) as u64).min(simplest.last)))
-        .collect()
+    let rank = |cell: &i64| values.partition_point(|value| value < cell) as u64;
+    cells.iter().map(|cell| simplest.at(rank(cell).min(simplest.last))).collect()
 }
 
 impl Supplier for TraceFitter<'_> {

@@ -9,37 +9,31 @@ mod values;
 pub use scale::Scalable;
 
 use super::{
+    Declaration,
     layout::Layout,
     read,
-    span::{Notation, Span},
     walk::{Entry, Trace, Walk},
 };
-use fit::TraceFitter;
 use std::{collections::HashSet, time::Instant};
 
 /// After this many failed attempts with pieces of one size, smaller pieces are tried.
 const MISSES: usize = 24;
 
-/// An illegal input comes back as it is.
-pub(crate) fn shrink(
-    layout: &Layout,
-    input: &[u8],
-    deadline: Instant,
-    still_fails: &mut dyn FnMut(&[u8]) -> bool,
-) -> Vec<u8> {
-    let mut walk = Walk::traced(layout);
-    if read::read(&mut walk, input).is_err() {
-        return input.to_vec();
-    }
-    let best = Candidate { bytes: input.to_vec(), ..Candidate::from(walk) };
-    let mut shrinker = Shrinker { layout, deadline, still_fails, passing: HashSet::new(), best };
-    loop {
-        let before = shrinker.best.cost;
-        shrinker.shorten();
-        shrinker.shorten_with_extremes();
-        shrinker.simplify_values();
-        if shrinker.best.cost == before {
-            return shrinker.best.bytes;
+impl Declaration {
+    /// The smallest legal input found by the deadline for which `still_fails` holds. An illegal input comes back as it is.
+    pub fn shrink(&self, input: &[u8], deadline: Instant, still_fails: &mut dyn FnMut(&[u8]) -> bool) -> Vec<u8> {
+        let layout = &*self.layout;
+        let Ok(walk) = read::traced(layout, input) else { return input.to_vec() };
+        let best = Candidate { bytes: input.to_vec(), ..Candidate::from(walk) };
+        let mut shrinker = Shrinker { layout, deadline, still_fails, passing: HashSet::new(), best };
+        loop {
+            let before = shrinker.best.cost;
+            shrinker.shorten();
+            shrinker.shorten_with_extremes();
+            shrinker.simplify_values();
+            if shrinker.best.cost == before {
+                return shrinker.best.bytes;
+            }
         }
     }
 }
@@ -67,30 +61,19 @@ struct Cost {
     distance: u128,
 }
 
-fn distance(span: Span, value: i64) -> u64 {
-    span.index_near(value).abs_diff(span.origin())
-}
-
 impl From<Walk<'_>> for Candidate {
     fn from(walk: Walk) -> Self {
-        let trace = walk.trace.unwrap_or_default();
         let mut cost = Cost::default();
-        // Measured from zero, since a span's own simplest value moves with the values before it.
-        let mut add = |field: usize, value: &i64| {
-            cost.values += 1;
-            if let Notation::Number { places } = walk.layout.fields[field].notation {
+        for (field, values) in walk.trace.iter().filter_map(Entry::values) {
+            let places = walk.layout.fields[field].notation.places();
+            for value in values {
+                cost.values += 1;
                 cost.places += (1..=places).filter(|place| value % 10i64.pow(*place) != 0).count() as u64;
-            }
-            cost.distance += u128::from(value.unsigned_abs());
-        };
-        for entry in &trace {
-            match entry {
-                Entry::Number { field, value, .. } => add(*field, value),
-                Entry::Table { field, cells, .. } => cells.iter().for_each(|cell| add(*field, cell)),
-                Entry::Round(_) | Entry::End(_) => {}
+                // Measured from zero, since a span's own simplest value moves with the values before it.
+                cost.distance += u128::from(value.unsigned_abs());
             }
         }
-        Self { bytes: walk.bytes, trace, cost }
+        Self { bytes: walk.bytes, trace: walk.trace, cost }
     }
 }
 
@@ -106,8 +89,7 @@ impl Shrinker<'_> {
         }
         let mut trace = self.best.trace.clone();
         edit(&mut trace);
-        let mut walk = Walk::traced(self.layout);
-        walk.run(&mut TraceFitter::new(&trace, cut_at)).ok().map(|()| walk.into())
+        fit::fitted(self.layout, &trace, cut_at).map(Candidate::from)
     }
 
     fn fails(&mut self, candidate: &Candidate) -> bool {

@@ -1,6 +1,6 @@
 //! Smaller inputs of the same shape as a given one: the start of each list, and positions in proportion.
 
-use super::fit::TraceFitter;
+use super::fit;
 use crate::{
     Declaration,
     expr::FieldId,
@@ -8,7 +8,7 @@ use crate::{
     read,
     span::Notation,
     table::Rule,
-    walk::{Entry, Trace, Walk},
+    walk::{Entry, Trace},
 };
 
 /// A smaller value leaves no room to see anything grow.
@@ -27,9 +27,7 @@ pub struct Scalable<'a> {
 impl Declaration {
     pub fn scalable(&self, input: &[u8]) -> Option<Scalable<'_>> {
         let layout = &*self.layout;
-        let mut walk = Walk::traced(layout);
-        read::read(&mut walk, input).ok()?;
-        let trace = walk.trace?;
+        let trace = read::traced(layout, input).ok()?.trace;
         let mut large = Vec::new();
         for entry in &trace {
             if let Entry::Number { field, value: value @ LEAST_SCALED.., .. } = entry
@@ -83,9 +81,8 @@ impl Scalable<'_> {
                 _ => {}
             }
         }
-        let mut walk = Walk::traced(self.layout);
-        walk.run(&mut TraceFitter::new(&trace, isize::MAX as usize)).ok()?;
+        let walk = fit::fitted(self.layout, &trace, isize::MAX as usize)?;
         let has_size = |entry: &Entry| matches!(entry, Entry::Number { field, value, .. } if *field == self.scaled[0] && value.abs_diff(size as i64) <= size / 20);
-        walk.trace?.iter().any(has_size).then_some(walk.bytes)
+        walk.trace.iter().any(has_size).then_some(walk.bytes)
     }
 }

@@ -3,6 +3,7 @@
 use super::Shrinker;
 use crate::{
     expr::FieldId,
+    span::Span,
     table::{Components, Graph, Rule, TableFrame, named_nodes},
     walk::{Entry, Trace},
 };
@@ -85,11 +86,9 @@ impl Shrinker<'_> {
     pub(super) fn shorten_with_extremes(&mut self) {
         for highest in [true, false] {
             let places = self.places();
-            let extreme = self.edited(0, |trace| {
-                places
-                    .iter()
-                    .for_each(|place| place.set(trace, if highest { place.span.high() } else { place.span.low }));
-            });
+            let end = |span: Span| if highest { span.high() } else { span.low };
+            let extreme =
+                self.edited(0, |trace| places.iter().for_each(|place| place.slot.set(trace, end(place.slot.span))));
             let Some(extreme) = extreme.filter(|extreme| self.has_spare_size() && self.fails(extreme)) else {
                 continue;
             };
@@ -138,9 +137,8 @@ fn without_nodes(graph: &Graph, frame: &TableFrame, cells: &[i64], gone: Range<u
         let edge = edges[row].map(|node| named[merged.root(rank(node))]);
         let is_allowed = (graph.loops || edge[0] != edge[1]) && (graph.parallel || seen.insert(graph.identity(edge)));
         if is_allowed && !edge.iter().any(|node| gone.contains(node)) {
-            kept.extend(
-                edge.map(|node| graph.first_node + if node < gone.start { node } else { node - gone.len() } as i64),
-            );
+            let renumbered = edge.map(|node| if node < gone.start { node } else { node - gone.len() });
+            kept.extend(renumbered.map(|node| graph.first_node + node as i64));
             kept.extend(&cells[row * frame.columns..][2..frame.columns]);
         }
     }

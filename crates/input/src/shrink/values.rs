@@ -1,107 +1,79 @@
 //! Attempts that leave simpler values.
 
-use super::{Shrinker, distance, fit};
+use super::{Shrinker, fit};
 use crate::{
-    layout::{Kind, ROOT},
-    span::{Notation, Span},
+    layout::{Field, Kind, ROOT},
+    span::Span,
     table::Rule,
-    walk::{Entry, Trace},
+    walk::{Entry, Slot},
 };
 
 /// A value that is not a size, a node or the kind of a line.
 #[derive(Clone, Copy)]
 pub(super) struct ValuePlace {
-    entry: usize,
-    cell: usize,
-    pub span: Span,
+    pub slot: Slot,
     value: i64,
     /// The value's decimal places.
     decimals: u32,
-    /// An input has only one such value.
-    is_scalar: bool,
 }
 
 impl ValuePlace {
-    pub(super) fn set(&self, trace: &mut Trace, new: i64) {
-        match trace.get_mut(self.entry) {
-            Some(Entry::Number { value, .. }) => *value = new,
-            Some(Entry::Table { cells, .. }) if self.cell < cells.len() => cells[self.cell] = new,
-            _ => {}
-        }
+    /// How many steps the value is from the simplest.
+    fn distance(&self) -> u64 {
+        self.slot.span.index_near(self.value).abs_diff(self.slot.span.origin())
     }
 
     /// This place with only the multiples of `unit` in its span, if its value is one of them.
-    fn coarse(self, unit: i64) -> Option<Self> {
-        let low = self.span.low.checked_add((unit - self.span.low.rem_euclid(unit)) % unit)?;
-        let span = Span::new(low, self.span.high(), unit as u64)?;
-        (self.span.step == 1 && span.contains(self.value)).then_some(Self { span, ..self })
+    fn coarse(mut self, unit: i64) -> Option<Self> {
+        let whole = self.slot.span;
+        let low = whole.low.checked_add((unit - whole.low.rem_euclid(unit)) % unit)?;
+        let span = Span::new(low, whole.high(), unit as u64)?;
+        let is_multiple = whole.step == 1 && span.contains(self.value);
+        self.slot.span = span;
+        is_multiple.then_some(self)
     }
 
     /// The value that is this far from the simplest, on the same side as the present one.
     fn at_distance(&self, distance: u64) -> i64 {
-        let origin = self.span.origin();
-        self.span.at(if self.value < self.span.at(origin) { origin - distance } else { origin + distance })
+        let (span, origin) = (self.slot.span, self.slot.span.origin());
+        span.at(if self.value < span.at(origin) { origin - distance } else { origin + distance })
     }
 }
 
 impl Shrinker<'_> {
     pub(super) fn places(&self) -> Vec<ValuePlace> {
-        let mut places = Vec::new();
-        for (entry, recorded) in self.best.trace.iter().enumerate() {
-            let (Entry::Number { field, .. } | Entry::Table { field, .. }) = recorded else { continue };
-            let field = &self.layout.fields[*field];
-            let decimals = if let Notation::Number { places } = field.notation { places } else { 0 };
-            match recorded {
-                Entry::Number { span, value, .. } if !field.is_size && !matches!(field.kind, Kind::Choice) => {
-                    places.push(ValuePlace {
-                        entry,
-                        cell: 0,
-                        span: *span,
-                        value: *value,
-                        decimals,
-                        is_scalar: field.repeat == ROOT,
-                    });
-                }
-                Entry::Table { frame, cells, .. } => {
-                    let values = cells.iter().enumerate().filter(|(cell, _)| !frame.is_node(*cell));
-                    let place = |(cell, value): (usize, &i64)| ValuePlace {
-                        entry,
-                        cell,
-                        span: frame.span,
-                        value: *value,
-                        decimals,
-                        is_scalar: false,
-                    };
-                    places.extend(values.map(place));
-                }
-                _ => {}
-            }
-        }
-        places
+        let place = |slot: Slot| {
+            let field = &self.layout.fields[slot.field];
+            let is_value = !slot.is_node && !field.is_size && !matches!(field.kind, Kind::Choice);
+            is_value.then(|| ValuePlace { slot, value: slot.get(&self.best.trace), decimals: field.notation.places() })
+        };
+        Slot::each(&self.best.trace).filter_map(place).collect()
+    }
+
+    /// Attempts to give each of `places` a new value.
+    fn attempt_values(&mut self, places: &[ValuePlace], new: impl Fn(&ValuePlace) -> i64) -> bool {
+        self.attempt(0, |trace| places.iter().for_each(|place| place.slot.set(trace, new(place))))
     }
 
     pub(super) fn simplify_values(&mut self) {
         let places = self.places();
         self.remove_chunks(
             |_| (places.len(), places.len()),
-            |shrinker, start, length| {
-                let piece = &places[start..start + length];
-                shrinker.attempt(0, |trace| piece.iter().for_each(|place| place.set(trace, place.at_distance(0))))
-            },
+            |shrinker, start, length| shrinker.attempt_values(&places[start..][..length], |place| place.at_distance(0)),
         );
         self.each_entry(Self::keep_only_order);
         self.round_all();
         // In a long input the time may run out, so the values that stand alone come first.
         let mut places = self.places();
-        let (scalar, others): (Vec<usize>, Vec<usize>) = (0..places.len()).partition(|nth| places[*nth].is_scalar);
+        let is_scalar = |field: &Field| field.repeat == ROOT && field.table().is_none();
+        let (scalar, others): (Vec<usize>, Vec<usize>) =
+            (0..places.len()).partition(|nth| is_scalar(&self.layout.fields[places[*nth].slot.field]));
         for nth in scalar.into_iter().chain(others) {
             if self.out_of_time() {
                 return;
             }
             let before = self.best.cost;
-            if let Some(place) =
-                places.get(nth).filter(|place| place.decimals > 0 || distance(place.span, place.value) > 0)
-            {
+            if let Some(place) = places.get(nth).filter(|place| place.decimals > 0 || place.distance() > 0) {
                 self.simplify(nth, *place, &places);
             }
             if self.best.cost != before {
@@ -128,7 +100,7 @@ impl Shrinker<'_> {
             let round = |place: &ValuePlace| {
                 roundings(place, 10i64.pow(place.decimals.saturating_sub(kept))).next().unwrap_or(place.value)
             };
-            if self.attempt(0, |trace| places.iter().for_each(|place| place.set(trace, round(place)))) {
+            if self.attempt_values(&places, round) {
                 return;
             }
         }
@@ -138,8 +110,7 @@ impl Shrinker<'_> {
     fn search_round_values(&mut self, leader: usize, moved: &[ValuePlace]) {
         let Some(mut leader) = self.places().get(leader).copied() else { return };
         for unit in (1..=leader.decimals).rev().map(|dropped| 10i64.pow(dropped)) {
-            let mut fails_at =
-                |value: i64| self.attempt(0, |trace| moved.iter().for_each(|place| place.set(trace, value)));
+            let mut fails_at = |value: i64| self.attempt_values(moved, |_| value);
             if let Some(value) = roundings(&leader, unit).find(|value| *value == leader.value || fails_at(*value)) {
                 leader.value = value;
                 leader = leader.coarse(unit).unwrap_or(leader);
@@ -162,10 +133,8 @@ impl Shrinker<'_> {
 
     /// Moves `moved` as near to the simplest value of `leader` as the failure allows.
     fn search(&mut self, leader: &ValuePlace, moved: &[ValuePlace]) {
-        let mut fails_at = |distance: u64| {
-            self.attempt(0, |trace| moved.iter().for_each(|place| place.set(trace, leader.at_distance(distance))))
-        };
-        let present = distance(leader.span, leader.value);
+        let mut fails_at = |distance: u64| self.attempt_values(moved, |_| leader.at_distance(distance));
+        let present = leader.distance();
         // A failure need not hold for all values past some point, so round ones and the last digits are tried too.
         let powers = (1..20).map(|exponent| 10u64.pow(exponent)).take_while(|power| *power < present);
         let mut probes: Vec<u64> = powers.flat_map(|power| [power, present % power]).chain(0..=8).collect();
@@ -188,6 +157,6 @@ fn roundings(place: &ValuePlace, unit: i64) -> impl Iterator<Item = i64> + use<>
     let below = place.value.saturating_sub(place.value.rem_euclid(unit));
     let mut sides = [below, below.saturating_add(unit)];
     sides.sort_by_key(|side| side.abs_diff(place.value));
-    let span = place.span;
+    let span = place.slot.span;
     sides.into_iter().filter(move |side| span.contains(*side))
 }

@@ -8,7 +8,7 @@ mod properties;
 mod shrinking;
 
 use super::*;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The first group's declaration if there is a group, and otherwise the problem's.
 fn read(yaml: &str) -> Result<Declaration, Diagnostic> {

@@ -121,18 +121,6 @@ impl<'a> CellConstraints<'a> {
         self.done += 1;
     }
 
-    /// The position of the first cell that may not stand where it does, and the span that it had, if any.
-    pub(crate) fn first_violation(mut self, walk: &mut Walk, cells: &[i64]) -> Option<(usize, Option<Span>)> {
-        for (position, cell) in cells.iter().enumerate() {
-            let span = self.span(walk).ok();
-            if !span.is_some_and(|span| span.contains(*cell)) || !self.admits(walk, *cell) {
-                return Some((position, span));
-            }
-            self.push(walk, *cell);
-        }
-        None
-    }
-
     /// Leaves legal cells as they are.
     pub(crate) fn repair(mut self, walk: &mut Walk, cells: &mut [i64]) -> Result<(), Rejection> {
         // Repaired one by one, items that must rise would reach their upper bound within a few dozen.
@@ -172,5 +160,25 @@ impl<'a> CellConstraints<'a> {
         let around = (0..=NEIGHBOURS).flat_map(|distance| [start.checked_add(distance), start.checked_sub(distance)]);
         let indices = around.chain([Some(0), Some(span.last)]).flatten().filter(|index| *index <= span.last);
         indices.map(|index| span.at(index)).find(|other| self.admits(walk, *other))
+    }
+}
+
+impl Walk<'_> {
+    /// The position of the first cell that may not follow those before it, and the span that it had, if any.
+    pub(crate) fn misplaced_cell(
+        &mut self,
+        id: FieldId,
+        frame: &TableFrame,
+        cells: &[i64],
+    ) -> Option<(usize, Option<Span>)> {
+        let mut constraints = CellConstraints::new(self, id, frame)?;
+        for (position, cell) in cells.iter().enumerate() {
+            let span = constraints.span(self).ok();
+            if !span.is_some_and(|span| span.contains(*cell)) || !constraints.admits(self, *cell) {
+                return Some((position, span));
+            }
+            constraints.push(self, *cell);
+        }
+        None
     }
 }

@@ -16,12 +16,12 @@ use std::{collections::HashMap, ops::Range};
 const TRIES: usize = 16;
 
 #[derive(Default)]
-pub(super) struct SeenKeys {
+pub(crate) struct SeenKeys {
     /// The keys seen so far, by repeat and by key. Empty if the layout has no key.
     seen: Vec<Vec<KeySet>>,
     /// For each field of a key, where it was last written.
     pub written: Vec<Range<usize>>,
-    /// For each field of a adjustable key, the span that it had when it was last written.
+    /// For each field of an adjustable key, the span that it had when it was last written.
     spans: Vec<Option<Span>>,
 }
 
@@ -43,7 +43,12 @@ impl SeenKeys {
         Self { seen: seen.collect(), written: vec![0..0; layout.fields.len()], spans: vec![None; layout.fields.len()] }
     }
 
-    pub(super) fn key_of(&self, pick: Pick, round: i64) -> &[u8] {
+    pub(crate) fn round_with(&self, pick: Pick, key: &[u8]) -> Option<i64> {
+        self.seen[pick.repeat][pick.key].rounds.get(key).copied()
+    }
+
+    /// The inverse of `round_with`.
+    pub(crate) fn key_of(&self, pick: Pick, round: i64) -> &[u8] {
         &self.seen[pick.repeat][pick.key].keys[round as usize - 1]
     }
 
@@ -55,15 +60,6 @@ impl SeenKeys {
 }
 
 impl Walk<'_> {
-    pub(crate) fn round_with(&self, pick: Pick, key: &[u8]) -> Option<i64> {
-        self.keys.seen[pick.repeat][pick.key].rounds.get(key).copied()
-    }
-
-    /// The inverse of `round_with`.
-    pub(crate) fn picked(&self, pick: Pick, round: i64) -> &[u8] {
-        self.keys.key_of(pick, round)
-    }
-
     fn value_of(&self, field: FieldId) -> i64 {
         self.known.values[field].low as i64
     }

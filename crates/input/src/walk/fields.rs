@@ -57,7 +57,7 @@ impl Walk<'_> {
     fn table(&mut self, id: FieldId, table: &Table, supplier: &mut impl Supplier) -> Result<(), Rejection> {
         let field = &self.layout.fields[id];
         let frame = self.frame(id, table)?;
-        let possible = if field.is_hidden { supplier.hidden_cells(id, &frame)? } else { None };
+        let possible = if field.is_hidden { supplier.hidden_cells(self, id, &frame)? } else { None };
         let cells = match possible {
             Some(possible) => self.assume(id, &frame, &possible)?,
             None => {
@@ -91,9 +91,7 @@ impl Walk<'_> {
             self.known.items[id].known = possible.iter().map(|span| Interval::from(*span)).collect();
             return Ok(cells);
         }
-        let violation =
-            CellConstraints::new(self, id, frame).and_then(|constraints| constraints.first_violation(self, &cells));
-        if violation.is_some() || frame.violation(&cells).is_some() {
+        if self.misplaced_cell(id, frame, &cells).is_some() || frame.violation(&cells).is_some() {
             return Err(Rejection::NoValue(id));
         }
         self.remember(id, &cells);

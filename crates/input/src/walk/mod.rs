@@ -10,6 +10,7 @@ mod distinct;
 mod fields;
 mod rounds;
 mod search;
+mod trace;
 mod used_values;
 
 use super::{
@@ -22,6 +23,7 @@ use grade_base::units::MIB;
 
 pub(crate) use cell_constraints::CellConstraints;
 pub(crate) use search::Direction;
+pub(crate) use trace::{Entry, Slot, Trace};
 
 pub(crate) const MAX_INPUT_BYTES: u64 = 64 * MIB;
 
@@ -55,7 +57,7 @@ pub(crate) trait Supplier {
     }
 
     /// The same for the cells of a table. None leaves them to `table`.
-    fn hidden_cells(&mut self, _field: FieldId, _frame: &TableFrame) -> Result<Option<Vec<Span>>, Rejection> {
+    fn hidden_cells(&mut self, _: &mut Walk, _: FieldId, _: &TableFrame) -> Result<Option<Vec<Span>>, Rejection> {
         Ok(None)
     }
 
@@ -87,31 +89,21 @@ pub(crate) trait Supplier {
     }
 }
 
-/// An input as a list of its values, with those that are not printed.
-pub(crate) type Trace = Vec<Entry>;
-
-#[derive(Clone, Debug)]
-pub(crate) enum Entry {
-    Number { field: FieldId, span: Span, value: i64 },
-    Table { field: FieldId, frame: Box<TableFrame>, cells: Vec<i64> },
-    Round(RepeatId),
-    End(RepeatId),
-}
-
 pub(crate) struct Walk<'a> {
     pub layout: &'a Layout,
     pub known: KnownValues,
     pub bytes: Vec<u8>,
     /// The values made so far. Only `Walk::traced` records them.
-    pub trace: Option<Trace>,
+    pub trace: Trace,
+    is_traced: bool,
     /// Values made and tried. Searches are bounded by this, since a clock would make cases differ between machines.
     pub work: u64,
     /// Whether the current round, or one around it, has failed before.
     pub retrying: bool,
     /// The condition that last refused a value.
     pub last_broken: Option<ConditionId>,
+    pub keys: distinct::SeenKeys,
     space_due: bool,
-    keys: distinct::SeenKeys,
 }
 
 impl<'a> Walk<'a> {
@@ -120,7 +112,8 @@ impl<'a> Walk<'a> {
             layout,
             known: layout.start.clone(),
             bytes: Vec::new(),
-            trace: None,
+            trace: Trace::new(),
+            is_traced: false,
             work: 0,
             retrying: false,
             last_broken: None,
@@ -130,7 +123,7 @@ impl<'a> Walk<'a> {
     }
 
     pub(crate) fn traced(layout: &'a Layout) -> Self {
-        Self { trace: Some(Vec::new()), ..Self::new(layout) }
+        Self { is_traced: true, ..Self::new(layout) }
     }
 
     pub(crate) fn run(&mut self, supplier: &mut impl Supplier) -> Result<(), Rejection> {
@@ -140,14 +133,9 @@ impl<'a> Walk<'a> {
     }
 
     fn record(&mut self, entry: impl FnOnce() -> Entry) {
-        if let Some(trace) = &mut self.trace {
-            trace.push(entry());
+        if self.is_traced {
+            self.trace.push(entry());
         }
-    }
-
-    #[inline]
-    pub(crate) fn check_size(&self) -> Result<(), Rejection> {
-        if self.bytes.len() as u64 > MAX_INPUT_BYTES { Err(Rejection::TooLarge) } else { Ok(()) }
     }
 
     fn count(&self, formula: &Expr) -> Result<usize, Rejection> {

@@ -1,6 +1,6 @@
 //! Walking a repeat, round by round.
 
-use super::{Entry, Rejection, Supplier, Walk};
+use super::{Entry, MAX_INPUT_BYTES, Rejection, Supplier, Walk};
 use crate::{
     expr::{RepeatId, RepeatProgress},
     interval::Interval,
@@ -68,7 +68,7 @@ impl Walk<'_> {
         supplier.begin_round(round);
         let start = self.checkpoint();
         for failures in 1.. {
-            self.enter_round(id, round, progress);
+            self.begin_round(id, round, progress);
             let outcome = self.round(id, round, supplier);
             self.retrying = was_retrying;
             match outcome {
@@ -84,19 +84,13 @@ impl Walk<'_> {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            bytes: self.bytes.len(),
-            entries: self.trace.as_ref().map_or(0, Vec::len),
-            space_due: self.space_due,
-        }
+        Checkpoint { bytes: self.bytes.len(), entries: self.trace.len(), space_due: self.space_due }
     }
 
     fn rewind(&mut self, checkpoint: Checkpoint) {
         self.bytes.truncate(checkpoint.bytes);
         self.space_due = checkpoint.space_due;
-        if let Some(trace) = &mut self.trace {
-            trace.truncate(checkpoint.entries);
-        }
+        self.trace.truncate(checkpoint.entries);
     }
 
     /// Resets a repeat, and gives its number of rounds.
@@ -110,11 +104,7 @@ impl Walk<'_> {
         self.keys.clear(id);
     }
 
-    pub(crate) fn begin_round(&mut self, id: RepeatId, round: usize, rounds: usize) {
-        self.enter_round(id, round, RepeatProgress::Running { round, rounds });
-    }
-
-    fn enter_round(&mut self, id: RepeatId, round: usize, progress: RepeatProgress) {
+    pub(crate) fn begin_round(&mut self, id: RepeatId, round: usize, progress: RepeatProgress) {
         if self.layout.looks_ahead() {
             self.forget(id, round);
         }
@@ -164,7 +154,9 @@ impl Walk<'_> {
                 }
             }
         }
-        self.check_size()?;
+        if self.bytes.len() as u64 > MAX_INPUT_BYTES {
+            return Err(Rejection::TooLarge);
+        }
         if let Some(sentinel) = repeat.sentinel.as_ref().filter(|sentinel| sentinel.starts(&self.bytes[start..])) {
             return Err(self.broken(sentinel.condition));
         }
