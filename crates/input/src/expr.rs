@@ -67,7 +67,7 @@ pub(crate) struct ItemAt {
 /// What is known of one field's items. It is kept only for the fields that a formula recalls.
 #[derive(Clone, Debug)]
 pub(crate) struct KnownItems {
-    /// BigInterval on every item.
+    /// Bounds on every item.
     pub any: Interval,
     /// The first few.
     pub known: Vec<Interval>,

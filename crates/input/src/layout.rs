@@ -3,6 +3,7 @@
 use super::{
     digits::Digits,
     expr::{Expr, FieldId, KnownValues, RepeatId},
+    interval::Operator,
     pattern::Automaton,
     span::{Notation, Span},
     table::{Order, Rule},
@@ -223,6 +224,33 @@ impl Default for Range {
 }
 
 impl Range {
+    /// A range that no author wrote.
+    pub(crate) fn new(low: impl Into<Expr>, high: impl Into<Expr>) -> Self {
+        Self { low: low.into(), high: high.into(), step: 1, written: Default::default() }
+    }
+
+    /// Over the indices of `count` things.
+    pub(crate) fn indices(count: usize) -> Self {
+        Self::new(0, count as i128 - 1)
+    }
+
+    pub(crate) fn is_filled(&self) -> Expr {
+        self.low.clone().with(Operator::AtMost, &self.high)
+    }
+
+    pub(crate) fn count(&self) -> Expr {
+        let width = self.high.clone().with(Operator::Subtract, &self.low);
+        width.with(Operator::Divide, i128::from(self.step)).with(Operator::Add, 1).with(Operator::Max, 0)
+    }
+
+    pub(crate) fn is_single(&self) -> bool {
+        self.written[0] == self.written[1]
+    }
+
+    pub(crate) fn words(&self) -> String {
+        if self.is_single() { self.written[0].clone() } else { self.written.join(" to ") }
+    }
+
     /// The values that the range allows now. None when the earlier values leave it empty.
     #[inline(always)]
     pub(crate) fn span(&self, known: &KnownValues) -> Option<Span> {
@@ -234,8 +262,20 @@ impl Range {
 }
 
 impl Field {
+    /// Whether it is a value in its own right, and no length, round number or choice of a branch.
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.kind, Kind::Single | Kind::Table(_))
+    }
+
     pub(crate) fn table(&self) -> Option<&Table> {
         if let Kind::Table(table) = &self.kind { Some(table) } else { None }
+    }
+}
+
+impl Table {
+    /// The formula for its number of cells.
+    pub(crate) fn cells(&self) -> Expr {
+        self.rows.clone().with(Operator::Multiply, &self.columns)
     }
 }
 

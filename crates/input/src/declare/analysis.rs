@@ -4,7 +4,7 @@ use crate::{
     expr::{BigExpr, Expr, FieldId, RepeatId},
     interval::{
         BigInterval, Interval,
-        Operator::{self, Add, Subtract},
+        Operator::{Add, Subtract},
     },
     layout::{CellForm, Field, Item, Kind, Layout, LengthSource, Range, Role},
 };
@@ -51,18 +51,14 @@ impl Layout {
         match &table.form {
             CellForm::Digits(_) => true,
             CellForm::Pattern(automaton) if !automaton.can_be_blank() => true,
-            _ => {
-                let cells = table.rows.clone().with(Operator::Multiply, &table.columns);
-                !field.notation.has_spaces() && self.extent(&cells).low > 0
-            }
+            _ => !field.notation.has_spaces() && self.extent(&table.cells()).low > 0,
         }
     }
 
     /// Whether each of its rounds has something other than spaces.
     pub(super) fn always_prints(&self, repeat: RepeatId) -> bool {
         let repeat = &self.repeats[repeat];
-        let mut inner =
-            repeat.items.iter().filter_map(|item| if let Item::Repeat(id) = item { Some(*id) } else { None });
+        let mut inner = repeat.inner_repeats();
         if repeat.role == Role::OneOf {
             return inner.all(|branch| self.always_prints(branch));
         }
@@ -96,8 +92,7 @@ impl Layout {
     /// Whether another branch has a value of the same name.
     pub(super) fn is_shared(&self, id: FieldId) -> bool {
         let Some(field) = self.fields.get(id) else { return false };
-        matches!(field.kind, Kind::Single | Kind::Table(_))
-            && self.fields.iter().filter(|other| other.name == field.name).count() > 1
+        field.is_named() && self.fields.iter().filter(|other| other.name == field.name).count() > 1
     }
 
     /// The branches with a value that `text` names, and whose name is shared.

@@ -31,8 +31,7 @@ pub(super) fn declare_big_integer(
         let message = format!("{} can overflow a million digits", range.words());
         return Err(node.mistake(message, "keep it within ±10^1e6"));
     }
-    let counts =
-        Range { low: digit_count(builder, &range.low), high: digit_count(builder, &range.high), ..Range::indices(1) };
+    let counts = Range::new(digit_count(builder, &range.low), digit_count(builder, &range.high));
     let count_name = format!("the number of digits of {name}");
     let count = builder.add_field(&count_name, node, Kind::Length(LengthSource::Digits), counts, Notation::INTEGER)?;
 

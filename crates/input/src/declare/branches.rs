@@ -25,11 +25,8 @@ pub(super) fn value_in_branch(builder: &mut Builder, name: &str, spec: Spec) -> 
         kept.retain(|word| own_words.contains(word));
         if !kept.is_empty() {
             let kept = Value::from(kept);
-            return declare_value(
-                builder,
-                name,
-                &Spec { narrowed: Some(Node { value: &kept, ..narrowed.clone() }), ..whole },
-            );
+            let narrowed = Some(Node { value: &kept, ..narrowed.clone() });
+            return declare_value(builder, name, &Spec { narrowed, ..whole });
         }
     } else if let Some(number) = spec.node.value.as_str().and_then(|text| text.parse::<i128>().ok()) {
         let kept = RangeReader::new(builder).written_range(narrowed, 0)?;

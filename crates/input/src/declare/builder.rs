@@ -32,11 +32,7 @@ pub(super) struct Builder<'a> {
     pub scope_start: FieldId,
 }
 
-impl<'a> Builder<'a> {
-    pub(super) fn new(narrowing: Narrowing<'a>) -> Self {
-        Self { narrowing, ..Self::default() }
-    }
-
+impl Builder<'_> {
     pub(super) fn push(&mut self, item: Item) {
         self.layout.repeats[self.repeat].items.push(item);
     }
@@ -68,6 +64,14 @@ impl<'a> Builder<'a> {
         self.repeat = id;
     }
 
+    /// Opens a `one_of`, and gives the hidden field that chooses among its branches.
+    pub(super) fn open_one_of(&mut self, name: &str, node: &Node, branches: usize) -> Result<FieldId, Diagnostic> {
+        self.open(node, Role::OneOf, 1.into());
+        let choice = self.add_field(name, node, Kind::Choice, Range::indices(branches), Notation::INTEGER)?;
+        self.layout.fields[choice].is_hidden = true;
+        Ok(choice)
+    }
+
     pub(super) fn close(&mut self) {
         let (fields, repeats) = (self.layout.fields.len(), self.layout.repeats.len());
         self.clock += 1;
@@ -79,10 +83,8 @@ impl<'a> Builder<'a> {
 
     pub(super) fn check_name(&self, name: &str, node: &Node) -> Result<(), Diagnostic> {
         check_spelling(name, node)?;
-        if self.layout.fields[self.scope_start..]
-            .iter()
-            .any(|field| field.name == name && !self.is_in_other_branch(field))
-        {
+        let is_namesake = |field: &Field| field.name == name && !self.is_in_other_branch(field);
+        if self.layout.fields[self.scope_start..].iter().any(is_namesake) {
             return Err(node.mistake(format!("there is already a value named `{name}`"), "rename one of them"));
         }
         if self.layout.fields.len() >= MAX_FIELDS {
@@ -126,14 +128,11 @@ impl<'a> Builder<'a> {
 
     /// What is known of a field's items. The field may be the next to be added, whose range can name its own items.
     pub(super) fn items_of(&mut self, id: FieldId) -> &mut KnownItems {
+        let position = Interval { low: 1, high: i64::MAX.into() };
+        let unknown =
+            KnownItems { any: Interval::point(0), known: Vec::new(), position, big: None, counts: Vec::new() };
         let items = &mut self.layout.start.items;
-        if items.len() <= id {
-            let position = Interval { low: 1, high: i64::MAX.into() };
-            items.resize(
-                id + 1,
-                KnownItems { any: Interval::point(0), known: Vec::new(), position, big: None, counts: Vec::new() },
-            );
-        }
+        items.resize(items.len().max(id + 1), unknown);
         &mut items[id]
     }
 
@@ -164,6 +163,14 @@ impl<'a> Builder<'a> {
         self.add_condition(test, self.repeat, node, text)
     }
 
+    /// Adds a sum of `term` over the rounds of `repeat`, and gives its place in `KnownValues::totals`.
+    pub(super) fn add_total(&mut self, repeat: RepeatId, term: Expr) -> usize {
+        let slot = self.layout.start.totals.len();
+        self.layout.start.totals.push(0);
+        self.layout.repeats[repeat].totals.push((slot, term));
+        slot
+    }
+
     /// Adds a condition that the walk tests by other means than a formula.
     pub(super) fn add_rule(&mut self, node: &Node, text: String) -> ConditionId {
         self.layout.conditions.push(Condition { test: 1.into(), path: node.path.clone(), text, for_each: None });
@@ -178,13 +185,9 @@ impl<'a> Builder<'a> {
         node: &Node,
         text: String,
     ) -> Result<Option<ConditionId>, Diagnostic> {
+        let fix = "change this, or widen the ranges that it uses";
         match self.layout.extent(&test).value() {
-            Some(0) => {
-                return Err(node.mistake(
-                    format!("it can never hold that {text}"),
-                    "change this, or widen the ranges that it uses",
-                ));
-            }
+            Some(0) => return Err(node.mistake(format!("it can never hold that {text}"), fix)),
             Some(_) => return Ok(None),
             None => {}
         }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     expr::{Expr, FieldId},
-    interval::Operator::{AtMost, Equal, Max, Multiply},
+    interval::Operator::{AtMost, Equal, Max},
     layout::{CellForm, Kind, Range, Table},
     span::Notation,
     table::{Order, Rule},
@@ -83,7 +83,7 @@ pub(super) fn add_table(
         let message = format!("a reader could not tell where an item of `{name}` ends");
         return Err(node.mistake(message, "let no choice be the first words of another, or put each on its own line"));
     }
-    let is_empty = table.rows.clone().with(Multiply, &table.columns).with(Equal, 0);
+    let is_empty = table.cells().with(Equal, 0);
     needs.push((is_empty.with(Max, cell.range.is_filled()), format!("{name} has values {}", cell.limits)));
     if matches!(table.rule, Rule::Sequence { distinct: true, .. }) {
         let enough = table.rows.clone().with(AtMost, cell.range.count());
@@ -97,24 +97,11 @@ pub(super) fn add_table(
 
 pub(super) fn order(spec: &Spec) -> Result<Option<Order>, Diagnostic> {
     let (up, down) = (Some(Order::Ascending), Some(Order::Descending));
-    let read = |node: &Node| {
-        node.one_of(&[
-            ("true", up),
-            ("yes", up),
-            ("ascending", up),
-            ("descending", down),
-            ("false", None),
-            ("no", None),
-        ])
-    };
-    let mut order = spec.node.get("sorted").map_or(Ok(None), |node| read(&node))?;
-    if let Some(node) = spec.narrowed.as_ref().and_then(|node| node.get("sorted")) {
-        if order.is_some() && order != read(&node)? {
-            return Err(node.widens());
-        }
-        order = read(&node)?;
-    }
-    Ok(order)
+    let words = [("true", up), ("yes", up), ("ascending", up), ("descending", down), ("false", None), ("no", None)];
+    let whole = spec.node.get("sorted").map_or(Ok(None), |node| node.one_of(&words))?;
+    let Some(node) = spec.narrowed_at("sorted") else { return Ok(whole) };
+    let narrowed = node.one_of(&words)?;
+    if whole.is_some() && whole != narrowed { Err(node.widens()) } else { Ok(narrowed) }
 }
 
 /// The rule, and words for it that follow a description.

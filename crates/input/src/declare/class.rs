@@ -23,8 +23,7 @@ impl<'a> LineReader<'a> {
     /// Follows the lines of `input`.
     pub(super) fn sequence(&mut self, problem: &Node<'a>) -> Result<(), Diagnostic> {
         let methods = problem.require(METHODS)?;
-        let from_one = |high| Range { low: 1.into(), high, ..Range::default() };
-        let objects = count_line(&mut self.builder, OBJECTS, &methods, from_one(2.into()))?;
+        let objects = count_line(&mut self.builder, OBJECTS, &methods, Range::new(1, 2))?;
         if let Some(input) = problem.get("input").filter(|_| !self.is_input_used_later(problem)) {
             let others = objects.clone().with(Operator::Subtract, 1);
             open(&mut self.builder, &input, others, Gathering::Records(SECOND_OBJECT))?;
@@ -42,7 +41,7 @@ impl<'a> LineReader<'a> {
         self.description.push(format!("{} calls, each one of:", range.words()));
         let calls = count_line(&mut self.builder, CALLS, spec.latest(), range)?;
         open(&mut self.builder, &methods, calls, Gathering::Records(SEQUENCE))?;
-        self.builder.add_field(OBJECT, &methods, Kind::Single, from_one(objects), Notation::INTEGER)?;
+        self.builder.add_field(OBJECT, &methods, Kind::Single, Range::new(1, objects), Notation::INTEGER)?;
         self.one_method(&methods)?;
         self.builder.close();
         self.builder.scope_start = 0;
@@ -69,10 +68,7 @@ impl<'a> LineReader<'a> {
                 node.mistake("there are no methods here", "add one, such as `- { call: total(), returns: int }`")
             );
         }
-        self.builder.open(node, Role::OneOf, 1.into());
-        let choice =
-            self.builder.add_field(METHOD, node, Kind::Choice, Range::indices(methods.len()), Notation::INTEGER)?;
-        self.builder.layout.fields[choice].is_hidden = true;
+        let choice = self.builder.open_one_of(METHOD, node, methods.len())?;
         for (number, method) in (0..).zip(&methods) {
             self.builder.open(method, Role::Branch, Expr::Value(choice).with(Operator::Equal, number));
             self.builder.scope_start = self.builder.layout.fields.len();
@@ -87,7 +83,7 @@ impl<'a> LineReader<'a> {
     fn method(&mut self, method: &Node<'a>, number: i128) -> Result<(), Diagnostic> {
         let call = method.require("call")?;
         let written = call.text()?;
-        let only = Range { low: number.into(), high: number.into(), ..Range::default() };
+        let only = Range::new(number, number);
         self.builder.add_field("the method's number", &call, Kind::Single, only, Notation::INTEGER)?;
         let name = written.split(['(', '=']).next().unwrap_or_default().trim();
         let word = Value::from(vec![name]);

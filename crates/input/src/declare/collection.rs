@@ -92,7 +92,7 @@ pub(super) fn count_line(builder: &mut Builder, name: &str, node: &Node, range: 
 /// The number of items, and its words.
 fn read_size(builder: &mut Builder, name: &str, spec: &Spec) -> Result<(Expr, String), Diagnostic> {
     if spec.narrowed.is_none() && RangeReader::new(builder).written_range(&spec.node, 0)?.is_single() {
-        return read_count(builder, &spec.node, 0);
+        return read_count(builder, &spec.node, 0).map(|size| (size.count, size.words));
     }
     let range = RangeReader::new(builder).range(spec, 0)?;
     let words = range.words();

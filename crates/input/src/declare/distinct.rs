@@ -4,7 +4,7 @@ use super::{builder::Builder, spec::Node};
 use crate::{
     expr::{Expr, FieldId},
     interval::Operator,
-    layout::{CellForm, Distinct, Item, Kind},
+    layout::{CellForm, Distinct},
 };
 use grade_base::diagnostic::{self, Diagnostic};
 
@@ -26,31 +26,28 @@ pub(super) fn declare_distinct(builder: &mut Builder, node: &Node) -> Result<Vec
 fn own_values(builder: &Builder) -> Vec<FieldId> {
     let is_own = |id: &FieldId| {
         let field = &builder.layout.fields[*id];
-        field.repeat == builder.repeat && !field.is_hidden && matches!(field.kind, Kind::Single | Kind::Table(_))
+        field.repeat == builder.repeat && !field.is_hidden && field.is_named()
     };
     (0..builder.layout.fields.len()).filter(is_own).collect()
 }
 
 fn whole_round(builder: &Builder) -> Vec<FieldId> {
-    let is_nested = builder.layout.repeats[builder.repeat].items.iter().any(|item| matches!(item, Item::Repeat(_)));
+    let is_nested = builder.layout.repeats[builder.repeat].inner_repeats().next().is_some();
     if is_nested { Vec::new() } else { own_values(builder) }
 }
 
 fn read_key(builder: &Builder, node: &Node) -> Result<Vec<FieldId>, Diagnostic> {
     let own = own_values(builder);
-    let names = || own.iter().map(|id| builder.layout.fields[*id].name.as_str());
+    let names: Vec<&str> = own.iter().map(|id| builder.layout.fields[*id].name.as_str()).collect();
     let entries = if node.value.is_string() { vec![node.clone()] } else { node.entries()? };
     let mut key = Vec::new();
     for entry in &entries {
         let name = entry.text()?;
-        let place = names().position(|known| known == name).ok_or_else(|| {
-            let fix = match diagnostic::near(name, names())[..] {
+        let place = names.iter().position(|known| *known == name).ok_or_else(|| {
+            let fix = match diagnostic::near(name, names.iter().copied())[..] {
                 [meant] if name.len() > 1 => format!("did you mean `{meant}`?"),
                 _ if own.is_empty() => "for a value in a branch or an inner repeat, use a `filter`".into(),
-                _ => format!(
-                    "write `distinct: true` for whole rounds, or use: {}",
-                    names().collect::<Vec<_>>().join(", ")
-                ),
+                _ => format!("write `distinct: true` for whole rounds, or use: {}", names.join(", ")),
             };
             entry.mistake(format!("`{name}` is not a value that this repeat prints once in each round"), fix)
         })?;
@@ -72,12 +69,8 @@ pub(super) fn add_key(builder: &mut Builder, node: &Node, fields: Vec<FieldId>) 
     let repeat = &builder.layout.repeats[builder.repeat];
     if let (Some(parent), Some(keys)) = (repeat.parent, most_keys(builder, &fields)) {
         let enough = repeat.rounds.clone().with(Operator::AtMost, keys);
-        builder.add_condition(
-            enough,
-            parent,
-            node,
-            format!("there are enough values of {what} for each round to differ"),
-        )?;
+        let text = format!("there are enough values of {what} for each round to differ");
+        builder.add_condition(enough, parent, node, text)?;
     }
     let rule = format!("no two rounds have the same {what}");
     let condition = builder.add_rule(node, rule.clone());

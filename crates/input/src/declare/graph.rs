@@ -16,16 +16,17 @@ use grade_base::diagnostic::Diagnostic;
 
 pub(super) fn declare_tree(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
     spec.allow(&["tree", "from"], &["weight"])?;
-    let (nodes, words) = read_count(builder, &spec.node.child("tree"), 1)?;
+    let nodes = read_count(builder, &spec.node.child("tree"), 1)?;
     let graph = Graph { first_node: first_label(&spec.node)?, connected: true, acyclic: true, ..Graph::default() };
-    let edges = nodes.clone().with(Subtract, 1);
-    declare_edges(builder, name, spec, graph, [nodes, edges], format!("the edges of a tree with {words} nodes"))
+    let edges = nodes.count.clone().with(Subtract, 1);
+    let description = format!("the edges of a tree with {} nodes", nodes.words);
+    declare_edges(builder, name, spec, graph, [nodes.count, edges], description)
 }
 
 pub(super) fn declare_graph(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
     spec.allow(&["graph", "edges", "from", "directed"], &["weight", "connected", "acyclic", "loops", "parallel"])?;
-    let (nodes, node_words) = read_count(builder, &spec.node.child("graph"), 1)?;
-    let (edges, edge_words) = read_count(builder, &spec.node.require("edges")?, 0)?;
+    let nodes = read_count(builder, &spec.node.child("graph"), 1)?;
+    let edges = read_count(builder, &spec.node.require("edges")?, 0)?;
     let (directed, acyclic) = (spec.flag("directed", true)?, spec.flag("acyclic", true)?);
     let graph = Graph {
         first_node: first_label(&spec.node)?,
@@ -42,9 +43,9 @@ pub(super) fn declare_graph(builder: &mut Builder, name: &str, spec: &Spec) -> R
         (!acyclic, if graph.loops { "may have loops" } else { "no loops" }),
         (true, if graph.parallel { "may repeat an edge" } else { "no edge twice" }),
     ];
-    let traits: Vec<&str> = traits.into_iter().filter(|(shown, _)| *shown).map(|(_, words)| words).collect();
-    let description = format!("the {edge_words} edges of a graph ({}) with {node_words} nodes", traits.join(", "));
-    declare_edges(builder, name, spec, graph, [nodes, edges], description)
+    let traits = traits.into_iter().filter(|(shown, _)| *shown).map(|(_, words)| words).collect::<Vec<_>>().join(", ");
+    let description = format!("the {} edges of a graph ({traits}) with {} nodes", edges.words, nodes.words);
+    declare_edges(builder, name, spec, graph, [nodes.count, edges.count], description)
 }
 
 fn declare_edges(
@@ -57,10 +58,10 @@ fn declare_edges(
 ) -> Result<Declared, Diagnostic> {
     let mut description = format!("{what} counted from {}, one on each line", graph.first_node);
     let is_weighted = spec.node.get("weight").is_some();
-    let cell = if is_weighted || spec.narrowed.as_ref().is_some_and(|node| node.get("weight").is_some()) {
-        RangeReader::new(builder)
-            .cell(&spec.main_part("weight")?)
-            .inspect(|cell| description += &format!(" and followed by {}", cell.one()))?
+    let cell = if is_weighted || spec.narrowed_at("weight").is_some() {
+        let weight = RangeReader::new(builder).cell(&spec.main_part("weight")?)?;
+        description += &format!(" and followed by {}", weight.one());
+        weight
     } else {
         refuse_bare(spec)?;
         Cell::number(Range::indices(1), 0)

@@ -3,7 +3,7 @@
 use super::{
     builder::{Builder, check_spelling},
     cell::Cell,
-    item_context::ItemContext,
+    formula::ItemContext,
     range::{RangeReader, check_narrow},
     spec::{Node, Spec},
 };
@@ -60,10 +60,7 @@ pub(super) fn read_item_range(
         items.any = Interval { low: i64::MIN.into(), high: i64::MAX.into() };
         items.position = Interval { low: 1, high: most };
     }
-    read_item(&mut RangeReader { builder, context }, each, first)
-}
-
-fn read_item(reader: &mut RangeReader, each: &Spec, first: Option<&Spec>) -> Result<ItemRange, Diagnostic> {
+    let reader = &mut RangeReader { builder, context };
     let mut cell = reader.any_cell(each)?;
     let names_own = |context: &ItemContext| {
         [&cell.range.low, &cell.range.high].iter().any(|end| end.fields().contains(&context.id))
@@ -72,9 +69,8 @@ fn read_item(reader: &mut RangeReader, each: &Spec, first: Option<&Spec>) -> Res
         reader.context.clone().filter(|context| first.is_some() || context.index.is_some() || names_own(context));
     let Some(context) = dependent else {
         if let Some(first) = first {
-            return Err(first
-                .node
-                .mistake("this value has no first item", "use `first` in a list, or on a repeat's own lines"));
+            let fix = "use `first` in a list, or on a repeat's own lines";
+            return Err(first.node.mistake("this value has no first item", fix));
         }
         // A group's value stays of the kind that the problem's is.
         let is_big = each.node.value.is_string() && {
@@ -128,7 +124,7 @@ fn offset_from_previous(builder: &Builder, context: &ItemContext, expr: &Expr) -
     builder.layout.offset(expr, &|part| matches!(part, Expr::Previous(id) if *id == context.id))
 }
 
-/// BigInterval on every item. They are also left in the layout, for the formulas that name an item.
+/// Bounds on every item. They are also left in the layout, for the formulas that name an item.
 fn extent_of_items(builder: &mut Builder, context: &ItemContext, opening: &Range, later: &Range) -> Interval {
     let extent = |builder: &Builder, range: &Range| Interval {
         low: builder.layout.extent(&range.low).low.max(BEYOND.low),

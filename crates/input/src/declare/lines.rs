@@ -3,8 +3,7 @@
 use super::{
     branches::value_in_branch,
     builder::Builder,
-    cell::Declared,
-    cell::KINDS,
+    cell::{Declared, KINDS},
     distinct::declare_distinct,
     range::read_length,
     spec::{Node, Spec},
@@ -102,7 +101,7 @@ impl<'a> LineReader<'a> {
         let changes: Vec<&str> = names.extract_if(.., |key| state::change(key).is_some()).collect();
         let mut phrases = Vec::new();
         let mut own_lines = false;
-        for (position, name) in names.iter().enumerate() {
+        for (position, &name) in names.iter().enumerate() {
             let node = line.child(name);
             let value = self.named(line, name)?;
             if value.own_lines && names.len() > 1 {
@@ -128,18 +127,17 @@ impl<'a> LineReader<'a> {
     fn repeated(&mut self, entry: &Node<'a>, count: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
         entry.allow(&["repeat", "lines", "index", "distinct", "until", "counter"])?;
         let spec = Spec { node: count.clone(), narrowed: None };
-        let (rounds, length) =
+        let length =
             read_length(&mut self.builder, "the number of rounds", &spec, LengthSource::Rounds { lines_each: 1 })?;
         let index = entry.get("index").map(|node| node.text().map(|name| (name, node.clone()))).transpose()?;
         let counting = index.as_ref().map_or(String::new(), |(name, _)| format!(", with {name} counting from 1"));
         self.describe(format!("{} times{counting}:", length.words));
 
-        self.builder.open(count, Role::Lines, rounds.clone());
+        self.builder.open(count, Role::Lines, length.count.clone());
         let id = self.builder.repeat;
         if let Some((name, node)) = index {
             self.builder.check_name(name, &node)?;
-            let range =
-                Range { low: 1.into(), high: rounds.with(Operator::Max, 1), step: 1, written: Default::default() };
+            let range = Range::new(1, length.count.with(Operator::Max, 1));
             self.builder.add_field(name, &node, Kind::Round, range, Notation::INTEGER)?;
         }
         let lines = entry.require("lines")?;
@@ -156,11 +154,11 @@ impl<'a> LineReader<'a> {
         }
         let until = entry.get("until");
         if let Some(field) = length.unstated {
-            let counted = way_to_count(&self.builder, until.is_some(), ends_input).ok_or_else(|| {
+            let source = way_to_count(&self.builder, until.is_some(), ends_input).ok_or_else(|| {
                 let fix = "give the count as an earlier value, end it with `until:`, or put it last; and let no round be blank";
                 count.mistake("a reader could not tell where this repeat ends", fix)
             })?;
-            self.builder.layout.fields[field].kind = Kind::Length(counted);
+            self.builder.layout.fields[field].kind = Kind::Length(source);
         }
         self.builder.close();
         until.map_or(Ok(()), |until| self.end_at(id, &until))
@@ -187,15 +185,7 @@ impl<'a> LineReader<'a> {
             );
         }
         self.describe("one of:".into());
-        self.builder.open(node, Role::OneOf, 1.into());
-        let choice = self.builder.add_field(
-            "the kind of line",
-            node,
-            Kind::Choice,
-            Range::indices(branches.len()),
-            Notation::INTEGER,
-        )?;
-        self.builder.layout.fields[choice].is_hidden = true;
+        let choice = self.builder.open_one_of("the kind of line", node, branches.len())?;
         for (number, branch) in (0..).zip(&branches) {
             let first_line = self.description.len();
             self.builder.open(branch, Role::Branch, Expr::Value(choice).with(Operator::Equal, number));

@@ -15,12 +15,10 @@ mod conditions;
 mod distinct;
 mod formula;
 mod graph;
-mod item_context;
 mod items;
 mod lines;
 mod list;
 mod narrowing;
-mod pattern;
 mod range;
 mod spec;
 mod state;
@@ -30,7 +28,7 @@ mod words;
 
 use crate::layout::{Layout, Role};
 use builder::Builder;
-use grade_base::{diagnostic::Diagnostic, yaml::Step};
+use grade_base::diagnostic::Diagnostic;
 use lines::LineReader;
 use narrowing::Narrowing;
 
@@ -38,7 +36,8 @@ pub(crate) use spec::Node;
 
 /// The layout of a problem's input, or of one group's, and its description.
 pub(crate) fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layout, Vec<String>), Diagnostic> {
-    let mut builder = Builder::new(Narrowing::new(group.and_then(|group| group.get("with"))));
+    let narrowing = Narrowing { with: group.and_then(|group| group.get("with")), offered: Vec::new() };
+    let mut builder = Builder { narrowing, ..Builder::default() };
     let args = problem.get("args").filter(|args| args.value.is_object());
     let class = problem.get("class");
     let first = args.clone().or(class.clone()).map_or_else(|| problem.require("input"), Ok)?;
@@ -65,8 +64,4 @@ pub(crate) fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Resul
     ambiguity::check_branches(&layout, problem)?;
     layout.with_items = (0..layout.fields.len()).filter(|id| layout.fields[*id].keeps_items).collect();
     Ok((layout, description))
-}
-
-fn joined(path: &[Step], step: impl Into<Step>) -> Vec<Step> {
-    [path, &[step.into()]].concat()
 }

@@ -1,21 +1,17 @@
 //! A group's `with`, which narrows the values that the problem declares.
 
 use super::{spec::Node, words};
-use crate::layout::{Field, Kind, Layout};
+use crate::layout::Layout;
 use grade_base::diagnostic::{self, Diagnostic};
 
 #[derive(Default)]
 pub(super) struct Narrowing<'a> {
-    with: Option<Node<'a>>,
+    pub with: Option<Node<'a>>,
     /// The name and the word of each choice in a branch, before the group narrows it.
     pub offered: Vec<(String, String)>,
 }
 
 impl<'a> Narrowing<'a> {
-    pub(super) fn new(with: Option<Node<'a>>) -> Self {
-        Self { with, offered: Vec::new() }
-    }
-
     /// What the group says of the value with this name.
     pub(super) fn of(&self, name: &str) -> Option<Node<'a>> {
         self.with.as_ref()?.get(name)
@@ -27,8 +23,8 @@ impl<'a> Narrowing<'a> {
 
     pub(super) fn check_narrowed_names(&self, layout: &Layout) -> Result<(), Diagnostic> {
         let Some(with) = &self.with else { return Ok(()) };
-        let named = |field: &&Field| matches!(field.kind, Kind::Single | Kind::Table(_));
-        let names: Vec<&str> = layout.fields.iter().filter(named).map(|field| field.name.as_str()).collect();
+        let named = layout.fields.iter().filter(|field| field.is_named());
+        let names: Vec<&str> = named.map(|field| field.name.as_str()).collect();
         self.check_narrowed_words(with)?;
         let Some(unknown) = with.keys().into_iter().find(|name| !names.contains(name)) else {
             return with.refuse_blanks();

@@ -3,8 +3,7 @@
 use super::{
     builder::Builder,
     cell::{Cell, KINDS},
-    formula::{Formula, MAX_PLACES, Parser},
-    item_context::ItemContext,
+    formula::{Formula, ItemContext, MAX_PLACES, Parser},
     spec::{Node, OPTIONAL, Spec},
     words::{self, subset},
 };
@@ -22,33 +21,11 @@ use grade_base::{
 const DEFAULT_PLACES: u32 = 2;
 
 pub(super) struct Length {
+    pub count: Expr,
+    /// The length as the author wrote it.
     pub words: String,
     /// The field that holds it, when the input itself does not.
     pub unstated: Option<FieldId>,
-}
-
-impl Range {
-    /// Over the indices of `count` things.
-    pub(crate) fn indices(count: usize) -> Self {
-        Self { low: 0.into(), high: (count as i128 - 1).into(), step: 1, written: Default::default() }
-    }
-
-    pub(crate) fn is_filled(&self) -> Expr {
-        self.low.clone().with(Operator::AtMost, &self.high)
-    }
-
-    pub(crate) fn count(&self) -> Expr {
-        let width = self.high.clone().with(Operator::Subtract, &self.low);
-        width.with(Operator::Divide, i128::from(self.step)).with(Operator::Add, 1).with(Operator::Max, 0)
-    }
-
-    pub(crate) fn is_single(&self) -> bool {
-        self.written[0] == self.written[1]
-    }
-
-    pub(crate) fn words(&self) -> String {
-        if self.is_single() { self.written[0].clone() } else { self.written.join(" to ") }
-    }
 }
 
 /// Reads the range, the choices or the decimals that a value may take.
@@ -118,11 +95,8 @@ impl<'b, 'a> RangeReader<'b, 'a> {
         let Some(step @ 1..) = step.and_then(|step| i64::try_from(step).ok()) else {
             return Err(node.mistake("a step must be a fixed number above zero", "write it as in 1..99 step 2"));
         };
-        let written = [low_text, high_text];
-        self.check_range(
-            node,
-            Range { low: low.rounded_up(places), high: high.in_places(places), step: step as u64, written },
-        )
+        let (low, high) = (low.rounded_up(places), high.in_places(places));
+        self.check_range(node, Range { low, high, step: step as u64, written: [low_text, high_text] })
     }
 
     fn check_bound(&self, node: &Node, formula: &Formula, places: u32) -> Result<(), Diagnostic> {
@@ -164,27 +138,11 @@ impl<'b, 'a> RangeReader<'b, 'a> {
         if node.value.is_array() {
             let words = subset(spec, words::choices)?;
             let limits = format!("out of {}", words.join(", "));
-            return Ok(Cell {
-                range: Range::indices(words.len()),
-                notation: Notation::Words(words),
-                noun: "word",
-                limits,
-            });
+            let range = Range::indices(words.len());
+            return Ok(Cell { range, notation: Notation::Words(words), noun: "word", limits });
         }
         if node.get("decimal").is_none() {
-            let kinds = [&KINDS[..], &Collection::ALL.map(Collection::key), &[OPTIONAL]].concat();
-            let meant = node
-                .keys()
-                .into_iter()
-                .find_map(|key| diagnostic::near(key, kinds.iter().copied()).into_iter().find(|kind| *kind != key));
-            let fix = match meant {
-                Some(kind) => format!("did you mean `{kind}`?"),
-                None if kinds.iter().any(|kind| node.get(kind).is_some()) => {
-                    "only single values go here; use `repeat`".into()
-                }
-                None => format!("write a range, a list of choices, or a map with one of: {}", kinds.join(", ")),
-            };
-            return Err(node.mistake("it is not clear what kind of value this is", fix));
+            return Err(unknown_kind(node));
         }
         spec.allow(&["places"], &["decimal"])?;
         let places = node.get("places").map_or(Ok(DEFAULT_PLACES), |node| {
@@ -200,6 +158,17 @@ impl<'b, 'a> RangeReader<'b, 'a> {
     }
 }
 
+fn unknown_kind(node: &Node) -> Diagnostic {
+    let kinds = [&KINDS[..], &Collection::ALL.map(Collection::key), &[OPTIONAL]].concat();
+    let meant = |key| diagnostic::near(key, kinds.iter().copied()).into_iter().find(|kind| *kind != key);
+    let fix = match node.keys().into_iter().find_map(meant) {
+        Some(kind) => format!("did you mean `{kind}`?"),
+        None if kinds.iter().any(|kind| node.get(kind).is_some()) => "only single values go here; use `repeat`".into(),
+        None => format!("write a range, a list of choices, or a map with one of: {}", kinds.join(", ")),
+    };
+    node.mistake("it is not clear what kind of value this is", fix)
+}
+
 pub(super) fn check_narrow(layout: &Layout, node: &Node, range: &Range) -> Result<(), Diagnostic> {
     if layout.is_narrow(range) {
         return Ok(());
@@ -209,20 +178,17 @@ pub(super) fn check_narrow(layout: &Layout, node: &Node, range: &Range) -> Resul
     Err(node.mistake(format!("the range {} can overflow 64 bits", range.words()), fix))
 }
 
-/// A size that the earlier values fix, and how it was written.
-pub(super) fn read_count(builder: &mut Builder, node: &Node, least: i128) -> Result<(Expr, String), Diagnostic> {
+/// A size that the earlier values fix.
+pub(super) fn read_count(builder: &mut Builder, node: &Node, least: i128) -> Result<Length, Diagnostic> {
     let range = RangeReader::new(builder).written_range(node, 0)?;
     if !range.is_single() {
         return Err(node.mistake("this size cannot be a range", "give it as an earlier value, and name that here"));
     }
     check_narrow(&builder.layout, node, &range)?;
     let words = range.words();
-    builder.imply(
-        Expr::from(least).with(Operator::AtMost, &range.low),
-        node,
-        format!("{words} is at least {least}"),
-    )?;
-    Ok((range.low, words))
+    let is_enough = Expr::from(least).with(Operator::AtMost, &range.low);
+    builder.imply(is_enough, node, format!("{words} is at least {least}"))?;
+    Ok(Length { count: range.low, words, unstated: None })
 }
 
 /// A size that may also be a range of its own.
@@ -230,11 +196,11 @@ pub(super) fn read_length(
     builder: &mut Builder,
     name: &str,
     spec: &Spec,
-    counted: LengthSource,
-) -> Result<(Expr, Length), Diagnostic> {
+    source: LengthSource,
+) -> Result<Length, Diagnostic> {
     let is_stated = RangeReader::new(builder).written_range(&spec.node, 0)?.is_single();
     if is_stated && spec.narrowed.is_none() {
-        return read_count(builder, &spec.node, 0).map(|(count, words)| (count, Length { words, unstated: None }));
+        return read_count(builder, &spec.node, 0);
     }
     let mut range = RangeReader::new(builder).range(spec, 0)?;
     check_narrow(&builder.layout, spec.latest(), &range)?;
@@ -243,6 +209,6 @@ pub(super) fn read_length(
     }
     range.low = range.low.with(Operator::Max, 0);
     let words = range.words();
-    let id = builder.add_field(name, spec.latest(), Kind::Length(counted), range, Notation::INTEGER)?;
-    Ok((Expr::Value(id), Length { words, unstated: (!is_stated).then_some(id) }))
+    let id = builder.add_field(name, spec.latest(), Kind::Length(source), range, Notation::INTEGER)?;
+    Ok(Length { count: Expr::Value(id), words, unstated: (!is_stated).then_some(id) })
 }

@@ -1,10 +1,10 @@
 //! Values of the YAML that know where they were written.
 
-use super::joined;
 use grade_base::{
     diagnostic::{self, Diagnostic},
     yaml::{Document, Step, TRUTHS, Value},
 };
+use serde_json::value::Index;
 
 /// The key of a value that may be absent.
 pub(super) const OPTIONAL: &str = "optional";
@@ -33,8 +33,9 @@ impl<'a> Node<'a> {
         self.locate(Diagnostic::new(grade_base::text::clip(&message.into(), 300)).fix(fix))
     }
 
-    pub(crate) fn child(&self, key: &str) -> Self {
-        Self { value: &self.value[key], path: joined(&self.path, key), ..*self }
+    /// The value at a key or an index.
+    pub(crate) fn child(&self, step: impl Index + Into<Step> + Copy) -> Self {
+        Self { value: &self.value[step], path: [&self.path[..], &[step.into()]].concat(), ..*self }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<Self> {
@@ -52,11 +53,7 @@ impl<'a> Node<'a> {
     pub(crate) fn entries(&self) -> Result<Vec<Self>, Diagnostic> {
         let values =
             self.value.as_array().ok_or_else(|| self.mistake("a list was expected", "start each entry with `- `"))?;
-        Ok(values
-            .iter()
-            .enumerate()
-            .map(|(index, value)| Self { value, path: joined(&self.path, index), ..*self })
-            .collect())
+        Ok((0..values.len()).map(|index| self.child(index)).collect())
     }
 
     pub(crate) fn text(&self) -> Result<&'a str, Diagnostic> {
@@ -112,8 +109,13 @@ impl<'a> Spec<'a> {
         narrowed.allow(&narrowable.iter().chain(repeated).copied().collect::<Vec<_>>())
     }
 
+    /// What the group says at `key`.
+    pub(super) fn narrowed_at(&self, key: &str) -> Option<Node<'a>> {
+        self.narrowed.as_ref()?.get(key)
+    }
+
     pub(super) fn part(&self, key: &str) -> Result<Self, Diagnostic> {
-        Ok(Self { node: self.node.require(key)?, narrowed: self.narrowed.as_ref().and_then(|node| node.get(key)) })
+        Ok(Self { node: self.node.require(key)?, narrowed: self.narrowed_at(key) })
     }
 
     /// The part that a group means when it gives no key, as in `with: { a: 0..9 }`.
@@ -125,7 +127,7 @@ impl<'a> Spec<'a> {
     /// A flag, which is false when absent. A group may change it only to `stricter`.
     pub(super) fn flag(&self, key: &str, stricter: bool) -> Result<bool, Diagnostic> {
         let whole = self.node.get(key).map_or(Ok(false), |node| node.flag())?;
-        match self.narrowed.as_ref().and_then(|node| node.get(key)) {
+        match self.narrowed_at(key) {
             Some(node) if node.flag()? == stricter => Ok(stricter),
             Some(node) if whole == stricter => Err(node.widens()),
             _ => Ok(whole),

@@ -44,12 +44,9 @@ pub(super) fn declare_counter(builder: &mut Builder, node: &Node, lines: &Node) 
     let name = node.text()?;
     builder.check_name(name, node)?;
     let rounds = builder.layout.repeats[builder.repeat].rounds.clone();
-    let range = Range { high: rounds.with(Max, 0).with(Multiply, most_added(lines.value, name)), ..Range::indices(1) };
+    let range = Range::new(0, rounds.with(Max, 0).with(Multiply, most_added(lines.value, name)));
     let id = builder.add_field(name, node, Kind::Round, range, Notation::INTEGER)?;
-    let slot = builder.layout.start.totals.len();
-    builder.layout.start.totals.push(0);
-    builder.layout.repeats[builder.repeat].totals.push((slot, 0.into()));
-    builder.layout.fields[id].counter = Some(slot);
+    builder.layout.fields[id].counter = Some(builder.add_total(builder.repeat, 0.into()));
     Ok(())
 }
 
@@ -104,12 +101,9 @@ pub(super) fn declare_pick(builder: &mut Builder, name: &str, spec: &Spec) -> Re
         node.mistake(format!("`{source_name}` has no distinct values to pick from"), fix)
     })?;
     let written = [format!("those of {source_name}"), format!("those of {source_name}")];
-    let range = Range { low: 1.into(), high: builder.layout.repeats[pick.repeat].rounds.clone(), step: 1, written };
+    let range = Range { written, ..Range::new(1, &builder.layout.repeats[pick.repeat].rounds) };
     let id = builder.add_field(name, &spec.node, Kind::Single, range, Notation::INTEGER)?;
     builder.layout.fields[id].pick = Some(pick);
-    Ok(Declared {
-        description: format!("one of the values of {source_name}"),
-        own_lines: false,
-        open_ended: pick.spaces,
-    })
+    let description = format!("one of the values of {source_name}");
+    Ok(Declared { description, own_lines: false, open_ended: pick.spaces })
 }

@@ -62,7 +62,7 @@ pub(super) fn choices(node: &Node) -> Result<Vec<String>, Diagnostic> {
 pub(super) fn characters(spec: &Spec) -> Result<Cell, Diagnostic> {
     let lowercase = "a-z".into();
     let node = spec.node.get("alphabet").unwrap_or_else(|| Node { value: &lowercase, ..spec.node.clone() });
-    alphabet(&Spec { node, narrowed: spec.narrowed.as_ref().and_then(|node| node.get("alphabet")) })
+    alphabet(&Spec { node, narrowed: spec.narrowed_at("alphabet") })
 }
 
 pub(super) fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
@@ -92,19 +92,14 @@ pub(super) fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
 
 /// Refuses `a..z`, `[a-z]` and the like, which would be read as a few characters and not as a range.
 fn refuse_foreign_range(node: &Node, written: &[char]) -> Result<(), Diagnostic> {
-    let dotted = written.windows(4).find_map(|part| match part {
-        [first, '.', '.', last] if first.is_alphanumeric() && last.is_alphanumeric() => {
-            Some(format!("write {first}-{last}"))
-        }
-        _ => None,
-    });
-    let fix = match written {
-        ['[', first, '-', .., ']'] if first.is_alphanumeric() => "leave out the brackets".into(),
-        [' ' | '!', '-', '~'] => "a range joins letters or digits, so list the other characters one by one".into(),
-        _ => match dotted {
-            Some(fix) => fix,
-            None => return Ok(()),
-        },
+    let is_dotted =
+        |part: &&[char]| matches!(part, [low, '.', '.', high] if low.is_alphanumeric() && high.is_alphanumeric());
+    let dotted = written.windows(4).find(is_dotted);
+    let fix = match (written, dotted) {
+        (['[', first, '-', .., ']'], _) if first.is_alphanumeric() => "leave out the brackets".into(),
+        ([' ' | '!', '-', '~'], _) => "a range joins letters or digits, so list the other characters one by one".into(),
+        (_, Some([first, _, _, last])) => format!("write {first}-{last}"),
+        _ => return Ok(()),
     };
     Err(node.mistake(format!("`{}` is not how an alphabet's range is written", node.text()?), fix))
 }

@@ -3,6 +3,7 @@
 use super::graph::{Labels, Shape, Skeleton};
 use crate::{
     random::Random,
+    span::Span,
     table::{Components, Graph, TableFrame},
 };
 use std::collections::HashSet;
@@ -49,8 +50,8 @@ impl AdversarialGraph {
 
     /// The edges of a table: as many of this kind as the graph's rule allows, and then random ones.
     pub(super) fn edges(self, graph: &Graph, frame: &TableFrame, random: &mut Random) -> Vec<Edge> {
-        let nodes = named_nodes(frame);
-        let mut wanted = self.pattern(nodes, frame.rows, frame, random);
+        let nodes = nodes_in_use(frame);
+        let mut wanted = self.pattern(nodes, frame.rows, frame.span, random);
         // Many problems ask for the way to the last node.
         let farthest = wanted.iter().map(|(ends, _)| ends[0].max(ends[1])).max().unwrap_or(0);
         for end in wanted.iter_mut().flat_map(|(ends, _)| ends).filter(|end| **end == farthest) {
@@ -64,8 +65,7 @@ impl AdversarialGraph {
     }
 
     /// Up to about `count` edges among the first nodes. All lead onwards from node 0.
-    fn pattern(self, nodes: usize, count: usize, frame: &TableFrame, random: &mut Random) -> Vec<Edge> {
-        let span = frame.span;
+    fn pattern(self, nodes: usize, count: usize, span: Span, random: &mut Random) -> Vec<Edge> {
         let weight = |steps: u64| Some(span.at(span.origin().saturating_add(steps).min(span.last)));
         let most = span.last - span.origin();
         let mut edges = Vec::new();
@@ -117,23 +117,19 @@ impl AdversarialGraph {
 }
 
 /// How many nodes are in use: no more than the edges can name.
-fn named_nodes(frame: &TableFrame) -> usize {
+fn nodes_in_use(frame: &TableFrame) -> usize {
     frame.nodes.min(2 * frame.rows + 2)
 }
 
 /// As many of an earlier table's rows as the graph's rule allows, and then random edges.
 pub(super) fn replayed_edges(rows: &[Vec<i64>], graph: &Graph, frame: &TableFrame, random: &mut Random) -> Vec<Edge> {
-    let node = |label: i64| label.saturating_sub(graph.first_node).clamp(0, named_nodes(frame) as i64 - 1) as usize;
-    completed(
-        rows.iter().map(|row| ([node(row[0]), node(row[1])], row.get(2).copied())).collect(),
-        graph,
-        frame,
-        random,
-    )
+    let node = |label: i64| label.saturating_sub(graph.first_node).clamp(0, nodes_in_use(frame) as i64 - 1) as usize;
+    let wanted = rows.iter().map(|row| ([node(row[0]), node(row[1])], row.get(2).copied()));
+    completed(wanted.collect(), graph, frame, random)
 }
 
 fn completed(mut wanted: Vec<Edge>, graph: &Graph, frame: &TableFrame, random: &mut Random) -> Vec<Edge> {
-    let nodes = named_nodes(frame);
+    let nodes = nodes_in_use(frame);
     wanted.extend(unweighted(Shape(Skeleton::Scattered, Labels::InOrder).edges(graph, nodes, frame.rows, random)));
     let mut edges = legal_part(wanted, graph, nodes, frame.rows);
     edges.iter_mut().flat_map(|(ends, _)| ends).filter(|end| **end + 1 == nodes).for_each(|end| *end = frame.nodes - 1);

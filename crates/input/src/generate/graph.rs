@@ -33,20 +33,17 @@ pub(crate) enum Labels {
 impl Shape {
     pub(crate) fn any(random: &mut Random) -> Self {
         use Skeleton::*;
-        let form = random.pick(&[Path, Star, Binary, Broom, Deep, Shallow, Shallow, Scattered, Scattered, Scattered]);
-        Self(form, random.pick(&[Labels::InOrder, Labels::Backwards, Labels::Shuffled, Labels::Shuffled]))
+        let skeleton =
+            random.pick(&[Path, Star, Binary, Broom, Deep, Shallow, Shallow, Scattered, Scattered, Scattered]);
+        Self(skeleton, random.pick(&[Labels::InOrder, Labels::Backwards, Labels::Shuffled, Labels::Shuffled]))
     }
 
     /// Nodes count from 0. The rule must allow `count` edges on these nodes.
     pub(crate) fn edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
-        if nodes > MAX_DENSE_NODES && nodes > 2 * count + 2 {
-            return self.sparse_edges(graph, nodes, count, random);
+        if nodes <= MAX_DENSE_NODES || nodes <= 2 * count + 2 {
+            return self.dense_edges(graph, nodes, count, random);
         }
-        self.dense_edges(graph, nodes, count, random)
-    }
-
-    /// The shape on a few of the nodes, which include the first and the last.
-    fn sparse_edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
+        // The shape is made on a few of the nodes, which include the first and the last.
         let mut named = BTreeSet::from([0, nodes - 1]);
         while named.len() <= count {
             named.insert(random.below(nodes));
@@ -57,17 +54,17 @@ impl Shape {
     }
 
     fn dense_edges(self, graph: &Graph, nodes: usize, count: usize, random: &mut Random) -> Vec<[usize; 2]> {
-        let Self(form, labels) = self;
+        let Self(skeleton, labels) = self;
         let mut edges = Vec::with_capacity(count);
-        if form != Skeleton::Scattered || graph.connected || graph.acyclic && !graph.directed {
-            edges.extend((1..nodes).map(|child| [form.parent(child, nodes, random), child]));
-            if form == Skeleton::Scattered {
+        if skeleton != Skeleton::Scattered || graph.connected || graph.acyclic && !graph.directed {
+            edges.extend((1..nodes).map(|child| [skeleton.parent(child, nodes, random), child]));
+            if skeleton == Skeleton::Scattered {
                 random.shuffle(&mut edges);
             }
             edges.truncate(count);
         }
         if edges.len() < count {
-            add_edges(&mut edges, graph, nodes, count, matches!(form, Skeleton::Path | Skeleton::Deep), random);
+            add_edges(&mut edges, graph, nodes, count, matches!(skeleton, Skeleton::Path | Skeleton::Deep), random);
         }
         match labels {
             Labels::InOrder => {}

@@ -148,18 +148,14 @@ impl Generator {
         let mut random = self.random(stream);
         let varying = [&self.sizes[..], &self.values].concat();
         let field = (!varying.is_empty()).then(|| random.pick(&varying))?;
-        let profile = self.with_other_field((*parent.profile).clone(), field, &mut random);
+        let profile = self.with_other_field(&parent.profile, field, &mut random);
         let mut replay = Replay::new(parent.trace.clone(), usize::MAX);
         replay.forget(field);
         self.generate(Arc::new(profile), replay, random)
     }
 
-    fn with_other_field(
-        &self,
-        mut profile: GenerationProfile,
-        field: FieldId,
-        random: &mut Random,
-    ) -> GenerationProfile {
+    fn with_other_field(&self, parent: &GenerationProfile, field: FieldId, random: &mut Random) -> GenerationProfile {
+        let mut profile = parent.clone();
         let window = Window::Digits(random.up_to(100));
         if self.is_scalar(field) || self.layout.fields[field].is_size {
             let listed = random.pick(&SCALARS).whole();

@@ -60,10 +60,8 @@ impl<'a> ProfileSupplier<'a> {
             (Kind::Choice, true) => Uniform.whole(),
             (Kind::Choice, false) => {
                 let mixes = [Uniform, Uniform, Rising].map(ValueDistribution::whole);
-                mixes
-                    .get(self.values.salt as usize % 5)
-                    .copied()
-                    .unwrap_or(FieldProfile { window: Window::Whole, ..own })
+                let mix = mixes.get(self.values.salt as usize % 5).copied();
+                mix.unwrap_or(FieldProfile { window: Window::Whole, ..own })
             }
             (_, false) => own,
             _ if !declared.is_size => FieldProfile::any(&mut self.values.random),

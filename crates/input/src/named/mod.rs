@@ -7,7 +7,7 @@ mod write;
 use super::{
     Declaration,
     expr::{FieldId, RepeatId},
-    layout::{CellForm, Field, Gathering, Kind, Layout, Pick, ROOT, Role},
+    layout::{CellForm, Field, Gathering, Layout, Pick, ROOT, Role},
     read,
     span::Notation,
     table::{Rule, TableFrame},
@@ -56,13 +56,9 @@ pub enum Datum {
 
 pub type Values = BTreeMap<String, Datum>;
 
-fn is_named(field: &Field) -> bool {
-    matches!(field.kind, Kind::Single | Kind::Table(_))
-}
-
 /// Whether `Values` can have it.
 fn is_given(field: &Field) -> bool {
-    is_named(field) || field.name == sequence::METHOD
+    field.is_named() || field.name == sequence::METHOD
 }
 
 /// The repeats that each put a field's values in a list, from the outside in.
@@ -75,7 +71,7 @@ fn listing(layout: &Layout, field: &Field) -> Vec<RepeatId> {
 
 /// The fields that are values of a repeat's rounds.
 fn columns(layout: &Layout, repeat: RepeatId) -> impl Iterator<Item = FieldId> {
-    layout.repeats[repeat].fields.clone().filter(|id| is_named(&layout.fields[*id]))
+    layout.repeats[repeat].fields.clone().filter(|id| layout.fields[*id].is_named())
 }
 
 /// The field that a repeat's one value is named after.

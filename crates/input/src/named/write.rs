@@ -188,11 +188,10 @@ impl Supplier for Writer<'_> {
             },
             (Some(_), _) => Err(Rejection::Refused(format!("{} must be a single value", field.name))),
             (None, Some(size)) if span.contains(size) => Ok(size),
-            (None, Some(size)) => Err(Rejection::Refused(format!(
-                "{} is {size}, and must be {}",
-                field.name,
-                read::allowed(&Notation::INTEGER, span)
-            ))),
+            (None, Some(size)) => {
+                let allowed = read::allowed(&Notation::INTEGER, span);
+                Err(Rejection::Refused(format!("{} is {size}, and must be {allowed}", field.name)))
+            }
             // A value that only bounds others leaves them the most room at its highest.
             (None, None) => {
                 let wanted = if field.is_count && !self.counts_nodes(id) { 0 } else { span.high() };

@@ -73,23 +73,19 @@ impl Shrinker<'_> {
                 return;
             }
             let before = self.best.cost;
-            if let Some(place) = places.get(nth).filter(|place| place.decimals > 0 || place.distance() > 0) {
-                self.simplify(nth, *place, &places);
+            let Some(&place) = places.get(nth).filter(|place| place.decimals > 0 || place.distance() > 0) else {
+                continue;
+            };
+            // A failure often needs two values to stay equal.
+            let equal: Vec<ValuePlace> = places.iter().filter(|other| other.value == place.value).copied().collect();
+            if equal.len() > 1 {
+                self.search_round_values(nth, &equal);
             }
+            self.search_round_values(nth, &[place]);
             if self.best.cost != before {
                 places = self.places();
             }
         }
-    }
-
-    /// `place` is the `nth` of `places`.
-    fn simplify(&mut self, nth: usize, place: ValuePlace, places: &[ValuePlace]) {
-        // A failure often needs two values to stay equal.
-        let equal: Vec<ValuePlace> = places.iter().filter(|other| other.value == place.value).copied().collect();
-        if equal.len() > 1 {
-            self.search_round_values(nth, &equal);
-        }
-        self.search_round_values(nth, &[place]);
     }
 
     /// Rounds every decimal at once, to as few places as the failure allows.

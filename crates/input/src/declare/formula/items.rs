@@ -2,13 +2,39 @@
 
 use super::{Formula, Parsed, Parser, mistake};
 use crate::{
-    declare::{analysis::is_named_in, item_context::ItemContext},
+    declare::analysis::is_named_in,
     expr::{Expr, FieldId, ItemAt},
     interval::{Interval, Operator},
-    layout::{CellForm, Kind, ROOT, Role},
+    layout::{CellForm, Kind, ROOT, Role, Table},
     span::Notation,
-    table::Rule,
+    table::{Order, Rule},
 };
+
+/// A field with several items, whose range is being read. It is the next to be added.
+#[derive(Clone)]
+pub(crate) struct ItemContext {
+    pub id: FieldId,
+    pub name: String,
+    pub count: Expr,
+    /// False when the items are the value's occurrences in the rounds of the open repeat.
+    pub is_list: bool,
+    /// A list's name for the position.
+    pub index: Option<String>,
+    pub order: Option<Order>,
+    pub places: u32,
+    /// The range is being read for the first item, for which `prev` is 0.
+    pub is_first: bool,
+}
+
+impl ItemContext {
+    pub(crate) fn new(id: FieldId, name: &str, count: Expr) -> Self {
+        Self { id, name: name.to_owned(), count, is_list: false, index: None, order: None, places: 0, is_first: false }
+    }
+
+    pub(crate) fn either(&self, first: Expr, later: Expr) -> Expr {
+        Expr::Either(Box::new([Expr::Position(self.id).with(Operator::Equal, 1), first, later]))
+    }
+}
 
 impl Parser<'_, '_> {
     /// Something of the value whose range is being read.
@@ -40,13 +66,7 @@ impl Parser<'_, '_> {
     /// What stands between `[`, which has been read, and `]`.
     fn position(&mut self) -> Parsed {
         let position = self.nested(Self::formula)?;
-        if !self.eat(&["]"]) {
-            self.finish()?;
-            return mistake(
-                "a `]` is missing",
-                "add it; inside { } or [ ], put quotes around a formula that has brackets",
-            );
-        }
+        self.close("]", "brackets")?;
         if position.places > 0 || self.extent(&position.expr).high < 1 {
             return mistake("no item has this position", "count items in whole numbers from 1");
         }
@@ -55,11 +75,8 @@ impl Parser<'_, '_> {
 
     /// `formula`, known no sooner than `position` is.
     fn once_known(&self, formula: Formula, position: Formula) -> Parsed {
-        let both = self.apply(
-            Formula { expr: 0.into(), ..formula },
-            Operator::Multiply,
-            Formula { expr: 0.into(), ..position },
-        )?;
+        let blank = |formula: &Formula| Formula { expr: 0.into(), ..*formula };
+        let both = self.apply(blank(&formula), Operator::Multiply, blank(&position))?;
         Ok(Formula { expr: self.bounded(formula.expr)?, places: formula.places, ..both })
     }
 
@@ -114,7 +131,7 @@ impl Parser<'_, '_> {
         let is_narrowed = self.builder.narrowing.of(name).is_some();
         let field = &mut self.builder.layout.fields[id];
         let table = field.table().filter(|table| has_comma && matches!(table.rule, Rule::Sequence { .. }));
-        let cells = table.map(|table| table.rows.clone().with(Operator::Multiply, &table.columns));
+        let cells = table.map(Table::cells);
         // A group may have taken the value out of the alphabet.
         let value = field.notation.read(word).or(is_narrowed.then_some(-1));
         let (Some(cells), Some(value)) = (cells, value) else {
@@ -150,8 +167,7 @@ impl Parser<'_, '_> {
             .table()
             .filter(|table| !matches!(table.form, CellForm::Digits(_)) && !matches!(table.rule, Rule::Graph(_)));
         let Some(table) = table else { return has_no_items(&name) };
-        let columns = table.columns.clone();
-        let count = table.rows.clone().with(Operator::Multiply, &columns);
+        let (columns, count) = (table.columns.clone(), table.cells());
         if self.eat(&["["]) {
             let column = self.position()?;
             let is_inside = Expr::from(1)
@@ -198,8 +214,6 @@ fn not_reached(name: &str) -> Parsed {
 }
 
 fn has_no_items(name: &str) -> Parsed {
-    mistake(
-        format!("`{name}` has no items to pick from"),
-        "use [ ] on a list, a string, a grid, or a single value of a repeat",
-    )
+    let fix = "use [ ] on a list, a string, a grid, or a single value of a repeat";
+    mistake(format!("`{name}` has no items to pick from"), fix)
 }

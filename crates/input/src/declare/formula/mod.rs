@@ -4,10 +4,9 @@ mod items;
 mod names;
 mod numbers;
 
-use super::{
-    builder::{Builder, KEYWORDS},
-    item_context::ItemContext,
-};
+pub(super) use items::ItemContext;
+
+use super::builder::{Builder, KEYWORDS};
 use crate::{
     bigint::MAX_BITS,
     expr::{BigExpr, Expr, MAX_MAGNITUDE, RepeatId},
@@ -21,6 +20,7 @@ const MAX_DEPTH: usize = 32;
 pub(super) const MAX_PLACES: u32 = 18;
 
 type Parsed = Result<Formula, Diagnostic>;
+type Join<P> = fn(&P, Formula, Operator, Formula) -> Parsed;
 
 #[derive(Clone)]
 pub(super) struct Formula {
@@ -89,12 +89,9 @@ impl<'a, 'b> Parser<'a, 'b> {
         let is_next = |token: &str| {
             if KEYWORDS.contains(&token) { self.next_word() == token } else { self.rest.starts_with(token) }
         };
-        spellings
-            .iter()
-            .find(|token| is_next(token))
-            .map(|token| token.len())
-            .map(|bytes| self.advance(bytes))
-            .is_some()
+        let Some(token) = spellings.iter().find(|token| is_next(token)) else { return false };
+        self.advance(token.len());
+        true
     }
 
     pub(super) fn finish(&self) -> Result<(), Diagnostic> {
@@ -116,21 +113,11 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn formula(&mut self) -> Parsed {
-        let mut left = self.conjunction()?;
-        while self.eat(&["or", "||"]) {
-            let right = self.conjunction()?;
-            left = self.logical(left, Operator::Max, right)?;
-        }
-        Ok(left)
+        self.chain(&[(&["or", "||"], Operator::Max)], Self::conjunction, Self::logical)
     }
 
     fn conjunction(&mut self) -> Parsed {
-        let mut left = self.comparison()?;
-        while self.eat(&["and", "&&"]) {
-            let right = self.comparison()?;
-            left = self.logical(left, Operator::Min, right)?;
-        }
-        Ok(left)
+        self.chain(&[(&["and", "&&"], Operator::Min)], Self::comparison, Self::logical)
     }
 
     fn logical(&self, left: Formula, operator: Operator, right: Formula) -> Parsed {
@@ -179,24 +166,23 @@ impl<'a, 'b> Parser<'a, 'b> {
         Ok(all.unwrap_or(left))
     }
 
-    fn chain(&mut self, signs: &[(&[&str], Operator)], operand: fn(&mut Self) -> Parsed) -> Parsed {
+    /// Operands with `signs` between them, joined from the left.
+    fn chain(&mut self, signs: &[(&[&str], Operator)], operand: fn(&mut Self) -> Parsed, join: Join<Self>) -> Parsed {
         let mut left = operand(self)?;
         while let Some((_, operator)) = signs.iter().find(|(spellings, _)| self.eat(spellings)) {
             let right = operand(self)?;
-            left = self.apply(left, *operator, right)?;
+            left = join(self, left, *operator, right)?;
         }
         Ok(left)
     }
 
     fn sum(&mut self) -> Parsed {
-        self.chain(&[(&["+"], Operator::Add), (&["-", "−"], Operator::Subtract)], Self::product)
+        self.chain(&[(&["+"], Operator::Add), (&["-", "−"], Operator::Subtract)], Self::product, Self::apply)
     }
 
     fn product(&mut self) -> Parsed {
-        self.chain(
-            &[(&["*", "×"], Operator::Multiply), (&["/"], Operator::Divide), (&["%"], Operator::Remainder)],
-            Self::power,
-        )
+        let signs = [(&["*", "×"][..], Operator::Multiply), (&["/"], Operator::Divide), (&["%"], Operator::Remainder)];
+        self.chain(&signs, Self::power, Self::apply)
     }
 
     fn power(&mut self) -> Parsed {
@@ -277,7 +263,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     fn operand(&mut self) -> Parsed {
         if self.eat(&["("]) {
             let inner = self.nested(Self::formula)?;
-            return self.close().map(|()| inner);
+            return self.close(")", "a comma").map(|()| inner);
         }
         if self.rest.starts_with(|next: char| next.is_ascii_digit()) {
             return self.number();
@@ -293,7 +279,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.advance(name.len());
         if self.eat(&["("]) {
             let result = self.call(name)?;
-            return self.close().map(|()| result);
+            return self.close(")", "a comma").map(|()| result);
         }
         if self.eat(&["["]) {
             return self.item(name);
@@ -304,12 +290,14 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
     }
 
-    fn close(&mut self) -> Result<(), Diagnostic> {
-        if self.eat(&[")"]) {
+    /// YAML may have cut the formula short at its `culprit`, which the fix then names.
+    fn close(&mut self, bracket: &str, culprit: &str) -> Result<(), Diagnostic> {
+        if self.eat(&[bracket]) {
             return Ok(());
         }
         self.finish()?;
-        mistake("a `)` is missing", "add it; inside { } or [ ], put quotes around a formula that has a comma")
+        let fix = format!("add it; inside {{ }} or [ ], put quotes around a formula that has {culprit}");
+        mistake(format!("a `{bracket}` is missing"), fix)
     }
 }
 

@@ -31,7 +31,7 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn mention(&self, id: FieldId, expr: Expr) -> Formula {
         let field = &self.builder.layout.fields[id];
-        let places = if let Notation::Number { places } = field.notation { places } else { 0 };
+        let places = field.notation.places();
         Formula { expr, places, is_test: false, repeat: field.repeat, known_at: self.builder.declared_at[id] }
     }
 
@@ -60,15 +60,11 @@ impl<'a> Parser<'a, '_> {
         let word = self.word().trim_matches(['\'', '"']);
         let index = words.iter().position(|known| known == word);
         // A group may have taken the word out of the choice, or another branch may have it.
-        if !compared
-            || index.is_none()
-                && self.builder.narrowing.of(name).is_none()
-                && !self.builder.narrowing.is_offered(name, word)
-        {
-            return mistake(
-                format!("`{name}` can only be compared with one of its words"),
-                format!("write {name} == {}", words[0]),
-            );
+        let narrowing = &self.builder.narrowing;
+        let is_known = index.is_some() || narrowing.of(name).is_some() || narrowing.is_offered(name, word);
+        if !compared || !is_known {
+            let message = format!("`{name}` can only be compared with one of its words");
+            return mistake(message, format!("write {name} == {}", words[0]));
         }
         let test = chosen.expr.clone().with(Operator::Equal, index.map_or(-1, |index| index as i128));
         let test = Formula { expr: test, is_test: true, ..chosen };
@@ -100,7 +96,7 @@ impl<'a> Parser<'a, '_> {
             arguments.push(self.nested(Self::formula)?);
         }
         let operator = match (function, arguments.len()) {
-            _ if self.rest.is_empty() => return self.close().map(|()| arguments.remove(0)),
+            _ if self.rest.is_empty() => return self.close(")", "a comma").map(|()| arguments.remove(0)),
             ("sum", 1) => return self.total(arguments.remove(0)),
             ("abs", 1) => return self.apply(arguments.remove(0), Operator::Distance, Formula::constant(0, 0)),
             ("prime", 1) => return self.primality(arguments.remove(0)),
@@ -122,6 +118,7 @@ impl<'a> Parser<'a, '_> {
 
     fn measure(&mut self, function: &str, id: FieldId) -> Parsed {
         let field = &self.builder.layout.fields[id];
+        let name = &field.name;
         let Some(table) = field.table() else { return unknown_call(function) };
         let measure = match function {
             "len" => {
@@ -142,16 +139,10 @@ impl<'a> Parser<'a, '_> {
         let cell = match (&field.notation, field.notation.codes(), table.rule) {
             (Notation::Number { .. }, _, Rule::Sequence { .. }) => Expr::Value(id),
             (_, Some(numbers), Rule::Sequence { .. }) => Expr::Chosen(id, numbers),
-            _ => {
-                return mistake(
-                    format!("`{}` is not made of numbers or characters", field.name),
-                    "only len works on it",
-                );
-            }
+            _ => return mistake(format!("`{name}` is not made of numbers or characters"), "only len works on it"),
         };
         // With no cells, every measure is zero.
-        let cells = table.rows.clone().with(Operator::Multiply, &table.columns);
-        let factor = if matches!(measure, Measure::Sum) { cells } else { cells.with(Operator::Min, 1) };
+        let factor = if matches!(measure, Measure::Sum) { table.cells() } else { table.cells().with(Operator::Min, 1) };
         let estimate = Box::new(self.bounded(factor.with(Operator::Multiply, cell))?);
         self.builder.layout.fields[id].is_measured = true;
         Ok(self.mention(id, Expr::Measure { table: id, measure, estimate }))
@@ -179,16 +170,14 @@ impl<'a> Parser<'a, '_> {
     fn total_of_rounds(&mut self, term: Formula) -> Parsed {
         let any_term = self.extent(&term.expr);
         let closed_at = self.builder.closed_at[term.repeat].filter(|closed_at| term.known_at < *closed_at);
-        let layout = &mut self.builder.layout;
-        let repeat = &mut layout.repeats[term.repeat];
+        let repeat = &self.builder.layout.repeats[term.repeat];
         let (Some(parent), Some(known_at)) = (repeat.parent, closed_at) else {
             let message = "sum adds up a list, or a value over the rounds of an earlier repeat";
             return mistake(message, "name a list, or only values that are known inside that repeat");
         };
-        let slot = layout.start.totals.len();
-        layout.start.totals.push(0);
-        repeat.totals.push((slot, term.expr.clone()));
-        let total = Total { repeat: term.repeat, slot, rounds: repeat.rounds.clone(), term: term.expr, any_term };
+        let rounds = repeat.rounds.clone();
+        let slot = self.builder.add_total(term.repeat, term.expr.clone());
+        let total = Total { repeat: term.repeat, slot, rounds, term: term.expr, any_term };
         let expr = self.bounded(Expr::Total(Box::new(total)))?;
         Ok(Formula { expr, places: term.places, is_test: false, repeat: parent, known_at })
     }
