@@ -5,6 +5,7 @@ pub mod attachments;
 mod deadline;
 mod fill;
 mod folder;
+mod grade_column;
 mod grading;
 mod intake;
 mod journal;

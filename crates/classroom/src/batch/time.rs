@@ -1,6 +1,6 @@
 //! Dates and times as teachers type them and as learning systems print them.
 
-use super::words;
+use super::words::{self, regex};
 use jiff::{
     SignedDuration,
     civil::{Date, DateTime, Time},
@@ -29,18 +29,16 @@ static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
     let before = "(?<before>오전|오후|上午|下午|午前|午後)? ?";
     let digits = r"(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)?";
     let after = r" ?(?<after>[ap]\.? ?m\b\.?)?(?: uhr)? ?(?<zone>.*)$";
-    Regex::new(&format!("(?i){before}{digits}{after}")).expect("the pattern is fixed")
+    regex(&format!("(?i){before}{digits}{after}"))
 });
 /// A day with a zone and no time. The offset in `2026-03-01 +09:00` would otherwise pass for the time.
 static DAY_IN_ZONE: LazyLock<Regex> = LazyLock::new(|| {
     let offset = r"(?: -| ?\+| (?i:utc|gmt)[+-])\d{1,2}(?::?\d\d)?";
     let name = r" ?Z| (?i:utc|gmt)| [A-Z]{2,5}| ?\[?[A-Za-z_]+/[A-Za-z][A-Za-z0-9_/+-]*\]?";
-    Regex::new(&format!(r"^(?<day>[^:]*?\d[.일日]?),?(?<zone>{offset}|{name})$")).expect("the pattern is fixed")
+    regex(&format!(r"^(?<day>[^:]*?\d[.일日]?),?(?<zone>{offset}|{name})$"))
 });
-static OFFSET: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?i:UTC|GMT)?(?<sign>[+-])(?<hours>\d{1,2}):?(?<minutes>\d\d)?(?:\[.*\])?$")
-        .expect("the pattern is fixed")
-});
+static OFFSET: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^(?i:UTC|GMT)?(?<sign>[+-])(?<hours>\d{1,2}):?(?<minutes>\d\d)?(?:\[.*\])?$"));
 
 /// A reading of some clock. It is a point in time only if the clock's zone is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

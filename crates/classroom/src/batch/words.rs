@@ -1,5 +1,6 @@
 //! Names as people type them, reduced to words so that case, spacing and punctuation do not matter.
 
+use regex_lite::Regex;
 use std::ops::Range;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -80,6 +81,11 @@ pub fn natural_order(text: &str) -> Vec<(usize, String)> {
         .into_iter()
         .map(|word| (if word.is_number() { word.folded.len() } else { usize::MAX }, word.folded))
         .collect()
+}
+
+/// Compiles a pattern that is written in the source.
+pub(super) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is fixed")
 }
 
 #[cfg(test)]

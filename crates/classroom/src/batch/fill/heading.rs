@@ -1,7 +1,7 @@
 //! Finds the column that the teacher names.
 
 use crate::batch::{
-    lms::SYSTEMS,
+    lms,
     roster::{self, Columns},
     sheet::Sheet,
     words,
@@ -26,11 +26,11 @@ pub(super) fn find(sheet: &Sheet, heading: &str) -> Result<(usize, usize, usize)
     let folded = |text: &str| words::split(text).into_iter().map(|word| word.folded).collect::<Vec<_>>();
     let wanted = folded(heading);
     let before_remark = |cell: &str| folded(cell.split(['(', '[', '<']).next().unwrap_or_default());
-    let lms_forms: Vec<_> = SYSTEMS.iter().filter_map(|lms| Some(folded(&lms.grade_heading(heading)?))).collect();
+    let lms_form = folded(&lms::grade_heading(heading));
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|cell| cell == heading.trim(),
         &|cell| folded(cell) == wanted,
-        &|cell| before_remark(cell) == wanted || lms_forms.contains(&before_remark(cell)),
+        &|cell| before_remark(cell) == wanted || before_remark(cell) == lms_form,
         &|cell| !wanted.is_empty() && folded(cell).starts_with(&wanted),
     ];
     let fitting = tests.iter().map(|test| cells.iter().filter(|(_, cell)| test(cell)).collect::<Vec<_>>());

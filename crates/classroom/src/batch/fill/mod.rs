@@ -1,15 +1,14 @@
 //! `--fill`: a copy of an LMS's own sheet, with the totals in one of its columns and perhaps the feedback in another.
 
-mod column;
 mod heading;
 
 use super::{
-    lms::SYSTEMS,
+    grade_column::GradeColumn,
+    lms,
     roster::{Columns, Roster},
     sheet::{self, Content, Edits, Sheet},
     words,
 };
-pub(super) use column::GradeColumn;
 use grade_base::{diagnostic::Diagnostic, text};
 use grade_report::{
     feedback::{self, Feedback},
@@ -78,10 +77,7 @@ impl Fill {
         let roster = Roster::of_rows(&sheet.name, table, &columns)?;
         let rows = roster.people.iter().map(|person| person.row).collect();
         let grades = GradeColumn { table, columns: &columns, header, column: grade_column, rows };
-        let mut stated = grades.number_in_heading(MAXIMUM_IN_HEADING);
-        for lms in SYSTEMS {
-            stated = stated.or(lms.maximum(&grades)?);
-        }
+        let stated = grades.number_in_heading(MAXIMUM_IN_HEADING).or(lms::maximum(&grades)?);
         let maximum = stated.and_then(sheet::number).filter(|maximum| *maximum > 0.0);
         let decimal_mark = grades.decimal_mark(stated, sheet.is_comma_separated());
         let zeros = || comment_column.into_iter().chain([grade_column]).map(|at| (at, Content::Number(Points(0.0))));
@@ -174,7 +170,7 @@ impl Fill {
 
     fn comment(&self, feedback: &str) -> String {
         let text = text::clip(feedback.trim_end(), MAX_COMMENT_CHARACTERS);
-        SYSTEMS.iter().find_map(|lms| lms.comment(&self.roster, &text)).unwrap_or(text)
+        lms::comment(&self.roster, &text).unwrap_or(text)
     }
 
     fn cell(&self, row: usize, column: usize) -> &str {

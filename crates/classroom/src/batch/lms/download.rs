@@ -84,7 +84,3 @@ pub(super) fn namesakes<'a>(lms_files: &[LmsFile<'a>], number: &str) -> HashSet<
     }
     shared
 }
-
-pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is fixed")
-}

@@ -1,6 +1,6 @@
 //! Finds the header of a list of students, and which columns say who is who.
 
-use crate::batch::{lms::SYSTEMS, sheet::Table, words};
+use crate::batch::{sheet::Table, words};
 
 /// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
@@ -75,6 +75,20 @@ const TIMES: &[&str] = &[
     "제출시각",
 ];
 
+/// The folded headings of a Moodle worksheet's status, and of the due dates that it has once somebody has an override.
+const STATUSES: &[&str] = &["status", "statut", "estado", "상태"];
+const DUE_DATES: &[&str] = &[
+    "duedate",
+    "fälligkeitsdatum",
+    "abgabetermin",
+    "datederemise",
+    "fechadeentrega",
+    "datadeentrega",
+    "termineconsegne",
+    "종료일시",
+    "마감일시",
+];
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Columns {
     pub header: Option<usize>,
@@ -109,7 +123,8 @@ impl Columns {
         let filled = |column: &usize| !table.values_below(columns.header, *column).is_empty();
         columns.ids = columns.ids.iter().copied().filter(filled).collect();
         columns.time = columns.headed(table, TIMES);
-        SYSTEMS.iter().for_each(|lms| lms.recognise_columns(table, &mut columns));
+        columns.recognise_moodle_worksheet(table);
+        columns.recognise_canvas_gradebook(table);
         columns.complete_by_content(table);
         (columns.count() > 0).then_some(columns)
     }
@@ -120,7 +135,7 @@ impl Columns {
     }
 
     /// The first column whose folded heading is one of these.
-    pub fn headed(&self, table: &Table, known: &[&str]) -> Option<usize> {
+    fn headed(&self, table: &Table, known: &[&str]) -> Option<usize> {
         table.rows[self.header?].iter().position(|cell| known.contains(&words::fold(cell).as_str()))
     }
 
@@ -145,6 +160,27 @@ impl Columns {
         };
         let ids = Some(all(IDS)).filter(|ids| !ids.is_empty()).unwrap_or_else(|| all(ROW_NUMBERS));
         Self { header: Some(row), ids, name, teams: first(TEAMS).into_iter().collect(), ..Self::default() }
+    }
+
+    /// A worksheet is known by its column of `Participant 123`, in whatever language.
+    fn recognise_moodle_worksheet(&mut self, table: &Table) {
+        let identifier = self.headed(table, &["identifier"]).unwrap_or(0);
+        let cells = table.values_below(self.header, identifier);
+        let word_in = |cell| participant(cell).map(|(word, _)| word);
+        let word = cells.first().copied().and_then(word_in);
+        let is_numbered = word.is_some() && cells.iter().all(|cell| word_in(cell) == word);
+        if is_numbered && table.rows.iter().any(|row| row.len() > 2) && !self.name.contains(&identifier) {
+            self.participant = Some(identifier);
+            self.status = self.headed(table, STATUSES);
+            self.due = self.headed(table, DUE_DATES);
+        }
+    }
+
+    fn recognise_canvas_gradebook(&mut self, table: &Table) {
+        let has =
+            |known: &str| self.header.is_some_and(|row| table.rows[row].iter().any(|cell| heading(cell) == known));
+        self.lists_accounts = has("student") && has("id") || has("sisuserid") || has("canvasuserid");
+        self.requires_id = has("id") && has("sisuserid");
     }
 
     /// Recognises columns by their cells, where the headings are absent or in an unknown language.
@@ -189,6 +225,12 @@ impl Columns {
 /// A heading as `words::fold` gives it, without any remark in brackets.
 pub(crate) fn heading(cell: &str) -> String {
     words::fold(cell.split(['(', '[']).next().unwrap_or_default())
+}
+
+/// The word and the number of a cell such as `Participant 123`.
+pub(super) fn participant(cell: &str) -> Option<(&str, &str)> {
+    let (word, number) = cell.split_at(cell.find(|character: char| character.is_ascii_digit())?);
+    (word.chars().count() > 2 && words::is_number(number)).then_some((word, number))
 }
 
 /// Guesses a header in an unknown language: the first row with several cells, if it has no digit in a column where the

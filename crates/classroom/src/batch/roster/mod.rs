@@ -18,7 +18,7 @@ pub(super) use columns::{Columns, SEARCHED_ROWS, heading};
 use grade_base::{diagnostic::Diagnostic, text};
 use grade_report::record::{Report, Student};
 pub(super) use matching::Match;
-pub(super) use person::{Person, person_in, whole_number};
+pub(super) use person::{POINTS_POSSIBLE, Person, person_in, whole_number};
 pub(super) use saved::SavedRoster;
 use std::collections::{BTreeSet, HashMap, HashSet};
 

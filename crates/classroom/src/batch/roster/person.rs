@@ -1,7 +1,10 @@
 //! The rows of a list that are students.
 
-use super::{columns::Columns, timing::SheetTiming};
-use crate::batch::{lms::SYSTEMS, sheet::Table, words};
+use super::{
+    columns::{self, Columns},
+    timing::SheetTiming,
+};
+use crate::batch::{sheet::Table, words};
 use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{Alias, Student};
 use serde::{Deserialize, Serialize};
@@ -9,6 +12,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Folded labels of a spreadsheet's last lines. Some people have such a name too.
 const TOTALS: &[&str] = &["total", "totals", "sum", "average", "합계", "총계", "평균"];
+/// The folded labels of two rows that Canvas adds to its gradebook, and that are no students.
+pub(crate) const POINTS_POSSIBLE: &[&str] =
+    &["pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles", "배점"];
+const TEST_STUDENT: &[&str] = &["studenttest"];
 
 /// One student as a list has them. At least one of `ids` and `name` is present.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,7 +80,8 @@ pub(super) fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec
         // A remark below the list stands alone in the id column.
         let is_remark =
             person.name.is_none() && !columns.name.is_empty() && person.participant.is_none() && shown.contains(' ');
-        let is_added_by_lms = SYSTEMS.iter().any(|lms| has_label(table, person, &lms.labels_of_other_rows()))
+        let is_added_by_lms = has_label(table, person, POINTS_POSSIBLE)
+            || has_label(table, person, TEST_STUDENT)
             || columns.requires_id && person.ids.is_empty();
         !words::fold(&shown).is_empty() && Some(&shown) != heading.as_ref() && !is_added_by_lms && !is_remark
     };
@@ -96,16 +104,18 @@ pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize) -> Person 
         columns.iter().map(|column| table.cell(row, *column)).filter(|cell| !cell.is_empty()).collect()
     };
     let ids = cells(&columns.ids).into_iter().filter(|id| !is_placeholder(id));
-    let mut person = Person {
+    // Brightspace puts `#` before each id.
+    let unmarked = |id: String| if id.starts_with('#') { whole_number(id.trim_start_matches('#')) } else { id };
+    let participant = columns.participant.and_then(|column| columns::participant(table.cell(row, column)));
+    Person {
         row,
-        ids: ids.map(whole_number).collect(),
+        ids: ids.map(whole_number).map(unmarked).collect(),
+        participant: participant.map(|(_, number)| number.to_owned()),
         name: Some(cells(&columns.name).join(" ")).filter(|name| !name.is_empty()),
         teams: cells(&columns.teams).into_iter().map(str::to_owned).collect(),
         timing: SheetTiming::read(table, columns, row),
         ..Person::default()
-    };
-    SYSTEMS.iter().for_each(|lms| lms.read_row(table, columns, &mut person));
-    person
+    }
 }
 
 fn has_label(table: &Table, person: &Person, labels: &[&str]) -> bool {

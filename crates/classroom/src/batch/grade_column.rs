@@ -1,6 +1,6 @@
 //! What a sheet says about the grades in one column: how many points are full marks, and how numbers are written.
 
-use crate::batch::{
+use super::{
     roster::Columns,
     sheet::{self, Table},
     words,
@@ -21,7 +21,7 @@ pub(crate) struct GradeColumn<'a> {
 
 impl<'a> GradeColumn<'a> {
     /// The decimal mark of this column and its maximum, or else that of the sheet's other grades.
-    pub(super) fn decimal_mark(&self, maximum: Option<&'a str>, is_comma_separated: bool) -> char {
+    pub(crate) fn decimal_mark(&self, maximum: Option<&'a str>, is_comma_separated: bool) -> char {
         let own = self.cells(self.column).chain(maximum).find_map(mark_of);
         let holds_grades = |column: &usize| {
             let is_other = self.columns.identifies(*column) || NOT_GRADES.contains(&self.heading(*column).as_str());
