@@ -3,19 +3,14 @@
 use super::phrase;
 use crate::record::{Explanation, Growth, Mistake, Outcome, Resource};
 use grade_base::text;
-use std::{cmp::Reverse, collections::BTreeMap};
+use itertools::Itertools;
+use std::cmp::Reverse;
 
-/// `sum.c:12`, where a line is at fault.
-pub(crate) fn place(explanation: &Explanation) -> Option<String> {
-    let file = text::escape(explanation.file.as_ref()?);
-    Some(format!("{file}:{}", explanation.line?))
-}
-
-/// The message, after its place if it has one.
+/// The message, after its place, such as `sum.c:12`, where a line is at fault.
 pub(crate) fn located(explanation: &Explanation) -> String {
     let message = text::escape(&explanation.message);
-    match place(explanation) {
-        Some(place) => format!("{place}: {message}"),
+    match explanation.file.as_ref().zip(explanation.line) {
+        Some((file, line)) => format!("{}:{line}: {message}", text::escape(file)),
         None => message,
     }
 }
@@ -37,13 +32,10 @@ pub(crate) fn table(growth: &Growth) -> Vec<[String; 3]> {
 
 /// The mistakes that several results share, the commonest first, as in `14 overflow an integer`.
 pub(crate) fn common(outcomes: &[Outcome]) -> Vec<String> {
-    let mut counts: BTreeMap<Mistake, usize> = BTreeMap::new();
-    for explanation in outcomes.iter().filter(|outcome| !outcome.passes()).filter_map(Outcome::explanation) {
-        *counts.entry(explanation.kind).or_default() += 1;
-    }
+    let explanations = outcomes.iter().filter(|outcome| !outcome.passes()).filter_map(Outcome::explanation);
+    let counts = explanations.map(|explanation| explanation.kind).sorted().dedup_with_count();
     // `InputRule` covers unrelated conditions on the input, so it is no common mistake.
-    counts.remove(&Mistake::InputRule);
-    let mut shared: Vec<(Mistake, usize)> = counts.into_iter().filter(|(_, count)| *count > 1).collect();
-    shared.sort_by_key(|(_, count)| Reverse(*count));
-    shared.iter().map(|(kind, count)| format!("{count} {}", kind.of_many())).collect()
+    let shared = counts.filter(|(count, kind)| *count > 1 && *kind != Mistake::InputRule);
+    let commonest_first = shared.sorted_by_key(|(count, _)| Reverse(*count));
+    commonest_first.map(|(count, kind)| format!("{count} {}", kind.of_many())).collect()
 }

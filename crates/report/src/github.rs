@@ -6,6 +6,7 @@ use super::{
 };
 use crate::record::{Outcome, Report, Verdict};
 use grade_base::text::{self, counted};
+use itertools::Itertools;
 use std::{
     env,
     fs::OpenOptions,
@@ -43,24 +44,20 @@ pub fn append_step_summary(report: &Report, path: &Path) -> io::Result<()> {
 }
 
 fn annotation(kind: &str, check: &TestEntry) -> String {
-    let mut properties = Vec::new();
-    if let Some(outcome) = check.outcome.filter(|outcome| !outcome.submission.is_empty()) {
-        properties.extend(place(outcome));
-    }
+    let mut properties = check.outcome.filter(|outcome| !outcome.submission.is_empty()).map(place).unwrap_or_default();
     properties.push(match check.outcome {
         Some(outcome) => ("title", format!("{} on {}", outcome.verdict.meaning(), check.suite)),
         None => ("title", "grade".into()),
     });
-    let properties: Vec<String> = properties
-        .into_iter()
-        .map(|(key, value)| format!("{key}={}", escape(&value).replace(':', "%3A").replace(',', "%2C")))
-        .collect();
+    let property =
+        |(key, value): &(&str, String)| format!("{key}={}", escape(value).replace(':', "%3A").replace(',', "%2C"));
+    let properties = properties.iter().map(property).join(",");
     let message = match check.details.trim_end() {
         "" => format!("{}: {}", check.name, check.message),
         details => details.to_owned(),
     };
     // The runner counts UTF-16 units, and a character may take two.
-    format!("::{kind} {}::{}\n", properties.join(","), escape(&text::clip(&message, MAX_MESSAGE / 2)))
+    format!("::{kind} {properties}::{}\n", escape(&text::clip(&message, MAX_MESSAGE / 2)))
 }
 
 /// Where the compiler or the explanation points, or else the submission's first line.

@@ -86,15 +86,10 @@ fn score(outcome: &Outcome) -> Option<Points> {
 fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
     let problem = text::escape(&outcome.problem);
     let facts = report.problem(&outcome.problem);
+    let whole_name = format!("{problem}: {}", outcome.verdict.meaning());
     if outcome.breakdown.groups.is_empty() {
-        let name = format!("{problem}: {}", outcome.verdict.meaning());
-        return vec![test(
-            name,
-            outcome.verdict == Verdict::Ac,
-            score(outcome),
-            outcome.max_score,
-            outcome_text(outcome, facts),
-        )];
+        let passed = outcome.verdict == Verdict::Ac;
+        return vec![test(whole_name, passed, score(outcome), outcome.max_score, outcome_text(outcome, facts))];
     }
     // The failure is described under the first failed group that is hidden if the failure is, and public if it is not.
     let is_failure_hidden = outcome.failure.as_ref().is_some_and(|failure| failure.hidden);
@@ -115,10 +110,9 @@ fn tests(report: &Report, outcome: &Outcome) -> Vec<Test> {
         tests.extend(own.into_iter().map(|own| Test { visibility, ..unit_test(&problem, own) }));
     }
     if explained.is_none() && outcome.failure.is_some() {
-        let name = format!("{problem}: {}", outcome.verdict.meaning());
         let output = outcome_text(&without_totals(outcome), facts);
         let visibility = if is_failure_hidden { Visibility::AfterPublished } else { Visibility::Visible };
-        tests.push(Test { visibility, ..test(name, false, Some(Points(0.0)), Points(0.0), output) });
+        tests.push(Test { visibility, ..test(whole_name, false, Some(Points(0.0)), Points(0.0), output) });
     }
     tests
 }

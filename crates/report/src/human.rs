@@ -142,15 +142,15 @@ fn heading(outcome: &Outcome, problem: Option<&ProblemFacts>) -> String {
 
 /// The list of failed cases, when more than the first is known.
 fn failed_cases(outcome: &Outcome) -> Option<String> {
-    if outcome.breakdown.failed.len() <= 1 && outcome.breakdown.failed.iter().all(|run| run.first == run.last) {
+    let failed = &outcome.breakdown.failed;
+    if failed.len() <= 1 && failed.iter().all(|run| run.first == run.last) {
         return None;
     }
-    let runs = outcome.breakdown.failed.iter().take(MAX_LISTED).map(|run| match run.first == run.last {
+    let runs = failed.iter().take(MAX_LISTED).map(|run| match run.first == run.last {
         true => format!("{} {}", run.first, run.verdict),
         false => format!("{}-{} {}", run.first, run.last, run.verdict),
     });
-    let rest: usize =
-        outcome.breakdown.failed.iter().skip(MAX_LISTED).map(|run| run.last.saturating_sub(run.first) + 1).sum();
+    let rest: usize = failed.iter().skip(MAX_LISTED).map(|run| run.last.saturating_sub(run.first) + 1).sum();
     let more = (rest > 0).then(|| format!("and {rest} more"));
     Some(format!("cases {}", runs.chain(more).collect::<Vec<_>>().join(", ")))
 }

@@ -2,6 +2,7 @@
 
 use crate::record::{CaseRange, FORMAT, Outcome, Part, ProblemFacts, Report};
 use grade_base::{diagnostic::Diagnostic, text};
+use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A report and the name of its file.
@@ -122,8 +123,7 @@ fn problems(saved: &[Saved]) -> Result<Vec<ProblemFacts>, Diagnostic> {
 /// Where each result belongs, once it is sure that the files are all the shards of one run.
 fn positions(saved: &[Saved]) -> Result<Vec<usize>, Diagnostic> {
     let parts = saved.iter().map(complete_part).collect::<Result<Vec<_>, _>>()?;
-    for pair in parts.windows(2) {
-        let ((one, first), (other, second)) = (pair[0], pair[1]);
+    for ((one, first), (other, second)) in parts.iter().tuple_windows() {
         if (&first.plan, first.total, first.shard.count) != (&second.plan, second.total, second.shard.count) {
             let message =
                 format!("{one} ({}) and {other} ({}) are shards of different runs", first.shard, second.shard);
@@ -137,19 +137,13 @@ fn positions(saved: &[Saved]) -> Result<Vec<usize>, Diagnostic> {
     }
     let (_, whole) = parts[0];
     let present: HashSet<usize> = parts.iter().map(|(_, part)| part.shard.index).collect();
-    let missing: Vec<String> = (1..=whole.shard.count)
-        .filter(|index| !present.contains(index))
-        .take(20)
-        .map(|index| index.to_string())
-        .collect();
+    let missing = (1..=whole.shard.count).filter(|index| !present.contains(index)).take(20).join(", ");
     if !missing.is_empty() {
-        let message = format!("of {} shards, these are missing: {}", whole.shard.count, missing.join(", "));
+        let message = format!("of {} shards, these are missing: {missing}", whole.shard.count);
         return Err(Diagnostic::new(message).fix("give the results of every shard"));
     }
     let positions: Vec<usize> = parts.iter().flat_map(|(_, part)| part.positions.iter().copied()).collect();
-    let mut sorted = positions.clone();
-    sorted.sort_unstable();
-    if !sorted.into_iter().eq(0..whole.total) {
+    if !positions.iter().copied().sorted().eq(0..whole.total) {
         return Err(Diagnostic::new("the shards do not hold each result of the run once").fix("grade them again"));
     }
     Ok(positions)

@@ -5,6 +5,7 @@ use grade_base::{
     text::{self, counted},
     units::{KIB, Size, Time},
 };
+use itertools::Itertools;
 use std::time::Duration;
 
 /// Whose result it is.
@@ -80,9 +81,7 @@ pub fn located_summary(failure: &Failure) -> String {
 
 /// A program's arguments, as they would be typed at a shell.
 pub fn arguments(args: &[String]) -> String {
-    let quoted =
-        args.iter().map(|word| shlex::try_quote(word).map_or_else(|_| word.clone(), |quoted| quoted.into_owned()));
-    text::escape(&quoted.collect::<Vec<_>>().join(" "))
+    text::escape(&args.iter().map(|word| shlex::try_quote(word).unwrap_or(word.into())).join(" "))
 }
 
 /// What a program was given besides its input, in brackets. Empty for nothing.
@@ -117,12 +116,9 @@ pub fn expectation(outcome: &Outcome) -> Option<String> {
 /// `7 results: 5 AC, 2 WA`
 pub fn tally(report: &Report) -> String {
     let count = |wanted: &dyn Fn(&Outcome) -> bool| report.results.iter().filter(|outcome| wanted(outcome)).count();
-    let parts: Vec<String> = Verdict::ALL
-        .into_iter()
-        .map(|verdict| (count(&|outcome| outcome.verdict == verdict), verdict))
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, verdict)| format!("{count} {verdict}"))
-        .collect();
+    let counts = Verdict::ALL.map(|verdict| (count(&|outcome| outcome.verdict == verdict), verdict));
+    let parts =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, verdict)| format!("{count} {verdict}")).join(", ");
     if parts.is_empty() {
         return "No results".into();
     }
@@ -132,5 +128,5 @@ pub fn tally(report: &Report) -> String {
         (_, 0) => "; all as expected".into(),
         (_, failing) => format!("; {failing} not as expected"),
     };
-    format!("{}: {}{declared}", counted(report.results.len(), "result"), parts.join(", "))
+    format!("{}: {parts}{declared}", counted(report.results.len(), "result"))
 }

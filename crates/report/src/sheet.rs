@@ -34,12 +34,8 @@ impl Cell {
     }
 
     /// A number, rounded to the hundredth as in every other format.
-    fn number(number: Option<f64>) -> Self {
-        number.map_or(Self::Empty, |number| Self::Number((number * 100.0).round() / 100.0 + 0.0))
-    }
-
-    fn points(points: Option<Points>) -> Self {
-        Self::number(points.map(|points| points.0))
+    fn number(number: Option<Points>) -> Self {
+        number.map_or(Self::Empty, |number| Self::Number(number.rounded().0))
     }
 }
 
@@ -78,8 +74,8 @@ impl Sheet {
             }
         }
         columns.extend([
-            column("total", |row: &Row| Cell::points(row.total())),
-            column("max_total", |_| Cell::points(Some(book.max_total()))),
+            column("total", |row: &Row| Cell::number(row.total())),
+            column("max_total", |_| Cell::number(Some(book.max_total()))),
             column("notes", |row| Cell::text(&remarks(row))),
         ]);
         (!book.rows.is_empty()).then(|| Self::new("Grades", columns, &book.rows))
@@ -94,11 +90,11 @@ impl Sheet {
             column("language", |row: &Outcome| Cell::optional(&row.language)),
             column("verdict", verdict),
             column("score", score),
-            column("max_score", |row: &Outcome| Cell::points(Some(row.max_score))),
+            column("max_score", |row: &Outcome| Cell::number(Some(row.max_score))),
             column("passed", |row: &Outcome| Cell::Number(row.cases.passed as f64)),
             column("cases", |row: &Outcome| Cell::Number(row.cases.total as f64)),
-            column("cpu_ms", |row: &Outcome| Cell::number(row.usage.cpu_ms)),
-            column("memory_kib", |row: &Outcome| Cell::number(row.usage.memory_kib.map(|kib| kib as f64))),
+            column("cpu_ms", |row: &Outcome| Cell::number(row.usage.cpu_ms.map(Points))),
+            column("memory_kib", |row: &Outcome| Cell::number(row.usage.memory_kib.map(|kib| Points(kib as f64)))),
             column("input", |row: &Outcome| row.failure_for_teacher().map_or(Cell::Empty, input)),
             column("failure", |row: &Outcome| Cell::text(row.failure_for_teacher().map_or("", |it| &it.summary))),
             column("notes", notes),
@@ -128,15 +124,15 @@ fn verdict(outcome: &Outcome) -> Cell {
 }
 
 fn score(outcome: &Outcome) -> Cell {
-    Cell::points(outcome.score)
+    Cell::number(outcome.score)
 }
 
 fn raw_score(outcome: &Outcome) -> Cell {
-    Cell::points(outcome.adjustment.as_ref().map_or(outcome.score, |adjustment| adjustment.raw_score))
+    Cell::number(outcome.adjustment.as_ref().map_or(outcome.score, |adjustment| adjustment.raw_score))
 }
 
 fn penalty(outcome: &Outcome) -> Cell {
-    Cell::points(outcome.adjustment.as_ref().and_then(|adjustment| adjustment.penalty))
+    Cell::number(outcome.adjustment.as_ref().and_then(|adjustment| adjustment.penalty))
 }
 
 fn input(failure: &Failure) -> Cell {

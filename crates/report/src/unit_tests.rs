@@ -18,12 +18,8 @@ pub(crate) fn render(tests: &[UnitTest]) -> String {
     for test in &listed {
         let style = if test.verdict == Verdict::Ac { AnsiColor::Green } else { AnsiColor::Red }.on_default();
         let points = format!("{}/{}", test.score, test.max_score);
-        _ = writeln!(
-            out,
-            "  {DIM}Test{DIM:#} {style}{:<3}{style:#} {points:>11}  {}",
-            test.verdict.code(),
-            text::escape(&test.name)
-        );
+        let (verdict, name) = (test.verdict.code(), text::escape(&test.name));
+        _ = writeln!(out, "  {DIM}Test{DIM:#} {style}{verdict:<3}{style:#} {points:>11}  {name}");
         // An error in loading the submission is every test's.
         let message = test.message.as_deref().filter(|message| previous != Some(*message));
         for line in message.into_iter().flat_map(str::lines).take(MAX_MESSAGE_LINES) {

@@ -1,20 +1,14 @@
 //! Joins flagged pairs that have a student in common.
 
 use grade_report::record::{Cluster, Pair};
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap},
-};
+use itertools::Itertools;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 /// The clusters, the largest first, and then the most alike.
 pub(super) fn of(pairs: &[Pair]) -> Vec<Cluster> {
     let flagged = || pairs.iter().enumerate().filter(|(_, pair)| pair.flagged);
-    let mut pairs_of: HashMap<(usize, &str), Vec<usize>> = HashMap::new();
-    for (place, pair) in flagged() {
-        for student in [&pair.a, &pair.b] {
-            pairs_of.entry((pair.cohort, student)).or_default().push(place);
-        }
-    }
+    let ends = flagged().flat_map(|(place, pair)| [&*pair.a, &*pair.b].map(|student| ((pair.cohort, student), place)));
+    let mut pairs_of = ends.into_group_map();
     let mut clusters = Vec::new();
     for (_, first) in flagged() {
         let mut students = BTreeSet::new();

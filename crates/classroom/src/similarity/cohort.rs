@@ -8,6 +8,7 @@ use super::{
 use anyhow::Result;
 use grade_base::progress::Progress;
 use grade_report::record::Cohort;
+use itertools::Itertools;
 use std::collections::{BTreeSet, HashSet};
 
 /// Up to this many programs, every pair is scored. In a larger cohort, only each program's nearest neighbours and a
@@ -62,8 +63,7 @@ impl<'a> Compared<'a> {
 
         let scorer = Scorer { programs: &programs, fingerprints: &fingerprints, index: &index };
         let sample = scorer.score_all(scorer.sample(), progress)?;
-        let mut sorted_scores: Vec<f64> = sample.iter().map(|pair| pair.score).collect();
-        sorted_scores.sort_by(f64::total_cmp);
+        let sorted_scores = sample.iter().map(|pair| pair.score).sorted_by(f64::total_cmp).collect();
         let facts = facts(&programs, &fingerprints, &sample);
         let is_whole = programs.len() <= ALL_PAIRS_UP_TO;
         let mut pairs = if is_whole { sample } else { scorer.score_all(scorer.nearest_pairs(), progress)? };
@@ -135,8 +135,7 @@ fn rounded(value: f64, steps_per_unit: f64) -> f64 {
 }
 
 fn facts(programs: &[&Program], fingerprints: &[Fingerprint], sample: &[Scored]) -> Cohort {
-    let mut lengths: Vec<usize> = fingerprints.iter().map(|fingerprint| fingerprint.tokens).collect();
-    lengths.sort_unstable();
+    let lengths = fingerprints.iter().map(|fingerprint| fingerprint.tokens).sorted().collect_vec();
     let median_tokens = lengths[lengths.len() / 2];
     let mut histogram = vec![0; BANDS];
     for Scored { score, .. } in sample {
@@ -145,15 +144,13 @@ fn facts(programs: &[&Program], fingerprints: &[Fingerprint], sample: &[Scored])
     let too_short = median_tokens < MIN_TOKENS;
     // Short answers are alike by necessity. Where they are the majority, they would set a bar that no long copy reaches.
     let has_long = |pair: &&Scored| pair.members.iter().any(|member| fingerprints[*member].tokens >= MIN_TOKENS);
-    let mut scores: Vec<f64> =
-        sample.iter().filter(|pair| !too_short || has_long(pair)).map(|pair| pair.score).collect();
-    scores.sort_by(f64::total_cmp);
+    let measured = sample.iter().filter(|pair| !too_short || has_long(pair));
+    let scores = measured.map(|pair| pair.score).sorted_by(f64::total_cmp).collect_vec();
     // A lone pair has no others to be measured against.
     let median_score = if scores.len() > 1 { scores[(scores.len() - 1) / 2] } else { 0.0 };
-    let languages: BTreeSet<&String> = programs.iter().map(|program| &program.language).collect();
     Cohort {
         problem: programs[0].problem.clone(),
-        languages: languages.into_iter().cloned().collect(),
+        languages: programs.iter().map(|program| program.language.clone()).sorted().dedup().collect(),
         programs: programs.len(),
         median_tokens,
         too_short,

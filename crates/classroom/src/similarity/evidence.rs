@@ -37,8 +37,7 @@ pub(super) fn of(compared: &Compared, pair: &Scored, listings: [usize; 2], start
     };
     let runs = matches::runs(code, is_uncommon);
 
-    let texts = programs.map(|program| program.files.iter().map(|file| &file.text));
-    let [own_texts, other_texts] = texts;
+    let [own_texts, other_texts] = programs.map(|program| program.files.iter().map(|file| &file.text));
     let overall = if own_texts.eq(other_texts) {
         Reason::SameText
     } else if fingerprints[0].spelling == fingerprints[1].spelling {
@@ -51,21 +50,14 @@ pub(super) fn of(compared: &Compared, pair: &Scored, listings: [usize; 2], start
     };
 
     let mut reasons = vec![overall];
-    let in_both = |quotes: for<'a> fn(&Statements<'a>) -> Vec<Quote<'a>>| {
-        RareFeatures::in_both(index, statements.each_ref().map(quotes))
-    };
-    if let Some(RareFeatures { count, others, .. }) = in_both(whole_statements) {
-        reasons.push(Reason::RareStatements { count, others });
-    }
-    if let Some(RareFeatures { examples, others, .. }) = in_both(names) {
-        reasons.push(Reason::RareNames { examples, others });
-    }
-    if let Some(RareFeatures { examples, others, .. }) = in_both(strings) {
-        reasons.push(Reason::RareStrings { examples, others });
-    }
-    if let Some(RareFeatures { examples, others, .. }) = in_both(comments) {
-        reasons.push(Reason::RareComments { examples, others });
-    }
+    let in_both =
+        |quotes: for<'a> fn(&Statements<'a>) -> Vec<Quote<'a>>| Rare::in_both(index, statements.each_ref().map(quotes));
+    reasons.extend(
+        in_both(whole_statements).map(|rare| Reason::RareStatements { count: rare.count, others: rare.others }),
+    );
+    reasons.extend(in_both(names).map(|rare| Reason::RareNames { examples: rare.examples, others: rare.others }));
+    reasons.extend(in_both(strings).map(|rare| Reason::RareStrings { examples: rare.examples, others: rare.others }));
+    reasons.extend(in_both(comments).map(|rare| Reason::RareComments { examples: rare.examples, others: rare.others }));
     let [own_wrong, other_wrong] = programs.map(Feature::of_wrong_output);
     let same_wrong = own_wrong.filter(|_| own_wrong == other_wrong);
     if let Some(others) = same_wrong.and_then(|feature| others_if_rare(index, feature))
@@ -87,13 +79,14 @@ fn others_if_rare(index: &Index, feature: Feature) -> Option<usize> {
     (2..=most).contains(&students).then(|| students - 2)
 }
 
-struct RareFeatures {
+/// The rare features of one kind that two programs share.
+struct Rare {
     count: usize,
     examples: Vec<String>,
     others: usize,
 }
 
-impl RareFeatures {
+impl Rare {
     /// The rarest features that both programs have, if any is rare.
     fn in_both(index: &Index, [own, other]: [Vec<Quote>; 2]) -> Option<Self> {
         let mut unseen: HashSet<Feature> = other.iter().map(|(feature, _)| *feature).collect();

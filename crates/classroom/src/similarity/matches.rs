@@ -3,7 +3,8 @@
 use super::features::{combine_hashes, normalized};
 use grade_lang::syntax::Statement;
 use grade_report::record::Lines;
-use std::{cmp::Reverse, collections::HashMap};
+use itertools::Itertools;
+use std::cmp::Reverse;
 
 /// A shorter run matches by chance, unless it has an uncommon statement.
 const MIN_TOKENS: usize = 12;
@@ -57,12 +58,8 @@ fn count_tokens(statements: &[Statement]) -> usize {
 
 /// The runs that cannot be made longer at either end. They may overlap.
 fn maximal_runs([a, b]: [&[Statement]; 2]) -> Vec<Run> {
-    let hashes =
-        [a, b].map(|statements| Vec::from_iter(statements.iter().map(|each| combine_hashes(&normalized(each)))));
-    let mut partners: HashMap<u64, Vec<usize>> = HashMap::new();
-    for (place, normalized) in hashes[1].iter().enumerate() {
-        partners.entry(*normalized).or_default().push(place);
-    }
+    let hashes = [a, b].map(|statements| statements.iter().map(|each| combine_hashes(&normalized(each))).collect_vec());
+    let partners = (0..b.len()).into_group_map_by(|place| hashes[1][*place]);
     // Whether the statements at these places match, and so do the two before them in the same files.
     let continues = |i: usize, j: usize| {
         let are_inside = i > 0 && j > 0 && i < a.len() && j < b.len();

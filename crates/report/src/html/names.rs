@@ -2,6 +2,7 @@
 
 use crate::{gradebook::Gradebook, record::Student};
 use grade_base::text::escape;
+use itertools::Itertools;
 use std::collections::HashMap;
 
 /// Gives each student a label that no other has.
@@ -13,10 +14,7 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(super) fn new(book: &'a Gradebook) -> Self {
-        let mut name_counts = HashMap::new();
-        for row in &book.rows {
-            *name_counts.entry(row.name().to_lowercase()).or_default() += 1;
-        }
+        let name_counts = book.rows.iter().counts_by(|row| row.name().to_lowercase());
         let students = book.rows.iter().map(|row| (&*row.student.key, &row.student)).collect();
         Self { students, name_counts }
     }
@@ -31,10 +29,7 @@ impl<'a> Names<'a> {
     pub(super) fn with_id(&self, key: &str) -> String {
         let name = self.name(key);
         let id = self.students.get(key).and_then(|student| student.id.as_deref()).unwrap_or(key);
-        match id.contains(name) {
-            true => escape(id),
-            false => escape(&format!("{name} ({id})")),
-        }
+        if id.contains(name) { escape(id) } else { escape(&format!("{name} ({id})")) }
     }
 
     fn name<'k>(&'k self, key: &'k str) -> &'k str {

@@ -41,6 +41,8 @@ pub(super) struct ShownCohort<'a> {
     #[serde(skip)]
     pub finding: String,
     #[serde(skip)]
+    pub size: String,
+    #[serde(skip)]
     pub clusters: Vec<ShownCluster>,
     /// The most alike of the pairs that are not flagged, as indices into `Similar::pairs`.
     #[serde(skip)]
@@ -51,20 +53,8 @@ pub(super) struct ShownCluster {
     pub names: Vec<String>,
     /// Indices into `Similar::pairs`.
     pub pairs: Vec<usize>,
-    all_pairs: usize,
-}
-
-impl ShownCohort<'_> {
-    pub(super) fn size(&self) -> String {
-        counted(self.facts.programs, "program")
-    }
-}
-
-impl ShownCluster {
-    /// How many pairs lie past the limit on evidence.
-    pub(super) fn unshown(&self) -> usize {
-        self.all_pairs - self.pairs.len()
-    }
+    /// How many pairs there are, with those past the limit on evidence.
+    pub all_pairs: usize,
 }
 
 impl<'a> Similar<'a> {
@@ -99,5 +89,6 @@ fn shown_cohort<'a>(similarity: &'a Similarity, cohort: usize, pairs: &[ShownPai
     }
     let facts = &similarity.cohorts[cohort];
     let next = (0..pairs.len()).filter(|place| pairs[*place].cohort == cohort && !pairs[*place].flagged).collect();
-    ShownCohort { facts, title: words::title(facts), finding: words::finding(similarity, cohort), clusters, next }
+    let (title, finding) = (words::title(facts), words::finding(similarity, cohort));
+    ShownCohort { facts, title, finding, size: counted(facts.programs, "program"), clusters, next }
 }

@@ -10,7 +10,7 @@ use crate::{
     record::{Outcome, Points, ProblemFacts, Report, Verdict},
 };
 use grade_base::text::counted;
-use std::collections::HashMap;
+use itertools::Itertools;
 
 const SCORE_BANDS: usize = 10;
 
@@ -68,8 +68,7 @@ pub(super) struct HistogramBin {
 
 impl Statistics {
     pub(super) fn of(report: &Report, book: &Gradebook) -> Self {
-        let mut totals: Vec<f64> = book.rows.iter().filter_map(|row| Some(row.total()?.0)).collect();
-        totals.sort_by(f64::total_cmp);
+        let totals = book.rows.iter().filter_map(|row| Some(row.total()?.0)).sorted_by(f64::total_cmp).collect_vec();
         let (count, best) = (totals.len(), book.max_total().0);
         let mut students = [0; SCORE_BANDS];
         for total in &totals {
@@ -105,10 +104,8 @@ pub(super) struct ProblemSummary<'a> {
 
 impl<'a> ProblemSummary<'a> {
     pub(super) fn all(report: &Report, book: &'a Gradebook, names: &Names) -> Vec<Self> {
-        let mut entries: HashMap<&str, Vec<IndexedOutcome>> = HashMap::new();
-        for (index, outcome) in report.results.iter().enumerate() {
-            entries.entry(&outcome.problem).or_default().push(IndexedOutcome { index, outcome });
-        }
+        let indexed = report.results.iter().enumerate().map(|(index, outcome)| IndexedOutcome { index, outcome });
+        let mut entries = indexed.into_group_map_by(|entry| &*entry.outcome.problem);
         let problem = |facts: &'a ProblemFacts| {
             let entries = entries.remove(&*facts.id).unwrap_or_default();
             let tally = VerdictCounts::of(entries.iter().map(|entry| entry.outcome));

@@ -61,6 +61,11 @@ impl Report {
     pub fn problem(&self, id: &str) -> Option<&ProblemFacts> {
         self.problems.iter().find(|problem| problem.id == id)
     }
+
+    /// The result of a student, by key, on a problem.
+    pub fn result(&self, student: &Option<String>, problem: &str) -> Option<&Outcome> {
+        self.results.iter().find(|outcome| outcome.student == *student && outcome.problem == problem)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
