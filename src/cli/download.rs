@@ -3,7 +3,7 @@
 use crate::bundled;
 use anyhow::Result;
 use grade_base::{archive::NameEncoding, diagnostic::Diagnostic};
-use grade_classroom::batch::{self, Class, Pattern, ProblemNames, Roster, Setting, Settings, Sheet};
+use grade_classroom::batch::{self, Class, Pattern, ProblemNames, Roster, Setting, Settings};
 use grade_judge::problem::{Catalog, Problem};
 use grade_lang::config::Config;
 use std::path::{Path, PathBuf};
@@ -24,12 +24,6 @@ pub(super) struct DownloadFlags {
     name_encoding: Option<NameEncoding>,
 }
 
-pub(super) fn read_sheet(path: &Path) -> Result<Sheet, Diagnostic> {
-    let sheet = Sheet::read(path)?;
-    sheet.guessed_encoding().iter().for_each(|warning| super::exit::warn(warning));
-    Ok(sheet)
-}
-
 impl DownloadFlags {
     /// The same download, read as a folder's record says.
     pub(super) fn as_in(&self, settings: &Settings) -> Result<Self, Diagnostic> {
@@ -37,38 +31,26 @@ impl DownloadFlags {
         Ok(Self { path: self.path.clone(), roster: self.roster.clone(), pattern, name_encoding })
     }
 
-    pub(super) fn read_download(
+    /// Reads the download at `path`, which is this one or another in the same layout.
+    pub(super) fn read(
         &self,
+        path: &Path,
         problems: &[Problem],
         config: &Config,
         roster: Option<&Roster>,
     ) -> Result<Class> {
-        Class::read_download(&self.path, &self.options(problems, config, roster))
-    }
-
-    /// Another download in the same layout, whose students are not on the roster.
-    pub(super) fn read_other_download(&self, download: &Path, problems: &[Problem], config: &Config) -> Result<Class> {
-        Class::read_download(download, &self.options(problems, config, None))
-    }
-
-    fn options<'a>(
-        &'a self,
-        problems: &[Problem],
-        config: &'a Config,
-        roster: Option<&'a Roster>,
-    ) -> batch::Options<'a> {
         let catalog = bundled::catalog(config);
         // A student's number or name may happen to be some problem's too, as `pascal` is.
-        let is_students = roster.map(Roster::word_test);
-        let known = catalog.ids().filter(|id| is_students.as_ref().is_none_or(|is_students| !is_students(id)));
-        batch::Options {
+        let known = catalog.ids().filter(|id| !roster.is_some_and(|roster| roster.has_word(id)));
+        let options = batch::Options {
             problem_names: ProblemNames::new(problems, known),
             wanted: problems.iter().map(batch::Wanted::by).collect(),
             config,
             pattern: self.pattern.as_ref(),
             name_encoding: self.name_encoding,
             roster,
-        }
+        };
+        Class::read_download(path, &options)
     }
 }
 

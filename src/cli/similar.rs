@@ -1,8 +1,9 @@
 //! `grade similar DIR|ZIP`, and what `grade batch --similar` shares with it.
 
 use super::{
-    download::{DownloadFlags, load_problems, read_sheet},
+    download::{DownloadFlags, load_problems},
     exit::Exit,
+    gradebook::warn_all,
     output,
 };
 use crate::bundled;
@@ -12,7 +13,7 @@ use grade_base::{
     progress::Progress,
     text::{self, escape},
 };
-use grade_classroom::batch::{Class, Roster, similar::Corpus};
+use grade_classroom::batch::{Class, Roster, Sheet, similar::Corpus};
 use grade_judge::problem::Problem;
 use grade_lang::config::Config;
 use grade_report::{
@@ -68,10 +69,6 @@ pub(super) struct BackgroundFlags {
 }
 
 impl BackgroundFlags {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.starters.iter().chain(&self.earlier)
-    }
-
     pub(super) fn gather(
         &self,
         class: &Class,
@@ -86,7 +83,7 @@ impl BackgroundFlags {
         corpus.add_class(class, None, config)?;
         for term in &self.earlier {
             refuse_overlap(term, &download.path)?;
-            let earlier = download.read_other_download(term, problems, config)?;
+            let earlier = download.read(term, problems, config, None)?;
             let name = term.display().to_string();
             if corpus.add_class(&earlier, Some(name.trim_end_matches(['/', '\\'])), config)? == 0 {
                 return Err(no_programs(term).into());
@@ -114,13 +111,15 @@ fn no_programs(download: &Path) -> Diagnostic {
 
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let config = Config::open(None, args.encoding)?;
-    let inputs = args.background.paths().chain(&args.download.roster).chain([&args.download.path]);
-    output::refuse_to_overwrite(&args.reports, &Vec::from_iter(inputs.cloned()))?;
+    let inputs = args.background.starters.iter().chain(&args.background.earlier).chain(&args.download.roster);
+    output::refuse_to_overwrite(&args.reports, &Vec::from_iter(inputs.chain([&args.download.path]).cloned()))?;
     let problems = load_problems(&args.problems, &bundled::catalog(&config))?;
-    let roster = args.download.roster.as_deref().map(|path| Roster::of(&read_sheet(path)?)).transpose()?;
+    let sheet = args.download.roster.as_deref().map(Sheet::read).transpose()?;
+    warn_all(sheet.as_ref().and_then(Sheet::guessed_encoding));
+    let roster = sheet.as_ref().map(Roster::of).transpose()?;
 
     let reading = progress.stage("Reading the submissions", None);
-    let class = args.download.read_download(&problems, &config, roster.as_ref())?;
+    let class = args.download.read(&args.download.path, &problems, &config, roster.as_ref())?;
     let corpus = args.background.gather(&class, &args.download, &problems, &config)?;
     drop(reading);
     let found = corpus.compare(config.jobs, &progress)?;

@@ -5,15 +5,15 @@ use super::{
     gradebook::{Gradebook, Row},
     inputs, outcome_text,
 };
-use crate::record::{Fate, FileAccount, HandIn, Outcome, ProblemFacts, Report, Student, Verdict};
+use crate::record::{Fate, FileAccount, HandIn, Outcome, ProblemFacts, Report, Verdict};
 use grade_base::text::escape;
+use itertools::Itertools;
 use std::{collections::HashMap, fmt::Write};
 
 const MAX_FILES_LISTED: usize = 20;
 
 pub struct Feedback<'a> {
-    book: Gradebook<'a>,
-    rows: HashMap<String, usize>,
+    pub book: Gradebook<'a>,
     deadline_terms: Option<String>,
     left_out: HashMap<&'a str, Vec<&'a FileAccount>>,
 }
@@ -39,25 +39,13 @@ impl<'a> Feedback<'a> {
     pub const OPENING: &'static str = "Feedback for";
 
     pub fn new(report: &'a Report) -> Self {
-        let book = Gradebook::of(report);
-        let mut left_out: HashMap<_, Vec<_>> = HashMap::new();
-        for file in report.files.iter().filter(|file| file.fate != Fate::Graded) {
-            if let Some(student) = file.student.as_deref() {
-                left_out.entry(student).or_default().push(file);
-            }
-        }
-        let deadline_terms = adjustment::deadline_terms(report);
-        Self {
-            deadline_terms,
-            rows: book.rows.iter().map(|row| row.student.key.clone()).zip(0..).collect(),
-            book,
-            left_out,
-        }
+        let ungraded = report.files.iter().filter(|file| file.fate != Fate::Graded);
+        let left_out = ungraded.filter_map(|file| Some((file.student.as_deref()?, file))).into_group_map();
+        Self { book: Gradebook::of(report), deadline_terms: adjustment::deadline_terms(report), left_out }
     }
 
-    /// A student's feedback; empty for someone who is not in the report.
-    pub fn text(&self, student: &Student) -> String {
-        let Some(row) = self.rows.get(&student.key).map(|place| &self.book.rows[*place]) else { return String::new() };
+    /// The feedback for the student of one of `book`'s rows.
+    pub fn text(&self, row: &Row) -> String {
         let mut sections = vec![self.heading(row)];
         for (problem, entry) in self.book.problems.iter().zip(&row.entries) {
             sections.push(match entry {
@@ -65,7 +53,7 @@ impl<'a> Feedback<'a> {
                 None => format!("Problem {} has not been graded yet.\n", escape(&problem.id)),
             });
         }
-        sections.extend(self.left_out.get(&*student.key).map(|files| files_left_out(files)));
+        sections.extend(self.left_out.get(&*row.student.key).map(|files| files_left_out(files)));
         sections.join(&format!("\n{}\n\n", "-".repeat(72)))
     }
 
@@ -144,7 +132,8 @@ mod tests {
         };
         let files = vec![file("own"), file("stranger")];
         let report = Report { results: vec![outcome], problems: vec![problem], files, ..Report::default() };
-        Feedback::new(&report).text(&Student { key: "own".into(), ..Student::default() })
+        let feedback = Feedback::new(&report);
+        feedback.text(&feedback.book.rows[0])
     }
 
     #[test]

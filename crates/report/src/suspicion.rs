@@ -6,33 +6,12 @@ use std::collections::BTreeMap;
 /// Fewer students than this may well have made the same mistake.
 const MIN_ALIKE: usize = 3;
 
-/// Most of the submissions that are otherwise right fail one case in the same way.
-#[derive(Debug, PartialEq)]
-pub struct Suspicion<'a> {
-    pub problem: &'a str,
-    pub case: usize,
-    pub alike: usize,
-    /// The submissions that fail alike, plus the accepted ones.
-    pub otherwise_right: usize,
-}
-
-impl std::fmt::Display for Suspicion<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { problem, case, alike, otherwise_right } = self;
-        write!(
-            out,
-            "{alike} of the {otherwise_right} otherwise right submissions to {problem} fail case {case} in the same way. \
-             Suspect the reference or the declaration of the input before you return these grades."
-        )
-    }
-}
-
-/// The problems whose results look suspect, each at most once.
-pub fn suspicions(report: &Report) -> Vec<Suspicion<'_>> {
+/// A warning for each problem on which most of the submissions that are otherwise right fail one case in the same way.
+pub fn suspicions(report: &Report) -> Vec<String> {
     report.problems.iter().filter_map(|problem| suspicion(&problem.id, report)).collect()
 }
 
-fn suspicion<'a>(problem: &'a str, report: &Report) -> Option<Suspicion<'a>> {
+fn suspicion(problem: &str, report: &Report) -> Option<String> {
     let outcomes = || report.results.iter().filter(|outcome| outcome.problem == problem && outcome.student.is_some());
     let mut counts: BTreeMap<(usize, String), usize> = BTreeMap::new();
     for way in outcomes().filter(|outcome| !has_own_mistake(outcome)).filter_map(way_of_failing) {
@@ -40,11 +19,12 @@ fn suspicion<'a>(problem: &'a str, report: &Report) -> Option<Suspicion<'a>> {
     }
     let ((case, _), alike) = counts.into_iter().rev().max_by_key(|(_, count)| *count)?;
     let accepted = outcomes().filter(|outcome| outcome.verdict == Verdict::Ac).count();
-    (alike >= MIN_ALIKE && alike > accepted).then_some(Suspicion {
-        problem,
-        case,
-        alike,
-        otherwise_right: alike + accepted,
+    let otherwise_right = alike + accepted;
+    (alike >= MIN_ALIKE && alike > accepted).then(|| {
+        format!(
+            "{alike} of the {otherwise_right} otherwise right submissions to {problem} fail case {case} in the same way. \
+             Suspect the reference or the declaration of the input before you return these grades."
+        )
     })
 }
 

@@ -18,8 +18,8 @@ use grade_base::{
     text::{counted, escape},
     units::{Size, Time},
 };
-use grade_classroom::batch::{self, Batch, Class, Folder, Graded, Journal, Setting, Settings, summary};
-use grade_judge::{engine, problem::Problem, suite::Overrides};
+use grade_classroom::batch::{self, Batch, Folder, Graded, Journal, Setting, Settings, summary};
+use grade_judge::{engine, suite::Overrides};
 use grade_lang::{
     config::{Config, Course},
     host::Host,
@@ -31,7 +31,6 @@ use grade_report::{
 use grade_sandbox::Isolation;
 use plan::Plan;
 use std::{
-    collections::HashSet,
     io::Write,
     path::{Path, PathBuf},
     sync::Arc,
@@ -133,7 +132,7 @@ fn grade(
     let download = args.download.as_in(&record.settings)?;
 
     let reading = progress.stage("Reading the submissions", None);
-    let class = download.read_download(&problems, &config, sheets.roster().as_ref())?;
+    let class = download.read(&download.path, &problems, &config, sheets.roster().as_ref())?;
     let corpus = args.similar.then(|| args.background.gather(&class, &download, &problems, &config)).transpose()?;
     drop(reading);
     let ungraded = class.ungraded(&problems);
@@ -160,13 +159,27 @@ fn grade(
     let host = open_host(config, progress, &[&download.path, folder.path()])?;
     let mut journal = folder.lock()?;
     warn_all(folder.warnings.drain(..));
-    let run = Run { args, class: &class, problems: &problems, judging: &judging, only: only.as_ref(), host: &host };
-    let Graded { report: results, faults, ran, resumed } =
-        run.grade(folder.path(), &mut journal, closing).inspect_err(|error| {
-            if Exit::for_error(error) == Exit::Interrupted {
-                *closing = "The finished results are saved, and the same command goes on from them.\n".into();
-            }
-        })?;
+    let batch = Batch {
+        class: &class,
+        problems: &problems,
+        overrides: overrides(args, &judging)?,
+        options: engine::Options {
+            // Every case runs, so that the report can map the failing inputs.
+            all: true,
+            reveal: args.reveal,
+            lenient: judging.has(Setting::Lenient),
+            ..args.judge.options()
+        },
+        attempts: judging.attempt_policy(),
+        shard: args.shard,
+        only: only.as_ref(),
+        host: &host,
+    };
+    let graded = grade_and_stress(&batch, args.stress, folder.path(), &mut journal, closing);
+    if graded.as_ref().is_err_and(|error| Exit::for_error(error) == Exit::Interrupted) {
+        *closing = "The finished results are saved, and the same command goes on from them.\n".into();
+    }
+    let Graded { report: results, faults, ran, resumed, .. } = graded?;
     warn_all(match &only {
         Some(keys) => record.take_appeal(results, keys, &source, is_judged_apart),
         None => record.take_class(results, &source),
@@ -182,7 +195,7 @@ fn grade(
     (*report, written) = committed?;
     *closing += &written;
     for suspicion in suspicion::suspicions(report) {
-        *closing += &format!("{}\n", escape(&suspicion.to_string()));
+        *closing += &format!("{}\n", escape(&suspicion));
     }
     let earlier = if resumed > 0 { format!(" and kept {}", counted(resumed, "earlier result")) } else { String::new() };
     let page = escape(&folder.path().join(batch::PAGE).display().to_string());
@@ -192,54 +205,34 @@ fn grade(
     Ok(faults.iter().map(Exit::for_error).fold(exit, Exit::max))
 }
 
-/// What is needed to run a class's programs.
-struct Run<'a> {
-    args: &'a Args,
-    class: &'a Class,
-    problems: &'a [Problem],
-    judging: &'a Settings,
-    only: Option<&'a HashSet<String>>,
-    host: &'a Host,
+fn overrides(args: &Args, judging: &Settings) -> Result<Overrides, Diagnostic> {
+    Ok(Overrides {
+        compare: judging.parsed(Setting::Compare)?,
+        time: judging.parsed(Setting::TimeLimit)?.map(|Time(time)| time),
+        memory: judging.parsed(Setting::MemoryLimit)?.map(|Size(bytes)| bytes),
+        scoring: judging.choice(Setting::Scoring),
+        ..args.judge.overrides()
+    })
 }
 
-impl Run<'_> {
-    /// Grades the class. With `--stress`, everyone is graded again on whatever the search finds.
-    fn grade(&self, out: &Path, journal: &mut Journal, closing: &mut String) -> Result<Graded> {
-        let overrides = Overrides {
-            compare: self.judging.parsed(Setting::Compare)?,
-            time: self.judging.parsed(Setting::TimeLimit)?.map(|Time(time)| time),
-            memory: self.judging.parsed(Setting::MemoryLimit)?.map(|Size(bytes)| bytes),
-            scoring: self.judging.choice(Setting::Scoring),
-            ..self.args.judge.overrides()
-        };
-        let suites = || batch::stress::suites(self.problems, &overrides, out, self.host);
-        let batch = Batch {
-            class: self.class,
-            suites: &suites()?,
-            options: engine::Options {
-                // Every case runs, so that the report can map the failing inputs.
-                all: true,
-                reveal: self.args.reveal,
-                lenient: self.judging.has(Setting::Lenient),
-                ..self.args.judge.options()
-            },
-            attempts: self.judging.attempt_policy(),
-            shard: self.args.shard,
-            only: self.only,
-            host: self.host,
-        };
-        let graded = batch.grade(out, journal)?;
-        let Some(Time(time)) = self.args.stress else { return Ok(graded) };
-        let found = batch.stress(&graded.report, time, out)?;
-        if found == 0 {
-            *closing += "The search broke no accepted submission.\n";
-            return Ok(graded);
-        }
-        let (inputs, folder) =
-            (counted(found, "input"), escape(&out.join(batch::stress::FOLDER).display().to_string()));
-        *closing += &format!("The search found {inputs}, on which everyone was graded again: see {folder}\n");
-        Batch { suites: &suites()?, ..batch }.grade(out, journal)
+/// Grades the class. With `--stress`, everyone is graded again on whatever the search finds.
+fn grade_and_stress(
+    batch: &Batch,
+    stress: Option<Time>,
+    out: &Path,
+    journal: &mut Journal,
+    closing: &mut String,
+) -> Result<Graded> {
+    let graded = batch.grade(out, journal)?;
+    let Some(Time(time)) = stress else { return Ok(graded) };
+    let found = batch.stress(&graded, time, out)?;
+    if found == 0 {
+        *closing += "The search broke no accepted submission.\n";
+        return Ok(graded);
     }
+    let (inputs, folder) = (counted(found, "input"), escape(&out.join(batch::stress::FOLDER).display().to_string()));
+    *closing += &format!("The search found {inputs}, on which everyone was graded again: see {folder}\n");
+    batch.grade(out, journal)
 }
 
 fn open_host(config: Config, progress: Arc<Progress>, private: &[&Path]) -> Result<Host> {

@@ -37,10 +37,8 @@ impl Plan {
         }
         let as_recorded = |names: &[String]| -> Vec<String> {
             let is_path = |name: &str| catalog.ids().all(|id| id != name) && Path::new(name).exists();
-            names
-                .iter()
-                .map(|name| if is_path(name) { folder.relative(Path::new(name)) } else { name.clone() })
-                .collect()
+            let recorded = |name: &String| if is_path(name) { folder.relative(Path::new(name)) } else { name.clone() };
+            names.iter().map(recorded).collect()
         };
         let mut flags = args.gradebook.settings(&args.stated)?;
         flags.set_sheet(Setting::Roster, args.download.roster.as_deref())?;

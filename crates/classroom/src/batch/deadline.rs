@@ -75,7 +75,7 @@ impl Deadline {
     pub(crate) fn lateness(&self, hand_in: &HandIn, extension: Option<&Due>) -> Lateness {
         let lms_extension = hand_in.extended_to.as_deref().and_then(|text| Due::parse(text).ok());
         let lms_due = lms_extension.as_ref().or(self.due.as_ref());
-        let submitted_at = submitted_at(hand_in);
+        let submitted_at = Moment::of(hand_in);
         let by_time = submitted_at.zip(extension.or(lms_due)).map(|(time, due)| self.compare(time, due));
         if let Some(known @ Lateness::By { .. }) = by_time {
             return known;
@@ -130,12 +130,6 @@ impl Deadline {
             None => Lateness::Unknown(Unknown::Zone),
         }
     }
-}
-
-fn submitted_at(hand_in: &HandIn) -> Option<Moment> {
-    let clock = hand_in.submitted_at.as_deref()?.parse().ok()?;
-    let offset = hand_in.utc_offset_seconds.and_then(|seconds| jiff::tz::Offset::from_seconds(seconds).ok());
-    Some(Moment { clock, offset })
 }
 
 /// Parses a penalty: `20%`, `10%/day` or `5%/12h`.

@@ -2,14 +2,15 @@
 
 use super::{
     attachments,
-    intake::{Class, Program, Submission, Work},
+    intake::{Class, Member, Submission, Work},
     journal::Journal,
 };
 use anyhow::{Context, Result};
 use grade_base::text::counted;
 use grade_judge::{
     engine::{self, Job},
-    suite::Suite,
+    problem::Problem,
+    suite::{Overrides, Suite},
 };
 use grade_lang::host::Host;
 use grade_report::record::{AttemptPolicy, HandIn, Outcome, Report, Shard, Verdict};
@@ -17,8 +18,9 @@ use std::{collections::HashSet, path::Path, sync::Arc};
 
 pub struct Batch<'a> {
     pub class: &'a Class,
-    /// One suite for each problem, in the order of each student's submissions.
-    pub suites: &'a [Arc<Suite>],
+    /// The problems, in the order of each student's submissions.
+    pub problems: &'a [Problem],
+    pub overrides: Overrides,
     pub options: engine::Options,
     /// Under `Best`, earlier attempts are graded too.
     pub attempts: AttemptPolicy,
@@ -35,6 +37,7 @@ pub struct Graded {
     /// How many distinct programs ran now, and how many had run before.
     pub ran: usize,
     pub resumed: usize,
+    pub(super) suites: Vec<Arc<Suite>>,
 }
 
 /// One result of the run.
@@ -46,25 +49,22 @@ struct PlannedResult<'a> {
 }
 
 impl PlannedResult<'_> {
-    fn program(&self) -> Option<&Program> {
-        if let Work::Program(program) = &self.submission.work { Some(program) } else { None }
-    }
-
     fn identity(&self) -> (String, String) {
-        let digest = self.program().map(|program| program.digest().to_string()).unwrap_or_default();
+        let digest = self.submission.program().map(|program| program.digest().to_string()).unwrap_or_default();
         (self.suite.facts.id.clone(), format!("{} {digest}", self.student))
     }
 }
 
 impl Batch<'_> {
     pub fn grade(&self, folder: &Path, journal: &mut Journal) -> Result<Graded> {
+        let suites = self.suites(folder)?;
         let mut report = Report {
-            problems: self.suites.iter().map(|suite| suite.facts.clone()).collect(),
+            problems: suites.iter().map(|suite| suite.facts.clone()).collect(),
             students: self.class.students(),
             files: self.class.files.clone(),
             ..Report::default()
         };
-        let mut plan = self.plan();
+        let mut plan = self.plan(&suites);
         if let Some(shard) = self.shard {
             let (share, part) = shard.select(plan, PlannedResult::identity);
             (plan, report.shard) = (share, Some(part));
@@ -113,7 +113,7 @@ impl Batch<'_> {
             }
             report.results.push(latest);
         }
-        Ok(Graded { report, faults, ran: pending.len(), resumed })
+        Ok(Graded { report, faults, ran: pending.len(), resumed, suites })
     }
 
     /// The earlier attempts that are to be graded.
@@ -126,26 +126,19 @@ impl Batch<'_> {
         std::iter::once(latest).chain(earlier).collect()
     }
 
-    fn plan(&self) -> Vec<PlannedResult<'_>> {
-        let rows = self.class.members.iter().zip(&self.class.submissions);
-        let rows = rows.filter(|(member, _)| self.only.is_none_or(|keys| keys.contains(&member.student.key)));
-        rows.flat_map(|(member, submissions)| {
-            submissions.iter().zip(self.suites).map(|(submission, suite)| PlannedResult {
-                student: &member.student.key,
-                submission,
-                suite,
-            })
-        })
-        .collect()
+    fn plan<'a>(&'a self, suites: &'a [Arc<Suite>]) -> Vec<PlannedResult<'a>> {
+        let is_chosen = |member: &&Member| self.only.is_none_or(|keys| keys.contains(&member.student.key));
+        let mut plan = Vec::new();
+        for Member { student, submissions, .. } in self.class.members.iter().filter(is_chosen) {
+            let planned = |(submission, suite)| PlannedResult { student: &student.key, submission, suite };
+            plan.extend(submissions.iter().zip(suites).map(planned));
+        }
+        plan
     }
 
     fn job(&self, planned: &PlannedResult) -> Result<Option<Job>> {
-        planned
-            .program()
-            .map(|program| {
-                Ok(Job { source: self.class.source(program, &planned.suite.problem)?, suite: planned.suite.clone() })
-            })
-            .transpose()
+        let Some(program) = planned.submission.program() else { return Ok(None) };
+        Ok(Some(Job { source: self.class.source(program, &planned.suite.problem)?, suite: planned.suite.clone() }))
     }
 
     fn key(&self, planned: &PlannedResult) -> Result<Option<String>> {

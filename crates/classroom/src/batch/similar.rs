@@ -1,7 +1,7 @@
 //! Hands a class's programs, and what grading found of them, to `similarity`.
 
-use super::intake::{Class, Work};
-use crate::similarity::{self, Comparison, File, Program, WrongOutput};
+use super::intake::{Class, Member, Work};
+use crate::similarity::{self, File, Program, WrongOutput};
 use anyhow::Result;
 use grade_base::{
     archive,
@@ -13,10 +13,8 @@ use grade_base::{
 use grade_judge::problem::Problem;
 use grade_lang::{config::Config, syntax::Syntax};
 use grade_report::record::{Fate, NotCompared, Outcome, Similarity, Verdict};
-use std::{
-    collections::{HashMap, HashSet},
-    path::Path,
-};
+use itertools::Itertools;
+use std::{collections::HashMap, path::Path};
 
 /// Everything to compare, as it is gathered: first this term's class, then any earlier ones.
 pub struct Corpus {
@@ -65,23 +63,30 @@ impl Corpus {
     pub fn add_class(&mut self, class: &Class, earlier: Option<&str>, config: &Config) -> Result<usize> {
         let within = |name: &str| earlier.map_or(name.to_owned(), |term| format!("{term}/{name}"));
         let before = self.programs.len();
-        let written = if self.problems.is_empty() { class.every_program(config)? } else { class.answers()? };
-        let mut seen = HashSet::new();
+        let mut written = Vec::new();
+        for Member { student, submissions, own_files, .. } in &class.members {
+            if self.problems.is_empty() {
+                written.extend(class.programs_in(own_files, config)?.into_iter().map(|source| (student, None, source)));
+            }
+            for (problem, submission) in self.problems.iter().zip(submissions) {
+                written.extend(class.answer(submission)?.map(|source| (student, Some(problem), source)));
+            }
+        }
         // Every member of a team has the team's program, and the first stands for them all.
-        for written in written.into_iter().filter(|written| seen.insert((written.problem, written.source.name.clone())))
-        {
-            let submission = within(&written.source.name);
-            let files: Vec<File> = written.source.files.iter().filter_map(|file| readable(file, config)).collect();
+        for (student, problem, source) in written.iter().unique_by(|(_, problem, source)| (*problem, &source.name)) {
+            let submission = within(&source.name);
+            let files: Vec<File> = source.files.iter().filter_map(|file| readable(file, config)).collect();
             let Some(main) = files.first() else {
                 self.not_compared.push(NotCompared { submission, reason: "it is not source code".to_owned() });
                 continue;
             };
+            let language = config.language_of(&main.path).map_or("headers".into(), |(known, _)| known.name.clone());
             self.programs.push(Program {
-                student: within(&class.members[written.member].student.key),
+                student: within(&student.key),
                 is_earlier: earlier.is_some(),
                 submission,
-                problem: written.problem.map(|problem| self.problems[problem].clone()),
-                language: language_name(&main.path, config),
+                problem: problem.cloned(),
+                language,
                 files,
                 wrong_output: None,
             });
@@ -97,7 +102,7 @@ impl Corpus {
         let unread = class.files.iter().filter(|file| file.is_stray() || file.fate == Fate::Refused);
         let mut left_out: Vec<_> =
             unread.map(|file| (&*file.path, file.reason.as_deref().unwrap_or_default())).collect();
-        for submission in class.submissions.iter().flatten().filter(|submission| !submission.name.is_empty()) {
+        for submission in class.submissions().filter(|submission| !submission.name.is_empty()) {
             if let Work::Ungradable(reason) = &submission.work {
                 left_out.push((&submission.name, reason));
             }
@@ -123,7 +128,7 @@ impl Corpus {
     }
 
     pub fn compare(self, jobs: usize, progress: &Progress) -> Result<Similarity> {
-        let mut similarity = Comparison { programs: &self.programs, starters: &self.starters, jobs, progress }.run()?;
+        let mut similarity = similarity::compare(&self.programs, &self.starters, jobs, progress)?;
         similarity.not_compared.extend(self.not_compared);
         Ok(similarity)
     }
@@ -135,10 +140,6 @@ fn readable(file: &SourceFile, config: &Config) -> Option<File> {
     // The page counts a lone carriage return as a line's end, so the parser must too.
     let text = text::decode(&file.bytes).text.replace("\r\n", "\n").replace('\r', "\n");
     Some(File { path: file.path.clone(), text, syntax })
-}
-
-fn language_name(path: &str, config: &Config) -> String {
-    config.language_of(path).map_or("headers".to_owned(), |(language, _)| language.name.clone())
 }
 
 /// The program's wrong output, if it passes some cases and prints something wrong on others.

@@ -1,9 +1,10 @@
 //! What the terminal says about matching files to students. No line starts with a student's text, which could pass for
 //! a message of ours.
 
-use super::intake::{Class, UnknownOwners, Work};
+use super::intake::{Class, Member, UnknownOwners, Work};
 use grade_base::text::{counted, escape, padded};
 use grade_report::record::{Fate, FileAccount};
+use itertools::Itertools;
 use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,27 +13,19 @@ const MAX_UNRESOLVED: usize = 20;
 
 /// `Found 18 students and 35 files in the Canvas layout: 33 to grade, 2 skipped`
 pub fn headline(class: &Class) -> String {
-    let share = |(fate, words): (Fate, &str)| {
-        let count = class.files.iter().filter(|file| file.fate == fate).count();
-        (count > 0).then(|| format!("{count} {words}"))
-    };
-    let fates = [
-        (Fate::Graded, "to grade"),
-        (Fate::Skipped, "skipped"),
-        (Fate::Ambiguous, "ambiguous"),
-        (Fate::Refused, "refused"),
-    ];
-    let shares: Vec<String> = fates.into_iter().filter_map(share).collect();
+    let counts = class.files.iter().map(|file| file.fate).sorted().dedup_with_count();
+    let share =
+        |(count, fate)| if fate == Fate::Graded { format!("{count} to grade") } else { format!("{count} {fate}") };
+    let shares = counts.map(share).join(", ");
     let (students, files) = (counted(class.members.len(), "student"), counted(class.files.len(), "file"));
-    format!("Found {students} and {files} in the {} layout: {}\n", class.layouts.join(" and "), shares.join(", "))
+    format!("Found {students} and {files} in the {} layout: {shares}\n", class.layouts.join(" and "))
 }
 
 /// For `--dry-run`: every student's submissions, and every file that would not be graded.
 pub fn matching(class: &Class, problems: &[String]) -> String {
     let width = problems.iter().map(|id| id.width()).max().unwrap_or(0);
     let mut text = String::new();
-    for (member, submissions) in class.members.iter().zip(&class.submissions) {
-        let student = &member.student;
+    for Member { student, submissions, .. } in &class.members {
         let unlisted = if student.on_roster == Some(false) { " (not on the roster)" } else { "" };
         _ = writeln!(text, "Student {}{unlisted}", escape(&student.label()));
         for (problem, submission) in problems.iter().zip(submissions) {
@@ -55,11 +48,7 @@ pub fn matching(class: &Class, problems: &[String]) -> String {
     }
     let left_out: String = class.files.iter().filter(|file| file.fate != Fate::Graded).map(file_line).collect();
     let unknown: String = unknown_owners(class).collect();
-    [text, left_out + &unknown, headline(class)]
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
+    [text, left_out + &unknown, headline(class)].iter().filter(|part| !part.is_empty()).join("\n")
 }
 
 /// What the teacher has to settle: files that are ambiguous or refused, and students who are not on the roster.
@@ -110,9 +99,6 @@ fn unknown_owners(class: &Class) -> impl Iterator<Item = String> {
 
 fn file_line(file: &FileAccount) -> String {
     let choices = if file.choices.is_empty() { String::new() } else { format!(" ({})", file.choices.join(" or ")) };
-    format!(
-        "{} {}\n",
-        file.fate,
-        escape(&format!("{}: {}{choices}", file.path, file.reason.as_deref().unwrap_or_default()))
-    )
+    let reason = file.reason.as_deref().unwrap_or_default();
+    format!("{} {}\n", file.fate, escape(&format!("{}: {reason}{choices}", file.path)))
 }

@@ -1,6 +1,7 @@
 //! Dates and times as teachers type them and as learning systems print them.
 
 use super::words::{self, regex};
+use grade_report::record::HandIn;
 use jiff::{
     SignedDuration,
     civil::{Date, DateTime, Time},
@@ -96,6 +97,12 @@ impl Moment {
     /// A day without a time means its start.
     pub fn parse(text: &str) -> Result<Self, String> {
         parse(text, Time::midnight()).map(|(moment, _)| moment)
+    }
+
+    /// When the work was handed in, if that is known.
+    pub fn of(hand_in: &HandIn) -> Option<Self> {
+        let offset = hand_in.utc_offset_seconds.and_then(|seconds| Offset::from_seconds(seconds).ok());
+        Some(Self { clock: hand_in.submitted_at.as_deref()?.parse().ok()?, offset })
     }
 
     /// How far the clocks of `zone` are ahead of UTC at this moment, if it is a point in time.

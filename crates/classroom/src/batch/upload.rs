@@ -11,8 +11,8 @@ use grade_report::{
     gradebook::{Gradebook, Row},
     record::{Adjustment, Alias, AttemptPolicy, FileAccount, Outcome, Report, Student},
 };
+use itertools::Itertools;
 use std::{
-    collections::HashMap,
     fs::File,
     io::{self, Cursor, Write},
     path::Path,
@@ -85,30 +85,26 @@ pub(super) fn pack(
     } else if report.students.iter().all(|student| student.upload_prefixes.is_empty()) {
         return Ok(None);
     }
-    let (book, feedback) = (Gradebook::of(report), Feedback::new(report));
-    let mut claims: HashMap<&String, usize> = HashMap::new();
-    report
-        .students
-        .iter()
-        .flat_map(|it| &it.upload_prefixes)
-        .for_each(|prefix| *claims.entry(prefix).or_default() += 1);
+    let feedback = Feedback::new(report);
+    let claims = report.students.iter().flat_map(|student| &student.upload_prefixes).counts();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated);
     let (mut unreached, mut teams) = (Vec::new(), Vec::new());
-    for row in book.rows.iter().filter(|row| feedback::has_feedback(row)) {
+    for row in feedback.book.rows.iter().filter(|row| feedback::has_feedback(row)) {
         let prefixes: Vec<&String> = row.student.upload_prefixes.iter().filter(|prefix| claims[prefix] == 1).collect();
         if prefixes.is_empty() {
             unreached.push(row.student.key.as_str());
             continue;
         }
-        let mut text = feedback.text(&row.student);
+        let mut text = feedback.text(row);
         let mut inputs = attachments::for_student(folder, row);
         let is_personal = prefixes.iter().all(|prefix| lms::is_private_upload(prefix));
         if let Some(team) = team_of(&row.student, &report.students, roster).filter(|_| !is_personal) {
-            let team_report = team_report(team, row, &book, report)?;
-            text = Feedback::new(&team_report).text(&team_report.students[0]);
+            let team_report = team_report(team, row, &feedback.book, report)?;
+            let for_team = Feedback::new(&team_report);
+            text = for_team.text(&for_team.book.rows[0]);
             text += "\nThis is the team's result. It leaves out whatever concerns one member alone.\n";
-            inputs = attachments::for_student(folder, &Gradebook::of(&team_report).rows[0]);
+            inputs = attachments::for_student(folder, &for_team.book.rows[0]);
             teams.push(team_report.students[0].key.clone());
         }
         for prefix in prefixes {

@@ -1,7 +1,7 @@
 //! Names as people type them, reduced to words so that case, spacing and punctuation do not matter.
 
 use regex_lite::Regex;
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Words beyond this many are never one name or title.
@@ -77,10 +77,14 @@ pub fn phrases<T>(words: &[Word], look_up: impl Fn(&str, Range<usize>) -> Option
 
 /// Sorts `s2` before `s10`.
 pub fn natural_order(text: &str) -> Vec<(usize, String)> {
-    split(text)
-        .into_iter()
-        .map(|word| (if word.is_number() { word.folded.len() } else { usize::MAX }, word.folded))
-        .collect()
+    let length = |word: &Word| if word.is_number() { word.folded.len() } else { usize::MAX };
+    split(text).into_iter().map(|word| (length(&word), word.folded)).collect()
+}
+
+/// The first of `name`, `name (2)`, `name (3)` and so on whose lower case is not in `taken`, to which it is then added.
+pub(super) fn unused_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let mut numbered = std::iter::once(name.to_owned()).chain((2..).map(|count| format!("{name} ({count})")));
+    numbered.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
 /// Compiles a pattern that is written in the source.

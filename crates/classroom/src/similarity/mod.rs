@@ -50,59 +50,40 @@ pub(crate) struct WrongOutput {
     pub cases: usize,
 }
 
-pub(crate) struct Comparison<'a> {
-    /// The programs. One student's are adjacent, and this term's come first.
-    pub programs: &'a [Program],
-    /// The starter code that every student was given.
-    pub starters: &'a [File],
-    pub jobs: usize,
-    pub progress: &'a Progress,
-}
-
-impl Comparison<'_> {
-    pub(crate) fn run(&self) -> Result<Similarity> {
-        let starter = Starter::of(self.starters);
-        let mut similarity = Similarity::default();
-        let mut cohorts: Vec<Vec<(&Program, Fingerprint)>> = Vec::new();
-        for (program, fingerprint) in self.programs.iter().zip(self.fingerprints(&starter)?) {
-            let fingerprint = match fingerprint {
-                Ok(fingerprint) => fingerprint,
-                Err(reason) => {
-                    let submission = program.submission.clone();
-                    similarity.not_compared.push(NotCompared { submission, reason: reason.to_owned() });
-                    continue;
-                }
-            };
-            match cohorts.iter_mut().find(|members| members[0].0.is_comparable_with(program)) {
-                Some(members) => members.push((program, fingerprint)),
-                None => cohorts.push(vec![(program, fingerprint)]),
+/// Compares the programs, of which one student's are adjacent and this term's come first. `starters` is the code that
+/// every student was given.
+pub(crate) fn compare(programs: &[Program], starters: &[File], jobs: usize, progress: &Progress) -> Result<Similarity> {
+    let starter = Starter::of(starters);
+    let stage = progress.stage("Comparing the programs", Some(programs.len() as u64));
+    let fingerprints: Result<Vec<_>> = grade_base::pool::map(programs.iter(), jobs, |program| {
+        progress.check()?;
+        progress.advance(1);
+        Ok(Fingerprint::of(program, &starter))
+    });
+    drop(stage);
+    let mut similarity = Similarity::default();
+    let mut cohorts: Vec<Vec<(&Program, Fingerprint)>> = Vec::new();
+    for (program, fingerprint) in programs.iter().zip(fingerprints?) {
+        match (fingerprint, cohorts.iter_mut().find(|members| members[0].0.is_comparable_with(program))) {
+            (Ok(fingerprint), Some(members)) => members.push((program, fingerprint)),
+            (Ok(fingerprint), None) => cohorts.push(vec![(program, fingerprint)]),
+            (Err(reason), _) => {
+                let submission = program.submission.clone();
+                similarity.not_compared.push(NotCompared { submission, reason: reason.to_owned() });
             }
         }
-        for members in cohorts {
-            let compared = Compared::new(members, self.progress)?;
-            add_cohort(&mut similarity, &compared, &starter);
-        }
-        similarity.pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.shared.total_cmp(&a.shared)));
-        similarity.clusters = clusters::of(&similarity.pairs);
-        Ok(similarity)
     }
-
-    /// Each program's fingerprint, or the reason why it has none.
-    fn fingerprints(&self, starter: &Starter) -> Result<Vec<Result<Fingerprint, &'static str>>> {
-        let _stage = self.progress.stage("Comparing the programs", Some(self.programs.len() as u64));
-        grade_base::pool::map(self.programs.iter(), self.jobs, |program| {
-            self.progress.check()?;
-            self.progress.advance(1);
-            Ok(Fingerprint::of(program, starter))
-        })
+    for members in cohorts {
+        add_cohort(&mut similarity, &Compared::new(members, progress)?, &starter);
     }
+    similarity.pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.shared.total_cmp(&a.shared)));
+    similarity.clusters = clusters::of(&similarity.pairs);
+    Ok(similarity)
 }
 
 impl Program {
     fn is_comparable_with(&self, other: &Self) -> bool {
-        let own = self.files[0].syntax;
-        let others = other.files[0].syntax;
-        self.problem == other.problem && own.links_with(others)
+        self.problem == other.problem && self.files[0].syntax.links_with(other.files[0].syntax)
     }
 
     fn listing(&self) -> Listing {

@@ -4,24 +4,19 @@ mod attempts;
 mod scores;
 mod sheet;
 
-use super::{lms, lookup::Lookup, roster, sheet::Sheet, words};
+use super::{lms, lookup::Lookup, roster, words};
 pub(super) use attempts::other_results;
 use grade_base::{diagnostic::Diagnostic, text::escape};
 use grade_report::{
     gradebook::Gradebook,
     record::{Adjustment, Outcome, ProblemFacts, Report, Student},
 };
+use itertools::Itertools;
 pub(super) use scores::{compute_scores, weigh};
 use serde::{Deserialize, Serialize};
 use sheet::Row;
-pub(super) use sheet::Score;
+pub(super) use sheet::{Adjustments, Score, read};
 use std::collections::BTreeMap;
-
-pub(crate) struct Adjustments {
-    file: String,
-    rows: Vec<Row>,
-    unread_headings: Vec<String>,
-}
 
 /// Whom an adjustment is for: an index into the report's students, and one into its problems or None for the whole
 /// assignment.
@@ -49,26 +44,15 @@ struct TargetRows {
 impl TargetRows {
     fn into_ruling(self) -> Ruling {
         let comment = (!self.comments.is_empty()).then(|| self.comments.join(" "));
-        Ruling {
-            score: self.score.map(|(score, _)| score),
-            comment,
-            due: self.due.map(|(due, _)| due),
-            may_be_private: self.may_be_private,
-        }
+        let (score, due) = (self.score.map(|(score, _)| score), self.due.map(|(due, _)| due));
+        Ruling { score, comment, due, may_be_private: self.may_be_private }
     }
 }
 
 impl Adjustments {
-    pub(crate) fn of(sheet: &Sheet) -> Result<Self, Diagnostic> {
-        let (rows, unread_headings) = sheet::read(sheet)?;
-        Ok(Self { file: sheet.name.clone(), rows, unread_headings })
-    }
-
     /// Finds the student and the problem of each row in a class, which needs no results. Also returns warnings.
     pub(super) fn resolve(&self, report: &Report) -> Result<(BTreeMap<Target, Ruling>, Vec<String>), Diagnostic> {
-        let unread = self.unread_headings.iter();
-        let mut warnings: Vec<String> =
-            unread.map(|heading| format!("the column `{heading}` of {} is not read", self.file)).collect();
+        let mut warnings = self.warnings.clone();
         let lookup = Lookup::new(&report.students);
         let max_total = Gradebook::of(report).max_total();
         let mut decisions: BTreeMap<Target, TargetRows> = BTreeMap::new();
@@ -121,12 +105,11 @@ fn students(row: &Row, lookup: &Lookup) -> Result<Vec<usize>, Diagnostic> {
 fn problem(name: &str, problems: &[ProblemFacts]) -> Result<usize, Diagnostic> {
     let folded = words::fold(name);
     let is_alike = |facts: &ProblemFacts| [&facts.id, &facts.title].iter().any(|own| words::fold(own) == folded);
-    let alike: Vec<usize> = (0..problems.len()).filter(|place| is_alike(&problems[*place])).collect();
-    let only_alike = alike.first().copied().filter(|_| alike.len() == 1 && !folded.is_empty());
+    let only_alike = problems.iter().positions(is_alike).exactly_one().ok().filter(|_| !folded.is_empty());
     problems.iter().position(|facts| facts.id == name).or(only_alike).ok_or_else(|| {
-        let ids: Vec<&str> = problems.iter().map(|facts| facts.id.as_str()).collect();
+        let ids = problems.iter().map(|facts| &facts.id).join(", ");
         Diagnostic::new(format!("the problem `{}` is not being graded", escape(name)))
-            .fix(format!("use one of: {}", escape(&ids.join(", "))))
+            .fix(format!("use one of: {}", escape(&ids)))
     })
 }
 
@@ -136,14 +119,11 @@ fn set_once<T: PartialEq>(
     row: usize,
     what: &str,
 ) -> Result<(), Diagnostic> {
-    match (&*slot, value) {
-        (Some((earlier, other_row)), Some(value)) if *earlier != value => {
-            Err(Diagnostic::new(format!("row {other_row} gives this student another {what}")).fix("keep one of them"))
-        }
-        (_, Some(value)) => {
-            *slot = Some((value, row));
-            Ok(())
-        }
-        (_, None) => Ok(()),
+    let Some(value) = value else { return Ok(()) };
+    if let Some((_, other_row)) = slot.as_ref().filter(|(earlier, _)| *earlier != value) {
+        let message = format!("row {other_row} gives this student another {what}");
+        return Err(Diagnostic::new(message).fix("keep one of them"));
     }
+    *slot = Some((value, row));
+    Ok(())
 }

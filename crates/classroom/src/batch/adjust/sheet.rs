@@ -19,6 +19,13 @@ const SCORE: &[&str] = &["score", "points", "grade", "mark", "override", "점수
 const COMMENT: &[&str] = &["comment", "comments", "feedback", "코멘트"];
 const DUE: &[&str] = &["due", "duedate", "deadline", "extension", "마감"];
 
+pub(crate) struct Adjustments {
+    pub(super) file: String,
+    pub(super) rows: Vec<Row>,
+    /// A warning for each column that is not read.
+    pub(super) warnings: Vec<String>,
+}
+
 /// One row that is not blank. Its cells are parsed, and its student is not yet looked up.
 pub(super) struct Row {
     /// The row's number from 1, as a spreadsheet shows it.
@@ -65,8 +72,8 @@ struct Layout {
     due: Option<usize>,
 }
 
-/// The rows of the first table that has the headings, and the headings of its columns that are not read.
-pub(super) fn read(sheet: &Sheet) -> Result<(Vec<Row>, Vec<String>), Diagnostic> {
+/// Reads the first table that has the headings.
+pub(crate) fn read(sheet: &Sheet) -> Result<Adjustments, Diagnostic> {
     let found = sheet.tables.iter().find_map(|table| Some((table, Layout::find(table)?)));
     let (table, layout) = found.ok_or_else(|| {
         Diagnostic::new(format!("{} lacks the headings of a sheet of adjustments", sheet.name))
@@ -80,7 +87,8 @@ pub(super) fn read(sheet: &Sheet) -> Result<(Vec<Row>, Vec<String>), Diagnostic>
             rows.push(layout.row(table, row).map_err(|fault| in_row(&sheet.name, row + 1, fault))?);
         }
     }
-    Ok((rows, unread))
+    let warnings = unread.iter().map(|heading| format!("the column `{heading}` of {} is not read", sheet.name));
+    Ok(Adjustments { file: sheet.name.clone(), rows, warnings: warnings.collect() })
 }
 
 pub(super) fn in_row(file: &str, number: usize, fault: Diagnostic) -> Diagnostic {

@@ -7,20 +7,24 @@ use crate::batch::{
     words,
 };
 use grade_base::{diagnostic::Diagnostic, text};
+use itertools::Itertools;
 
-/// The table, row and column of the heading. An LMS adds to an assignment's name, so its start is enough.
-pub(super) fn find(sheet: &Sheet, heading: &str) -> Result<(usize, usize, usize), Diagnostic> {
+#[derive(Clone, Copy)]
+pub(super) struct Heading<'a> {
+    pub table: usize,
+    pub row: usize,
+    pub column: usize,
+    text: &'a str,
+}
+
+/// Finds the heading. An LMS adds to an assignment's name, so its start is enough.
+pub(super) fn find<'a>(sheet: &'a Sheet, heading: &str) -> Result<Heading<'a>, Diagnostic> {
     let mut cells = Vec::new();
     for (index, table) in sheet.tables.iter().enumerate() {
         let known = Columns::best_header(table).and_then(|columns| columns.header);
         for row in known.map_or(0..table.rows.len().min(roster::SEARCHED_ROWS), |row| row..row + 1) {
-            cells.extend(
-                table.rows[row]
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, cell)| !cell.is_empty())
-                    .map(|(column, cell)| ((index, row, column), cell.as_str())),
-            );
+            let filled = table.rows[row].iter().enumerate().filter(|(_, text)| !text.is_empty());
+            cells.extend(filled.map(|(column, text)| Heading { table: index, row, column, text }));
         }
     }
     let folded = |text: &str| words::split(text).into_iter().map(|word| word.folded).collect::<Vec<_>>();
@@ -33,21 +37,18 @@ pub(super) fn find(sheet: &Sheet, heading: &str) -> Result<(usize, usize, usize)
         &|cell| before_remark(cell) == wanted || before_remark(cell) == lms_form,
         &|cell| !wanted.is_empty() && folded(cell).starts_with(&wanted),
     ];
-    let fitting = tests.iter().map(|test| cells.iter().filter(|(_, cell)| test(cell)).collect::<Vec<_>>());
-    let listed = |cells: Vec<&((usize, usize, usize), &str)>| {
-        text::clip(
-            &cells.iter().map(|(_, cell)| format!("`{}`", text::escape(cell))).collect::<Vec<_>>().join(", "),
-            600,
-        )
+    let mut fitting = tests.iter().map(|test| cells.iter().filter(|cell| test(cell.text)).collect_vec());
+    let listed = |cells: Vec<&Heading>| {
+        text::clip(&cells.iter().map(|cell| format!("`{}`", text::escape(cell.text))).join(", "), 600)
     };
     let (name, heading) = (&sheet.name, text::escape(heading));
-    match fitting.into_iter().find(|found| !found.is_empty()) {
-        Some(found) if found.len() == 1 => Ok(found[0].0),
+    match fitting.find(|found| !found.is_empty()) {
+        Some(found) if found.len() == 1 => Ok(*found[0]),
         Some(found) => Err(Diagnostic::new(format!("several columns of {name} fit `{heading}`: {}", listed(found)))
             .fix("give one heading in full, or rename the others")),
         None if cells.is_empty() => Err(Diagnostic::new(format!("{name} is empty")).fix("export it again")),
         None => {
-            let top = cells.iter().filter(|((table, row, _), _)| (*table, *row) == (cells[0].0.0, cells[0].0.1));
+            let top = cells.iter().filter(|cell| (cell.table, cell.row) == (cells[0].table, cells[0].row));
             Err(Diagnostic::new(format!("{name} has no column `{heading}`"))
                 .fix(format!("use one of: {}", listed(top.collect()))))
         }

@@ -15,6 +15,8 @@ use grade_report::{
     gradebook::{Gradebook, Row},
     record::{Points, Report},
 };
+use heading::Heading;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 /// What a cell may say while it has no grade yet, as `words::fold` gives it.
@@ -27,7 +29,7 @@ const MAX_COMMENT_CHARACTERS: usize = 16_000;
 
 /// A sheet in which the columns to fill have been found, and can be written.
 pub(crate) struct Fill {
-    sheet: Sheet,
+    pub sheet: Sheet,
     table: usize,
     grade_column: usize,
     comment_column: Option<usize>,
@@ -50,7 +52,8 @@ pub(crate) struct Filled {
 impl Fill {
     /// Finds the columns and tries writing to them, so that a mistake shows before any grading is done.
     pub(crate) fn new(sheet: Sheet, grade_heading: &str, comment_heading: Option<&str>) -> Result<Self, Diagnostic> {
-        let (table_index, header, grade_column) = heading::find(&sheet, grade_heading)?;
+        let Heading { table: table_index, row: header, column: grade_column, .. } =
+            heading::find(&sheet, grade_heading)?;
         let table = &sheet.tables[table_index];
         let nobody = || {
             Diagnostic::new(format!("no column of {} tells who each row is", sheet.name))
@@ -65,7 +68,7 @@ impl Fill {
         refuse_identity(grade_heading, grade_column)?;
         let mut comment_column = None;
         if let Some(heading) = comment_heading {
-            let (other_table, _, column) = heading::find(&sheet, heading)?;
+            let Heading { table: other_table, column, .. } = heading::find(&sheet, heading)?;
             if other_table != table_index || column == grade_column {
                 let message = format!("`{}` is not another column beside the grades", text::escape(heading));
                 return Err(Diagnostic::new(message).fix("name the column for comments"));
@@ -86,21 +89,16 @@ impl Fill {
         Ok(Self { sheet, table: table_index, grade_column, comment_column, maximum, decimal_mark, roster })
     }
 
-    pub(crate) fn sheet_name(&self) -> &str {
-        &self.sheet.name
-    }
-
     /// Fills the sheet. Full marks become `out_of`, or else the sheet's own maximum. The cell of a student without a
     /// total stays.
     pub(crate) fn with_results(&self, report: &Report, out_of: Option<f64>) -> Result<Filled, Diagnostic> {
-        let book = Gradebook::of(report);
-        let max_total = book.max_total().0;
+        let feedback = Feedback::new(report);
+        let max_total = feedback.book.max_total().0;
         let full_marks = out_of.or(self.maximum).filter(|_| max_total > 0.0);
         let scale = full_marks.map_or(1.0, |marks| marks / max_total);
         let mut filled = Filled { full_marks: Points(max_total * scale), ..Filled::default() };
-        let feedback = Feedback::new(report);
         let mut edits = Edits::new();
-        for (sheet_row, (who, row)) in self.rows_for(&book, &mut filled.warnings) {
+        for (sheet_row, (who, row)) in self.rows_for(&feedback.book, &mut filled.warnings) {
             let mut cells = BTreeMap::new();
             if let Some(total) = row.total() {
                 let grade = Points(total.0 * scale);
@@ -110,7 +108,7 @@ impl Fill {
                 }
             }
             if let Some(column) = self.comment_column {
-                let comment = self.comment(&feedback.text(&row.student));
+                let comment = self.comment(&feedback.text(row));
                 let old = self.cell(sheet_row, column);
                 if !old.is_empty() && !old.contains(Feedback::OPENING) {
                     filled.warnings.push(format!("replaced the comment for {who}: {}", text::clip(old, 80)));
@@ -143,8 +141,7 @@ impl Fill {
                 _ => unplaced.extend(competing.iter().map(|(_, row)| *row)),
             }
         }
-        let keys: Vec<&str> =
-            unplaced.iter().filter(|row| row.total().is_some()).map(|row| &*row.student.key).collect();
+        let keys = unplaced.iter().filter(|row| row.total().is_some()).map(|row| &*row.student.key).collect_vec();
         if !keys.is_empty() {
             warnings.push(format!("the sheet has no row that is surely theirs for: {}", keys.join(", ")));
         }

@@ -32,6 +32,7 @@ use store::Manifest;
 const KEPT: &str = "kept";
 const STAGING: &str = ".grade-unfinished";
 
+#[derive(Default)]
 pub struct Folder {
     path: PathBuf,
     /// The record as it was found.
@@ -48,16 +49,12 @@ pub struct Folder {
 impl Folder {
     /// Reads the folder, and writes nothing. With `is_fresh`, the record is ignored now and moved aside by `lock`.
     pub fn open(path: &Path, is_fresh: bool) -> Result<Self, Diagnostic> {
-        let (checksum, written, warnings) = (store::checksum(path), Manifest::new(), Vec::new());
-        let mut folder =
-            Self { path: path.into(), earlier: None, written, is_imported: false, is_fresh, checksum, warnings };
+        let mut folder = Self { path: path.into(), is_fresh, checksum: store::checksum(path), ..Self::default() };
         if is_fresh {
             return Ok(folder);
         }
         match store::load(path, &mut folder.warnings)? {
-            Some(stored) => {
-                (folder.earlier, folder.written) = (Some(stored.record.into_owned()), stored.outputs.into_owned())
-            }
+            Some(stored) => (folder.earlier, folder.written) = (Some(stored.record), stored.outputs),
             None => folder.import()?,
         }
         Ok(folder)
@@ -233,12 +230,9 @@ impl Folder {
             self.warnings.push("give --fill and --column once more, and this folder will remember them".to_owned());
         }
         for path in ours.iter().map(|name| self.path.join(name)) {
-            match fs::remove_file(&path) {
-                // Two names may be one file, where case does not count.
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(cannot_replace(&path, &error).into());
-                }
-                _ => {}
+            // Two names may be one file, where case does not count.
+            if let Some(error) = fs::remove_file(&path).err().filter(|error| error.kind() != io::ErrorKind::NotFound) {
+                return Err(cannot_replace(&path, &error).into());
             }
         }
         Ok(())

@@ -3,14 +3,13 @@
 use crate::batch::{
     attachments,
     record::{Record, Setting, Sheets},
-    upload,
+    upload, words,
 };
 use anyhow::Result;
 use grade_base::text::{self, counted, escape};
 use grade_report::{
     Format,
     feedback::Feedback,
-    gradebook::Gradebook,
     record::{Report, Student},
 };
 use std::{
@@ -51,8 +50,8 @@ impl Outputs {
             outputs.files.push((name.to_owned(), Content::Bytes(bytes)));
         }
         let feedback = Feedback::new(report);
-        for (row, stem) in Gradebook::of(report).rows.iter().zip(feedback_stems(&report.students)) {
-            outputs.files.push((format!("{stem}.txt"), Content::Bytes(feedback.text(&row.student).into())));
+        for (row, stem) in feedback.book.rows.iter().zip(feedback_stems(&report.students)) {
+            outputs.files.push((format!("{stem}.txt"), Content::Bytes(feedback.text(row).into())));
             let inputs = attachments::for_student(folder, row).into_iter();
             outputs.files.extend(inputs.map(|(name, path)| (format!("{stem}+{name}"), Content::Input(path))));
         }
@@ -63,7 +62,7 @@ impl Outputs {
         let shown = |name: &str| escape(&folder.join(name).display().to_string());
         if let Some(fill) = &sheets.fill {
             let filled = fill.with_results(report, record.settings.parsed(Setting::OutOf)?)?;
-            let (name, rows) = (filled_name(Path::new(fill.sheet_name())), counted(fill.roster.people.len(), "row"));
+            let (name, rows) = (filled_name(Path::new(&fill.sheet.name)), counted(fill.roster.people.len(), "row"));
             let (cells, full_marks) = (filled.cells, filled.full_marks);
             outputs.summary += &format!("Filled {cells} of {rows}, out of {full_marks} points, in {}\n", shown(&name));
             outputs.warnings.extend(filled.warnings);
@@ -94,8 +93,7 @@ pub(super) fn feedback_stems(students: &[Student]) -> Vec<String> {
         if ["con", "prn", "aux", "nul", "com", "lpt"].contains(&device) {
             stem.insert(0, '_');
         }
-        let mut stems = std::iter::once(stem.clone()).chain((2..).map(|count| format!("{stem} ({count})")));
-        format!("{FEEDBACK}/{}", stems.find(|stem| taken.insert(stem.to_lowercase())).unwrap_or_default())
+        format!("{FEEDBACK}/{}", words::unused_name(&stem, &mut taken))
     };
     students.iter().map(stem).collect()
 }

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use grade_base::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::{
-    borrow::Cow,
     collections::BTreeMap,
     fs::{self, File},
     io::{self, Write},
@@ -19,15 +18,16 @@ const FORMAT: u32 = 1;
 /// The digest of each output as it was written, by its path from the folder.
 pub(super) type Manifest = BTreeMap<String, String>;
 
+/// Its parts are owned when it is read, and borrowed when it is written.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Stored<'a> {
+pub(super) struct Stored<M = Manifest, R = Record> {
     format: u32,
-    pub outputs: Cow<'a, Manifest>,
-    pub record: Cow<'a, Record>,
+    pub outputs: M,
+    pub record: R,
 }
 
 /// Adds a warning for a copy that is damaged. None when the folder has neither copy.
-pub(super) fn load(folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Stored<'static>>, Diagnostic> {
+pub(super) fn load(folder: &Path, warnings: &mut Vec<String>) -> Result<Option<Stored>, Diagnostic> {
     let mut damaged = None;
     for path in FILES.map(|name| folder.join(name)) {
         let bytes = match fs::read(&path) {
@@ -52,8 +52,7 @@ pub(super) fn beyond_repair(path: &Path) -> Diagnostic {
 }
 
 pub(super) fn save(folder: &Path, record: &Record, outputs: &Manifest) -> Result<()> {
-    let json =
-        serde_json::to_vec(&Stored { format: FORMAT, outputs: Cow::Borrowed(outputs), record: Cow::Borrowed(record) })?;
+    let json = serde_json::to_vec(&Stored { format: FORMAT, outputs, record })?;
     let (checksum, unfinished) = (blake3::hash(&json), folder.join(".grade-record-unfinished"));
     for path in FILES.iter().rev().map(|name| folder.join(name)) {
         let written = File::create(&unfinished).and_then(|mut file| {

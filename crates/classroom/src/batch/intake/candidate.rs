@@ -1,6 +1,7 @@
 //! One of a student's files, with what is known of its part in a submission and what becomes of it.
 
 use super::{
+    Submission, Work,
     code::Role,
     other_exercises::OtherExercises,
     place::Placement,
@@ -71,6 +72,11 @@ impl<'a> Candidate<'a> {
         let (own, others) = (&self.place.timing, &other.place.timing);
         let renewed = self.place.own_path == other.place.own_path && 0 < own.upload && own.upload < others.upload;
         renewed || own.attempt.is_some() && own.attempt < others.attempt
+    }
+
+    /// A submission that has this file's name and time.
+    pub(super) fn submission(&self, work: Work) -> Submission {
+        Submission::new(self.scanned.path.clone(), self.place.timing.hand_in(), work)
     }
 
     /// A file may be considered for several problems, and keeps the gravest fate that any of them gives it.

@@ -18,6 +18,7 @@ use grade_base::{
 };
 use grade_lang::{config::Config, syntax::outline};
 use grade_report::record::{Attempt, Fate, HandIn};
+use itertools::Itertools;
 use std::{cmp::Reverse, collections::HashSet};
 
 const MAX_CHOICES: usize = 10;
@@ -34,7 +35,7 @@ pub(super) struct ProgramPicker<'a, 'download> {
     pub config: &'a Config,
 }
 
-impl ProgramPicker<'_, '_> {
+impl<'download> ProgramPicker<'_, 'download> {
     /// The student's submission for each problem.
     pub(super) fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
         // `submit` is not applied to a student's only program, which is the work whatever it is called.
@@ -56,7 +57,7 @@ impl ProgramPicker<'_, '_> {
         let bytes: u64 = sources.iter().filter_map(|index| self.files[*index].stored()).map(|stored| stored.size).sum();
         if sources.len() > MAX_FILES || bytes > MAX_BYTES {
             let reason = format!("the student's source is more than {MAX_FILES} files or {}", Size(MAX_BYTES));
-            sources.iter().for_each(|index| self.files[*index].set_fate(Fate::Refused, None, Some(&reason), &[]));
+            self.set_fates(&sources, Fate::Refused, None, &reason);
             return Ok(self.problems.iter().map(|_| self.ungradable(&sources, reason.clone())).collect());
         }
         self.find_entry_points(sources, spool)?;
@@ -64,7 +65,15 @@ impl ProgramPicker<'_, '_> {
     }
 
     fn select(&self, test: impl Fn(&Candidate) -> bool) -> Vec<usize> {
-        (0..self.files.len()).filter(|index| test(&self.files[*index])).collect()
+        self.files.iter().positions(test).collect()
+    }
+
+    fn own_path(&self, index: usize) -> &'download str {
+        &self.files[index].place.own_path
+    }
+
+    fn set_fates(&mut self, files: &[usize], fate: Fate, problem: Option<&str>, reason: &str) {
+        files.iter().for_each(|index| self.files[*index].set_fate(fate, problem, Some(reason), &[]));
     }
 
     fn find_entry_points(&mut self, mut sources: Vec<usize>, spool: &Spool) -> Result<()> {
@@ -77,9 +86,8 @@ impl ProgramPicker<'_, '_> {
         for attempt in attempts {
             let (mut code, mut tests) = (Vec::new(), Vec::new());
             for index in attempt {
-                let Candidate { place, .. } = self.files[*index];
                 let Some(stored) = self.files[*index].stored() else { continue };
-                let (path, bytes) = (place.own_path.as_str(), spool.get(stored)?);
+                let (path, bytes) = (self.own_path(*index), spool.get(stored)?);
                 if code::is_unit_test(path, &bytes) { &mut tests } else { &mut code }.push((*index, (path, bytes)));
             }
             let outlines: Vec<_> =
@@ -125,26 +133,20 @@ impl ProgramPicker<'_, '_> {
             (is_sure, !file.is(Role::Executable), file.starts, file.names(problem))
         };
         let Some(best) = latest.iter().map(rank).max() else { return Ok(self.without_program(problem)) };
-        let mut passed_over = Vec::new();
-        let mut chosen: Vec<usize> = Vec::new();
+        let (mut chosen, mut built, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
         for index in latest {
             match rank(&index) {
                 own if own == best => chosen.push(index),
-                (_, false, ..) if best.1 => passed_over.push((index, "the source counts, not the built program")),
-                (.., true, false) => passed_over.push((index, "it does not name the problem, and another file does")),
+                (_, false, ..) if best.1 => built.push(index),
+                (.., true, false) => unnamed.push(index),
                 _ => {}
             }
         }
-        if best.0 {
-            passed_over.extend(
-                self.take_copies(problem, &mut chosen).into_iter().map(|index| (index, "an identical file counts")),
-            );
-        }
-        for (index, reason) in
-            passed_over.into_iter().chain(earlier.iter().map(|index| (*index, "a later attempt counts")))
-        {
-            self.files[index].set_fate(Fate::Skipped, None, Some(reason), &[]);
-        }
+        let copies = if best.0 { self.take_copies(problem, &mut chosen) } else { Vec::new() };
+        self.set_fates(&built, Fate::Skipped, None, "the source counts, not the built program");
+        self.set_fates(&unnamed, Fate::Skipped, None, "it does not name the problem, and another file does");
+        self.set_fates(&copies, Fate::Skipped, None, "an identical file counts");
+        self.set_fates(&earlier, Fate::Skipped, None, "a later attempt counts");
         let mut submission = self.decide(problem, &chosen, best.0, spool)?;
         submission.hand_in.earlier = self.attempts(earlier);
         Ok(submission)
@@ -163,14 +165,10 @@ impl ProgramPicker<'_, '_> {
     }
 
     fn ambiguous_by_name(&mut self, problem: usize, misnamed: &[usize], others: &[usize]) -> Submission {
-        let id = &self.problems[problem];
+        let (id, own_path) = (&self.problems[problem], self.own_path(misnamed[0]));
         let reason = "is named after another problem, and may be meant for";
-        for index in misnamed {
-            self.files[*index].set_fate(Fate::Ambiguous, None, Some(&format!("it {reason} {id}")), &[]);
-        }
-        let own_path = &self.files[misnamed[0]].place.own_path;
-        let beside = format!("{own_path} may be meant instead");
-        others.iter().for_each(|index| self.files[*index].set_fate(Fate::Skipped, None, Some(&beside), &[]));
+        self.set_fates(misnamed, Fate::Ambiguous, None, &format!("it {reason} {id}"));
+        self.set_fates(others, Fate::Skipped, None, &format!("{own_path} may be meant instead"));
         self.ungradable(misnamed, format!("{own_path} {reason} this one"))
     }
 
@@ -202,48 +200,34 @@ impl ProgramPicker<'_, '_> {
 
     fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool, spool: &Spool) -> Result<Submission> {
         let id = Some(self.problems[problem].as_str());
-        let own_path = |index: &usize| self.files[*index].place.own_path.clone();
-        if let Some(refused) = chosen.iter().find(|index| self.files[**index].stored().is_none()) {
-            let reason = format!(
-                "{} was refused: {}",
-                own_path(refused),
-                self.files[*refused].account.reason.as_deref().unwrap_or_default()
-            );
-            chosen.iter().for_each(|index| {
-                self.files[*index].set_fate(Fate::Skipped, id, Some("a file beside it was refused"), &[])
-            });
+        if let Some(&refused) = chosen.iter().find(|index| self.files[**index].stored().is_none()) {
+            let why = self.files[refused].account.reason.as_deref().unwrap_or_default();
+            let reason = format!("{} was refused: {why}", self.own_path(refused));
+            self.set_fates(chosen, Fate::Skipped, id, "a file beside it was refused");
             return Ok(self.ungradable(chosen, reason));
         }
-        let mut names: Vec<String> = chosen.iter().take(MAX_CHOICES).map(own_path).collect();
-        names.extend((chosen.len() > MAX_CHOICES).then(|| format!("{} more", chosen.len() - MAX_CHOICES)));
+        let mut names = chosen.iter().take(MAX_CHOICES).map(|index| self.own_path(*index)).join(", ");
+        if chosen.len() > MAX_CHOICES {
+            names += &format!(", {} more", chosen.len() - MAX_CHOICES);
+        }
         if !sure {
             for index in chosen {
                 let file = &mut self.files[*index];
-                let choices: Vec<String> = (0..self.problems.len())
-                    .filter(|other| file.may_be_for(*other))
-                    .map(|other| self.problems[other].clone())
-                    .collect();
+                let possible = (0..self.problems.len()).filter(|other| file.may_be_for(*other));
+                let choices = possible.map(|other| self.problems[other].clone()).collect_vec();
                 file.set_fate(Fate::Ambiguous, None, Some("its path does not tell which problem it is for"), &choices);
             }
-            return Ok(self.ungradable(
-                chosen,
-                format!(
-                    "cannot tell which problem this is for: {}; `submit:` in problem.yaml can say",
-                    names.join(", ")
-                ),
-            ));
+            let reason = format!("cannot tell which problem this is for: {names}; `submit:` in problem.yaml can say");
+            return Ok(self.ungradable(chosen, reason));
         }
         if let Some(entry) = chosen.first().filter(|_| chosen.len() == 1 || self.are_one_library(problem, chosen)) {
             return self.program(problem, *entry, spool);
         }
-        let choices: Vec<String> =
-            chosen.iter().take(MAX_CHOICES).map(|index| self.files[*index].scanned.path.clone()).collect();
+        let choices =
+            chosen.iter().take(MAX_CHOICES).map(|index| self.files[*index].scanned.path.clone()).collect_vec();
         let reason = "there is more than one program for this problem";
         chosen.iter().for_each(|index| self.files[*index].set_fate(Fate::Ambiguous, id, Some(reason), &choices));
-        Ok(self.ungradable(
-            chosen,
-            format!("{reason}: {}; `submit:` in problem.yaml can say which counts", names.join(", ")),
-        ))
+        Ok(self.ungradable(chosen, format!("{reason}: {names}; `submit:` in problem.yaml can say which counts")))
     }
 
     /// Whether the files are all parts of what a driver or tests call into, so that none has to be chosen.
@@ -256,7 +240,7 @@ impl ProgramPicker<'_, '_> {
     fn program(&mut self, problem: usize, entry: usize, spool: &Spool) -> Result<Submission> {
         let mut parts = self.parts(problem, entry);
         let mut data = self.data(problem, entry);
-        let own_path = |index: &usize| self.files[*index].place.own_path.as_str();
+        let own_path = |index: &usize| self.own_path(*index);
         let syntax = self.config.language_of(own_path(&entry)).map(|(language, _)| language.syntax).unwrap_or_default();
         let is_manifest = |index: &usize| syntax.is_manifest(paths::file_name(own_path(index)));
         let is_above = |index: &&usize| {
@@ -281,11 +265,9 @@ impl ProgramPicker<'_, '_> {
         let files: Vec<(String, SpooledFile)> = parts.iter().filter_map(placed).collect();
         let data_files: Vec<(String, SpooledFile)> = data.iter().filter_map(placed).collect();
         if data_files.len() > MAX_FILES || data_files.iter().map(|(_, stored)| stored.size).sum::<u64>() > MAX_BYTES {
-            let reason = format!(
-                "its data is more than {MAX_FILES} files or {}; `submit:` in problem.yaml can narrow that",
-                Size(MAX_BYTES)
-            );
-            parts.iter().for_each(|index| self.files[*index].set_fate(Fate::Refused, None, Some(&reason), &[]));
+            let limit = format!("{MAX_FILES} files or {}", Size(MAX_BYTES));
+            let reason = format!("its data is more than {limit}; `submit:` in problem.yaml can narrow that");
+            self.set_fates(&parts, Fate::Refused, None, &reason);
             return Ok(self.ungradable(&[entry], reason));
         }
         parts.extend(data);
@@ -300,7 +282,7 @@ impl ProgramPicker<'_, '_> {
         let id = &self.problems[problem];
         parts.iter().for_each(|index| self.files[*index].set_fate(Fate::Graded, Some(id), None, &[]));
         let paths = parts.iter().map(|index| self.files[*index].scanned.path.clone()).collect();
-        Ok(Submission { work: Work::Program(program), paths, ..self.ungradable(&[entry], String::new()) })
+        Ok(Submission { paths, ..self.files[entry].submission(Work::Program(program)) })
     }
 
     /// The source files of a program: the entry point, then those of the same attempt and language that start no other
@@ -351,9 +333,8 @@ impl ProgramPicker<'_, '_> {
                 && (file.submitted_to(problem) == Some(true)
                     || rivals.iter().all(|rival| nearness(file, &self.files[*rival]) <= nearness(file, main)))
         });
-        found
-            .sort_by_key(|index| (&self.files[*index].place.own_path, Reverse(self.files[*index].place.timing.upload)));
-        found.dedup_by_key(|index| &self.files[*index].place.own_path);
+        found.sort_by_key(|index| (self.own_path(*index), Reverse(self.files[*index].place.timing.upload)));
+        found.dedup_by_key(|index| self.own_path(*index));
         found
     }
 
@@ -372,14 +353,13 @@ impl ProgramPicker<'_, '_> {
         if others.is_empty() {
             let strays = self.for_unassigned_problems(problem);
             return if strays.is_empty() {
-                Submission::missing()
+                Submission::new(String::new(), HandIn::default(), Work::Missing)
             } else {
                 self.ambiguous_by_name(problem, &strays, &[])
             };
         }
-        let shown =
-            others.iter().map(|index| self.files[*index].place.own_path.as_str()).filter(|path| !path.is_empty());
-        let names = text::clip(&shown.collect::<Vec<_>>().join(", "), 200);
+        let mut shown = others.iter().map(|index| self.own_path(*index)).filter(|path| !path.is_empty());
+        let names = text::clip(&shown.join(", "), 200);
         let what = if names.is_empty() { "no file".to_owned() } else { format!("only {names}") };
         self.ungradable(&others, format!("no program in a known language was handed in, {what}"))
     }
@@ -400,9 +380,7 @@ impl ProgramPicker<'_, '_> {
     }
 
     fn ungradable(&self, files: &[usize], reason: String) -> Submission {
-        let first = &self.files[files[0]];
-        let hand_in = first.place.timing.hand_in();
-        Submission::new(first.scanned.path.clone(), hand_in, Work::Ungradable(reason))
+        self.files[files[0]].submission(Work::Ungradable(reason))
     }
 
     fn attempts(&self, mut earlier: Vec<usize>) -> Vec<Attempt> {

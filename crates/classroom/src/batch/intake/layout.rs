@@ -27,9 +27,7 @@ pub(super) fn recognise(
 ) -> Result<(Vec<Option<Placement>>, Vec<&'static str>)> {
     let problem_names = &options.problem_names;
     if let Some(pattern) = options.pattern {
-        let place = |file: &ScannedFile| {
-            pattern.place(&file.path, problem_names).filter(|_| !matches!(file.kind, FileKind::Junk(_)))
-        };
+        let place = |file: &ScannedFile| pattern.place(&file.path, problem_names).filter(|_| !file.kind.is_junk());
         let places: Vec<Option<Placement>> = found.iter().map(place).collect();
         pattern.refuse_unordered(found, &places);
         return Ok((places, vec!["pattern"]));
@@ -78,7 +76,7 @@ pub(super) fn all_one_students(found: &[ScannedFile], problem_names: &ProblemNam
         timing: Timing::default(),
         proves_hand_in: true,
     };
-    found.iter().map(|file| (!matches!(file.kind, FileKind::Junk(_))).then(|| place(file))).collect()
+    found.iter().map(|file| (!file.kind.is_junk()).then(|| place(file))).collect()
 }
 
 fn is_one_program(found: &[ScannedFile], options: &Options, spool: &Spool) -> Result<bool> {

@@ -35,6 +35,7 @@ use grade_base::{
 use grade_judge::problem::Problem;
 use grade_lang::config::Config;
 use grade_report::record::{Fate, FileAccount, HandIn, Points, ProblemFacts, Report, SourceText, Student};
+use itertools::Itertools;
 use other_exercises::OtherExercises;
 pub use paths::shared_start;
 pub use pattern::Pattern;
@@ -68,12 +69,8 @@ pub struct Options<'a> {
 pub struct Class {
     pub layouts: Vec<&'static str>,
     pub members: Vec<Member>,
-    /// For each member, a submission for each problem.
-    pub submissions: Vec<Vec<Submission>>,
     pub files: Vec<FileAccount>,
     pub unknown_owners: BTreeSet<UnknownOwners>,
-    /// For each member, the latest version of every source file.
-    own_files: Vec<Vec<written::OwnFile>>,
     spool: Spool,
 }
 
@@ -106,8 +103,12 @@ pub struct Program {
 }
 
 impl Submission {
-    fn missing() -> Self {
-        Self::new(String::new(), HandIn::default(), Work::Missing)
+    fn new(name: String, hand_in: HandIn, work: Work) -> Self {
+        Self { name, hand_in, work, paths: Vec::new(), earlier: Vec::new() }
+    }
+
+    pub(super) fn program(&self) -> Option<&Program> {
+        if let Work::Program(program) = &self.work { Some(program) } else { None }
     }
 
     /// Adds an earlier attempt's submission for the same problem, if it is a program that this one replaced. `paths`
@@ -118,10 +119,6 @@ impl Submission {
             attempt.submission.clone_from(&earlier.name);
             self.earlier.push(earlier);
         }
-    }
-
-    fn new(name: String, hand_in: HandIn, work: Work) -> Self {
-        Self { name, hand_in, work, paths: Vec::new(), earlier: Vec::new() }
     }
 }
 
@@ -172,11 +169,9 @@ impl Class {
                 file.kind = FileKind::refused(LINK_OUTSIDE);
             }
         }
-        let (members, unknown_owners) = students::gather(&found, places, options.roster);
+        let (mut members, unknown_owners) = students::gather(&found, places, options.roster);
         let also_assigned = problems_also_assigned(&members, &found, places, options.problem_names.graded().len());
         let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
-        let mut submissions = Vec::new();
-        let mut own_files = Vec::new();
         let placed = |index: &usize| Some((&found[*index], places[*index].as_ref()?));
         let pick = |member: &Member, other_exercises: &OtherExercises, is_wanted: &dyn Fn(&Placement) -> bool| {
             let files = member.files.iter().filter_map(placed).filter(|(_, place)| is_wanted(place));
@@ -194,7 +189,7 @@ impl Class {
         let first_picks = members.iter().map(|member| pick(member, &other_exercises, &|_| true));
         let first_picks = first_picks.collect::<Result<Vec<_>>>()?;
         first_picks.iter().for_each(|(_, files)| candidate::note_other_exercises(files, &mut other_exercises));
-        for (member, (mut own, mut files)) in members.iter().zip(first_picks) {
+        for (member, (mut own, mut files)) in members.iter_mut().zip(first_picks) {
             let own_places = || member.files.iter().filter_map(placed).map(|(_, place)| place);
             if own_places().any(|place| (0..own.len()).any(|problem| other_exercises.rule_out(problem, place))) {
                 (own, files) = pick(member, &other_exercises, &|_| true)?;
@@ -215,30 +210,22 @@ impl Class {
                     submission.work = Work::Ungradable(unknown.reason().into());
                 }
             }
-            submissions.push(own);
-            own_files.push(written::latest(member.files.iter().filter_map(placed)));
+            member.submissions = own;
+            member.own_files = written::latest(member.files.iter().filter_map(placed));
             for (index, file) in member.files.iter().zip(files) {
                 accounts.entry(*index).or_default().push(file.account);
             }
         }
-        for (member, index) in
-            members.iter().flat_map(|member| member.ambiguous_files.iter().map(move |index| (member, *index)))
-        {
-            let ambiguous = || {
-                vec![account(
-                    &found[index],
-                    Fate::Ambiguous,
-                    "its name does not tell which student of the roster it is from",
-                )]
-            };
-            let student = &member.student;
-            let choice = student.id.iter().chain(&student.name).map(String::as_str).collect::<Vec<_>>().join(" ");
-            accounts
-                .entry(index)
-                .or_insert_with(ambiguous)
-                .iter_mut()
-                .filter(|account| account.fate == Fate::Ambiguous)
-                .for_each(|account| account.choices.push(choice.clone()));
+        for Member { student, ambiguous_files, .. } in &members {
+            let choice = student.id.iter().chain(&student.name).join(" ");
+            let reason = "its name does not tell which student of the roster it is from";
+            for &index in ambiguous_files {
+                let own =
+                    accounts.entry(index).or_insert_with(|| vec![account(&found[index], Fate::Ambiguous, reason)]);
+                for account in own.iter_mut().filter(|account| account.fate == Fate::Ambiguous) {
+                    account.choices.push(choice.clone());
+                }
+            }
         }
         let unowned_reason =
             if options.pattern.is_some() { "its path does not fit the pattern" } else { "its path names no student" };
@@ -247,7 +234,11 @@ impl Class {
             accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, unowned_reason)])
         };
         let files = found.iter().enumerate().flat_map(accounted).collect();
-        Ok(Self { layouts, members, submissions, files, unknown_owners, own_files, spool })
+        Ok(Self { layouts, members, files, unknown_owners, spool })
+    }
+
+    pub(super) fn submissions(&self) -> impl Iterator<Item = &Submission> {
+        self.members.iter().flat_map(|member| &member.submissions)
     }
 
     pub fn students(&self) -> Vec<Student> {
@@ -269,7 +260,7 @@ impl Class {
     /// Whether everything that may be a submission has a student and can be graded.
     pub fn is_fully_matched(&self) -> bool {
         let is_ungradable = |submission: &Submission| matches!(submission.work, Work::Ungradable(_));
-        !self.files.iter().any(FileAccount::is_stray) && !self.submissions.iter().flatten().any(is_ungradable)
+        !self.files.iter().any(FileAccount::is_stray) && !self.submissions().any(is_ungradable)
     }
 
     /// The program's source, ready to build. The files keep their own names if the problem adds files, which replace or
@@ -284,7 +275,7 @@ impl Class {
 
     /// The program of a class of one, under its own names; or why there is none.
     pub fn only_source(&self, name: String) -> Result<Result<Source, &str>> {
-        Ok(match self.submissions.first().and_then(|own| own.first()).map(|submission| &submission.work) {
+        Ok(match self.submissions().next().map(|submission| &submission.work) {
             Some(Work::Program(program)) => {
                 let files = self.read(program.files.clone())?;
                 let entry = (files.len() > 1).then(|| files[0].path.clone());
@@ -340,14 +331,8 @@ fn account(file: &ScannedFile, fate: Fate, reason: &str) -> FileAccount {
         FileKind::Metadata(_) => (Fate::Skipped, "it is the LMS's own record"),
         FileKind::Other(reason) | FileKind::Junk(reason) => (Fate::Skipped, *reason),
     };
-    FileAccount {
-        path: file.path.clone(),
-        fate,
-        student: None,
-        problem: None,
-        reason: Some(reason.to_owned()),
-        choices: Vec::new(),
-    }
+    let reason = Some(reason.to_owned());
+    FileAccount { path: file.path.clone(), fate, student: None, problem: None, reason, choices: Vec::new() }
 }
 
 #[cfg(test)]

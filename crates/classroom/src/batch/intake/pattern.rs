@@ -8,8 +8,9 @@ use super::{
 };
 use crate::batch::{time::Moment, words};
 use grade_base::diagnostic;
+use itertools::Itertools;
 use regex_lite::Regex;
-use std::{collections::HashMap, str::FromStr};
+use std::str::FromStr;
 use unicode_normalization::UnicodeNormalization;
 
 const FIELDS: [&str; 4] = ["id", "name", "problem", "attempt"];
@@ -89,18 +90,12 @@ impl Pattern {
 
     /// Refuses a student's programs for a problem where it is not sure which attempt is the latest.
     pub fn refuse_unordered(&self, found: &mut [ScannedFile], places: &[Option<Placement>]) {
-        let mut attempts: HashMap<_, Vec<(usize, String)>> = HashMap::new();
-        for (index, (file, place)) in
-            found.iter().zip(places).enumerate().filter(|(_, (file, _))| file.kind.is_program())
-        {
-            let attempt = self.0.captures(&file.path).and_then(|parts| parts.name("attempt"));
-            if let (Some(place), Some(attempt)) = (place, attempt) {
-                attempts
-                    .entry((&place.owners[0].key, &place.mention))
-                    .or_default()
-                    .push((index, attempt.as_str().to_owned()));
-            }
-        }
+        let attempt_of = |index: usize| {
+            let place = places[index].as_ref().filter(|_| found[index].kind.is_program())?;
+            let attempt = self.0.captures(&found[index].path)?.name("attempt")?;
+            Some(((&place.owners[0].key, &place.mention), (index, attempt.as_str().to_owned())))
+        };
+        let attempts = (0..found.len()).filter_map(attempt_of).into_group_map();
         for competing in attempts.values() {
             let texts: Vec<&str> = competing.iter().map(|(_, text)| text.as_str()).collect();
             if attempts::can_order(&texts) {

@@ -1,6 +1,6 @@
 //! What a layout says about one file: whose it is, and what it was called when it was handed in.
 
-use super::problem_names::ProblemMention;
+use super::{problem_names::ProblemMention, scan::ScannedFile};
 use crate::batch::{time::Moment, words};
 use grade_report::record::{Alias, HandIn};
 
@@ -22,6 +22,14 @@ pub struct Placement {
     pub proves_hand_in: bool,
 }
 
+/// The files, with their indices, that have no owner yet and may get one.
+pub(crate) fn unplaced<'a>(
+    found: &'a [ScannedFile],
+    places: &[Option<Placement>],
+) -> impl Iterator<Item = (usize, &'a ScannedFile)> {
+    found.iter().enumerate().filter(|(index, file)| places[*index].is_none() && !file.kind.is_junk())
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
     /// A key by which later attempts sort later.
@@ -36,11 +44,8 @@ pub struct Timing {
 impl Timing {
     /// The timing of an attempt that is identified by its time.
     pub fn at(time: Option<Moment>) -> Self {
-        Self {
-            attempt: time.map(|time| words::natural_order(&time.clock_text())),
-            submitted_at: time,
-            ..Self::default()
-        }
+        let attempt = time.map(|time| words::natural_order(&time.clock_text()));
+        Self { attempt, submitted_at: time, ..Self::default() }
     }
 
     pub fn hand_in(&self) -> HandIn {

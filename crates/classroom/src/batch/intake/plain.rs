@@ -2,7 +2,7 @@
 
 use super::{
     paths::{self, Part},
-    place::{Identity, Placement, Timing},
+    place::{Identity, Placement, Timing, unplaced},
     problem_names::{self, ProblemNames},
     scan::{FileKind, ScannedFile},
 };
@@ -40,8 +40,8 @@ struct PlainFile<'a> {
     labels: Vec<Label<'a>>,
 }
 
-impl PlainFile<'_> {
-    fn up_to(&self, label: &Label) -> &str {
+impl<'a> PlainFile<'a> {
+    fn up_to(&self, label: &Label) -> &'a str {
         &self.path[..label.part.end]
     }
 
@@ -56,28 +56,18 @@ impl PlainFile<'_> {
 }
 
 /// Finds owners for the files that have none yet. If no path names anybody, the download's own name is the student's.
-pub(super) fn place(found: &[ScannedFile], places: &mut [Option<Placement>], hints: &LayoutHints) {
+pub(super) fn place<'a>(found: &'a [ScannedFile], places: &mut [Option<Placement>], hints: &LayoutHints) {
     let LayoutHints { problem_names, roster, download_name, is_one_program } = *hints;
     // What lies around an LMS's files is no student's folder.
     let placed = found.iter().zip(&*places).filter_map(|(file, place)| Some(&file.path[..place.as_ref()?.root]));
     let mut wrappers: HashSet<&str> =
         placed.flat_map(|root| paths::parts(paths::folder(root)).map(|part| &root[..part.end])).collect();
     let alone = places.iter().all(Option::is_none);
-    let unplaced = found
-        .iter()
-        .enumerate()
-        .filter(|(index, file)| places[*index].is_none() && !matches!(file.kind, FileKind::Junk(_)));
-    let files: Vec<PlainFile> = unplaced
-        .map(|(index, file)| {
-            let is_readable_program = file.kind.is_program() && matches!(file.kind, FileKind::Code(_, Ok(_)));
-            PlainFile {
-                index,
-                path: &file.path,
-                is_readable_program,
-                labels: labels(&file.path, problem_names, roster),
-            }
-        })
-        .collect();
+    let plain_file = |(index, file): (usize, &'a ScannedFile)| {
+        let is_readable_program = file.kind.is_program() && matches!(file.kind, FileKind::Code(_, Ok(_)));
+        PlainFile { index, path: &file.path, is_readable_program, labels: labels(&file.path, problem_names, roster) }
+    };
+    let files: Vec<PlainFile> = unplaced(found, places).map(plain_file).collect();
     let mut matches = HashMap::new();
     for label in files.iter().flat_map(|file| &file.labels) {
         matches.entry(label.text.as_str()).or_insert_with(|| look_up(&label.text, roster));
@@ -171,7 +161,7 @@ fn around_only_student<'a>(
     let owner = folders().find(is_listed).or_else(|| folders().find(|label| !is_common(label)));
     let names_somebody = programs.iter().any(|file| file.labels.iter().any(|label| is_listed(&label)));
     let passed_over = |file: &PlainFile<'a>, end: usize| -> Vec<&'a str> {
-        file.labels.iter().filter(|label| label.part.end < end).map(|label| &file.path[..label.part.end]).collect()
+        file.labels.iter().filter(|label| label.part.end < end).map(|label| file.up_to(label)).collect()
     };
     match owner {
         Some(owner) if is_listed(&owner) || !names_somebody => Some(passed_over(first, owner.part.end)),
@@ -198,7 +188,7 @@ fn shared_folders<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>, a
             && !matches!(matches[text.as_str()], Match::One(_))
     };
     let depth = (0..first.labels.len()).take_while(is_shared).count();
-    programs().flat_map(|file| file.labels[..depth].iter().map(|label| &file.path[..label.part.end])).collect()
+    programs().flat_map(|file| file.labels[..depth].iter().map(|label| file.up_to(label))).collect()
 }
 
 /// The folders that hold several students of the roster.
@@ -207,7 +197,7 @@ fn sections<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>) -> Vec<
     for file in files {
         let Some((depth, person)) = file.first_on_roster(matches) else { continue };
         for label in &file.labels[..depth] {
-            within.entry(&file.path[..label.part.end]).or_default().insert(person);
+            within.entry(file.up_to(label)).or_default().insert(person);
         }
     }
     within.into_iter().filter(|(_, people)| people.len() > 1).map(|(folder, _)| folder).collect()
@@ -234,9 +224,6 @@ fn assignment_prefix<'a>(owners: impl Iterator<Item = (&'a PlainFile<'a>, &'a La
         owners.map(|(file, label)| if label.part.is_folder(file.path) { label.text.as_str() } else { "" }).collect();
     let prefix = paths::shared_start(names.iter().copied(), '-');
     let worded = |text: &str| text.chars().any(char::is_alphabetic);
-    if names.len() > 1 && worded(prefix) && names.iter().all(|name| worded(&name[prefix.len()..])) {
-        prefix
-    } else {
-        ""
-    }
+    let is_assignment = names.len() > 1 && worded(prefix) && names.iter().all(|name| worded(&name[prefix.len()..]));
+    if is_assignment { prefix } else { "" }
 }

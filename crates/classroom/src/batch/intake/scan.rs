@@ -85,6 +85,10 @@ impl FileKind {
         Self::Code(Role::Source, Err(reason.into()))
     }
 
+    pub fn is_junk(&self) -> bool {
+        matches!(self, Self::Junk(_))
+    }
+
     pub fn is_program(&self) -> bool {
         matches!(self, Self::Code(Role::Source | Role::Executable, _))
     }
@@ -296,10 +300,8 @@ impl Scanner<'_> {
             None => return Ok(FileKind::Other(NOT_A_PROGRAM)),
         };
         if let Some(role) = role.filter(|_| size > limit) {
-            return Ok(FileKind::Code(
-                role,
-                Err(format!("it has {}, and such a file may have {}", Size(size), Size(limit))),
-            ));
+            let reason = format!("it has {}, and such a file may have {}", Size(size), Size(limit));
+            return Ok(FileKind::Code(role, Err(reason)));
         }
         self.count_against_limits(path, size, 0)?;
         reader.take(limit).read_to_end(&mut bytes).map_err(ScanError::Unreadable)?;

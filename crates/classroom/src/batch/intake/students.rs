@@ -1,8 +1,10 @@
 //! Gathers the files' owners into one list of students, those of the roster first.
 
 use super::{
+    Submission,
     place::{Identity, Placement},
     scan::ScannedFile,
+    written::OwnFile,
 };
 use crate::batch::{
     roster::{Match, Person, Roster},
@@ -12,12 +14,16 @@ use grade_report::record::{Alias, Student};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A student, with indices into the download's list of files.
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Member {
     pub student: Student,
     pub files: Vec<usize>,
     /// Files whose names fit this student and another.
     pub ambiguous_files: Vec<usize>,
+    /// A submission for each problem.
+    pub submissions: Vec<Submission>,
+    /// The latest version of every source file.
+    pub own_files: Vec<OwnFile>,
 }
 
 /// Work whose owners the roster does not tell, and which may therefore be that of anybody who seems to have none.
@@ -56,7 +62,7 @@ impl Member {
             aliases: vec![person.alias()],
             ..Student::default()
         };
-        Self { student, files: Vec::new(), ambiguous_files: Vec::new() }
+        Self { student, ..Self::default() }
     }
 
     fn unlisted(owner: &Identity, has_roster: bool) -> Self {
@@ -67,7 +73,7 @@ impl Member {
             on_roster: has_roster.then_some(false),
             ..Student::default()
         };
-        Self { student, files: Vec::new(), ambiguous_files: Vec::new() }
+        Self { student, ..Self::default() }
     }
 
     fn add(&mut self, file: usize, alias: &Alias, upload_prefix: Option<&String>) {
@@ -136,15 +142,9 @@ pub(super) fn gather(
         unknown.insert(UnknownOwners::MoodleFolders);
     }
     members[listed..].sort_by_cached_key(|member| words::natural_order(&member.student.key));
-    make_keys_unique(&mut members);
-    (members, unknown)
-}
-
-fn make_keys_unique(members: &mut [Member]) {
     let mut taken = HashSet::new();
-    for member in members {
-        let base = member.student.key.clone();
-        let mut numbered = std::iter::once(base.clone()).chain((2..).map(|count| format!("{base} ({count})")));
-        member.student.key = numbered.find(|key| taken.insert(key.to_lowercase())).unwrap_or_default();
+    for Member { student, .. } in &mut members {
+        student.key = words::unused_name(&student.key, &mut taken);
     }
+    (members, unknown)
 }

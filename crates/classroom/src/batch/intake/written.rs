@@ -1,7 +1,7 @@
 //! What each student wrote, for reading rather than grading.
 
 use super::{
-    Class, Work,
+    Class, Submission,
     code::Role,
     place::Placement,
     programs,
@@ -13,20 +13,11 @@ use grade_base::source::Source;
 use grade_lang::config::Config;
 
 /// The latest version of one of a student's source files, whatever problem it is for.
-pub(super) struct OwnFile {
+pub struct OwnFile {
     /// The path from the top of the download.
     path: String,
     own_path: String,
     stored: SpooledFile,
-}
-
-/// One program. Its source is named by the main file's path in the download, and has that file first.
-pub struct StudentProgram {
-    /// An index into `Class::members`.
-    pub member: usize,
-    /// An index into the problems. None if no problem was named.
-    pub problem: Option<usize>,
-    pub source: Source,
 }
 
 pub(super) fn latest<'a>(files: impl Iterator<Item = (&'a ScannedFile, &'a Placement)>) -> Vec<OwnFile> {
@@ -47,35 +38,21 @@ pub(super) fn latest<'a>(files: impl Iterator<Item = (&'a ScannedFile, &'a Place
 }
 
 impl Class {
-    /// The programs that would be graded, member by member.
-    pub fn answers(&self) -> Result<Vec<StudentProgram>> {
-        let mut written = Vec::new();
-        for (member, submissions) in self.submissions.iter().enumerate() {
-            for (problem, submission) in submissions.iter().enumerate() {
-                let Work::Program(program) = &submission.work else { continue };
-                let source = Source::new(&submission.name, self.read(program.files.clone())?);
-                written.push(StudentProgram { member, problem: Some(problem), source });
-            }
-        }
-        Ok(written)
+    /// The program that would be graded, if there is one. Its source is named by the main file's path in the download,
+    /// and has that file first.
+    pub fn answer(&self, submission: &Submission) -> Result<Option<Source>> {
+        let Some(program) = submission.program() else { return Ok(None) };
+        Ok(Some(Source::new(&submission.name, self.read(program.files.clone())?)))
     }
 
-    /// Every program in the download, member by member.
-    pub fn every_program(&self, config: &Config) -> Result<Vec<StudentProgram>> {
-        let mut written = Vec::new();
-        for (member, own) in self.own_files.iter().enumerate() {
-            let files = self.read(own.iter().map(|file| (file.own_path.clone(), file.stored)).collect())?;
-            let contents: Vec<(&str, &[u8])> = files.iter().map(|file| (&*file.path, &*file.bytes)).collect();
-            let groups = if own.len() == 1 { vec![vec![0]] } else { programs::group(&contents, config) };
-            for parts in groups {
-                let own_parts = parts.iter().map(|part| files[*part].clone()).collect();
-                written.push(StudentProgram {
-                    member,
-                    problem: None,
-                    source: Source::new(&own[parts[0]].path, own_parts),
-                });
-            }
-        }
-        Ok(written)
+    /// Every program among a member's files, whatever it is for. Each is named and ordered as an `answer` is.
+    pub fn programs_in(&self, own: &[OwnFile], config: &Config) -> Result<Vec<Source>> {
+        let files = self.read(own.iter().map(|file| (file.own_path.clone(), file.stored)).collect())?;
+        let contents: Vec<(&str, &[u8])> = files.iter().map(|file| (&*file.path, &*file.bytes)).collect();
+        let groups = if own.len() == 1 { vec![vec![0]] } else { programs::group(&contents, config) };
+        let source = |parts: Vec<usize>| {
+            Source::new(&own[parts[0]].path, parts.iter().map(|part| files[*part].clone()).collect())
+        };
+        Ok(groups.into_iter().map(source).collect())
     }
 }

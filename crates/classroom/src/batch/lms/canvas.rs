@@ -6,7 +6,7 @@ use crate::batch::{
     grade_column::GradeColumn,
     intake::{
         paths,
-        place::{Identity, Timing},
+        place::{Identity, Timing, unplaced},
         problem_names::ProblemMention,
     },
     roster::POINTS_POSSIBLE,
@@ -87,8 +87,8 @@ fn are_canvas_names<'a>(download: &Download<'a>, files: &[LmsFile<'a>]) -> bool 
             && !matches!(download.problem_names.of_name(entry.get("upload")), ProblemMention::Named(_))
     });
     let beside: HashSet<&str> = files.iter().map(LmsFile::folder).collect();
-    let others =
-        download.unplaced().filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
+    let others = unplaced(download.found, download.places)
+        .filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
     own_numbers && others.count() <= 2 * files.len()
 }
 

@@ -2,13 +2,14 @@
 
 use crate::batch::intake::{
     paths::{self, Part},
-    place::{Identity, Placement, Timing},
+    place::{Identity, Placement, Timing, unplaced},
     problem_names::ProblemNames,
-    scan::{FileKind, ScannedFile},
+    scan::ScannedFile,
     spool::Spool,
 };
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 /// A file whose path has a part that an LMS named.
 pub(crate) struct LmsFile<'a> {
@@ -39,20 +40,13 @@ pub(crate) struct Download<'a> {
 }
 
 impl<'a> Download<'a> {
-    pub(crate) fn unplaced(&self) -> impl Iterator<Item = (usize, &'a ScannedFile)> {
-        self.found
-            .iter()
-            .enumerate()
-            .filter(|(index, file)| self.places[*index].is_none() && !matches!(file.kind, FileKind::Junk(_)))
-    }
-
     pub(crate) fn lms_files(&self, pattern: &Regex) -> Vec<LmsFile<'a>> {
         let lms_file = |(index, file): (usize, &'a ScannedFile)| {
             let (part, captures) =
                 paths::parts(&file.path).find_map(|part| Some((part, pattern.captures(part.name)?)))?;
             Some(LmsFile { index, path: &file.path, part, captures })
         };
-        self.unplaced().filter_map(lms_file).collect()
+        unplaced(self.found, self.places).filter_map(lms_file).collect()
     }
 
     /// Records whose a file is. `assignment` and `file` are the names in the LMS's part of the path, without its
@@ -74,13 +68,6 @@ impl<'a> Download<'a> {
 
 /// The names that, within one download, go with more than one of the LMS's numbers.
 pub(super) fn namesakes<'a>(lms_files: &[LmsFile<'a>], number: &str) -> HashSet<&'a str> {
-    let mut first_numbers = HashMap::new();
-    let mut shared = HashSet::new();
-    for lms_file in lms_files {
-        let first = *first_numbers.entry((lms_file.folder(), lms_file.get("name"))).or_insert(lms_file.get(number));
-        if first != lms_file.get(number) {
-            shared.insert(lms_file.get("name"));
-        }
-    }
-    shared
+    let numbered = lms_files.iter().map(|file| (file.folder(), file.get("name"), file.get(number))).unique();
+    numbered.map(|(folder, name, _)| (folder, name)).duplicates().map(|(_, name)| name).collect()
 }

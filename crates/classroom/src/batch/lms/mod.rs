@@ -1,5 +1,5 @@
 //! Learning management systems (LMS). Each has one file, with the layout of its download, the way its sheet states full
-//! marks and the rules of its feedback upload. `roster` reads the students in any sheet, and knows nothing of this module.
+//! marks and the rules of its feedback upload. `roster` reads the students in any system's sheet.
 //!
 //! A function here is asked about every sheet or upload, and answers only for those of its own system.
 

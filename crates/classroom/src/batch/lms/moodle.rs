@@ -5,7 +5,7 @@ use super::download::{Download, LmsFile, namesakes};
 use crate::batch::{
     grade_column::GradeColumn,
     intake::place::{Identity, Timing},
-    roster::{Match, Roster},
+    roster::{Match, Person, Roster},
     sheet,
     words::regex,
 };
@@ -82,11 +82,10 @@ pub(crate) fn address(student: &mut Student, worksheet: &Roster) {
     }
     let is_in_team = student.aliases.iter().any(|alias| matches!(worksheet.find(alias), Match::Team(_)));
     let members = worksheet.people_of(student).into_iter().filter(|_| is_in_team);
-    let prefixes: Vec<String> = members
-        .filter_map(|member| {
-            Some(upload_prefix(member.name.as_deref().unwrap_or("Participant"), member.participant.as_ref()?))
-        })
-        .collect();
+    let prefix = |member: &Person| {
+        Some(upload_prefix(member.name.as_deref().unwrap_or("Participant"), member.participant.as_ref()?))
+    };
+    let prefixes: Vec<String> = members.filter_map(prefix).collect();
     if !prefixes.is_empty() {
         student.upload_prefixes = prefixes;
     }
@@ -95,12 +94,10 @@ pub(crate) fn address(student: &mut Student, worksheet: &Roster) {
 /// Why the upload might reach the wrong students: Moodle would deliver a team's feedback to the student whose
 /// participant number equals the team's id. One assignment's folders are all teams' or all students'.
 pub(crate) fn upload_danger(students: &[Student], roster: Option<&Roster>) -> Option<&'static str> {
-    let is_named_after_a_student = |folder: &&Alias| {
-        let found = roster.map_or(Match::Nobody, |roster| roster.find(folder));
-        matches!(found, Match::One(_))
-    };
-    let folders: Vec<&Alias> =
-        students.iter().flat_map(|student| &student.aliases).filter(|it| is_moodle_folder(it)).collect();
+    let is_named_after_a_student =
+        |folder: &&Alias| roster.is_some_and(|roster| matches!(roster.find(folder), Match::One(_)));
+    let is_folder = |alias: &&Alias| alias.team.is_some() && alias.participant.is_some();
+    let folders: Vec<&Alias> = students.iter().flat_map(|student| &student.aliases).filter(is_folder).collect();
     let are_students = folders.iter().copied().filter(is_named_after_a_student).count() * 2 > folders.len();
     let is_checked = are_students || roster.is_some_and(Roster::lists_participants);
     let danger = "Moodle's folders may be teams', whose ids are other students' numbers; \
@@ -111,10 +108,6 @@ pub(crate) fn upload_danger(students: &[Student], roster: Option<&Roster>) -> Op
 /// Whether a file under this prefix reaches one student alone, even in a team.
 pub(crate) fn is_private_upload(prefix: &str) -> bool {
     prefix.ends_with("_assignsubmission_file/")
-}
-
-fn is_moodle_folder(alias: &Alias) -> bool {
-    alias.team.is_some() && alias.participant.is_some()
 }
 
 fn is_addressed_by_folder(student: &Student) -> bool {

@@ -111,12 +111,9 @@ pub(super) fn chosen(
 pub(super) fn keeping_the_rest(earlier: &Report, fresh: Report, keys: &HashSet<String>) -> Report {
     let mut report = Report { shard: None, error: None, ..earlier.clone() };
     let is_chosen = |student: &Option<String>| student.as_ref().is_some_and(|key| keys.contains(key));
-    let is_regraded = |student: &Option<String>, problem: &str| {
-        fresh.results.iter().any(|outcome| outcome.student == *student && outcome.problem == problem)
-    };
-    report.results.retain(|outcome| !is_regraded(&outcome.student, &outcome.problem));
+    report.results.retain(|outcome| fresh.result(&outcome.student, &outcome.problem).is_none());
     report.files.retain(|file| {
-        !is_chosen(&file.student) || file.problem.as_deref().is_some_and(|id| !is_regraded(&file.student, id))
+        !is_chosen(&file.student) || file.problem.as_deref().is_some_and(|id| fresh.result(&file.student, id).is_none())
     });
     let fresh_paths: HashSet<&str> =
         fresh.files.iter().filter(|file| is_chosen(&file.student)).map(|file| &*file.path).collect();

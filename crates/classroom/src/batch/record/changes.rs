@@ -61,12 +61,9 @@ fn scores(earlier: &Report, report: &Report) -> (Vec<String>, bool) {
             let [from, to] = [old, new].map(|outcome| outcome?.score.map(Points::rounded));
             let is_elsewhere = earlier.shard.is_some() && (old.is_none() || new.is_none());
             if from != to && !is_elsewhere {
-                lines.push(escape(&format!(
-                    "{label}, problem {problem}: {} -> {}",
-                    with_verdict(old),
-                    with_verdict(new)
-                )));
                 loses_score |= to.is_none();
+                let [from, to] = [old, new].map(with_verdict);
+                lines.push(escape(&format!("{label}, problem {problem}: {from} -> {to}")));
             }
         }
         let [from, to] = [old_row, row].map(|row| row?.student.total_override);

@@ -10,6 +10,7 @@ use grade_report::{
     gradebook::Gradebook,
     record::{Report, Student},
 };
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
@@ -48,8 +49,7 @@ impl Decision {
         let Some(place) = index.find(&self.student) else { return };
         let earlier = std::mem::replace(&mut self.student, index.identity(place));
         if self.student.key == earlier.key {
-            let others: Vec<_> =
-                earlier.aliases.into_iter().filter(|old| !self.student.aliases.contains(old)).collect();
+            let others = earlier.aliases.into_iter().filter(|old| !self.student.aliases.contains(old)).collect_vec();
             self.student.aliases.extend(others);
         }
     }
@@ -63,11 +63,7 @@ impl Decision {
             comment.as_ref().map(|comment| format!("comment \"{}\"", clip(comment, 60))),
         ];
         let problem = self.problem.as_ref().map(|id| format!(", problem {id}")).unwrap_or_default();
-        escape(&format!(
-            "{}{problem}: {}",
-            self.student.label(),
-            Vec::from_iter(parts.into_iter().flatten()).join(", ")
-        ))
+        escape(&format!("{}{problem}: {}", self.student.label(), parts.iter().flatten().join(", ")))
     }
 
     /// Takes from the same decision in `known` whether the comment may be private, which saved results do not tell.

@@ -2,6 +2,7 @@
 
 use crate::batch::{roster::names, words};
 use grade_report::record::{Alias, Student};
+use itertools::Itertools;
 use std::collections::HashMap;
 
 /// The students of one run, indexed by what identifies them.
@@ -14,13 +15,12 @@ pub(super) struct StudentIndex<'a> {
 
 impl<'a> StudentIndex<'a> {
     pub(super) fn new(students: &'a [Student]) -> Self {
-        let mut index = Self { students, by_key: HashMap::new(), by_id: HashMap::new(), by_alias: HashMap::new() };
-        for (place, student) in students.iter().enumerate() {
-            index.by_key.insert(&student.key, place);
-            student.id.iter().for_each(|id| index.by_id.entry(id).or_default().push(place));
-            student.aliases.iter().for_each(|alias| index.by_alias.entry(comparable(alias)).or_default().push(place));
-        }
-        index
+        let indexed = || students.iter().enumerate();
+        let by_key = indexed().map(|(place, student)| (&*student.key, place)).collect();
+        let by_id = indexed().filter_map(|(place, student)| Some((student.id.as_deref()?, place))).into_group_map();
+        let aliases =
+            indexed().flat_map(|(place, student)| student.aliases.iter().map(move |it| (comparable(it), place)));
+        Self { students, by_key, by_id, by_alias: aliases.into_group_map() }
     }
 
     /// What to find this student by in a later run: a team's alias is left out, as it is the other members' too.
@@ -36,8 +36,7 @@ impl<'a> StudentIndex<'a> {
         let by_id = identity.id.as_deref().and_then(|id| only(self.by_id.get(id)?));
         let by_key = self.by_key.get(identity.key.as_str()).copied();
         let is_same = |place: &usize| by_alias.contains(place) || !contradict(identity, &self.students[*place]);
-        let by_alias_alone = by_alias.first().copied().filter(|first| by_alias.iter().all(|other| other == first));
-        by_id.filter(is_same).or(by_key.filter(is_same)).or(by_alias_alone)
+        by_id.filter(is_same).or(by_key.filter(is_same)).or(only(&by_alias))
     }
 
     /// Whether any student here is this one, or was in a team with them. Files that are named `1.c` and `2.c` show
@@ -58,7 +57,7 @@ impl<'a> StudentIndex<'a> {
 }
 
 fn only(places: &[usize]) -> Option<usize> {
-    places.first().copied().filter(|first| places.iter().all(|other| other == first))
+    places.iter().copied().all_equal_value().ok()
 }
 
 /// The alias without `has_namesake`, which changes when a namesake joins the class.
@@ -77,9 +76,7 @@ fn contradict(one: &Student, other: &Student) -> bool {
         one.as_ref().zip(other.as_ref()).is_some_and(|(one, other)| !agree(one, other))
     };
     let are_both_listed = one.id.is_some() && other.id.is_some();
-    let participants = |student: &Student| -> Vec<String> {
-        student.aliases.iter().filter_map(|alias| alias.participant.clone()).collect()
-    };
+    let participants = |student: &Student| student.aliases.iter().filter_map(|it| it.participant.clone()).collect_vec();
     let (own, others) = (participants(one), participants(other));
     let are_other_participants = !own.is_empty() && !others.is_empty() && !own.iter().any(|it| others.contains(it));
     differ(&one.id, &other.id, |one, other| one == other)

@@ -20,10 +20,11 @@ use grade_base::{
 };
 use grade_report::record::{Alias, AttemptPolicy, Outcome, Report, SourceText, Student};
 use identity::StudentIndex;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 pub use settings::{Setting, Settings};
 pub use sheets::Sheets;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -64,7 +65,8 @@ impl Record {
     pub fn restate(&mut self, flags: Settings, course: Settings, forget: &[Setting]) -> String {
         let mut earlier = std::mem::take(&mut self.settings);
         let name_encoding = earlier.text(Setting::NameEncoding).map(str::to_owned);
-        let remembered = earlier.flags_besides(&flags.clone().over(course.clone()));
+        let stated_anywhere = flags.clone().over(course.clone());
+        let remembered = earlier.besides(&stated_anywhere).filter(|setting| !forget.contains(setting)).join(", ");
         let mut course_news = course.clone().changed_since(self.course.as_ref().unwrap_or(&earlier));
         let mut said = String::new();
         // Where the record has never seen `grader.yaml`, a difference may come from a flag that is to be remembered.
@@ -92,10 +94,8 @@ impl Record {
         self.settings = stated.over(earlier);
         self.renames_files = self.settings.text(Setting::NameEncoding) != name_encoding.as_deref();
         self.course = Some(course.over(self.course.take().unwrap_or_default()));
-        let forgotten: Vec<String> = forget.iter().map(Setting::to_string).collect();
-        let remembered: Vec<String> = remembered.into_iter().filter(|flag| !forgotten.contains(flag)).collect();
         if !remembered.is_empty() {
-            said += &format!("Remembered from the earlier run: {}. --forget drops one.\n", remembered.join(", "));
+            said += &format!("Remembered from the earlier run: {remembered}. --forget drops one.\n");
         }
         said
     }
@@ -228,14 +228,11 @@ impl Record {
             }
         }
         // An appeal's download may hold only the file in question.
-        let is_recorded = |new: &Outcome| {
-            self.results.results.iter().any(|old| old.student == new.student && old.problem == new.problem)
-        };
+        let is_recorded = |new: &Outcome| self.results.result(&new.student, &new.problem).is_some();
         results.results.retain(|outcome| outcome.hand_in.is_some() || !is_recorded(outcome));
         for outcome in results.results.iter().filter(|outcome| outcome.hand_in.is_some()) {
             let standing = self.appeals.iter().position(|appeal| appeal.is_about(outcome));
-            let is_same = |old: &&Outcome| old.student == outcome.student && old.problem == outcome.problem;
-            let recorded = self.results.results.iter().find(is_same).map(fingerprint);
+            let recorded = self.results.result(&outcome.student, &outcome.problem).map(fingerprint);
             let replaced = standing.map(|index| self.appeals.remove(index).replaced).or(recorded).unwrap_or_default();
             if is_judged_apart || fingerprint(outcome) != replaced {
                 self.appeals.extend(Appeal::new(&results, outcome, replaced, (!is_judged_apart).then_some(download)));
@@ -269,18 +266,15 @@ impl Record {
             report.students.iter_mut().for_each(|student| lms::address(student, list));
         }
         let unused = decisions::write_into(&self.decisions, &mut report);
-        warnings.extend(unused.iter().map(|decision| {
-            format!(
-                "this adjustment is kept, and unused while its student or problem is absent: {}",
-                decision.describe()
-            )
-        }));
+        let lead = "this adjustment is kept, and unused while its student or problem is absent";
+        warnings.extend(unused.iter().map(|decision| format!("{lead}: {}", decision.describe())));
         let has_ungraded_attempt = |outcome: &&Outcome| {
             let earlier = outcome.hand_in.iter().flat_map(|hand_in| &hand_in.earlier);
             earlier.clone().all(|it| it.result.is_none()) && earlier.clone().any(|it| it.submitted_at.is_some())
         };
-        let ungraded = report.results.iter().filter(has_ungraded_attempt).filter_map(|outcome| outcome.student.clone());
-        let names = clip(&Vec::from_iter(ungraded.collect::<BTreeSet<_>>()).join(", "), 200);
+        let ungraded =
+            report.results.iter().filter(has_ungraded_attempt).filter_map(|outcome| outcome.student.as_ref());
+        let names = clip(&ungraded.sorted().dedup().join(", "), 200);
         if self.settings.attempt_policy() == AttemptPolicy::Best && !names.is_empty() {
             warnings.push(format!("the last attempt counts for {names}, as no earlier one has been graded"));
         }

@@ -199,14 +199,12 @@ impl Settings {
         lines.iter().map(|line| escape(line)).collect()
     }
 
-    /// The flags of the settings that are here and not in `stated`.
-    pub(super) fn flags_besides(&self, stated: &Self) -> Vec<String> {
-        let has_other_weights = self.weights.keys().any(|id| !stated.weights.contains_key(id));
-        let is_besides = |setting: &&Setting| match setting {
-            Setting::Weight => has_other_weights,
-            _ => self.has(**setting) && !stated.has(**setting),
-        };
-        Setting::value_variants().iter().filter(is_besides).map(Setting::to_string).collect()
+    /// The settings that are here and not in `stated`.
+    pub(super) fn besides(&self, stated: &Self) -> impl Iterator<Item = Setting> {
+        Setting::value_variants().iter().copied().filter(|setting| match setting {
+            Setting::Weight => self.weights.keys().any(|id| !stated.weights.contains_key(id)),
+            _ => self.has(*setting) && !stated.has(*setting),
+        })
     }
 }
 

@@ -1,13 +1,13 @@
 //! The sheets among a record's settings, parsed and checked.
 
 use super::settings::{Setting, Settings};
-use crate::batch::{adjust::Adjustments, deadline::Deadline, fill::Fill, roster::Roster};
+use crate::batch::{adjust, deadline::Deadline, fill::Fill, roster::Roster};
 use grade_base::diagnostic::Diagnostic;
 
 pub struct Sheets {
     pub(crate) roster: Option<Roster>,
     pub(crate) fill: Option<Fill>,
-    pub(crate) adjustments: Option<Adjustments>,
+    pub(crate) adjustments: Option<adjust::Adjustments>,
     pub warnings: Vec<String>,
 }
 
@@ -28,7 +28,7 @@ impl Sheets {
         Ok(Self {
             fill: fill.map(read_fill).transpose()?,
             roster: roster.as_ref().map(Roster::of).transpose()?,
-            adjustments: adjust.as_ref().map(Adjustments::of).transpose()?,
+            adjustments: adjust.as_ref().map(adjust::read).transpose()?,
             warnings,
         })
     }

@@ -1,6 +1,7 @@
 //! Finds the header of a list of students, and which columns say who is who.
 
 use crate::batch::{sheet::Table, words};
+use itertools::Itertools;
 
 /// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
@@ -191,10 +192,7 @@ impl Columns {
             let values = values(column);
             values.iter().filter(|value| test(value)).count() * 2 > values.len()
         };
-        let distinct = |column: usize| {
-            let values = values(column);
-            values.iter().collect::<std::collections::HashSet<_>>().len() * 4 > values.len() * 3
-        };
+        let distinct = |column: usize| values(column).iter().unique().count() * 4 > values(column).len() * 3;
         let unknown = self.count() == 0;
         if self.name.is_empty() && (unknown || self.participant.is_some()) {
             let wordy = |value: &str| value.chars().any(char::is_alphabetic) && !value.contains('@');

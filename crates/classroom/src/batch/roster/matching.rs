@@ -174,10 +174,9 @@ impl Roster {
     fn in_label(&self, words: &[Word], phrase: &str, run: Range<usize>) -> Option<(&People, bool)> {
         let (first, last) = (&words[run.start], &words[run.end - 1]);
         // `kim2` is not `kim`.
-        let next = words.get(run.end);
-        if next.is_some_and(|next| {
-            next.span.start == last.span.end && next.is_number() && next.span.len() < DISTINCT_ID_LENGTH
-        }) {
+        let is_suffix =
+            |next: &Word| next.span.start == last.span.end && next.is_number() && next.span.len() < DISTINCT_ID_LENGTH;
+        if words.get(run.end).is_some_and(is_suffix) {
             return None;
         }
         let distinct = run.len() == words.len()

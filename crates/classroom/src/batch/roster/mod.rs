@@ -20,7 +20,7 @@ use grade_report::record::{Report, Student};
 pub(super) use matching::Match;
 pub(super) use person::{POINTS_POSSIBLE, Person, person_in, whole_number};
 pub(super) use saved::SavedRoster;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 /// Only this many rotations of a name's words are indexed.
 const MAX_NAME_WORDS: usize = 12;
@@ -154,9 +154,9 @@ impl Roster {
         Some(format!("the sheet has {count} that cannot be used for lateness, the first in row {row}: {fault}"))
     }
 
-    /// A test for whether a word is a student's id, or one word of a name.
-    pub fn word_test(&self) -> impl Fn(&str) -> bool {
-        let known: HashSet<&String> = self.by_name_part.keys().chain(self.by_id.keys()).collect();
-        move |word| known.contains(&words::fold(word))
+    /// Whether a word is a student's id, or one word of a name.
+    pub fn has_word(&self, word: &str) -> bool {
+        let word = words::fold(word);
+        self.by_name_part.contains_key(&word) || self.by_id.contains_key(&word)
     }
 }

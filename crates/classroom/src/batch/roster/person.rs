@@ -7,6 +7,7 @@ use super::{
 use crate::batch::{sheet::Table, words};
 use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{Alias, Student};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -50,17 +51,12 @@ impl Person {
     }
 
     pub fn describe(&self) -> String {
-        let parts: Vec<&str> = self.ids.first().into_iter().chain(&self.name).map(String::as_str).collect();
-        parts.join(" ")
+        self.ids.first().into_iter().chain(&self.name).join(" ")
     }
 
     pub fn alias(&self) -> Alias {
-        Alias {
-            ids: self.ids.clone(),
-            name: self.name.clone(),
-            participant: self.participant.clone(),
-            ..Alias::default()
-        }
+        let Self { ids, name, participant, .. } = self.clone();
+        Alias { ids, name, participant, ..Alias::default() }
     }
 
     pub fn all_ids(&self) -> impl Iterator<Item = &str> {

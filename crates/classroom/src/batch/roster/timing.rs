@@ -44,10 +44,8 @@ impl SheetTiming {
 
     /// What a saved result has from the sheet that it was graded with.
     pub(super) fn of_saved(hand_in: &HandIn) -> Self {
-        let offset = hand_in.utc_offset_seconds.and_then(|seconds| jiff::tz::Offset::from_seconds(seconds).ok());
-        let zone = offset.map(|offset| format!(" {offset}")).unwrap_or_default();
         Self {
-            submitted_at: hand_in.submitted_at.as_ref().map(|clock| format!("{clock}{zone}")),
+            submitted_at: Moment::of(hand_in).map(|time| time.to_string()),
             marked_late_seconds: hand_in.marked_late_seconds,
             extended_to: hand_in.extended_to.clone(),
             ..Self::default()
@@ -75,7 +73,8 @@ impl SheetTiming {
     }
 }
 
-/// Reads Moodle's `Submitted for grading - 1 day 3 hours late`. None for a status in another language that has a number.
+/// Reads Moodle's `Submitted for grading - 1 day 3 hours late`. None for a status in another language that has a
+/// number.
 fn seconds_late(status: &str) -> Option<u64> {
     let Some(parts) = LATE_BY.captures(status) else {
         let is_understood = status.starts_with("Submitted") || !status.contains(|letter: char| letter.is_ascii_digit());

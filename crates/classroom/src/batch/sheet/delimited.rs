@@ -1,7 +1,7 @@
 //! CSV and other delimited text. The `csv` crate does not tell where a cell stands, which changing one in place needs.
 
 use super::{Content, Edits, Table, check_place, clean_cell, splice};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_16BE, UTF_16LE};
 use grade_base::text::{self, Decoded};
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ const SEPARATORS: [char; 4] = [',', '|', ';', '\t'];
 type Spans = Vec<Vec<Range<usize>>>;
 
 pub(super) struct Delimited {
-    decoded: Decoded,
+    pub decoded: Decoded,
     /// Encoding the text gives the original bytes again.
     lossless: bool,
     pub separator: char,
@@ -43,10 +43,8 @@ impl Delimited {
 
     pub(super) fn edited(&self, edits: &Edits, decimal_mark: char) -> Result<Vec<u8>, String> {
         if !self.lossless {
-            return Err(format!(
-                "some of it is not valid {}, and a copy would change that",
-                self.decoded.encoding.name()
-            ));
+            let encoding = self.decoded.encoding.name();
+            return Err(format!("some of it is not valid {encoding}, and a copy would change that"));
         }
         let text = &self.decoded.text;
         let mut changes = Vec::new();
@@ -67,10 +65,6 @@ impl Delimited {
             }
         }
         Ok(encode(&self.decoded, &splice(text, changes)))
-    }
-
-    pub(super) fn guessed_encoding(&self) -> Option<&'static Encoding> {
-        self.decoded.is_guess.then_some(self.decoded.encoding)
     }
 
     fn written(&self, content: &Content, decimal_mark: char, was_quoted: bool) -> String {

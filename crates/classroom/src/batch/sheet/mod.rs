@@ -88,7 +88,7 @@ impl Sheet {
     pub fn edited(&self, table: usize, edits: &Edits, decimal_mark: char) -> Result<Vec<u8>, Diagnostic> {
         let edited = match &self.original {
             Original::Delimited(text) => text.edited(edits, decimal_mark),
-            Original::Workbook(book) => book.edited(table, edits),
+            Original::Workbook(book) => book.edited(table, edits).map_err(|error| format!("{error:#}")),
         };
         edited.map_err(|reason| Diagnostic::new(format!("cannot fill {}: {reason}", self.name)))
     }
@@ -96,7 +96,7 @@ impl Sheet {
     /// A warning that the encoding was guessed, with a cell by which to check the guess.
     pub fn guessed_encoding(&self) -> Option<String> {
         let Original::Delimited(delimited) = &self.original else { return None };
-        let encoding = text::encoding_name(delimited.guessed_encoding()?);
+        let encoding = text::encoding_name(delimited.decoded.is_guess.then_some(delimited.decoded.encoding)?);
         // The last such cell is likelier to be a name than a heading.
         let cell = self.tables[0].rows.iter().flatten().rfind(|cell| !cell.is_ascii())?;
         Some(format!(

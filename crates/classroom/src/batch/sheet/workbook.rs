@@ -38,15 +38,11 @@ impl Workbook {
         Ok((Self { bytes, names }, tables))
     }
 
-    pub(super) fn edited(&self, table: usize, edits: &Edits) -> Result<Vec<u8>, String> {
-        self.copy(&self.names[table], edits).map_err(|error| format!("{error:#}"))
-    }
-
-    fn copy(&self, name: &str, edits: &Edits) -> Result<Vec<u8>> {
+    pub(super) fn edited(&self, table: usize, edits: &Edits) -> Result<Vec<u8>> {
         let mut original = ZipArchive::new(Cursor::new(&self.bytes))?;
         let mut part = |path: &str| anyhow::Ok(io::read_to_string(original.by_name(path).context(path.to_owned())?)?);
         let workbook = part(WORKBOOK)?;
-        let path = worksheet_path(&workbook, &part("xl/_rels/workbook.xml.rels")?, name)?;
+        let path = worksheet_path(&workbook, &part("xl/_rels/workbook.xml.rels")?, &self.names[table])?;
         let edited = [(&*path, with_cells(&part(&path)?, edits)?), (WORKBOOK, recalculating(&workbook)?)];
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
         for index in 0..original.len() {

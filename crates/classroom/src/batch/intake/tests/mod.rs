@@ -78,10 +78,10 @@ fn grid(class: &Class) -> Vec<String> {
         Work::Ungradable(_) => "NG".to_owned(),
         Work::Missing => "-".to_owned(),
     };
-    let line = |(member, own): (&Member, &Vec<Submission>)| {
-        format!("{}: {}", member.student.key, own.iter().map(cell).collect::<Vec<_>>().join(" "))
+    let line = |member: &Member| {
+        format!("{}: {}", member.student.key, member.submissions.iter().map(cell).collect::<Vec<_>>().join(" "))
     };
-    class.members.iter().zip(&class.submissions).map(line).collect()
+    class.members.iter().map(line).collect()
 }
 
 fn fate(class: &Class, path: &str) -> String {
@@ -179,9 +179,9 @@ fn canvas() {
         grid(&class),
         ["by mail: by mail.c", "samplea: Main.java+Shape.java", "sampleb: main.c", "samplec: NG", "sampled: NG"]
     );
-    assert!(class.submissions[1][0].hand_in.late);
-    assert_eq!(class.submissions[2][0].name, files[3]);
-    assert_eq!(class.submissions[2][0].hand_in.earlier[0].submission, files[2]);
+    assert!(class.members[1].submissions[0].hand_in.late);
+    assert_eq!(class.members[2].submissions[0].name, files[3]);
+    assert_eq!(class.members[2].submissions[0].hand_in.earlier[0].submission, files[2]);
     assert_eq!(grid(&with_roster(&files[..2], "id,name\n2025,A Sample\n")), ["2025: Main.java+Shape.java"]);
     assert_eq!(read_download(&["a_2025_01_hw.c", "b_2025_01_hw.c"], ONE).layouts, ["plain"]);
 }
@@ -193,7 +193,7 @@ fn canvas_keeps_a_number_that_ends_a_problems_name() {
     assert_eq!(grid(&read_download(&files, &labs)), ["a: lab-1.c -", "b: lab-1.c lab-2.c", "c: - lab-2.c"]);
     assert_eq!(grid(&read_download(&["a_1_901_별찍기-7.c"], TWO)), ["a: - 별찍기-7.c"]);
     let renamed = ["a_1_901_lab.c", "a_1_902_lab-1.c", "a_1_903_lab-2.c"];
-    assert_eq!(read_download(&renamed, &labs[..1]).submissions[0][0].name, renamed[2]);
+    assert_eq!(read_download(&renamed, &labs[..1]).members[0].submissions[0].name, renamed[2]);
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn blackboard() {
     let class = read_download(&files, TWO);
     assert_eq!(grid(&class), ["s_a: new_1337.c 2444.c", "t: NG NG"]);
     assert_eq!(class.members[0].student.name.as_deref(), Some("Sample A"));
-    let hand_in = &class.submissions[0][0].hand_in;
+    let hand_in = &class.members[0].submissions[0].hand_in;
     assert_eq!(hand_in.submitted_at.as_deref(), Some("2026-03-02 08:30:00"));
     assert_eq!(hand_in.earlier.iter().map(|attempt| &attempt.submission).collect::<Vec<_>>(), [files[1]]);
     assert_eq!(fate(&class, files[1]), "skipped: a later attempt counts");
@@ -236,7 +236,7 @@ submission_10:
 ";
     let class = read_download(&[record, "export/submission_9/old.c", "export/submission_10/new.c"], ONE);
     assert_eq!(grid(&class), ["007: new.c", "b@example.org: new.c"]);
-    assert_eq!(class.submissions[1][0].hand_in.submitted_at.as_deref(), Some("2026-03-01 09:00:00"));
+    assert_eq!(class.members[1].submissions[0].hand_in.submitted_at.as_deref(), Some("2026-03-01 09:00:00"));
 }
 
 #[test]
@@ -413,7 +413,7 @@ fn a_refusal_costs_only_its_own_student() {
 #[test]
 fn identical_files_share_a_digest_whatever_their_names() {
     let class = read_download(&["a.c=same", "b.C=same", "c.py=same"], ONE);
-    let digest = |index: usize| match &class.submissions[index][0].work {
+    let digest = |index: usize| match &class.members[index].submissions[0].work {
         Work::Program(program) => program.digest(),
         _ => panic!("no program"),
     };
@@ -456,7 +456,7 @@ fn every_file_of_any_download_is_accounted_for() {
         let class = read_download_with(&files, TWO, Given { roster, pattern });
         assert_eq!(class.files.len(), files.len());
         assert!(class.files.iter().all(|file| (file.fate == Fate::Graded) == file.reason.is_none()));
-        for submission in class.submissions.iter().flatten().filter(|own| matches!(own.work, Work::Program(_))) {
+        for submission in class.submissions().filter(|own| matches!(own.work, Work::Program(_))) {
             assert_eq!(fate(&class, &submission.name), "graded: ");
         }
         Ok(())

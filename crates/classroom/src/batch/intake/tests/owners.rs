@@ -43,7 +43,7 @@ fn anonymous_codes_are_students_and_match_no_id() {
     let files = ["anon_k3Xa9_901_a.c", "LATE_anon_K3xA9_902_b.c", "anon_41010_903_c.c", "anon_Zq71b_text.html"];
     let class = read_download(&files, ONE);
     assert_eq!(grid(&class), ["anon_41010: c.c", "anon_K3xA9: b.c", "anon_k3Xa9 (2): a.c", "anon_Zq71b: NG"]);
-    assert!(class.submissions[1][0].hand_in.late);
+    assert!(class.members[1].submissions[0].hand_in.late);
     assert_eq!(grid(&with_roster(&files[2..3], "id,name\n41010,Sample Aa\n")), ["41010: NG", "anon_41010: c.c"]);
 }
 
@@ -61,7 +61,7 @@ fn brightspace_attempts_go_by_their_dates() {
     let class = read_download(&files, ONE);
     assert_eq!(class.layouts, ["Brightspace"]);
     assert_eq!(grid(&class), ["Sample Aa: new.c", "Sample B-b: my - file.c", "Sample Cc: NG"]);
-    assert_eq!(class.submissions[0][0].hand_in.submitted_at.as_deref(), Some("2025-11-02 10:22:00"));
+    assert_eq!(class.members[0].submissions[0].hand_in.submitted_at.as_deref(), Some("2025-11-02 10:22:00"));
     assert_eq!(grid(&read_download(&files[3..4], TWO)), ["Sample B-b: NG NG"]);
 
     let namesakes = [files[0], "51009-7001 - Sample Aa - Nov 1, 2025 901 PM/other.c"];
