@@ -46,6 +46,7 @@ impl DownloadFlags {
             problem_names: ProblemNames::new(problems, known),
             wanted: problems.iter().map(batch::Wanted::by).collect(),
             config,
+            layouts: &batch::lms::layouts(),
             pattern: self.pattern.as_ref(),
             name_encoding: self.name_encoding,
             roster,

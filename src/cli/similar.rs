@@ -13,7 +13,7 @@ use grade_base::{
     progress::Progress,
     text::{self, escape},
 };
-use grade_classroom::batch::{Class, Roster, Sheet, similar::Corpus};
+use grade_classroom::batch::{Class, Roster, Sheet, lms, similar::Corpus};
 use grade_judge::problem::Problem;
 use grade_lang::config::Config;
 use grade_report::{
@@ -116,7 +116,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let problems = load_problems(&args.problems, &bundled::catalog(&config))?;
     let sheet = args.download.roster.as_deref().map(Sheet::read).transpose()?;
     warn_all(sheet.as_ref().and_then(Sheet::guessed_encoding));
-    let roster = sheet.as_ref().map(Roster::of).transpose()?;
+    let roster = sheet.as_ref().map(|sheet| Roster::of(sheet, &lms::dialects())).transpose()?;
 
     let reading = progress.stage("Reading the submissions", None);
     let class = args.download.read(&args.download.path, &problems, &config, roster.as_ref())?;

@@ -78,7 +78,15 @@ fn absolute(file: &Path) -> String {
 fn folder(path: &Path, problem: &str, catalog: &Catalog, config: &Config) -> Result<Source> {
     let problems = [catalog.load(problem)?];
     let (problem_names, wanted) = (ProblemNames::new(&problems, []), problems.iter().map(batch::Wanted::by).collect());
-    let options = batch::Options { problem_names, wanted, config, pattern: None, name_encoding: None, roster: None };
+    let options = batch::Options {
+        problem_names,
+        wanted,
+        config,
+        layouts: &batch::lms::layouts(),
+        pattern: None,
+        name_encoding: None,
+        roster: None,
+    };
     let class = Class::of_one_student(path, &options)?;
     let name = path.display().to_string();
     let refusal = |reason: &str| {

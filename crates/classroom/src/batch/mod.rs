@@ -9,7 +9,7 @@ mod grade_column;
 mod grading;
 mod intake;
 mod journal;
-mod lms;
+pub mod lms;
 mod lookup;
 mod record;
 mod roster;

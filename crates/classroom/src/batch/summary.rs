@@ -86,7 +86,7 @@ fn unknown_owners(class: &Class) -> impl Iterator<Item = String> {
         UnknownOwners::Anonymous => {
             "anonymous grading: no file can be matched to a student, and Canvas imports no grades until they are posted\n".to_owned()
         }
-        UnknownOwners::MoodleFolders => {
+        UnknownOwners::UnmatchedFolders => {
             "no Moodle folder is named after a student of the roster; for teams or blind marking, give the grading worksheet as --fill or --roster\n".to_owned()
         }
         UnknownOwners::Team { name, known_member } => format!(

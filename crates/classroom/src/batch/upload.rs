@@ -1,7 +1,8 @@
 //! Feedback as one ZIP file, laid out as the LMS that gave the download takes it back.
 
 use super::{
-    adjust, attachments, lms,
+    adjust, attachments,
+    lms::SYSTEMS,
     roster::{Roster, names},
 };
 use anyhow::Result;
@@ -79,7 +80,7 @@ pub(super) fn pack(
     folder: &Path,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Vec<u8>>> {
-    if let Some(danger) = lms::upload_danger(&report.students, roster) {
+    if let Some(danger) = SYSTEMS.iter().find_map(|lms| lms.upload_danger(&report.students, roster)) {
         warnings.push(format!("feedback.zip is not written, as it might reach the wrong students: {danger}"));
         return Ok(None);
     } else if report.students.iter().all(|student| student.upload_prefixes.is_empty()) {
@@ -98,7 +99,7 @@ pub(super) fn pack(
         }
         let mut text = feedback.text(row);
         let mut inputs = attachments::for_student(folder, row);
-        let is_personal = prefixes.iter().all(|prefix| lms::is_private_upload(prefix));
+        let is_personal = prefixes.iter().all(|prefix| SYSTEMS.iter().any(|lms| lms.is_private_upload(prefix)));
         if let Some(team) = team_of(&row.student, &report.students, roster).filter(|_| !is_personal) {
             let team_report = team_report(team, row, &feedback.book, report)?;
             let for_team = Feedback::new(&team_report);

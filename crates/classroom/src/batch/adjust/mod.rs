@@ -4,7 +4,7 @@ mod attempts;
 mod scores;
 mod sheet;
 
-use super::{lms, lookup::Lookup, roster, words};
+use super::{lms::SYSTEMS, lookup::Lookup, roster, words};
 pub(super) use attempts::other_results;
 use grade_base::{diagnostic::Diagnostic, text::escape};
 use grade_report::{
@@ -92,7 +92,7 @@ pub(crate) fn adjustment_of(outcome: &mut Outcome) -> &mut Adjustment {
 /// Whether the row names the student by a number that may be that of one member of a team.
 fn may_name_one_member(row: &Row, student: &Student) -> bool {
     let mut cells = row.student.ids.iter().chain(&row.student.name);
-    cells.any(|cell| lms::member_numbers(student).contains(&&roster::whole_number(cell)))
+    cells.any(|cell| SYSTEMS.iter().any(|lms| lms.member_numbers(student).contains(&&roster::whole_number(cell))))
 }
 
 fn students(row: &Row, lookup: &Lookup) -> Result<Vec<usize>, Diagnostic> {

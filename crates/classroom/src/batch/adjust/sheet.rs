@@ -1,6 +1,7 @@
 //! Reads the `--adjust` sheet. Whatever in it cannot be used is an error that names its row.
 
 use crate::batch::{
+    lms,
     roster::{self, Columns, Person},
     sheet::{self, Sheet, Table},
     time::Due,
@@ -100,7 +101,7 @@ impl Layout {
         (0..table.rows.len().min(roster::SEARCHED_ROWS)).find_map(|header| {
             let headings: Vec<String> = table.rows[header].iter().map(|cell| roster::heading(cell)).collect();
             let column = |known: &[&str]| known.iter().find_map(|name| headings.iter().position(|own| own == name));
-            let mut student = Columns::by_headings(table, header);
+            let mut student = Columns::by_headings(table, header, &lms::dialects());
             if let Some(only) = column(&["student"]) {
                 student = Columns { name: vec![only], ..Columns::default() };
             }
@@ -115,7 +116,7 @@ impl Layout {
     fn unread_headings(&self, table: &Table) -> Result<Vec<String>, Diagnostic> {
         let read = [self.problem, self.score, self.comment, self.due];
         let documented = [PROBLEM[0], SCORE[0], COMMENT[0], DUE[0]];
-        let identity = Columns::by_headings(table, self.header);
+        let identity = Columns::by_headings(table, self.header, &lms::dialects());
         let mut unread = Vec::new();
         for (column, cell) in table.rows[self.header].iter().enumerate() {
             let folded = roster::heading(cell);
@@ -140,7 +141,7 @@ impl Layout {
             let message = format!("`{}` stands under no heading", escape(extra));
             return Err(Diagnostic::new(message).fix("put quotes around a cell that has the separator in it"));
         }
-        let student = roster::person_in(table, &self.student, row);
+        let student = roster::person_in(table, &self.student, row, &lms::dialects());
         if student.describe().is_empty() {
             return Err(Diagnostic::new("it names no student").fix("repeat the student in each of their rows"));
         }

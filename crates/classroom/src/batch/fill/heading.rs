@@ -1,7 +1,7 @@
 //! Finds the column that the teacher names.
 
 use crate::batch::{
-    lms,
+    lms::{self, SYSTEMS},
     roster::{self, Columns},
     sheet::Sheet,
     words,
@@ -21,7 +21,7 @@ pub(super) struct Heading<'a> {
 pub(super) fn find<'a>(sheet: &'a Sheet, heading: &str) -> Result<Heading<'a>, Diagnostic> {
     let mut cells = Vec::new();
     for (index, table) in sheet.tables.iter().enumerate() {
-        let known = Columns::best_header(table).and_then(|columns| columns.header);
+        let known = Columns::best_header(table, &lms::dialects()).and_then(|columns| columns.header);
         for row in known.map_or(0..table.rows.len().min(roster::SEARCHED_ROWS), |row| row..row + 1) {
             let filled = table.rows[row].iter().enumerate().filter(|(_, text)| !text.is_empty());
             cells.extend(filled.map(|(column, text)| Heading { table: index, row, column, text }));
@@ -30,11 +30,11 @@ pub(super) fn find<'a>(sheet: &'a Sheet, heading: &str) -> Result<Heading<'a>, D
     let folded = |text: &str| words::split(text).into_iter().map(|word| word.folded).collect::<Vec<_>>();
     let wanted = folded(heading);
     let before_remark = |cell: &str| folded(cell.split(['(', '[', '<']).next().unwrap_or_default());
-    let lms_form = folded(&lms::grade_heading(heading));
+    let lms_forms: Vec<_> = SYSTEMS.iter().filter_map(|lms| Some(folded(&lms.grade_heading(heading)?))).collect();
     let tests: [&dyn Fn(&str) -> bool; 4] = [
         &|cell| cell == heading.trim(),
         &|cell| folded(cell) == wanted,
-        &|cell| before_remark(cell) == wanted || before_remark(cell) == lms_form,
+        &|cell| before_remark(cell) == wanted || lms_forms.contains(&before_remark(cell)),
         &|cell| !wanted.is_empty() && folded(cell).starts_with(&wanted),
     ];
     let mut fitting = tests.iter().map(|test| cells.iter().filter(|cell| test(cell.text)).collect_vec());

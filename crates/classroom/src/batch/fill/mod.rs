@@ -4,7 +4,7 @@ mod heading;
 
 use super::{
     grade_column::GradeColumn,
-    lms,
+    lms::{self, SYSTEMS},
     roster::{Columns, Roster},
     sheet::{self, Content, Edits, Sheet},
     words,
@@ -59,7 +59,7 @@ impl Fill {
             Diagnostic::new(format!("no column of {} tells who each row is", sheet.name))
                 .fix("export it with the students' ids")
         };
-        let columns = Columns::find(table, Some(header)).ok_or_else(nobody)?;
+        let columns = Columns::find(table, Some(header), &lms::dialects()).ok_or_else(nobody)?;
         let refuse_identity = |heading: &str, column: usize| {
             let message = format!("the column `{}` of {} tells who each row is", text::escape(heading), sheet.name);
             let refusal = Diagnostic::new(message).fix("name the assignment's column");
@@ -77,10 +77,13 @@ impl Fill {
             comment_column = Some(column);
         }
 
-        let roster = Roster::of_rows(&sheet.name, table, &columns)?;
+        let roster = Roster::of_rows(&sheet.name, table, &columns, &lms::dialects())?;
         let rows = roster.people.iter().map(|person| person.row).collect();
         let grades = GradeColumn { table, columns: &columns, header, column: grade_column, rows };
-        let stated = grades.number_in_heading(MAXIMUM_IN_HEADING).or(lms::maximum(&grades)?);
+        let mut stated = grades.number_in_heading(MAXIMUM_IN_HEADING);
+        for lms in SYSTEMS {
+            stated = stated.or(lms.maximum(&grades)?);
+        }
         let maximum = stated.and_then(sheet::number).filter(|maximum| *maximum > 0.0);
         let decimal_mark = grades.decimal_mark(stated, sheet.is_comma_separated());
         let zeros = || comment_column.into_iter().chain([grade_column]).map(|at| (at, Content::Number(Points(0.0))));
@@ -167,7 +170,7 @@ impl Fill {
 
     fn comment(&self, feedback: &str) -> String {
         let text = text::clip(feedback.trim_end(), MAX_COMMENT_CHARACTERS);
-        lms::comment(&self.roster, &text).unwrap_or(text)
+        SYSTEMS.iter().find_map(|lms| lms.comment(&self.roster, &text)).unwrap_or(text)
     }
 
     fn cell(&self, row: usize, column: usize) -> &str {

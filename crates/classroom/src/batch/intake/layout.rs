@@ -1,7 +1,9 @@
 //! Tells how a download is laid out, and by that whose each file is.
 
 use super::{
-    Options, lookalikes,
+    Options,
+    download::Download,
+    lookalikes,
     place::{Identity, Placement, Timing},
     plain,
     problem_names::ProblemNames,
@@ -9,7 +11,6 @@ use super::{
     scan::{FileKind, ScannedFile},
     spool::Spool,
 };
-use crate::batch::lms::{Download, LAYOUTS};
 use anyhow::Result;
 use grade_base::units::MIB;
 use std::path::Path;
@@ -34,18 +35,18 @@ pub(super) fn recognise(
     }
     let mut places = vec![None; found.len()];
     let mut lms = Download { found, spool, problem_names, places: &mut places, damaged: Vec::new() };
-    let mut systems = LAYOUTS.each_ref();
+    let mut systems = options.layouts.to_vec();
     // The LMS whose names lie outermost goes first, since students choose the names further in. An LMS with only one
     // name goes last, as that may be a folder around the download.
     systems.sort_by_cached_key(|system| {
-        let files = lms.lms_files(system.file_name);
+        let files = lms.lms_files(system.file_name());
         let is_lone = files.iter().all(|file| file.part.name == files[0].part.name);
         (is_lone, files.iter().map(|file| file.folder().matches('/').count()).min())
     });
     let mut layouts = Vec::new();
     for system in systems {
-        let files = lms.lms_files(system.file_name);
-        layouts.extend(((system.place)(&mut lms, files)? > 0).then_some(system.name));
+        let files = lms.lms_files(system.file_name());
+        layouts.extend((system.place(&mut lms, files)? > 0).then_some(system.name()));
     }
     let damaged = lms.damaged;
 

@@ -1,12 +1,13 @@
 //! From a class's download to one submission per student and problem, with an account of every file.
 //!
-//! `scan` lists the files. A layout (`lms`, `plain` or `pattern`) says whose each is and which problem it names.
+//! `scan` lists the files. A layout (an LMS's, `plain` or `pattern`) says whose each is and which problem it names.
 //! `students` joins the owners to the roster, and `choose` picks each student's programs.
 
 mod attempts;
 mod candidate;
 mod choose;
 mod code;
+pub(super) mod download;
 mod environments;
 mod layout;
 mod lookalikes;
@@ -27,6 +28,7 @@ use super::roster::Roster;
 use anyhow::Result;
 use candidate::Candidate;
 use choose::ProgramPicker;
+use download::Layout;
 use grade_base::{
     source::{Source, SourceFile},
     text,
@@ -59,6 +61,8 @@ pub struct Options<'a> {
     /// Which files each graded problem wants.
     pub wanted: Vec<Wanted>,
     pub config: &'a Config,
+    /// The layouts of the systems that the download may come from.
+    pub layouts: &'a [&'a dyn Layout],
     pub pattern: Option<&'a Pattern>,
     pub name_encoding: Option<grade_base::archive::NameEncoding>,
     pub roster: Option<&'a Roster>,

@@ -7,7 +7,7 @@ use super::{
     paths::{self, file_name},
     spool::{Spool, SpooledFile},
 };
-use crate::batch::{journal, lms};
+use crate::batch::journal;
 use anyhow::{Context, Result};
 use grade_base::{
     archive::{self, Archive},
@@ -286,7 +286,7 @@ impl Scanner<'_> {
         let role = code::role(self.options.config, file_name(path), &bytes);
         let name = file_name(path);
         let syntax = self.options.config.language_of(name).map(|(language, _)| language.syntax).unwrap_or_default();
-        let is_metadata = lms::is_metadata(name) && size <= MAX_METADATA_BYTES;
+        let is_metadata = self.options.layouts.iter().any(|lms| lms.is_metadata(name)) && size <= MAX_METADATA_BYTES;
         let is_data = !name.starts_with('.')
             && !Syntax::is_product(name)
             && !NOT_DATA.contains(&paths::extension(name).to_lowercase().as_str());

@@ -30,8 +30,8 @@ pub struct Member {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum UnknownOwners {
     Anonymous,
-    /// No folder of a Moodle download matches a student, as with teams or blind marking.
-    MoodleFolders,
+    /// The folders may be teams', and none matches a student, as with teams or blind marking.
+    UnmatchedFolders,
     Team {
         name: String,
         known_member: String,
@@ -43,7 +43,9 @@ impl UnknownOwners {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::Anonymous => "the download is anonymous, so it is not known whether this student handed in",
-            Self::MoodleFolders => "no folder is named after a student, so it is not known whether this one handed in",
+            Self::UnmatchedFolders => {
+                "no folder is named after a student, so it is not known whether this one handed in"
+            }
             Self::Team { .. } => "this student may be in a team that handed in, and the roster does not list the teams",
         }
     }
@@ -128,7 +130,7 @@ pub(super) fn gather(
                         members.push(Member::unlisted(owner, roster.is_some()));
                         members.len() - 1
                     });
-                    // A Moodle folder that matches no student may be a team's, and the team's id may equal another
+                    // A numbered folder that matches no student may be a team's, and the team's id may equal another
                     // student's participant number.
                     let may_misdirect = roster.is_some() && alias.participant.is_some();
                     members[member].add(*index, alias, prefix.filter(|_| !may_misdirect));
@@ -139,7 +141,7 @@ pub(super) fn gather(
     }
     let mut owners = placed.iter().flat_map(|(_, place)| &place.owners).filter(|owner| owner.may_be_team).peekable();
     if roster.is_some() && owners.peek().is_some() && owners.all(|owner| matches[&owner.alias] == Match::Nobody) {
-        unknown.insert(UnknownOwners::MoodleFolders);
+        unknown.insert(UnknownOwners::UnmatchedFolders);
     }
     members[listed..].sort_by_cached_key(|member| words::natural_order(&member.student.key));
     let mut taken = HashSet::new();

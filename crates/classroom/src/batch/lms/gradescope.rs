@@ -1,12 +1,14 @@
 //! Gradescope: `submission_NUMBER/`, beside a metadata file that says who handed each in.
 
-use super::download::{Download, LmsFile};
+use super::Lms;
 use crate::batch::{
     intake::{
+        download::{Download, Layout, LmsFile},
         paths,
         place::{Identity, Timing},
         scan::{FileKind, MAX_METADATA_BYTES},
     },
+    roster::SheetDialect,
     time::Moment,
     words::{self, regex},
 };
@@ -21,38 +23,59 @@ use std::{
     sync::LazyLock,
 };
 
-pub(super) const METADATA: &str = "submission_metadata.yml";
-pub(super) static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"^submission_\d+$"));
+const METADATA: &str = "submission_metadata.yml";
+static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"^submission_\d+$"));
 
-pub(super) fn place<'a>(download: &mut Download<'a>, mut files: Vec<LmsFile<'a>>) -> Result<usize> {
-    let folders: HashSet<&str> = files.iter().map(LmsFile::folder).collect();
-    let mut records = HashMap::new();
-    for (index, file) in
-        download.found.iter().enumerate().filter(|(_, file)| folders.contains(paths::folder(&file.path)))
-    {
-        if let (FileKind::Metadata(stored), METADATA) = (&file.kind, paths::file_name(&file.path)) {
-            let yaml = one_document(&download.spool.get(*stored)?);
-            match Document::parse_up_to(METADATA, yaml.as_bytes(), MAX_METADATA_BYTES) {
-                Ok(document) => _ = records.insert(paths::folder(&file.path), document),
-                Err(fault) => download.damaged.push((index, format!("it cannot be read: {fault}"))),
+pub(super) struct Gradescope;
+
+impl Layout for Gradescope {
+    fn name(&self) -> &'static str {
+        "Gradescope"
+    }
+
+    fn file_name(&self) -> &'static Regex {
+        &NAME
+    }
+
+    fn place<'a>(&self, download: &mut Download<'a>, mut files: Vec<LmsFile<'a>>) -> Result<usize> {
+        let folders: HashSet<&str> = files.iter().map(LmsFile::folder).collect();
+        let mut records = HashMap::new();
+        for (index, file) in
+            download.found.iter().enumerate().filter(|(_, file)| folders.contains(paths::folder(&file.path)))
+        {
+            if let (FileKind::Metadata(stored), METADATA) = (&file.kind, paths::file_name(&file.path)) {
+                let yaml = one_document(&download.spool.get(*stored)?);
+                match Document::parse_up_to(METADATA, yaml.as_bytes(), MAX_METADATA_BYTES) {
+                    Ok(document) => _ = records.insert(paths::folder(&file.path), document),
+                    Err(fault) => download.damaged.push((index, format!("it cannot be read: {fault}"))),
+                }
             }
         }
-    }
-    files.retain(|entry| records.contains_key(entry.folder()));
-    for entry in &files {
-        let record = &records[entry.folder()].root()[entry.part.name];
-        let mut owners: Vec<Identity> =
-            record[":submitters"].as_array().into_iter().flatten().filter_map(submitter).collect();
-        if owners.is_empty() {
-            owners.push(Identity::new(None, Some(entry.part.name)));
+        files.retain(|entry| records.contains_key(entry.folder()));
+        for entry in &files {
+            let record = &records[entry.folder()].root()[entry.part.name];
+            let mut owners: Vec<Identity> =
+                record[":submitters"].as_array().into_iter().flatten().filter_map(submitter).collect();
+            if owners.is_empty() {
+                owners.push(Identity::new(None, Some(entry.part.name)));
+            }
+            let submitted_at = record[":created_at"].as_str().and_then(|time| Moment::parse(time).ok());
+            // A later submission has a higher number.
+            let timing =
+                Timing { attempt: Some(words::natural_order(entry.part.name)), submitted_at, ..Timing::default() };
+            download.place(entry, "", "", owners, timing);
         }
-        let submitted_at = record[":created_at"].as_str().and_then(|time| Moment::parse(time).ok());
-        // A later submission has a higher number.
-        let timing = Timing { attempt: Some(words::natural_order(entry.part.name)), submitted_at, ..Timing::default() };
-        download.place(entry, "", "", owners, timing);
+        Ok(files.len())
     }
-    Ok(files.len())
+
+    fn is_metadata(&self, name: &str) -> bool {
+        name == METADATA
+    }
 }
+
+impl SheetDialect for Gradescope {}
+
+impl Lms for Gradescope {}
 
 /// The metadata quotes an autograder's output, with control characters that YAML forbids, and may end a document after
 /// any submission. Everything within a submission is indented, so a marker at the margin is never part of a string.

@@ -1,53 +1,72 @@
-//! Learning management systems (LMS). Each has one file, with the layout of its download, the way its sheet states full
-//! marks and the rules of its feedback upload. `roster` reads the students in any system's sheet.
-//!
-//! A function here is asked about every sheet or upload, and answers only for those of its own system.
+//! Learning management systems (LMS). Each is one type in one file, with the layout of its download, the peculiarities
+//! of its grade sheet and the rules of its feedback upload. A new one is added to `SYSTEMS`.
 
 mod blackboard;
 mod brightspace;
 mod canvas;
-mod download;
 mod gradescope;
 mod moodle;
 
-use super::grade_column::GradeColumn;
-use anyhow::Result;
-pub(super) use brightspace::grade_heading;
-pub(super) use canvas::member_numbers;
-pub(super) use download::Download;
-use download::LmsFile;
+use super::{
+    grade_column::GradeColumn,
+    intake::download::Layout,
+    roster::{Roster, SheetDialect},
+};
 use grade_base::diagnostic::Diagnostic;
-pub(super) use moodle::{address, comment, is_private_upload, upload_danger};
-use regex_lite::Regex;
-use std::sync::LazyLock;
+use grade_report::record::Student;
 
-pub(super) static LAYOUTS: [Layout; 6] = [
-    Layout { name: "Gradescope", file_name: &gradescope::NAME, place: gradescope::place },
-    Layout { name: "Moodle", file_name: &moodle::NAME, place: moodle::place },
-    Layout { name: "Blackboard", file_name: &blackboard::NAME, place: blackboard::place },
-    Layout { name: "Brightspace", file_name: &brightspace::NAME, place: brightspace::place },
-    Layout { name: "anonymous Canvas", file_name: &canvas::ANONYMOUS, place: canvas::place },
-    Layout { name: "Canvas", file_name: &canvas::NAME, place: canvas::place },
+pub(super) const SYSTEMS: [&dyn Lms; 6] = [
+    &gradescope::Gradescope,
+    &moodle::Moodle,
+    &blackboard::Blackboard,
+    &brightspace::Brightspace,
+    &canvas::Canvas { is_anonymous: true },
+    &canvas::Canvas { is_anonymous: false },
 ];
 
-/// How an LMS lays out its download.
-pub(super) struct Layout {
-    pub name: &'static str,
-    /// Matches the name that the LMS gives to a file or folder of its download.
-    pub file_name: &'static LazyLock<Regex>,
-    /// Says whose each of these files is. Returns how many of them really are in this layout.
-    pub place: for<'a> fn(&mut Download<'a>, Vec<LmsFile<'a>>) -> Result<usize>,
+/// Every system, for reading a download.
+pub fn layouts() -> [&'static dyn Layout; SYSTEMS.len()] {
+    SYSTEMS.map(|lms| lms as &dyn Layout)
 }
 
-/// Whether an LMS writes a file of this name to describe the submissions.
-pub(super) fn is_metadata(name: &str) -> bool {
-    name == gradescope::METADATA || blackboard::is_receipt(name)
+/// Every system, for reading a list of students.
+pub fn dialects() -> [&'static dyn SheetDialect; SYSTEMS.len()] {
+    SYSTEMS.map(|lms| lms as &dyn SheetDialect)
 }
 
-/// The text that gives a grade column's full marks. An error means that the column takes no points.
-pub(super) fn maximum<'a>(grades: &GradeColumn<'a>) -> Result<Option<&'a str>, Diagnostic> {
-    Ok(moodle::maximum(grades)?
-        .or(grades.number_in_heading(blackboard::MAXIMUM_IN_HEADING))
-        .or(grades.number_in_heading(brightspace::MAXIMUM_IN_HEADING))
-        .or(canvas::maximum(grades)))
+/// Every system is asked about every sheet and upload, and answers only for those that are its own. `intake` and
+/// `roster` lie below this module, so each declares the part that it needs, and is given the systems by its caller.
+pub(super) trait Lms: Layout + SheetDialect {
+    /// The heading of an assignment's grade column, where this system adds words to the assignment's name.
+    fn grade_heading(&self, _assignment: &str) -> Option<String> {
+        None
+    }
+
+    /// The text that gives a grade column's full marks. An error means that the column takes no points.
+    fn maximum<'a>(&self, _grades: &GradeColumn<'a>) -> Result<Option<&'a str>, Diagnostic> {
+        Ok(None)
+    }
+
+    /// The feedback as the sheet's comment column needs it, where plain text will not do.
+    fn comment(&self, _sheet: &Roster, _feedback: &str) -> Option<String> {
+        None
+    }
+
+    /// Corrects where a student's feedback goes in the upload, by what a sheet tells.
+    fn address(&self, _student: &mut Student, _sheet: &Roster) {}
+
+    /// Why the upload might reach the wrong students.
+    fn upload_danger(&self, _class: &[Student], _roster: Option<&Roster>) -> Option<&'static str> {
+        None
+    }
+
+    /// The numbers under which this student may really be a team, each of which is then one member's.
+    fn member_numbers<'a>(&self, _student: &'a Student) -> Vec<&'a String> {
+        Vec::new()
+    }
+
+    /// Whether a file under this prefix reaches one student alone, even in a team.
+    fn is_private_upload(&self, _prefix: &str) -> bool {
+        false
+    }
 }

@@ -3,7 +3,7 @@
 use super::identity::StudentIndex;
 use crate::batch::{
     adjust::{self, Ruling, Score},
-    lms,
+    lms::SYSTEMS,
 };
 use grade_base::text::{clip, escape};
 use grade_report::{
@@ -98,7 +98,7 @@ pub(super) fn read_from(results: &Report) -> Vec<Decision> {
             let ruling = Ruling { score, comment: adjustment.comment, due: adjustment.extension, ..Ruling::default() };
             rulings.push((Some(outcome.problem.as_str()), ruling));
         }
-        let may_be_team = !lms::member_numbers(&row.student).is_empty();
+        let may_be_team = SYSTEMS.iter().any(|lms| !lms.member_numbers(&row.student).is_empty());
         for (problem, mut ruling) in rulings.into_iter().filter(|(_, ruling)| *ruling != Ruling::default()) {
             ruling.may_be_private = may_be_team && ruling.comment.is_some();
             decisions.push(Decision::new(results, &index, place, problem, ruling));

@@ -10,7 +10,7 @@ mod identity;
 mod settings;
 mod sheets;
 
-use super::{adjust, lms, roster::SavedRoster};
+use super::{adjust, lms::SYSTEMS, roster::SavedRoster};
 use appeals::{Appeal, fingerprint};
 pub(super) use changes::Changes;
 use decisions::Decision;
@@ -263,7 +263,9 @@ impl Record {
         for list in sheets.lists() {
             list.add_times(&mut report);
             warnings.extend(list.unreadable_times().filter(|_| report.deadline.is_some()));
-            report.students.iter_mut().for_each(|student| lms::address(student, list));
+            for student in &mut report.students {
+                SYSTEMS.iter().for_each(|lms| lms.address(student, list));
+            }
         }
         let unused = decisions::write_into(&self.decisions, &mut report);
         let lead = "this adjustment is kept, and unused while its student or problem is absent";

@@ -1,7 +1,7 @@
 //! The sheets among a record's settings, parsed and checked.
 
 use super::settings::{Setting, Settings};
-use crate::batch::{adjust, deadline::Deadline, fill::Fill, roster::Roster};
+use crate::batch::{adjust, deadline::Deadline, fill::Fill, lms, roster::Roster};
 use grade_base::diagnostic::Diagnostic;
 
 pub struct Sheets {
@@ -27,7 +27,7 @@ impl Sheets {
         };
         Ok(Self {
             fill: fill.map(read_fill).transpose()?,
-            roster: roster.as_ref().map(Roster::of).transpose()?,
+            roster: roster.as_ref().map(|sheet| Roster::of(sheet, &lms::dialects())).transpose()?,
             adjustments: adjust.as_ref().map(adjust::read).transpose()?,
             warnings,
         })

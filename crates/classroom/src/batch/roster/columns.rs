@@ -1,12 +1,14 @@
 //! Finds the header of a list of students, and which columns say who is who.
 
+use super::SheetDialect;
 use crate::batch::{sheet::Table, words};
 use itertools::Itertools;
 
 /// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
 
-/// The folded headings of id columns. Reports show the id of the first one that is present.
+/// The folded headings of id columns. Reports show the id of the first one that is present: of these, then of an LMS's
+/// own, then of `LOGINS`.
 const IDS: &[&str] = &[
     "학번",
     "studentid",
@@ -19,7 +21,8 @@ const IDS: &[&str] = &[
     "matrikelnummer",
     "id",
     "userid",
-    "canvasuserid",
+];
+const LOGINS: &[&str] = &[
     "username",
     "user",
     "login",
@@ -76,27 +79,13 @@ const TIMES: &[&str] = &[
     "제출시각",
 ];
 
-/// The folded headings of a Moodle worksheet's status, and of the due dates that it has once somebody has an override.
-const STATUSES: &[&str] = &["status", "statut", "estado", "상태"];
-const DUE_DATES: &[&str] = &[
-    "duedate",
-    "fälligkeitsdatum",
-    "abgabetermin",
-    "datederemise",
-    "fechadeentrega",
-    "datadeentrega",
-    "termineconsegne",
-    "종료일시",
-    "마감일시",
-];
-
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Columns {
     pub header: Option<usize>,
     pub ids: Vec<usize>,
     /// The parts of the name, in order.
     pub name: Vec<usize>,
-    /// The column with the LMS's own number for each student in this assignment, such as Moodle's `Participant 123`.
+    /// The column with the LMS's own number for each student in this assignment, such as `Participant 123`.
     pub participant: Option<usize>,
     /// The column of teams. In a sheet with participants and no known heading for it, every column that may be it.
     pub teams: Vec<usize>,
@@ -114,29 +103,27 @@ pub struct Columns {
 
 impl Columns {
     /// Finds the columns that identify students. `header` is the row of headings, if the caller knows it.
-    pub fn find(table: &Table, header: Option<usize>) -> Option<Self> {
+    pub fn find(table: &Table, header: Option<usize>, dialects: &[&dyn SheetDialect]) -> Option<Self> {
         let mut columns = match header {
-            Some(row) => Self::by_headings(table, row),
-            None => {
-                Self::best_header(table).unwrap_or_else(|| Self { header: unknown_header(table), ..Self::default() })
-            }
+            Some(row) => Self::by_headings(table, row, dialects),
+            None => Self::best_header(table, dialects)
+                .unwrap_or_else(|| Self { header: unknown_header(table), ..Self::default() }),
         };
         let filled = |column: &usize| !table.values_below(columns.header, *column).is_empty();
         columns.ids = columns.ids.iter().copied().filter(filled).collect();
         columns.time = columns.headed(table, TIMES);
-        columns.recognise_moodle_worksheet(table);
-        columns.recognise_canvas_gradebook(table);
+        dialects.iter().for_each(|dialect| dialect.recognise_columns(table, &mut columns));
         columns.complete_by_content(table);
         (columns.count() > 0).then_some(columns)
     }
 
-    pub fn best_header(table: &Table) -> Option<Self> {
-        let rows = (0..table.rows.len().min(SEARCHED_ROWS)).rev().map(|row| Self::by_headings(table, row));
+    pub fn best_header(table: &Table, dialects: &[&dyn SheetDialect]) -> Option<Self> {
+        let rows = (0..table.rows.len().min(SEARCHED_ROWS)).rev().map(|row| Self::by_headings(table, row, dialects));
         rows.filter(|columns| columns.count() > 0).max_by_key(Self::count)
     }
 
     /// The first column whose folded heading is one of these.
-    fn headed(&self, table: &Table, known: &[&str]) -> Option<usize> {
+    pub fn headed(&self, table: &Table, known: &[&str]) -> Option<usize> {
         table.rows[self.header?].iter().position(|cell| known.contains(&words::fold(cell).as_str()))
     }
 
@@ -148,7 +135,7 @@ impl Columns {
         self.ids.len() + self.name.len()
     }
 
-    pub fn by_headings(table: &Table, row: usize) -> Self {
+    pub fn by_headings(table: &Table, row: usize, dialects: &[&dyn SheetDialect]) -> Self {
         let headings: Vec<String> = table.rows[row].iter().map(|cell| heading(cell)).collect();
         let all = |known: &[&str]| -> Vec<usize> {
             known.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
@@ -159,29 +146,11 @@ impl Columns {
             (None, Some(given), name, family) => [Some(given), family.or(name)].into_iter().flatten().collect(),
             (None, None, name, family) => [family, name].into_iter().flatten().collect(),
         };
-        let ids = Some(all(IDS)).filter(|ids| !ids.is_empty()).unwrap_or_else(|| all(ROW_NUMBERS));
+        let of_lms: Vec<&str> = dialects.iter().filter_map(|dialect| dialect.id_heading()).unique().collect();
+        let ids = Some(all(&[IDS, &of_lms, LOGINS].concat()))
+            .filter(|ids| !ids.is_empty())
+            .unwrap_or_else(|| all(ROW_NUMBERS));
         Self { header: Some(row), ids, name, teams: first(TEAMS).into_iter().collect(), ..Self::default() }
-    }
-
-    /// A worksheet is known by its column of `Participant 123`, in whatever language.
-    fn recognise_moodle_worksheet(&mut self, table: &Table) {
-        let identifier = self.headed(table, &["identifier"]).unwrap_or(0);
-        let cells = table.values_below(self.header, identifier);
-        let word_in = |cell| participant(cell).map(|(word, _)| word);
-        let word = cells.first().copied().and_then(word_in);
-        let is_numbered = word.is_some() && cells.iter().all(|cell| word_in(cell) == word);
-        if is_numbered && table.rows.iter().any(|row| row.len() > 2) && !self.name.contains(&identifier) {
-            self.participant = Some(identifier);
-            self.status = self.headed(table, STATUSES);
-            self.due = self.headed(table, DUE_DATES);
-        }
-    }
-
-    fn recognise_canvas_gradebook(&mut self, table: &Table) {
-        let has =
-            |known: &str| self.header.is_some_and(|row| table.rows[row].iter().any(|cell| heading(cell) == known));
-        self.lists_accounts = has("student") && has("id") || has("sisuserid") || has("canvasuserid");
-        self.requires_id = has("id") && has("sisuserid");
     }
 
     /// Recognises columns by their cells, where the headings are absent or in an unknown language.
@@ -223,12 +192,6 @@ impl Columns {
 /// A heading as `words::fold` gives it, without any remark in brackets.
 pub(crate) fn heading(cell: &str) -> String {
     words::fold(cell.split(['(', '[']).next().unwrap_or_default())
-}
-
-/// The word and the number of a cell such as `Participant 123`.
-pub(super) fn participant(cell: &str) -> Option<(&str, &str)> {
-    let (word, number) = cell.split_at(cell.find(|character: char| character.is_ascii_digit())?);
-    (word.chars().count() > 2 && words::is_number(number)).then_some((word, number))
 }
 
 /// Guesses a header in an unknown language: the first row with several cells, if it has no digit in a column where the

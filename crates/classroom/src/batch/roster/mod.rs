@@ -18,7 +18,7 @@ pub(super) use columns::{Columns, SEARCHED_ROWS, heading};
 use grade_base::{diagnostic::Diagnostic, text};
 use grade_report::record::{Report, Student};
 pub(super) use matching::Match;
-pub(super) use person::{POINTS_POSSIBLE, Person, person_in, whole_number};
+pub(super) use person::{Person, person_in, whole_number};
 pub(super) use saved::SavedRoster;
 use std::collections::{BTreeSet, HashMap};
 
@@ -27,6 +27,25 @@ const MAX_NAME_WORDS: usize = 12;
 
 /// An index from folded text to positions in `Roster::people`.
 type Index = HashMap<String, BTreeSet<usize>>;
+
+/// What is peculiar to the lists of students that one LMS writes. Each dialect is asked about every sheet.
+pub trait SheetDialect {
+    /// The folded heading of a column of ids that only this system has.
+    fn id_heading(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Notes the columns that only this system's sheets have. Ids and names with a known heading are found already.
+    fn recognise_columns(&self, _table: &Table, _columns: &mut Columns) {}
+
+    /// Completes a person with what this system writes in their row.
+    fn read_row(&self, _table: &Table, _columns: &Columns, _person: &mut Person) {}
+
+    /// The folded labels of the rows that this system adds to a sheet, and that are no students.
+    fn labels_of_other_rows(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
 
 /// Students in the order of their list, with everything that they may be called indexed.
 #[derive(Clone, Debug, Default)]
@@ -43,11 +62,11 @@ pub struct Roster {
 
 impl Roster {
     /// Reads the first table with a known header, or else the first with any students.
-    pub fn of(sheet: &Sheet) -> Result<Self, Diagnostic> {
-        let headed = sheet.tables.iter().filter(|table| Columns::best_header(table).is_some());
-        let found = headed.chain(&sheet.tables).find_map(|table| Some((table, Columns::find(table, None)?)));
+    pub fn of(sheet: &Sheet, dialects: &[&dyn SheetDialect]) -> Result<Self, Diagnostic> {
+        let headed = sheet.tables.iter().filter(|table| Columns::best_header(table, dialects).is_some());
+        let found = headed.chain(&sheet.tables).find_map(|table| Some((table, Columns::find(table, None, dialects)?)));
         let (table, columns) = found.ok_or_else(|| person::no_students(&sheet.name))?;
-        let mut people = person::people(&sheet.name, table, &columns)?;
+        let mut people = person::people(&sheet.name, table, &columns, dialects)?;
         let mut rows = HashMap::new();
         for person in &people {
             let Some(id) = person.ids.first() else { continue };
@@ -64,8 +83,13 @@ impl Roster {
     }
 
     /// A roster with a person for each student's row, even a repeated one.
-    pub fn of_rows(file: &str, table: &Table, columns: &Columns) -> Result<Self, Diagnostic> {
-        Ok(Self::new(person::people(file, table, columns)?, columns.lists_accounts))
+    pub fn of_rows(
+        file: &str,
+        table: &Table,
+        columns: &Columns,
+        dialects: &[&dyn SheetDialect],
+    ) -> Result<Self, Diagnostic> {
+        Ok(Self::new(person::people(file, table, columns, dialects)?, columns.lists_accounts))
     }
 
     /// A roster of a class's students, by which to look one of them up.
@@ -123,7 +147,7 @@ impl Roster {
         Self { people, ..roster }
     }
 
-    /// Whether the list has participant numbers, as Moodle's grading worksheet does.
+    /// Whether the list has participant numbers, as a grading worksheet does.
     pub fn lists_participants(&self) -> bool {
         !self.by_participant.is_empty()
     }

@@ -1,9 +1,6 @@
 //! The rows of a list that are students.
 
-use super::{
-    columns::{self, Columns},
-    timing::SheetTiming,
-};
+use super::{SheetDialect, columns::Columns, timing::SheetTiming};
 use crate::batch::{sheet::Table, words};
 use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{Alias, Student};
@@ -13,10 +10,6 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Folded labels of a spreadsheet's last lines. Some people have such a name too.
 const TOTALS: &[&str] = &["total", "totals", "sum", "average", "합계", "총계", "평균"];
-/// The folded labels of two rows that Canvas adds to its gradebook, and that are no students.
-pub(crate) const POINTS_POSSIBLE: &[&str] =
-    &["pointspossible", "möglichepunkte", "pointspossibles", "puntosposibles", "배점"];
-const TEST_STUDENT: &[&str] = &["studenttest"];
 
 /// One student as a list has them. At least one of `ids` and `name` is present.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,20 +62,24 @@ impl Person {
 }
 
 /// A person for each row that has one.
-pub(super) fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec<Person>, Diagnostic> {
-    let heading = columns.header.map(|row| person_in(table, columns, row).describe());
+pub(super) fn people(
+    file: &str,
+    table: &Table,
+    columns: &Columns,
+    dialects: &[&dyn SheetDialect],
+) -> Result<Vec<Person>, Diagnostic> {
+    let heading = columns.header.map(|row| person_in(table, columns, row, dialects).describe());
     let is_listed = |person: &Person| {
         let shown = person.describe();
         // A remark below the list stands alone in the id column.
         let is_remark =
             person.name.is_none() && !columns.name.is_empty() && person.participant.is_none() && shown.contains(' ');
-        let is_added_by_lms = has_label(table, person, POINTS_POSSIBLE)
-            || has_label(table, person, TEST_STUDENT)
+        let is_added_by_lms = dialects.iter().any(|dialect| has_label(table, person, &dialect.labels_of_other_rows()))
             || columns.requires_id && person.ids.is_empty();
         !words::fold(&shown).is_empty() && Some(&shown) != heading.as_ref() && !is_added_by_lms && !is_remark
     };
     let rows = columns.header.map_or(0, |row| row + 1)..table.rows.len();
-    let listed: Vec<Person> = rows.map(|row| person_in(table, columns, row)).filter(is_listed).collect();
+    let listed: Vec<Person> = rows.map(|row| person_in(table, columns, row, dialects)).filter(is_listed).collect();
     let ordinary: Vec<&Person> = listed.iter().filter(|person| !has_label(table, person, TOTALS)).collect();
     let is_student = |person: &&Person| !has_label(table, person, TOTALS) || resembles_a_student(person, &ordinary);
     let people: Vec<Person> = listed.iter().filter(is_student).cloned().collect();
@@ -95,23 +92,21 @@ pub(super) fn people(file: &str, table: &Table, columns: &Columns) -> Result<Vec
     if people.is_empty() { Err(no_students(file)) } else { Ok(people) }
 }
 
-pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize) -> Person {
+pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize, dialects: &[&dyn SheetDialect]) -> Person {
     let cells = |columns: &[usize]| -> Vec<&str> {
         columns.iter().map(|column| table.cell(row, *column)).filter(|cell| !cell.is_empty()).collect()
     };
     let ids = cells(&columns.ids).into_iter().filter(|id| !is_placeholder(id));
-    // Brightspace puts `#` before each id.
-    let unmarked = |id: String| if id.starts_with('#') { whole_number(id.trim_start_matches('#')) } else { id };
-    let participant = columns.participant.and_then(|column| columns::participant(table.cell(row, column)));
-    Person {
+    let mut person = Person {
         row,
-        ids: ids.map(whole_number).map(unmarked).collect(),
-        participant: participant.map(|(_, number)| number.to_owned()),
+        ids: ids.map(whole_number).collect(),
         name: Some(cells(&columns.name).join(" ")).filter(|name| !name.is_empty()),
         teams: cells(&columns.teams).into_iter().map(str::to_owned).collect(),
         timing: SheetTiming::read(table, columns, row),
         ..Person::default()
-    }
+    };
+    dialects.iter().for_each(|dialect| dialect.read_row(table, columns, &mut person));
+    person
 }
 
 fn has_label(table: &Table, person: &Person, labels: &[&str]) -> bool {

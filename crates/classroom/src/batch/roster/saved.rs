@@ -37,7 +37,7 @@ fn person(row: usize, student: &Student, results: &Report) -> Person {
     let other_ids = personal.iter().flat_map(|alias| alias.ids.iter().chain(&alias.account));
     // A person with a participant number and no further id would get the name for a key.
     let id_as_key = student.id.iter().filter(|id| **id == student.key);
-    // Canvas's name for a student may be a team's.
+    // The name that comes with an account number may be a team's.
     let mut names = personal.iter().filter(|alias| alias.account.is_none()).filter_map(|alias| alias.name.clone());
     let mut own_results = results.results.iter().filter(|outcome| outcome.student.as_ref() == Some(&student.key));
     Person {

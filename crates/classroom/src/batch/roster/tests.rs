@@ -1,8 +1,9 @@
 use super::*;
+use crate::batch::lms;
 use grade_report::record::Alias;
 
 fn roster(text: &str) -> Result<Roster, Diagnostic> {
-    Roster::of(&Sheet::parse("roster.csv".into(), text.into())?)
+    Roster::of(&Sheet::parse("roster.csv".into(), text.into())?, &lms::dialects())
 }
 
 fn listed(text: &str) -> Vec<String> {

@@ -4,29 +4,24 @@ use super::columns::Columns;
 use crate::batch::{
     sheet::Table,
     time::{Due, Moment},
-    words::regex,
 };
 use grade_report::record::HandIn;
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
-use std::sync::LazyLock;
-
-static LATE_BY: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)((?:\d+ (?:year|day|hour|min|sec)[a-z]* )+)late\b"));
 
 /// One row's submission time, late mark and deadlines. Times are kept as text, which is how a record stores them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SheetTiming {
     submitted_at: Option<String>,
-    marked_late_seconds: Option<u64>,
+    pub marked_late_seconds: Option<u64>,
     /// The LMS's due date for this student, which is the assignment's or an override.
     due: Option<String>,
-    extended_to: Option<String>,
+    pub extended_to: Option<String>,
     /// Why the cell with the time could not be read.
     pub fault: Option<String>,
 }
 
 impl SheetTiming {
-    /// Reads a row's time of handing in, its due date, and what its status says of both.
+    /// Reads a row's time of handing in and its due date.
     pub(super) fn read(table: &Table, columns: &Columns, row: usize) -> Self {
         let cell = |column: Option<usize>| column.map_or("", |column| table.cell(row, column));
         let has_digit = |column: Option<usize>| cell(column).contains(|letter: char| letter.is_ascii_digit());
@@ -37,8 +32,7 @@ impl SheetTiming {
             submitted_at: time.as_ref().ok().filter(|_| due_fault.is_none()).map(Moment::to_string),
             fault: time.err().filter(|_| has_digit(columns.time)).or(due_fault),
             due: due.ok().map(|due| due.to_string()),
-            marked_late_seconds: seconds_late(cell(columns.status)),
-            extended_to: extension(cell(columns.status)).map(|due| due.to_string()),
+            ..Self::default()
         }
     }
 
@@ -71,35 +65,6 @@ impl SheetTiming {
             hand_in.extended_to = Some(own.clone());
         }
     }
-}
-
-/// Reads Moodle's `Submitted for grading - 1 day 3 hours late`. None for a status in another language that has a
-/// number.
-fn seconds_late(status: &str) -> Option<u64> {
-    let Some(parts) = LATE_BY.captures(status) else {
-        let is_understood = status.starts_with("Submitted") || !status.contains(|letter: char| letter.is_ascii_digit());
-        let is_on_time = is_understood && !status.is_empty() && !status.to_lowercase().contains("late");
-        return is_on_time.then_some(0);
-    };
-    let span = parts[1].to_lowercase();
-    let words: Vec<&str> = span.split_whitespace().collect();
-    let mut seconds: u64 = 0;
-    for pair in words.chunks(2) {
-        let unit = match &pair[1][..1] {
-            "y" => 365 * 86_400,
-            "d" => 86_400,
-            "h" => 3600,
-            "m" => 60,
-            _ => 1,
-        };
-        seconds = seconds.checked_add(pair[0].parse::<u64>().ok()?.checked_mul(unit)?)?;
-    }
-    Some(seconds)
-}
-
-fn extension(status: &str) -> Option<Due> {
-    let granted = status.split(" - ").find_map(|part| part.strip_prefix("Extension granted until:"))?;
-    Due::parse(granted.trim_end_matches([' ', '-'])).ok()
 }
 
 /// Tells which of a worksheet's due dates count in place of the teacher's deadline. The worksheet does not mark the

@@ -1,7 +1,7 @@
 mod owners;
 
 use super::*;
-use crate::batch::sheet::Sheet;
+use crate::batch::{lms, sheet::Sheet};
 use grade_judge::problem::Problem;
 use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -45,7 +45,9 @@ fn read_download_with(files: &[&str], problems: &[(&str, &str)], given: Given) -
     let folder = tempfile::tempdir().unwrap();
     let download = folder.path().join("download.zip");
     std::fs::write(&download, zip_of(files)).unwrap();
-    let roster = given.roster.map(|text| Roster::of(&Sheet::parse("roster".into(), text.into()).unwrap()).unwrap());
+    let roster = given
+        .roster
+        .map(|text| Roster::of(&Sheet::parse("roster".into(), text.into()).unwrap(), &lms::dialects()).unwrap());
     let pattern: Option<Pattern> = given.pattern.map(|pattern| pattern.parse().unwrap());
     let problem =
         |(id, title): &(&str, &str)| Problem { id: (*id).into(), title: (*title).into(), ..Problem::default() };
@@ -56,6 +58,7 @@ fn read_download_with(files: &[&str], problems: &[(&str, &str)], given: Given) -
         ),
         wanted: vec![Wanted::default(); problems.len()],
         config: &Config::built_in(),
+        layouts: &lms::layouts(),
         pattern: pattern.as_ref(),
         name_encoding: None,
         roster: roster.as_ref(),

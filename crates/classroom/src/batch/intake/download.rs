@@ -1,21 +1,38 @@
 //! A bulk download, as each LMS's layout sees it.
 
-use crate::batch::intake::{
+use super::{
     paths::{self, Part},
     place::{Identity, Placement, Timing, unplaced},
     problem_names::ProblemNames,
     scan::ScannedFile,
     spool::Spool,
 };
+use anyhow::Result;
 use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 use std::collections::HashSet;
 
+/// How one LMS lays out its download.
+pub trait Layout {
+    fn name(&self) -> &'static str;
+
+    /// Matches the name that the LMS gives to a file or folder of its download.
+    fn file_name(&self) -> &'static Regex;
+
+    /// Says whose each of these files is. Returns how many of them really are in this system's layout.
+    fn place<'a>(&self, download: &mut Download<'a>, files: Vec<LmsFile<'a>>) -> Result<usize>;
+
+    /// Whether the LMS writes a file of this name to describe the submissions.
+    fn is_metadata(&self, _name: &str) -> bool {
+        false
+    }
+}
+
 /// A file whose path has a part that an LMS named.
-pub(crate) struct LmsFile<'a> {
-    pub index: usize,
-    pub path: &'a str,
-    pub part: Part<'a>,
+pub struct LmsFile<'a> {
+    pub(crate) index: usize,
+    pub(crate) path: &'a str,
+    pub(crate) part: Part<'a>,
     captures: Captures<'a>,
 }
 
@@ -30,13 +47,13 @@ impl<'a> LmsFile<'a> {
     }
 }
 
-pub(crate) struct Download<'a> {
-    pub found: &'a [ScannedFile],
-    pub spool: &'a Spool,
-    pub problem_names: &'a ProblemNames,
-    pub places: &'a mut [Option<Placement>],
+pub struct Download<'a> {
+    pub(crate) found: &'a [ScannedFile],
+    pub(crate) spool: &'a Spool,
+    pub(crate) problem_names: &'a ProblemNames,
+    pub(crate) places: &'a mut [Option<Placement>],
     /// The metadata files that cannot be read, and why.
-    pub damaged: Vec<(usize, String)>,
+    pub(crate) damaged: Vec<(usize, String)>,
 }
 
 impl<'a> Download<'a> {
@@ -67,7 +84,7 @@ impl<'a> Download<'a> {
 }
 
 /// The names that, within one download, go with more than one of the LMS's numbers.
-pub(super) fn namesakes<'a>(lms_files: &[LmsFile<'a>], number: &str) -> HashSet<&'a str> {
+pub(crate) fn namesakes<'a>(lms_files: &[LmsFile<'a>], number: &str) -> HashSet<&'a str> {
     let numbered = lms_files.iter().map(|file| (file.folder(), file.get("name"), file.get(number))).unique();
     numbered.map(|(folder, name, _)| (folder, name)).duplicates().map(|(_, name)| name).collect()
 }
