@@ -9,26 +9,69 @@ use std::{collections::BTreeSet, fs};
 const HANDLES: [(&str, &str); 2] =
     [("crates/lang/syntax", "crates/lang/languages"), ("crates/lang/config", "crates/lang/warm")];
 
-/// The first name of each path that starts with `root::`, in a `use` tree or not.
-fn named_under(root: &str, code: &str) -> Vec<String> {
-    let word = Regex::new(r"\w+|[{},]").unwrap();
-    let mut names = Vec::new();
+/// Each path that starts with `root::`, in a `use` tree or not, without that start.
+fn paths_under<'a>(root: &str, code: &'a str) -> Vec<Vec<&'a str>> {
+    let word = Regex::new(r"\w+|::|\S").unwrap();
+    let mut paths = Vec::new();
     for start in Regex::new(&format!(r"[^:\w]{root}::")).unwrap().find_iter(code) {
-        let (mut depth, mut starts_path) = (0, true);
-        for token in word.find_iter(&code[start.end()..]).map(|token| token.as_str()) {
+        // `branches` has the length of the path at each open brace.
+        let (mut path, mut branches) = (Vec::new(), Vec::new());
+        let mut tokens = word.find_iter(&code[start.end()..]).map(|token| token.as_str()).peekable();
+        while let Some(token) = tokens.next() {
             match token {
-                "{" => depth += 1,
-                "}" => depth -= 1,
-                name if starts_path && name != "," => names.push(name.to_owned()),
-                _ => {}
+                "{" => branches.push(path.len()),
+                "}" => _ = branches.pop(),
+                "," => path.truncate(*branches.last().unwrap()),
+                "as" => _ = tokens.next(),
+                name => {
+                    path.push(name);
+                    if tokens.next_if_eq(&"::").is_some() {
+                        continue;
+                    }
+                    paths.push(path.clone());
+                }
             }
-            starts_path = depth == 1 && matches!(token, "{" | ",");
-            if depth == 0 {
+            if branches.is_empty() {
                 break;
             }
         }
     }
+    paths
+}
+
+/// The first name of each path that starts with `root::`.
+fn named_under(root: &str, code: &str) -> Vec<String> {
+    let mut names: Vec<String> = paths_under(root, code).iter().map(|path| path[0].to_owned()).collect();
+    names.dedup();
     names
+}
+
+/// A file's imports below the top of its crate, each as the two sibling modules at which the paths part.
+fn nested_imports(path: &str, code: &str) -> Vec<(String, String)> {
+    let Some((package, within)) = path.split_once("src/") else { return Vec::new() };
+    let own: Vec<&str> = within.trim_end_matches("/mod").split('/').collect();
+    let relative = paths_under("super", code).into_iter().map(|path| {
+        let further = path.iter().take_while(|name| **name == "super").count();
+        [&own[..own.len().saturating_sub(further + 1)], &path[further..]].concat()
+    });
+    let siblings = |other: Vec<&str>| {
+        let fork = own.iter().zip(&other).position(|(one, other)| one != other).filter(|fork| *fork > 0)?;
+        let module = |path: &[&str]| format!("{package}src/{}", path[..=fork].join("/"));
+        Some((module(&own), module(&other)))
+    };
+    relative.chain(paths_under("crate", code)).filter_map(siblings).collect()
+}
+
+/// What remains once every import that leads nowhere, or that nothing leads to, is dropped lies on a cycle.
+fn on_cycles(mut imports: BTreeSet<(String, String)>) -> BTreeSet<(String, String)> {
+    loop {
+        let before = imports.clone();
+        imports
+            .retain(|(from, to)| before.iter().any(|next| next.0 == *to) && before.iter().any(|last| last.1 == *from));
+        if imports == before {
+            return imports;
+        }
+    }
 }
 
 /// Each source file's path without its suffix, and its code without tests and comments.
@@ -61,16 +104,16 @@ fn the_modules_of_a_crate_import_in_no_cycle() {
     for (from, to) in HANDLES {
         assert!(imports.remove(&(from.to_owned(), to.to_owned())), "{from} no longer imports {to}");
     }
-    // What remains once every import that leads nowhere, or that nothing leads to, is dropped lies on a cycle.
-    loop {
-        let before = imports.clone();
-        imports
-            .retain(|(from, to)| before.iter().any(|next| next.0 == *to) && before.iter().any(|last| last.1 == *from));
-        if imports == before {
-            break;
-        }
-    }
-    assert_eq!(imports, BTreeSet::new());
+    assert_eq!(on_cycles(imports), BTreeSet::new());
+}
+
+#[test]
+fn the_folders_within_a_module_import_in_no_cycle() {
+    let sources = sources();
+    let is_folder = |module: &str| sources.iter().any(|(path, _)| path.starts_with(&format!("{module}/")));
+    let imports = sources.iter().flat_map(|(path, code)| nested_imports(path, code)).collect();
+    let of_folders: Vec<_> = on_cycles(imports).into_iter().filter(|(from, _)| is_folder(from)).collect();
+    assert_eq!(of_folders, []);
 }
 
 #[test]
@@ -90,4 +133,12 @@ fn no_two_files_of_a_folder_import_each_other() {
 fn paths_are_read_from_use_trees() {
     let code = " crate::{a::{b, c}, d, e::F}; let x = crate::g::h(i, j);";
     assert_eq!(named_under("crate", code), ["a", "d", "e", "g"]);
+}
+
+#[test]
+fn a_cycle_between_nested_folders_is_seen() {
+    let there = nested_imports("src/a/b/file", " use crate::{a::{c::{D as E, F}, g}, h};");
+    let back = nested_imports("src/a/c/mod", " use super::b::I;");
+    let cycle = [("src/a/b", "src/a/c"), ("src/a/c", "src/a/b")].map(|(from, to)| (from.to_owned(), to.to_owned()));
+    assert_eq!(on_cycles(there.into_iter().chain(back).collect()), BTreeSet::from(cycle));
 }

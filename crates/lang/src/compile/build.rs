@@ -4,6 +4,7 @@ use super::{
     blame, compiler,
     drafts::OwnCode,
     executable::{Build, CompileError, Executable},
+    format,
     habits::Habits,
     products,
     project::ProjectBuild,
@@ -172,7 +173,7 @@ pub fn fingerprint(source: &Source, host: &Host) -> String {
 
 /// Copies a binary into the cache, where it has its run bit and cannot change.
 fn adopt(file: &SourceFile, host: &Host) -> Result<Executable> {
-    let needs_wine = wine::is_needed_for(&file.bytes);
+    let needs_wine = format::needs_wine(&file.bytes);
     let name = if needs_wine || cfg!(windows) { "main.exe" } else { "main" }.to_owned();
     let mut run = Template::bare(format!("{{program}}/{name}"));
     let mut files = vec![SourceFile { path: name, bytes: file.bytes.clone() }];

@@ -41,6 +41,11 @@ impl fmt::Display for Foreign {
     }
 }
 
+/// Whether this host would run such a file through Wine, if it were installed.
+pub(super) fn needs_wine(bytes: &[u8]) -> bool {
+    consts::OS == "linux" && bytes.starts_with(b"MZ")
+}
+
 pub fn of(bytes: &[u8]) -> Format {
     let system = match bytes {
         [0x7f, b'E', b'L', b'F', ..] => "Linux",

@@ -8,7 +8,6 @@ use super::{
     format::{self, Format},
     harnessed::Harnessed,
     repair::repair,
-    wine,
 };
 use crate::{
     config::{Config, Language},
@@ -42,7 +41,7 @@ pub(super) fn identify<'a>(source: &'a Source, config: &'a Config) -> Result<Kin
         ([language], _) => Ok(Kind::Source(Cow::Borrowed(language))),
         ([], [only]) => match (format::of(&only.bytes), format::interpreter(&only.bytes)) {
             (Format::Native, _) => Ok(Kind::Native(only)),
-            (Format::Foreign(_), _) if wine::is_needed_for(&only.bytes) => Ok(Kind::Native(only)),
+            (Format::Foreign(_), _) if format::needs_wine(&only.bytes) => Ok(Kind::Native(only)),
             (Format::Foreign(what), _) => {
                 Err(Diagnostic::new(format!("{name} is {what}, which cannot run on this host"))
                     .fix("hand in its source instead, or build it here"))

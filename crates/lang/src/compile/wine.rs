@@ -26,11 +26,6 @@ const READY: u8 = 42;
 const RANDOM_LIBRARY: &str = "bcryptprimitives.dll";
 const SEND_SOURCE: &str = "hand in its source instead";
 
-/// Whether this host would run such a file through Wine, if it were installed.
-pub fn is_needed_for(bytes: &[u8]) -> bool {
-    consts::OS == "linux" && bytes.starts_with(b"MZ")
-}
-
 pub fn install_advice() -> String {
     InstallCommands::linux_package("wine").advice("Wine")
 }
