@@ -82,7 +82,7 @@ fn preview(args: &Args, progress: Arc<Progress>) -> Result<Exit> {
         let is_whole = plan.exhaustive();
         let inputs = match &mut filter {
             Some(filter) => filter.drawn(declaration, plan)?,
-            None => plan.into_inputs(),
+            None => plan.into_inputs(1),
         };
         let mut number = 0;
         for input in inputs {

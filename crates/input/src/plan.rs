@@ -136,14 +136,18 @@ impl Plan {
         })
     }
 
-    /// The inputs in case order, the smallest first. Each is made when it is asked for.
-    pub fn into_inputs(self) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
+    /// The inputs in case order, the smallest first. They are made as they are asked for, `workers` at a time.
+    pub fn into_inputs(self, workers: usize) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
         match self.cases {
             Cases::Every => Box::new(Enumerator::new(&self.generator.layout, u64::MAX)),
             Cases::Searched(inputs) => Box::new(inputs.into_iter()),
             Cases::Drawn(mut drawn) => {
                 let tiny = std::mem::take(&mut drawn.tiny);
-                let rest = (0..drawn.profiles()).filter_map(move |index| drawn.draw(&self.generator, index).0);
+                let rest = (0..drawn.profiles()).step_by(workers).flat_map(move |first| {
+                    let batch = (first..drawn.profiles()).take(workers);
+                    let inputs = pool::map(batch, workers, |index| Ok(drawn.draw(&self.generator, index).0));
+                    inputs.into_iter().flatten().flatten()
+                });
                 let mut seen = HashSet::new();
                 Box::new(tiny.into_iter().chain(rest).filter(move |input| seen.insert(blake3::hash(input))))
             }

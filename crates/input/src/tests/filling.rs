@@ -7,7 +7,7 @@ use std::collections::HashSet;
 fn filled(yaml: &str) -> Vec<Vec<i64>> {
     let declaration = declared(yaml);
     let selection = declaration.plan(0).unwrap().select(&[], 2, || |_: &[u8]| Ok(true)).unwrap();
-    assert_eq!(selection.drawn, declaration.plan(0).unwrap().into_inputs().collect::<Vec<_>>());
+    assert_eq!(selection.drawn, declaration.plan(0).unwrap().into_inputs(3).collect::<Vec<_>>());
     let inputs = [selection.drawn, selection.added].concat();
     assert!(inputs.iter().all(|input| declaration.validate(input).is_ok()), "{yaml}");
     assert_eq!(inputs.iter().collect::<HashSet<_>>().len(), declaration.wanted(), "{yaml}");

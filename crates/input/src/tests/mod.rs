@@ -22,7 +22,7 @@ fn declared(yaml: &str) -> Declaration {
 }
 
 fn texts(plan: Plan) -> Vec<String> {
-    plan.into_inputs().map(|input| String::from_utf8(input).unwrap()).collect()
+    plan.into_inputs(1).map(|input| String::from_utf8(input).unwrap()).collect()
 }
 
 fn cases(yaml: &str) -> Vec<String> {

@@ -158,7 +158,7 @@ proptest! {
         let as_bound = format!("input: [{earlier}, {{ repeat: n, lines: [{{ x: 0..1 }}] }}, {{ y: {formula:?} }}]");
         for yaml in [as_bound, format!("input: [{earlier}]\nrequire: [{formula:?}]")] {
             match read(&format!("{yaml}\ncases: 4")).and_then(|declaration| Ok((declaration.plan(0)?, declaration))) {
-                Ok((plan, declaration)) => prop_assert!(plan.into_inputs().all(|input| declaration.validate(&input).is_ok())),
+                Ok((plan, declaration)) => prop_assert!(plan.into_inputs(1).all(|input| declaration.validate(&input).is_ok())),
                 Err(mistake) => prop_assert!(mistake.place.is_some() && mistake.fix.is_some()),
             }
         }

@@ -198,7 +198,7 @@ fn neighbours(input: &[u8]) -> Vec<Bytes> {
 /// More inputs, drawn with another seed.
 fn further_inputs(subject: &Subject, declaration: &Declaration, seen: &mut HashSet<Bytes>) -> Vec<Untried> {
     let Ok(plan) = declaration.plan(!subject.host.config.seed) else { return Vec::new() };
-    let small = plan.into_inputs().take(MAX_POOL).take_while(|input| input.len() <= MAX_INPUT_BYTES);
+    let small = plan.into_inputs(1).take(MAX_POOL).take_while(|input| input.len() <= MAX_INPUT_BYTES);
     let new = small.map(Bytes::from).filter(|input| seen.insert(input.clone()));
     let untried = |input: Bytes| {
         Some(Untried { case: None, quantities: declaration.quantities(&input)?, input, is_neighbour: false })

@@ -39,7 +39,7 @@ pub fn stress(job: &Job, options: Options, time: Duration, host: &Host) -> Resul
     let mut given: Vec<Bytes> = samples.chain(problem.inputs.found.iter().map(|found| found.input.clone())).collect();
     let mut bytes = 0;
     if let Some(declaration) = &problem.inputs.declaration {
-        let drawn = declaration.plan(host.config.seed)?.into_inputs();
+        let drawn = declaration.plan(host.config.seed)?.into_inputs(host.config.jobs);
         let has_room = |input: &Vec<u8>| {
             bytes += input.len();
             bytes <= MAX_GIVEN_BYTES

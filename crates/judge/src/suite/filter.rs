@@ -157,7 +157,7 @@ impl<'a> Filter<'a> {
     pub fn drawn(&mut self, declaration: &Declaration, plan: Plan) -> Result<Box<dyn Iterator<Item = Vec<u8>> + Send>> {
         let inputs = &self.problem.inputs;
         let Some(source) = inputs.filter.as_ref().or(inputs.validator.as_ref().map(|it| &it.program)) else {
-            return Ok(plan.into_inputs());
+            return Ok(plan.into_inputs(self.host.config.jobs));
         };
         let _stage = self.host.progress.stage(format!("Filtering the inputs of {}", self.problem.id), None);
         let policy = Self::warm_policy();
