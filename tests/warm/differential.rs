@@ -1,5 +1,6 @@
 //! Compares the results of a warm and a cold grading.
 
+use regex_lite::Regex;
 use serde_json::Value;
 
 /// Splits a result into what must never vary and the note of `--explain-warm`.
@@ -9,6 +10,10 @@ pub(crate) fn essentials(mut result: Value) -> (Value, String) {
         |note: &Value| ["ran only warm", "ran cold"].iter().any(|part| note.to_string().contains(part));
     let explanation = notes.iter().position(is_explanation).map(|place| notes.remove(place));
     (result["cpu_ms"], result["memory_kib"]) = (Value::Null, Value::Null);
+    // How many inputs an explanation tries depends on their CPU time.
+    if let Some(Value::String(message)) = result.pointer_mut("/failure/explanation/message") {
+        *message = Regex::new(r"\d+ inputs tried").unwrap().replace(message, "inputs tried").into_owned();
+    }
     (result, explanation.and_then(|note| note.as_str().map(String::from)).unwrap_or_default())
 }
 
