@@ -63,6 +63,20 @@ fn an_endless_loop_is_shrunk_and_named() {
 }
 
 #[test]
+fn a_loop_that_hangs_on_the_first_case_is_shown_on_its_least_input() {
+    if !has("cc") {
+        return;
+    }
+    let problem = "limits: { time: 200ms }\ncases: 6\nsamples: ['50']\ninput:\n  - { n: 1..1e9 }\n";
+    let dir = desk_with(problem, &format!("{READ}{PRINT}"));
+    for (bound, least) in [(0, "1\n"), (40, "41\n")] {
+        let body = format!("volatile int m = n;\nwhile (m > {bound}) {{}} // HERE");
+        let result = assert_explained(&dir, "a.c", &reading_n(&body), "endless_loop", "stays in this loop");
+        assert_eq!(result["failure"]["input"], least);
+    }
+}
+
+#[test]
 fn a_slow_method_on_a_small_input_is_not_endless() {
     if has("cc") {
         let dir = desk_with("limits: { time: 400ms }\ncases: 4\ninput:\n  - { n: 1..60 }\n", &format!("{READ}{PRINT}"));

@@ -17,8 +17,7 @@ pub fn same_disk(one: &fs::Metadata, other: &fs::Metadata) -> bool {
     one.dev() == other.dev()
 }
 
-/// Where to look for a compiler or an interpreter.
-pub fn search_path() -> Vec<PathBuf> {
+pub(crate) fn path_folders() -> Vec<PathBuf> {
     env::var_os("PATH").iter().flat_map(env::split_paths).collect()
 }
 

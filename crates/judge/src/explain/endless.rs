@@ -50,10 +50,15 @@ fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
 /// The smallest input on which the program does not end, and where it stays. It has been seen to fail there within the
 /// problem's own limits.
 pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<(Attempt, Diagnosis)> {
-    let as_shown = || (shown.clone(), rerun::diagnose(subject, shown));
     let Some((declaration, input)) = subject.exact_declaration(shown).zip(shown.case.declared.as_ref()) else {
-        return is_small(subject, shown).then(as_shown);
+        return is_small(subject, shown).then(|| (shown.clone(), rerun::diagnose(subject, shown)));
     };
+    let deadline = || Instant::now() + BUDGET * 4;
+    // A program that has passed nothing probably hangs on every input, so the search would end at the least one.
+    let least = subject.quickest_pass.is_none().then(|| declaration.shrink(input, deadline(), &mut |_| true));
+    if let Some(found) = least.and_then(|least| confirm(subject, shown, declaration, &least, probe)) {
+        return Some(found);
+    }
     let limits = subject.limits();
     let short = SHORT_LIMIT.max(subject.quickest_pass.unwrap_or(limits.cpu / 40) * 3).min(limits.cpu);
     let mut judge = subject.judge(subject.executable, Limits::new(short, limits.memory, limits.output.min(MIB)));
@@ -64,19 +69,30 @@ pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) ->
         time_left = time_left.saturating_sub(observed.execution.cpu);
         observed.execution.killed.is_some()
     };
-    let smallest = declaration.shrink(input, Instant::now() + BUDGET * 4, &mut runs_on);
-    if time_left.is_zero() || !has_small_values(declaration, &smallest) {
+    let smallest = declaration.shrink(input, deadline(), &mut runs_on);
+    if time_left.is_zero() { None } else { confirm(subject, shown, declaration, &smallest, probe) }
+}
+
+/// The run on `input` and its diagnosis, if that input is small and the program fails on it as on the one shown.
+fn confirm(
+    subject: &Subject,
+    shown: &Attempt,
+    declaration: &Declaration,
+    input: &[u8],
+    probe: &mut Probe,
+) -> Option<(Attempt, Diagnosis)> {
+    if !has_small_values(declaration, input) {
         return None;
     }
-    if smallest == *input {
-        return Some(as_shown());
+    if shown.case.declared.as_deref() == Some(input) {
+        return Some((shown.clone(), rerun::diagnose(subject, shown)));
     }
     // Confirming takes a whole time limit, in which a free core can build and run the diagnostic copy.
-    let expected = Attempt { case: subject.unanswered(&smallest, &shown.case)?, result: shown.result.clone() };
+    let expected = Attempt { case: subject.unanswered(input, &shown.case)?, result: shown.result.clone() };
     let diagnosis = OnceLock::new();
     let diagnose = || _ = diagnosis.get_or_init(|| rerun::diagnose(subject, &expected));
-    let confirm = || probe.on_input(&smallest, shown.case.group, &|| subject.is_cancelled()).ok();
-    let attempt = pool::run_beside(usize::from(subject.host.config.jobs > 1), diagnose, confirm);
+    let run = || probe.on_input(input, shown.case.group, &|| subject.is_cancelled()).ok();
+    let attempt = pool::run_beside(usize::from(subject.host.config.jobs > 1), diagnose, run);
     let attempt = attempt.filter(|attempt| attempt.result.verdict() == shown.result.verdict())?;
     diagnose();
     Some((attempt, diagnosis.into_inner()?))

@@ -37,7 +37,7 @@ mod visible;
 mod watch;
 mod wine;
 
-pub use super::unix::{make_executable, same_disk, search_path};
+pub use super::unix::{make_executable, same_disk};
 pub use activity::Activity;
 pub use client::Sandbox;
 pub(crate) use client::probe;
@@ -49,7 +49,12 @@ pub use terminal::converse;
 pub use visible::shared_folders;
 
 use super::{Isolation, unix};
-use std::io;
+use std::{io, path::PathBuf};
+
+/// Where to look for a compiler or an interpreter.
+pub fn search_path() -> Vec<PathBuf> {
+    unix::path_folders()
+}
 
 /// How to get a level that is missing.
 pub fn remedy(level: Isolation) -> &'static str {

@@ -57,7 +57,7 @@ pub fn shared_folders() -> Vec<PathBuf> {
 pub fn search_path() -> Vec<PathBuf> {
     static JDK: LazyLock<Option<PathBuf>> = LazyLock::new(|| ask("/usr/libexec/java_home", &[]));
     let real = JDK.iter().map(|jdk| jdk.join("bin")).chain(DEVELOPER_FOLDER.iter().map(|tools| tools.join("usr/bin")));
-    let mut folders = unix::search_path();
+    let mut folders = unix::path_folders();
     if let Some(place) = folders.iter().position(|folder| folder == Path::new("/usr/bin")) {
         folders.splice(place..place, real);
     }
