@@ -96,6 +96,8 @@ impl Generator {
                     random.pick(&[Uniform, Uniform, few, few, few, Literal]).whole()
                 }
                 0..4 => near,
+                // One amount can hide another's effect, so about half of them are left out.
+                5..8 if self.is_scalar(field) && self.values.len() > 2 && random.one_in(2) => Simplest.whole(),
                 4..8 => near_zero(&RADII, random),
                 8..11 if nth == only_wide => self.wide_values(field, random),
                 8..11 => near_zero(&RADII[..8], random),

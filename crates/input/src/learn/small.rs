@@ -17,9 +17,9 @@ const MAX_POOL_BYTES: usize = 4 << 20;
 const MIN_BATCH: usize = 4;
 const BATCH_WORK: u64 = 250 * MILLISECOND;
 /// After this much work, the search keeps close to inputs that are known to be cheap.
-const FREE_WORK: u64 = SECOND;
+const FREE_WORK: u64 = 2 * SECOND;
 /// The search ends after this much work once it has had `MIN_RUNS`, and after `MAX_WORK` in any case.
-const USUAL_WORK: u64 = 2 * SECOND;
+const USUAL_WORK: u64 = 4 * SECOND;
 const MIN_RUNS: usize = 80;
 const MAX_WORK: u64 = 6 * SECOND;
 /// Each boundary target adds runs to the budget, since the other values may hide a threshold from a single try.

@@ -200,3 +200,15 @@ fn stretching_repeats_each_item_and_round_in_place() {
     let small = generator.adopt(b"3 7\n4 9 2\n2\nab\nc\n").unwrap();
     assert_eq!(generator.stretched(&small, 0).unwrap().bytes, b"6 7\n4 4 9 9 2 2\n4\nab\nab\nc\nc\n");
 }
+
+#[test]
+fn small_inputs_often_leave_most_amounts_at_zero_beside_larger_ones() {
+    let declaration = declared("input: [{ a: 0..99, b: 0..99, c: 0..99, d: 0..99, e: 0..99, f: 0..99 }]");
+    let generator = Generator::new(&declaration, &Vocabulary::default(), 1);
+    let inputs = (0..1000).map(|stream| numbers(str::from_utf8(&generator.small(stream).unwrap().bytes).unwrap()));
+    let sparse = inputs.filter(|values| {
+        values.iter().filter(|value| **value == 0).count() >= 4 && values.iter().any(|value| (5..20).contains(value))
+    });
+    let count = sparse.count();
+    assert!(count >= 25, "{count}");
+}

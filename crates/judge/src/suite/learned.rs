@@ -225,20 +225,21 @@ impl CaseBuilder<'_> {
         learn::learn(generator, budget, &drawn.seeds, &drawn.hashes, host.config.jobs, &new_reference, &host.progress)
     }
 
-    /// Mistakes hide between pairs of decisions, so a reference that makes more of them gets more cases.
+    /// Mistakes hide between pairs of decisions, so a reference that makes more of them gets more runs and cases.
     fn budget(&self, decisions: usize, drawn: &Drawn) -> Budget {
         let pairs = decisions.saturating_pow(2).min(1000);
         // An interactive case takes two programs, and has no answer to be chosen by.
-        let wanted = if self.problem.is_interactive() { 0 } else { (80 + 3 * pairs / 2).min(320) };
-        let small_cases = 80 + wanted / self.problem.groups.len();
+        let wanted = if self.problem.is_interactive() { 0 } else { (80 + 3 * pairs / 2).min(1100) };
+        let share = |cases: usize| 80 + cases / self.problem.groups.len();
         let large_percent = (25 + pairs / 6).min(75);
         // An author who asks for few cases has a reason, such as a slow reference.
         let percent = self.group.declaration.as_ref().and_then(Declaration::cases).map_or(100, |cases| cases.min(100));
         // Small cases cost little and are few already, so they are cut half as much.
         let small_percent = (2 * percent).min(100);
         Budget {
-            small_cases: small_cases * small_percent / 100,
-            runs: (7 * percent).min(200) + 5 * small_cases / 2 * small_percent / 100,
+            // Every student waits for the cases, but a search is made once, and its depth matters more.
+            small_cases: share(wanted.min(320)) * small_percent / 100,
+            runs: (7 * percent).min(200) + 5 * share(wanted) / 2 * small_percent / 100,
             large_cases: ((12 + pairs / 8).min(24) * percent).div_ceil(100),
             large_bytes: (drawn.bytes / 100 * large_percent).clamp(64 << 10, 32 << 20),
         }
