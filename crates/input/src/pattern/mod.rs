@@ -57,10 +57,26 @@ impl Automaton {
     /// Whether a match can end just this many characters after `state`.
     #[inline]
     pub(crate) fn can_end(&self, state: StateId, characters: usize) -> bool {
+        self.layer(characters)[state as usize]
+    }
+
+    /// The cells that may follow `state` in a match that has this many characters after them.
+    pub(crate) fn next_cells(
+        &self,
+        state: StateId,
+        characters: usize,
+    ) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        let layer = self.layer(characters);
+        let steps = &self.steps[state as usize * self.alphabet.len()..][..self.alphabet.len()];
+        steps.iter().enumerate().filter(|(_, next)| layer[**next as usize]).map(|(cell, _)| cell)
+    }
+
+    #[inline]
+    fn layer(&self, characters: usize) -> &[bool] {
         let period = self.layers.len() - self.cycle_start;
         let layer =
             characters.checked_sub(self.cycle_start).map_or(characters, |past| self.cycle_start + past % period);
-        self.layers[layer][state as usize]
+        &self.layers[layer]
     }
 
     /// The truth of "some match has this length".

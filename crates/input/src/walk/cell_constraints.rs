@@ -151,10 +151,15 @@ impl<'a> CellConstraints<'a> {
     }
 
     fn substitute(&self, walk: &mut Walk, span: Span, cell: i64) -> Option<i64> {
-        let State::Formulas { taken, .. } = &self.state else {
-            let admitted: Vec<i64> = (span.low..=span.high()).filter(|other| self.admits(walk, *other)).collect();
-            let highest = admitted.last().copied()?;
-            return Some(if cell == span.high() { highest } else { admitted[cell as usize % admitted.len()] });
+        let taken = match &self.state {
+            State::Formulas { taken, .. } => taken,
+            State::Digits { .. } => return Some(cell),
+            State::Pattern { automaton, state } => {
+                let mut admitted = automaton.next_cells(*state, self.frame.rows - self.done - 1);
+                let nth = (cell as usize).checked_rem(admitted.clone().count())?;
+                let other = if cell == span.high() { admitted.next_back() } else { admitted.nth(nth) };
+                return other.map(|other| other as i64);
+            }
         };
         let start = span.index_near(taken.free_near(0, span, cell).unwrap_or(cell));
         let around = (0..=NEIGHBOURS).flat_map(|distance| [start.checked_add(distance), start.checked_sub(distance)]);
