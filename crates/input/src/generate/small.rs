@@ -97,7 +97,7 @@ impl Generator {
                 }
                 0..4 => near,
                 // One amount can hide another's effect, so about half of them are left out.
-                5..8 if self.is_scalar(field) && self.values.len() > 2 && random.one_in(2) => Simplest.whole(),
+                5..8 if self.may_be_zero(field) && self.values.len() > 2 && random.one_in(2) => Simplest.whole(),
                 4..8 => near_zero(&RADII, random),
                 8..11 if nth == only_wide => self.wide_values(field, random),
                 8..11 => near_zero(&RADII[..8], random),
@@ -142,6 +142,11 @@ impl Generator {
             0 | 1 => FieldProfile::any(random),
             _ => random.pick(&[Uniform, Uniform, NearHighest(radius), Cluster(radius), Few(3)]).whole(),
         }
+    }
+
+    fn may_be_zero(&self, field: FieldId) -> bool {
+        let range = self.layout.start.values[field];
+        self.is_scalar(field) && (range.low..=range.high).contains(&0)
     }
 
     /// How far the field's highest value can be from its lowest.
