@@ -50,6 +50,10 @@ impl<N: Integer> Interval<N> {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    pub(crate) fn contains(&self, value: &N) -> bool {
+        (&self.low..=&self.high).contains(&value)
+    }
+
     pub(crate) fn value(&self) -> Option<N> {
         (self.low == self.high).then(|| self.low.clone())
     }

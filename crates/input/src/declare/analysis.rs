@@ -74,14 +74,14 @@ impl Layout {
         let extent = self.start.values[id];
         match field.table().map(|table| &table.form) {
             Some(CellForm::Pattern(automaton)) => automaton.matches(word),
-            Some(CellForm::Digits(_)) => self.big_value(id).zip(word.parse().ok()).is_some_and(|(value, word)| {
-                let bounds = self.bounds(&value);
-                (bounds.low..=bounds.high).contains::<num_bigint::BigInt>(&word)
-            }),
+            Some(CellForm::Digits(_)) => self
+                .big_value(id)
+                .zip(word.parse().ok())
+                .is_some_and(|(value, word)| self.bounds(&value).contains(&word)),
             _ if field.notation.gap().is_none() => {
                 word.chars().all(|next| field.notation.read(&next.to_string()).is_some())
             }
-            _ => field.notation.read(word).is_some_and(|value| (extent.low..=extent.high).contains(&value.into())),
+            _ => field.notation.read(word).is_some_and(|value| extent.contains(&value.into())),
         }
     }
 

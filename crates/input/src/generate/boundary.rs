@@ -67,7 +67,7 @@ impl Generator {
                 let boundary = |relation| BoundaryTarget { field, relation, other: 0, target };
                 let range = self.layout.start.values[field];
                 let is_size = self.layout.fields[field].is_size;
-                if (range.low..=range.high).contains(&target.into()) && !(is_size && target > MAX_SIZE) {
+                if range.contains(&target.into()) && !(is_size && target > MAX_SIZE) {
                     single.push(boundary(Relation::Value));
                 }
                 if is_size || target.unsigned_abs() <= 2 {

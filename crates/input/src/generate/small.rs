@@ -145,8 +145,7 @@ impl Generator {
     }
 
     fn may_be_zero(&self, field: FieldId) -> bool {
-        let range = self.layout.start.values[field];
-        self.is_scalar(field) && (range.low..=range.high).contains(&0)
+        self.is_scalar(field) && self.layout.start.values[field].contains(&0)
     }
 
     /// How far the field's highest value can be from its lowest.
