@@ -21,7 +21,7 @@ use grade_judge::{
     suite::{Overrides, Suite},
 };
 use grade_lang::host::Host;
-use grade_report::record::{Outcome, ProblemFacts, Report, Shard, Verdict};
+use grade_report::record::{Outcome, ProblemFacts, Report, Shard};
 use std::{
     collections::{BTreeMap, HashMap},
     io::Write,
@@ -129,8 +129,11 @@ struct Graded {
 }
 
 impl Graded {
-    fn of(finished: Finished, expected: Option<Verdict>) -> (Outcome, Self) {
-        let outcome = Outcome { expected, ..finished.outcome };
+    fn of(mut finished: Finished, solution: &Solution) -> (Outcome, Self) {
+        if solution.expected.is_none() && solution.was_accepted() {
+            finished.weigh_as_accepted();
+        }
+        let outcome = Outcome { expected: solution.expected, ..finished.outcome };
         let by_verdict = if outcome.passes() { Exit::Success } else { Exit::NotAccepted };
         let exit = finished.fault.as_ref().map_or(by_verdict, Exit::for_error);
         (outcome, Self { exit, failing: finished.failing.map(|case| case.declared.unwrap_or(case.invocation.stdin)) })
@@ -191,7 +194,7 @@ fn grade(
     if let ([(solution, source)], Some(problem), None) = (entries, &args.problem, args.shard) {
         let problem = flags::load_problem(problem, host)?;
         let (facts, finished) = engine::grade_one(source, problem, &overrides, args.judge.options(), host)?;
-        let (outcome, graded) = Graded::of(finished, solution.expected);
+        let (outcome, graded) = Graded::of(finished, solution);
         report.problems.push(facts);
         report.results.push(outcome);
         return Ok(graded);
@@ -221,7 +224,7 @@ fn grade(
         match &suites[problem] {
             Ok(suite) => {
                 jobs.push(Job { source: source.clone(), suite: suite.clone() });
-                places.push((place, expected));
+                places.push(place);
             }
             Err(reason) => {
                 let facts = ProblemFacts { id: problem.clone(), ..ProblemFacts::default() };
@@ -233,8 +236,8 @@ fn grade(
     let cases = jobs.iter().map(|job| job.suite.cases.len() as u64).sum();
     let _stage = host.progress.stage("Grading", Some(cases));
     let graded = engine::grade(jobs.into_iter(), args.judge.options(), host, |finished| {
-        let (place, expected) = places[finished.index];
-        let (outcome, graded) = Graded::of(finished, expected);
+        let place = places[finished.index];
+        let (outcome, graded) = Graded::of(finished, &entries[place].0);
         exit = exit.max(graded.exit);
         outcomes.insert(place, outcome);
         failing.extend(graded.failing.map(|input| (place, input)));

@@ -17,7 +17,7 @@ use grade_report::record::Verdict;
 use naming::Ids;
 use std::{
     collections::{HashMap, HashSet},
-    fs::File,
+    fs::{self, File},
     io::Read,
     path::{Path, PathBuf},
 };
@@ -44,6 +44,14 @@ pub(crate) struct Solution {
 impl Solution {
     pub(crate) fn read(&self) -> Result<Source, Diagnostic> {
         Source::read_only(&self.path, is_part_of_solution)
+    }
+
+    /// Whether Baekjoon accepted it. BaekjoonHub then writes a README beside it, with the link and the time used.
+    pub(crate) fn was_accepted(&self) -> bool {
+        let number = Path::new(&self.problem).file_name().unwrap_or_default().display();
+        let parts = [&format!("acmicpc.net/problem/{number})"), "### 성능 요약"];
+        let readme = fs::read_to_string(self.path.with_file_name("README.md"));
+        readme.is_ok_and(|readme| parts.iter().all(|part| readme.contains(part)))
     }
 }
 

@@ -109,3 +109,35 @@ fn each_solution_of_a_baekjoonhub_repository_meets_its_own_problem() {
     assert_eq!(outcomes, ["boj/1337 AC", "boj/1000 WA", "boj/1337 AC"]);
     assert_eq!(report["unmatched"].as_array().unwrap().len(), 2, "{report:#}");
 }
+
+#[test]
+fn an_accepted_solution_is_not_failed_on_the_word_of_one_reference() {
+    let dir = TestDir::new();
+    add_sum(&dir, "boj/1000", "Sum");
+    add_source(&dir);
+    let folder = "hub/백준/Bronze/1000.\u{2005}A＋B";
+    let write_readme = |number: u32| {
+        let text = format!("[link](https://www.acmicpc.net/problem/{number})\r\n\r\n### 성능 요약\r\n");
+        dir.write(&format!("{folder}/README.md"), text);
+    };
+    let graded = |body: &str| {
+        dir.write(&format!("{folder}/sum.sh"), script(body));
+        let run = dir.grade(["hub", "--format", "json"]);
+        (run.json()["results"][0].clone(), run.code)
+    };
+    let passes_only_the_sample = "echo 3";
+
+    write_readme(1000);
+    let (disputed, code) = graded(passes_only_the_sample);
+    assert_verdict(&disputed, "NG", "either program may be the wrong one");
+    assert!(code == 2 && disputed["score"].is_null() && disputed["failure"]["input"].is_string(), "{disputed:#}");
+    assert_verdict(&graded("echo 4").0, "WA", "");
+    assert_verdict(&graded("read a b; echo $((a + b)); [ $((a + b)) = 3 ]").0, "RE", "");
+
+    write_readme(10000);
+    assert_verdict(&graded(passes_only_the_sample).0, "WA", "");
+
+    write_readme(1000);
+    dir.write("judge/testcase/boj/1000/correct_2.c", ADD_IN_C);
+    assert_verdict(&graded(passes_only_the_sample).0, "WA", "");
+}

@@ -39,7 +39,7 @@ pub(super) fn compile_error(index: usize, job: &Job, error: CompileError, contex
         advice: Advice { notes, hints },
         ..Outcome::new(&job.source.name, &job.suite.facts, Verdict::Ce)
     };
-    Finished { index, outcome, details: Details::default(), failing: None, fault: None }
+    Finished::new(index, outcome)
 }
 
 pub(super) fn graded(
@@ -60,7 +60,7 @@ pub(super) fn graded(
         }
         // With the case's name, `grade report` can hide the complaint where it has to.
         Some((case, fault)) => {
-            let mut finished = super::not_graded(index, job, fault);
+            let mut finished = Finished::not_graded(index, job, fault);
             let failures = finished.outcome.failure.iter_mut();
             failures.for_each(|failure| failure.case_name.clone_from(&suite.cases[case].name));
             return Ok(finished);
@@ -117,7 +117,8 @@ pub(super) fn graded(
         ..Outcome::new(&job.source.name, &suite.facts, verdict)
     };
     let outcome = rules::enforce(breaches, outcome);
-    Ok(Finished { index, outcome, details, failing: shown.case, fault: None })
+    let rests_on_one_reference = shown.rests_on_one_reference;
+    Ok(Finished { details, failing: shown.case, rests_on_one_reference, ..Finished::new(index, outcome) })
 }
 
 fn fails_on_legacy_text(suite: &Suite, tally: &Tally) -> bool {

@@ -6,6 +6,7 @@
 mod admit;
 mod conclude;
 mod early;
+mod finished;
 mod grading;
 mod prepare;
 mod rerun;
@@ -19,17 +20,17 @@ mod warm_results;
 mod worker;
 
 pub use early::grade_one;
+pub use finished::Finished;
 pub use prepare::{Passed, prepare};
 pub use score::Details;
 
-use crate::{case::Case, judge::Probe, suite::Suite, warm::WarmPolicy};
+use crate::{judge::Probe, suite::Suite, warm::WarmPolicy};
 use anyhow::{Result, anyhow};
 use grade_base::{pool, progress::lock, source::Source, store::Key};
 use grade_lang::{
     compile::{self, Build},
     host::Host,
 };
-use grade_report::record::Outcome;
 use grading::Grading;
 use std::{
     collections::HashMap,
@@ -81,17 +82,6 @@ impl Job {
         key.add(compile::fingerprint(&self.source, host));
         key.with(self.source.digest().as_bytes()).hex()
     }
-}
-
-pub struct Finished {
-    /// The job's place among those given.
-    pub index: usize,
-    pub outcome: Outcome,
-    pub details: Details,
-    /// The whole case of the failure that is shown. None for a hidden case, unless it is revealed.
-    pub failing: Option<Case>,
-    /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
-    pub fault: Option<anyhow::Error>,
 }
 
 /// Calls `on_finished` on this thread as each job ends. Progress advances by a job's number of cases.
@@ -264,7 +254,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Scheduler<'_, Jobs> {
             Ok(grading) => self.join(grading),
             Err((finished, job)) => {
                 context.host.progress.advance(job.suite.cases.len());
-                Some(finished.unwrap_or_else(|fault| not_graded(index, &job, fault)))
+                Some(finished.unwrap_or_else(|fault| Finished::not_graded(index, &job, fault)))
             }
         }
     }
@@ -296,7 +286,7 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Scheduler<'_, Jobs> {
         let mut probe = Probe::with_judge(&job.suite, judge, self.context.host);
         let conclude = || conclude::graded(index, &job, &executable, tally, &mut probe, &self.context);
         let mut finished =
-            self.context.run_concurrently(conclude).unwrap_or_else(|fault| not_graded(index, &job, fault));
+            self.context.run_concurrently(conclude).unwrap_or_else(|fault| Finished::not_graded(index, &job, fault));
         if finished.fault.is_none() {
             finished.outcome.breakdown.tests = unit_results.listed(&job.suite);
         }
@@ -308,9 +298,4 @@ impl<Jobs: Iterator<Item = (usize, Job)>> Scheduler<'_, Jobs> {
         finished.outcome.advice.notes.extend(self.context.options.explain_warm.then(warm_note));
         Some(finished)
     }
-}
-
-fn not_graded(index: usize, job: &Job, fault: anyhow::Error) -> Finished {
-    let outcome = Outcome::not_graded(&job.source.name, &job.suite.facts, format!("{fault:#}"));
-    Finished { index, outcome, details: Details::default(), failing: None, fault: Some(fault) }
 }

@@ -24,6 +24,8 @@ pub(super) struct Shown {
     pub case: Option<Case>,
     pub hints: Vec<Hint>,
     pub notes: Vec<String>,
+    /// See `Finished::rests_on_one_reference`.
+    pub rests_on_one_reference: bool,
 }
 
 /// A submission whose verdict and score are settled.
@@ -70,12 +72,14 @@ impl Graded<'_> {
             notes.push(note.into());
         }
         let has_one_reference = suite.problem.inputs.other_references.as_ref().is_some_and(Vec::is_empty);
-        if has_one_reference && attempt.result.verdict() == Verdict::Wa && !suite.cases[index].is_saved_file {
+        let rests_on_one_reference =
+            has_one_reference && attempt.result.verdict() == Verdict::Wa && !suite.cases[index].is_saved_file;
+        if rests_on_one_reference {
             let note = "The expected answer is that of the collection's only reference, and nobody has checked it on this input.";
             notes.push(note.into());
         }
         notes.extend(hints.iter().map(grade_report::hint::sentence));
-        Shown { failure: Some(failure), revealed: None, case: Some(attempt.case), hints, notes }
+        Shown { failure: Some(failure), revealed: None, case: Some(attempt.case), hints, notes, rests_on_one_reference }
     }
 
     fn passes_with_final_newline(&self, case: &Case, probe: &mut Probe) -> bool {
