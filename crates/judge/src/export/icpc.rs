@@ -1,6 +1,6 @@
 //! A package in the `legacy` version of the ICPC format, which is the one that every judge reads.
 
-use super::{Exported, PackageWriter, numbered, plain_name, statement, validator, write_group};
+use super::{PackageWriter, numbered, plain_name, statement, validator, write_group};
 use crate::{
     engine::{self, Finished, Job},
     problem::LabelledSubmission,
@@ -11,38 +11,37 @@ use grade_base::units::{MIB, Size};
 use grade_lang::host::Host;
 use grade_report::record::{Outcome, Verdict};
 use grade_sandbox::Limits;
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 use std::{collections::BTreeSet, sync::Arc};
 
-pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) -> Result<Exported> {
+/// Returns the number of cases written.
+pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) -> Result<usize> {
     let problem = &suite.problem;
-    let mut exported = Exported { cases: suite.cases.len(), warnings: Vec::new() };
     let suite = &Arc::new(with_one_limit(suite, host));
-    exported.warnings.push(format!(
+    writer.warn(format!(
         "a package has one limit for all languages: the time is the problem's own, and the memory is {}",
         Size(suite.limits.memory)
     ));
     let has_hidden = problem.groups.iter().any(|group| group.hidden);
     let secrets = [(problem.reference.is_some(), "the reference"), (has_hidden, "the hidden cases")];
-    let secrets: Vec<&str> = secrets.into_iter().filter(|(is_there, _)| *is_there).map(|(_, what)| what).collect();
+    let secrets = secrets.into_iter().filter_map(|(is_there, what)| is_there.then_some(what)).join(" and ");
     if !secrets.is_empty() {
-        exported.warnings.push(format!("the package holds {}, so keep it from students", secrets.join(" and ")));
+        writer.warn(format!("the package holds {secrets}, so keep it from students"));
     }
     let is_scored = problem.groups.len() > 1;
-    let validation = validator::write(suite, writer, &mut exported.warnings)?;
+    let validation = validator::write(suite, writer)?;
     let (name, memory, output) =
         (serde_json::to_string(&problem.title)?, suite.limits.memory / MIB, suite.limits.output.div_ceil(MIB));
     let kind = if is_scored { "type: scoring\ngrading:\n  show_test_data_groups: true\n" } else { "" };
     let limits = format!("limits:\n  memory: {memory}\n  output: {output}\n  time_multiplier: 2\n");
-    writer.add(
-        "problem.yaml",
-        format!("name: {name}\nuuid: {}\n{kind}{validation}{limits}", uuid(&suite.facts.version)),
-    )?;
+    let uuid = uuid(&suite.facts.version);
+    writer.add("problem.yaml", format!("name: {name}\nuuid: {uuid}\n{kind}{validation}{limits}"))?;
     writer.add("domjudge-problem.ini", format!("timelimit='{}'\n", suite.limits.cpu.as_secs_f64()))?;
     writer.add("problem_statement/problem.en.tex", statement::as_tex(problem))?;
     write_data(suite, is_scored, writer, host)?;
-    write_submissions(suite, is_scored, writer, host, &mut exported.warnings)?;
-    Ok(exported)
+    write_submissions(suite, is_scored, writer, host)?;
+    Ok(suite.cases.len())
 }
 
 /// The suite with one set of limits for all languages. Other judges have time factors but none for memory, so each
@@ -60,8 +59,7 @@ fn uuid(hex: &str) -> String {
 
 fn write_data(suite: &Suite, is_scored: bool, writer: &mut PackageWriter<'_>, host: &Host) -> Result<()> {
     let problem = &suite.problem;
-    let digest =
-        |input: &[u8]| Sha256::digest(input).iter().map(|byte| format!("{byte:02x}")).collect::<String>() + "\n";
+    let digest = |input: &[u8]| format!("{:02x}\n", Sha256::digest(input).iter().format(""));
     let mut digests = BTreeSet::new();
     let mut oracle = Oracle::new(problem, suite.limits, host);
     // The input of an interactive problem is the interactor's secret.
@@ -93,13 +91,7 @@ fn write_data(suite: &Suite, is_scored: bool, writer: &mut PackageWriter<'_>, ho
 }
 
 /// Each submission is graded under the package's limits, so that its folder names the verdict that it gets there.
-fn write_submissions(
-    suite: &Arc<Suite>,
-    is_scored: bool,
-    writer: &mut PackageWriter<'_>,
-    host: &Host,
-    warnings: &mut Vec<String>,
-) -> Result<()> {
+fn write_submissions(suite: &Arc<Suite>, is_scored: bool, writer: &mut PackageWriter<'_>, host: &Host) -> Result<()> {
     let reference =
         suite.problem.reference.iter().map(|source| LabelledSubmission::new(source.clone(), "ac", vec![Verdict::Ac]));
     let all: Vec<LabelledSubmission> = reference.chain(suite.problem.submissions.iter().cloned()).collect();
@@ -111,7 +103,7 @@ fn write_submissions(
         let is_true = verdicts.is_empty() || verdicts.contains(&outcome.verdict);
         let Some(folder) = folder_for(&outcome, is_scored).filter(|_| is_true) else {
             let why = if is_true { "the format has no folder for that" } else { "that is not its label" };
-            warnings.push(format!("left out {}: it gets {} in the package, and {why}", source.name, outcome.verdict));
+            writer.warn(format!("left out {}: it gets {} in the package, and {why}", source.name, outcome.verdict));
             continue;
         };
         let is_alone = matches!(&source.files[..], [only] if plain_name(&only.path) == only.path && taken.insert((folder, &only.path)));

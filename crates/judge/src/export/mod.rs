@@ -27,7 +27,6 @@ pub enum Layout {
     Student,
 }
 
-#[derive(Default)]
 pub struct Exported {
     pub cases: usize,
     /// Warnings about what the exported layout could not keep.
@@ -48,12 +47,12 @@ pub fn write(suite: &Suite, layout: Layout, path: &Path, host: &Host) -> Result<
     let _stage = host.progress.stage(format!("Exporting {}", suite.problem.id), None);
     let suite = &suite.vetted(host)?;
     let mut writer = PackageWriter::create(path, &host.progress)?;
-    let exported = match layout {
+    let cases = match layout {
         Layout::Plain => plain::write(suite, &mut writer)?,
         Layout::Student => student::write(suite, &mut writer, host)?,
         Layout::Icpc => icpc::write(suite, &mut writer, host)?,
     };
-    writer.finish().map(|()| exported)
+    Ok(Exported { cases, warnings: writer.finish()? })
 }
 
 /// Something that the problem has and the layout cannot express.

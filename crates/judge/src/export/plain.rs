@@ -1,12 +1,14 @@
 //! Pairs of `.in` and `.ans` files.
 
-use super::{Exported, PackageWriter, write_group};
+use super::{PackageWriter, write_group};
 use crate::suite::{Checking, Suite};
 use anyhow::{Result, bail};
-use grade_base::{compare::Mode, diagnostic::Diagnostic, text::counted};
+use grade_base::{compare::Mode, diagnostic::Diagnostic, text::counted, units::KIB};
 use grade_lang::config;
+use grade_sandbox::Limits;
 
-pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>) -> Result<Exported> {
+/// Returns the number of cases written.
+pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>) -> Result<usize> {
     let problem = &suite.problem;
     let Checking::Compare(mode @ (Mode::Exact | Mode::Lines | Mode::Unwrapped | Mode::Tokens)) = suite.checking else {
         let reason = match suite.checking {
@@ -17,30 +19,27 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>) -> Result<Exp
         let message = format!("problem {} {reason}, which plain files cannot say", problem.id);
         bail!(Diagnostic::new(message).fix("export it with `--as icpc`"));
     };
-    let mut exported = Exported::default();
+    let mut written = 0;
     for (index, group) in suite.groups.iter().enumerate().filter(|(_, group)| !group.hidden) {
         write_group(suite, index, "", writer)?;
-        exported.cases += group.cases.len();
+        written += group.cases.len();
     }
-    if exported.cases < suite.cases.len() {
-        let left_out = counted(suite.cases.len() - exported.cases, "hidden case");
-        exported.warnings.push(format!("left out {left_out}; --hidden includes them"));
+    if written < suite.cases.len() {
+        let left_out = counted(suite.cases.len() - written, "hidden case");
+        writer.warn(format!("left out {left_out}; --hidden includes them"));
     }
-    if problem.groups.iter().zip(&suite.groups).any(|(written, group)| written.hidden && !group.hidden) {
-        exported.warnings.push("it holds the hidden cases, so keep it from students".into());
+    if problem.groups.iter().zip(&suite.groups).any(|(stated, group)| stated.hidden && !group.hidden) {
+        writer.warn("it holds the hidden cases, so keep it from students");
     }
     if problem.groups.len() > 1 {
-        exported.warnings.push("each group is a folder, but its points are not kept; `--as icpc` keeps them".into());
+        writer.warn("each group is a folder, but its points are not kept; `--as icpc` keeps them");
     }
     if !problem.statement.is_empty() {
         writer.add("statement.md", &problem.statement)?;
     }
-    let (time, memory, output) = (suite.limits.cpu.as_millis(), suite.limits.memory, suite.limits.output);
-    let limits = format!(
-        "limits: {{ time: {time}ms, memory: {}KB, output: {}KB }}",
-        memory.div_ceil(1024),
-        output.div_ceil(1024)
-    );
+    let Limits { cpu, memory, output, .. } = suite.limits;
+    let (time, memory, output) = (cpu.as_millis(), memory.div_ceil(KIB), output.div_ceil(KIB));
+    let limits = format!("limits: {{ time: {time}ms, memory: {memory}KB, output: {output}KB }}");
     writer.add(config::FILE_NAME, format!("{limits}\ncompare: {mode}\n"))?;
-    Ok(exported)
+    Ok(written)
 }

@@ -16,6 +16,8 @@ pub(super) struct PackageWriter<'a> {
     draft: PathBuf,
     zip: Option<ZipWriter<BufWriter<File>>>,
     progress: &'a Progress,
+    /// What the author is to be told about the package.
+    warnings: Vec<String>,
     _draft_folder: TempDir,
 }
 
@@ -32,7 +34,7 @@ impl<'a> PackageWriter<'a> {
             .map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))?;
         let draft = draft_folder.path().join("draft");
         let zip = if is_zip(path) { Some(ZipWriter::new(BufWriter::new(File::create(&draft)?))) } else { None };
-        Ok(Self { path, draft, zip, progress, _draft_folder: draft_folder })
+        Ok(Self { path, draft, zip, progress, warnings: Vec::new(), _draft_folder: draft_folder })
     }
 
     /// Adds a file. One that starts with `#!` is made executable.
@@ -57,11 +59,16 @@ impl<'a> PackageWriter<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<()> {
+    pub(super) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// Gives the package its name, and returns the warnings.
+    pub(super) fn finish(self) -> Result<Vec<String>> {
         let unwritable = || format!("cannot write {}", self.path.display());
         if let Some(zip) = self.zip {
             zip.finish().with_context(unwritable)?.flush().with_context(unwritable)?;
         }
-        fs::rename(&self.draft, self.path).with_context(unwritable)
+        fs::rename(&self.draft, self.path).with_context(unwritable).map(|()| self.warnings)
     }
 }

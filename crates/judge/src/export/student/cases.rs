@@ -3,7 +3,7 @@
 use crate::{
     case::Case,
     export::{PackageWriter, numbered},
-    problem::{RecordedCase, RecordedGroup, Recording},
+    problem::{RecordedCase, RecordedGroup, Recording, Sample},
     suite::{Oracle, Suite, saved},
 };
 use anyhow::Result;
@@ -51,7 +51,7 @@ fn write_case(case: &Case, stem: String, writer: &mut PackageWriter<'_>) -> Resu
         name: case.name.clone(),
         args: invocation.args.clone(),
         files: names(&invocation.files),
-        writes: names(&expected.files),
+        writes: expected.file_names(),
         exit: Some(expected.exit).filter(|code| *code != 0),
         matches: expected.check.matches.as_ref().map(|pattern| pattern.as_str().to_owned()),
         hint: expected.check.hint.clone(),
@@ -64,11 +64,8 @@ fn write_case(case: &Case, stem: String, writer: &mut PackageWriter<'_>) -> Resu
 fn samples(suite: &Suite, host: &Host) -> Result<Vec<(String, String)>> {
     let mut oracle = Oracle::new(&suite.problem, suite.limits, host);
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let mut samples = Vec::new();
-    for sample in &suite.problem.samples {
-        samples.push((text(&sample.input), text(&oracle.sample(sample)?.expected.stdout)));
-    }
-    Ok(samples)
+    let answered = |sample: &Sample| Ok((text(&sample.input), text(&oracle.sample(sample)?.expected.stdout)));
+    suite.problem.samples.iter().map(answered).collect()
 }
 
 fn names(files: &[SourceFile]) -> Vec<String> {

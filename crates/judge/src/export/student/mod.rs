@@ -5,18 +5,19 @@ mod files;
 mod package;
 mod settings;
 
-use super::{Exported, PackageWriter};
+use super::PackageWriter;
 use crate::{
     problem::{Format, Problem},
     suite::{CaseGroup, Suite},
 };
 use anyhow::{Result, bail};
 use grade_base::{diagnostic::Diagnostic, text::counted};
-use grade_lang::host::Host;
+use grade_lang::{config::Language, host::Host};
 use grade_report::record::Points;
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
-pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) -> Result<Exported> {
+/// Returns the number of cases written.
+pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) -> Result<usize> {
     let problem = &*suite.problem;
     if let Format::Icpc(root) = &problem.origin.format {
         return package::write(suite, root, writer);
@@ -31,8 +32,8 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) 
         bail!(Diagnostic::new(message).fix("add a group that is not hidden"));
     }
 
-    let mut exported = Exported { cases: cases::write(suite, &public, writer, host)?, warnings: Vec::new() };
-    settings::write(suite, &public, writer, &mut exported.warnings)?;
+    let written = cases::write(suite, &public, writer, host)?;
+    settings::write(suite, &public, writer)?;
     if !problem.statement.is_empty() {
         writer.add("statement.md", &problem.statement)?;
     }
@@ -41,23 +42,20 @@ pub(super) fn write(suite: &Suite, writer: &mut PackageWriter<'_>, host: &Host) 
     let hidden: Vec<&CaseGroup> = suite.groups.iter().filter(|group| group.hidden).collect();
     if !hidden.is_empty() {
         let points = Points(hidden.iter().map(|group| group.points).sum());
-        exported.warnings.push(format!("left out {}, worth {points} points", counted(hidden.len(), "hidden group")));
+        writer.warn(format!("left out {}, worth {points} points", counted(hidden.len(), "hidden group")));
     }
     if matches!(problem.origin.format, Format::Other) {
-        exported.warnings.push("its format hides no case, so all of them are in it".into());
+        writer.warn("its format hides no case, so all of them are in it");
     }
-    Ok(exported)
+    Ok(written)
 }
 
 /// Writes a starter file for each language that can express the problem's function.
 fn write_starters(problem: &Problem, writer: &mut PackageWriter<'_>, host: &Host) -> Result<()> {
     let Some(callee) = &problem.interface.callee else { return Ok(()) };
-    let mut written = BTreeSet::new();
-    for language in &host.config.languages {
-        let (Some(starter), Some(suffix)) = (callee.starter(language), language.extensions.first()) else { continue };
-        if written.insert(suffix) {
-            writer.add(&format!("starters/solution.{suffix}"), starter)?;
-        }
+    let starter = |language: &Language| Some((language.extensions.first()?.clone(), callee.starter(language)?));
+    for (suffix, starter) in host.config.languages.iter().filter_map(starter).unique_by(|(suffix, _)| suffix.clone()) {
+        writer.add(&format!("starters/solution.{suffix}"), starter)?;
     }
     Ok(())
 }

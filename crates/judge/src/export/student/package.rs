@@ -1,10 +1,6 @@
 //! An ICPC package, cut down to its samples and what judges them.
 
-use crate::{
-    export::{Exported, PackageWriter},
-    problem::Judging,
-    suite::Suite,
-};
+use crate::{export::PackageWriter, problem::Judging, suite::Suite};
 use anyhow::{Result, bail};
 use grade_base::{diagnostic::Diagnostic, paths, source::Source};
 use std::path::Path;
@@ -24,7 +20,7 @@ const PUBLIC: [&str; 12] = [
     "data/sample",
 ];
 
-pub(super) fn write(suite: &Suite, root: &Path, writer: &mut PackageWriter<'_>) -> Result<Exported> {
+pub(super) fn write(suite: &Suite, root: &Path, writer: &mut PackageWriter<'_>) -> Result<usize> {
     let names = suite.cases.iter().filter_map(|case| case.name.as_deref());
     let samples = names.filter(|name| name.starts_with("sample/")).count();
     if samples == 0 {
@@ -45,9 +41,9 @@ pub(super) fn write(suite: &Suite, root: &Path, writer: &mut PackageWriter<'_>) 
     // The time limit is written out, because the solutions that it may be derived from are not exported.
     writer.add(".timelimit", format!("{}\n", suite.limits.cpu.as_secs_f64()))?;
 
-    let mut warnings = vec!["of a package, only the samples are public".to_owned()];
+    writer.warn("of a package, only the samples are public");
     if matches!(suite.problem.judging, Some(Judging::Validator(_))) {
-        warnings.push("it holds the output validator, as checking needs it".into());
+        writer.warn("it holds the output validator, as checking needs it");
     }
-    Ok(Exported { cases: samples, warnings })
+    Ok(samples)
 }

@@ -12,19 +12,14 @@ use grade_base::{
     source::Source,
     yaml::{self, Value},
 };
-use serde_json::{Map, json};
+use serde_json::json;
 
 const INPUT_KEYS: [&str; 5] = ["args", "input", "require", "cases", "input_file"];
 const CALL_KEYS: [&str; 9] = ["call", "returns", "raises", "prints", "mutates", "node", "class", "methods", "calls"];
 const JUDGING_KEYS: [&str; 5] = ["prompts", "ignore_case", "scoring", "rules", "sanitize"];
 const GROUP_KEYS: [&str; 4] = ["with", "require", "cases", "sanitize"];
 
-pub(super) fn write(
-    suite: &Suite,
-    public: &[usize],
-    writer: &mut PackageWriter<'_>,
-    warnings: &mut Vec<String>,
-) -> Result<()> {
+pub(super) fn write(suite: &Suite, public: &[usize], writer: &mut PackageWriter<'_>) -> Result<()> {
     let problem = &suite.problem;
     let written = if let Format::Native(written) = &problem.origin.format { written } else { &Value::Null };
     let limits = json!({
@@ -35,7 +30,7 @@ pub(super) fn write(
     let mut file = json!({ "format": 1, "title": problem.title, "limits": limits, "recorded": cases::FOLDER });
     file["learn"] = json!(false);
     file["points"] = json!(public.iter().map(|group| suite.groups[*group].points).sum::<f64>());
-    file["compare"] = compare(suite, writer, warnings)?;
+    file["compare"] = compare(suite, writer)?;
     copy_keys(written, &[&INPUT_KEYS[..], &CALL_KEYS, &JUDGING_KEYS].concat(), &mut file);
 
     if let Some(additions) = problem.interface.additions.as_ref().filter(|additions| !additions.provided.is_empty()) {
@@ -47,18 +42,18 @@ pub(super) fn write(
         files::add("starter/", &project.starter, problem, writer)?;
         file["project"] = json!({ "starter": "starter" });
         copy_keys(&written["project"], &["keep", "build", "test", "run"], &mut file["project"]);
-        warnings.push("it holds the project's starter with any tests in it, as checking needs them".into());
+        writer.warn("it holds the project's starter with any tests in it, as checking needs them");
     }
 
     let mut groups = Vec::new();
     for (place, index) in public.iter().enumerate() {
         let group = &suite.groups[*index];
         let source = if group.name.is_empty() { written } else { &written["groups"][*index] };
-        let mut entry = Value::Object(Map::new());
+        let mut entry = json!({});
         if let Some(tests) = group.unit_tests.as_ref().filter(|_| problem.project().is_none()) {
             let path = format!("unit_tests/{}/{}", place + 1, tests.file.path);
             writer.add(&path, &tests.file.bytes)?;
-            warnings.push(format!("it holds the unit tests {}, as checking needs them", tests.file.path));
+            writer.warn(format!("it holds the unit tests {}, as checking needs them", tests.file.path));
             entry["unit_tests"] = json!(path);
         }
         // With no ranges, a function's arguments have the types of its written calls.
@@ -87,10 +82,10 @@ fn copy_keys(from: &Value, keys: &[&str], to: &mut Value) {
     }
 }
 
-fn compare(suite: &Suite, writer: &mut PackageWriter<'_>, warnings: &mut Vec<String>) -> Result<Value> {
+fn compare(suite: &Suite, writer: &mut PackageWriter<'_>) -> Result<Value> {
     let mut program = |role: &str, source: &Source| {
         files::add(&format!("{role}/"), &source.files, &suite.problem, writer)?;
-        warnings.push(format!("it holds the {role} {}, as checking needs it", source.name));
+        writer.warn(format!("it holds the {role} {}, as checking needs it", source.name));
         Ok(json!({ role: role }))
     };
     match (&suite.problem.judging, suite.checking.mode().unwrap_or_default()) {
