@@ -145,7 +145,7 @@ impl Corpus {
         if self.records.len() > MAX_MEASURES {
             let counts = self.records.iter().filter(|(measure, _)| matches!(measure, Measure::Count(_)));
             let least = counts.min_by_key(|(_, (amount, _))| *amount).map(|(measure, _)| *measure);
-            least.inspect(|measure| drop(self.records.remove(measure)));
+            self.records.retain(|measure, _| Some(*measure) != least);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Searches for what a problem's cases miss: wrong programs that pass, and what the reference is never made to do.
 
 use super::{
+    corpus::{Corpus, Measure},
     search::{Findings, Fuzzer},
     strength::{Coverage, Mutation},
     target::{Target, build},
 };
 use crate::{
     case::Case,
+    engine::Options,
     problem::{Found, LabelledSubmission},
     suite::{SourceHints, Suite},
 };
@@ -15,7 +17,11 @@ use bytes::Bytes;
 use grade_base::pool;
 use grade_lang::host::Host;
 use grade_report::record::Verdict;
-use std::time::{Duration, Instant};
+use itertools::Itertools;
+use std::{
+    cmp::Reverse,
+    time::{Duration, Instant},
+};
 
 const MAX_MUTANTS: usize = 200;
 const MAX_PARENTS: usize = 60;
@@ -83,7 +89,7 @@ pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
     };
     let steps = fuzzer.time.as_millis() as u64 * fuzzer.workers as u64;
     let _stage = host.progress.stage(format!("Hardening {}", suite.problem.id), Some(steps));
-    let mut findings = fuzzer.run()?;
+    let (mut findings, corpus) = fuzzer.run()?;
 
     let complaint = findings.complaint.take().map(|(_, message)| message);
     let mut hardened = Hardened { tried: findings.tried, complaint, ..Hardened::default() };
@@ -96,7 +102,7 @@ pub fn harden(suite: &Suite, time: Duration, host: &Host) -> Result<Hardened> {
     }
     if let Some(coverage) = &coverage {
         add_reached(&mut hardened, &findings, coverage, &fuzzer);
-        add_heavy(&mut hardened, findings, coverage);
+        add_heavy(&mut hardened, &corpus, coverage);
     }
     host.progress.check()?;
     // The suite may already have an input, if time ran out before the coverage of all its cases was measured.
@@ -113,7 +119,7 @@ fn labelled_survivors(suite: &Suite, host: &Host) -> Result<(Vec<TargetName>, Ve
     let wrong: Vec<&LabelledSubmission> = suite.problem.submissions.iter().filter(should_fail).collect();
     let _stage = host.progress.stage("Trying the labelled submissions", Some(wrong.len() as u64));
     let survivors = pool::map(wrong.iter(), host.config.jobs, |labelled| {
-        let Some(executable) = build(&labelled.source, suite, host)? else { return Ok(None) };
+        let Some(executable) = build(&labelled.source, suite, Options::default(), host)? else { return Ok(None) };
         let target = Target::new(executable, labelled.verdicts.contains(&Verdict::Tle));
         let is_caught = target.is_caught(suite, host)?;
         host.progress.advance(1);
@@ -152,23 +158,21 @@ fn shrunk_to_reach(block: usize, case: &Case, coverage: &Coverage, fuzzer: &Fuzz
     let mut oracle = fuzzer.oracle();
     let mut reaches = |input: &[u8]| {
         let smaller = oracle.case(Bytes::copy_from_slice(input), case.group).ok()?;
-        let counts = counter.count(&smaller.invocation, &|| fuzzer.host.progress.is_interrupted()).ok()??;
-        Some(counts[block] > 0)
+        Some(counter(&smaller.invocation).ok()??[block] > 0)
     };
     let deadline = Instant::now() + SHRINK_TIME;
     Some(declaration.shrink(case.declared.as_ref()?, deadline, &mut |input| reaches(input) == Some(true)).into())
 }
 
 /// Adds the inputs on which the reference does the most work, since a slower algorithm usually does far more there.
-fn add_heavy(hardened: &mut Hardened, findings: Findings, coverage: &Coverage) {
-    let mut heaviest = findings.heaviest;
-    heaviest.retain(|(block, count, _)| *count as f64 >= coverage.most[*block] as f64 * HEAVIER);
-    heaviest.sort_by_key(|(_, count, _)| std::cmp::Reverse(*count));
+fn add_heavy(hardened: &mut Hardened, corpus: &Corpus, coverage: &Coverage) {
     let room = hardened.found.len() + MAX_HEAVY;
-    for (block, count, input) in heaviest {
+    for (measure, (count, candidate)) in corpus.records.iter().sorted_by_key(|(_, (count, _))| Reverse(*count)) {
+        let Measure::Count(block) = *measure else { continue };
         let (line, before) = (coverage.counting.instrumented.lines[block], coverage.most[block]);
+        let input = Bytes::copy_from_slice(&candidate.draft.bytes);
         let is_saved = hardened.found.iter().any(|(known, _)| known.input == input);
-        if hardened.found.len() < room && !is_saved {
+        if *count as f64 >= before as f64 * HEAVIER && hardened.found.len() < room && !is_saved {
             hardened.add("heavy", input, format!("runs line {line} of the reference {count} times, up from {before}"));
         }
     }

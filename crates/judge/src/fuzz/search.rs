@@ -3,7 +3,7 @@
 use super::{
     corpus::{Candidate, Corpus, Measure},
     counter::{BlockCounter, CountingBuild},
-    target::{Target, TestResult, Tester},
+    target::{Target, Tester},
 };
 use crate::{
     case::Case,
@@ -15,8 +15,10 @@ use bytes::Bytes;
 use grade_base::{diagnostic::Diagnostic, pool, progress::lock};
 use grade_input::{Generator, Vocabulary, learn};
 use grade_lang::host::Host;
+use grade_report::record::Verdict;
 use std::{
     collections::BTreeMap,
+    mem::take,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -49,10 +51,6 @@ pub(super) struct Findings {
     pub failures: BTreeMap<usize, Attempt>,
     /// For each block of the guide that ran, the shortest case that ran it.
     pub reached: BTreeMap<usize, Case>,
-    /// For some blocks of the guide: the most runs seen, and on what input.
-    pub heaviest: Vec<(usize, u64, Bytes)>,
-    /// The length of the shortest input on which the reference was too slow.
-    pub too_slow_from: Option<usize>,
     /// For the shortest input on which the reference fails otherwise: its length and the complaint.
     pub complaint: Option<(usize, String)>,
 }
@@ -77,8 +75,8 @@ struct Shared {
 }
 
 impl Fuzzer<'_> {
-    /// Runs the search. Progress advances by the milliseconds that its workers spend.
-    pub(super) fn run(&self) -> Result<Findings> {
+    /// Runs the search, and gives the corpus as it ended. Progress advances by the milliseconds that its workers spend.
+    pub(super) fn run(&self) -> Result<(Findings, Corpus)> {
         let open = self.suite.groups.iter().enumerate().filter(|(_, group)| !group.exhaustive);
         let declared = open.filter_map(|(index, group)| Some((index, group.declaration.as_ref()?)));
         // The seed differs from the one that learned the cases, whose inputs have been tried already.
@@ -86,7 +84,7 @@ impl Fuzzer<'_> {
             |(index, declaration)| (index, Generator::new(declaration, self.vocabulary, !self.host.config.seed));
         let (groups, generators): (Vec<usize>, Vec<Generator>) = declared.map(explore).unzip();
         if groups.is_empty() {
-            return Ok(Findings::default());
+            return Ok(Default::default());
         }
         let adopt = |input: &Bytes| {
             let adopted = |(group, generator): (usize, &Generator)| {
@@ -104,16 +102,8 @@ impl Fuzzer<'_> {
             findings: Mutex::default(),
             began: Instant::now(),
         };
-        pool::map(0..self.workers, self.workers, |_| self.worker(&shared).work())?;
-
-        let corpus = std::mem::take(&mut *lock(&shared.corpus));
-        let heavy = |(measure, (amount, best)): (Measure, (u64, Candidate))| match measure {
-            Measure::Count(block) => Some((block, amount, Bytes::copy_from_slice(&best.draft.bytes))),
-            Measure::Time(_) => None,
-        };
-        let heaviest = corpus.records.into_iter().filter_map(heavy).collect();
-        let findings = std::mem::take(&mut *lock(&shared.findings));
-        Ok(Findings { heaviest, too_slow_from: corpus.too_slow_from, ..findings })
+        pool::map(0..self.workers, self.workers, |_| Worker::new(self, &shared).work())?;
+        Ok((take(&mut *lock(&shared.findings)), take(&mut *lock(&shared.corpus))))
     }
 
     /// An oracle that gives up on the reference early enough to leave time for other inputs.
@@ -121,21 +111,17 @@ impl Fuzzer<'_> {
         let max_cpu = (self.time / 5).clamp(Duration::from_secs(1), Duration::from_secs(10));
         Oracle::new(&self.suite.problem, self.suite.limits, self.host).with_max_cpu(max_cpu)
     }
-
-    fn worker<'a>(&'a self, shared: &'a Shared) -> Worker<'a> {
-        let Self { suite, host, .. } = *self;
-        Worker {
-            fuzzer: self,
-            shared,
-            oracle: self.oracle().warm(&shared.warm_policies),
-            testers: self.targets.iter().map(|target| Some(target.tester(suite, host))).collect(),
-            counter: self.guide.map(|guide| guide.counter(suite, host)),
-            counting_time: Duration::ZERO,
-        }
-    }
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    fn new(fuzzer: &'a Fuzzer, shared: &'a Shared) -> Self {
+        let Fuzzer { suite, host, targets, guide, .. } = *fuzzer;
+        let oracle = fuzzer.oracle().warm(&shared.warm_policies);
+        let testers = targets.iter().map(|target| Some(target.tester(suite, host))).collect();
+        let counter = guide.map(|guide| guide.counter(suite, host));
+        Self { fuzzer, shared, oracle, testers, counter, counting_time: Duration::ZERO }
+    }
+
     fn work(&mut self) -> Result<()> {
         let Shared { corpus, generators, began, .. } = self.shared;
         let mut idle = 0;
@@ -217,16 +203,12 @@ impl Worker<'_> {
             && !is_timed
             && !(target + case.invocation.stdin.len()).is_multiple_of(self.testers.len().div_ceil(2));
         let Some(tester) = self.testers[target].as_mut().filter(|_| !waits) else { return Ok(()) };
-        let progress = &self.fuzzer.host.progress;
-        let result = tester.test(case, is_timed, &|| progress.is_interrupted());
-        progress.check()?;
-        match result? {
-            TestResult::Fails(_) if !self.oracle.vouches_for(case)? => {}
-            TestResult::Fails(attempt) => drop(lock(&self.shared.findings).failures.entry(target).or_insert(*attempt)),
-            TestResult::Passes(cpu) if is_timed => {
-                lock(&self.shared.corpus).rank(Measure::Time(target), cpu.as_micros() as u64, candidate);
-            }
-            TestResult::Passes(_) => {}
+        let Some(result) = tester.test(case, is_timed)? else { return Ok(()) };
+        if result.verdict() == Verdict::Ac && is_timed {
+            let cpu = result.observed.execution.cpu.as_micros() as u64;
+            lock(&self.shared.corpus).rank(Measure::Time(target), cpu, candidate);
+        } else if result.verdict() != Verdict::Ac && self.oracle.vouches_for(case)? {
+            lock(&self.shared.findings).failures.entry(target).or_insert(Attempt { case: case.clone(), result });
         }
         Ok(())
     }
@@ -234,7 +216,7 @@ impl Worker<'_> {
     fn count(&mut self, case: &Case, candidate: &Candidate, is_large: bool) -> Result<()> {
         let Some(counter) = &mut self.counter else { return Ok(()) };
         let start = Instant::now();
-        let counts = counter.count(&case.invocation, &|| self.fuzzer.host.progress.is_interrupted())?;
+        let counts = counter(&case.invocation)?;
         if !is_large {
             self.counting_time += start.elapsed();
         }

@@ -4,10 +4,11 @@ use super::{
     counter::CountingBuild,
     target::{Target, build},
 };
-use crate::suite::Suite;
+use crate::{engine::Options, suite::Suite};
 use anyhow::Result;
 use grade_base::{pool, progress::lock};
 use grade_lang::{host::Host, instrument::MainFile, syntax::Mutant};
+use itertools::Itertools;
 use std::{
     sync::Mutex,
     time::{Duration, Instant},
@@ -39,7 +40,7 @@ impl Coverage {
         pool::map_with(order.into_iter().take_while(is_wanted), host.config.jobs, || {
             let mut counter = counting.counter(suite, host);
             move |case: usize| {
-                let counts = counter.count(&suite.cases[case].load()?.invocation, &|| host.progress.is_interrupted());
+                let counts = counter(&suite.cases[case].load()?.invocation);
                 host.progress.check()?;
                 host.progress.advance(1);
                 if let Some(counts) = counts? {
@@ -61,10 +62,7 @@ impl Coverage {
     /// Where the blocks that never ran start.
     pub fn unreached_lines(&self) -> Vec<usize> {
         let unreached = self.counting.instrumented.lines.iter().zip(&self.most).filter(|(_, most)| **most == 0);
-        let mut lines: Vec<usize> = unreached.map(|(line, _)| *line).collect();
-        lines.sort_unstable();
-        lines.dedup();
-        lines
+        unreached.map(|(line, _)| *line).sorted().dedup().collect()
     }
 }
 
@@ -90,7 +88,7 @@ impl Mutation {
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(None);
             }
-            let built = build(&main.replaced(mutant.apply(&main.file.bytes)), suite, host)?;
+            let built = build(&main.replaced(mutant.apply(&main.file.bytes)), suite, Options::default(), host)?;
             let target = built.map(|executable| Target::new(executable, false));
             let is_caught = target.as_ref().map(|target| target.is_caught(suite, host)).transpose()?;
             host.progress.advance(1);

@@ -1,9 +1,10 @@
 //! Searches for an input on which a submission fails.
 
 use super::{
+    corpus::Corpus,
     counter::CountingBuild,
     search::{Findings, Fuzzer},
-    target::{Target, build_with},
+    target::{Target, build},
 };
 use crate::{
     engine::{Job, Options},
@@ -15,6 +16,7 @@ use anyhow::Result;
 use bytes::Bytes;
 use grade_base::pool;
 use grade_lang::host::Host;
+use itertools::Itertools;
 use std::time::Duration;
 
 /// The drawn inputs that a search starts with have at most this many bytes together.
@@ -56,15 +58,8 @@ pub fn stress(job: &Job, options: Options, time: Duration, host: &Host) -> Resul
 pub fn stress_all(jobs: &[Job], options: Options, time: Duration, host: &Host) -> Result<Vec<(usize, Found)>> {
     let _stage = host.progress.stage("Searching for failures", Some(time.as_millis() as u64 * jobs.len() as u64));
     let inputs = pool::map(jobs.iter(), host.config.jobs, |job| Ok(fuzz_one(job, options, &[], time, 1, host)?.input))?;
-    let mut all: Vec<(usize, Found)> = Vec::new();
-    for (place, input) in inputs.into_iter().enumerate() {
-        let Some(input) = input else { continue };
-        let id = &jobs[place].suite.facts.id;
-        if !all.iter().any(|(other, known)| known.input == input && jobs[*other].suite.facts.id == *id) {
-            all.push((place, Found::new("stress", input)));
-        }
-    }
-    Ok(all)
+    let found = inputs.into_iter().enumerate().filter_map(|(place, input)| Some((place, Found::new("stress", input?))));
+    Ok(found.unique_by(|(place, found)| (&jobs[*place].suite.facts.id, found.input.clone())).collect())
 }
 
 fn fuzz_one(
@@ -76,7 +71,7 @@ fn fuzz_one(
     host: &Host,
 ) -> Result<Stressed> {
     let Job { source, suite } = job;
-    let Some(executable) = build_with(source, suite, options, host)? else { return Ok(Stressed::default()) };
+    let Some(executable) = build(source, suite, options, host)? else { return Ok(Stressed::default()) };
     let vocabulary = &SourceHints::of(&suite.problem, Some(source), &host.config).vocabulary;
     let guide = CountingBuild::build(source, suite, host)?;
     let targets = [Target::new(executable, true)];
@@ -86,7 +81,7 @@ fn fuzz_one(
     let guide = guide.as_ref();
     let fuzzer =
         Fuzzer { suite, host, vocabulary, targets: &targets, guide, given, time, workers, wants_coverage: false };
-    let Findings { tried, mut failures, too_slow_from, complaint, .. } = fuzzer.run()?;
+    let (Findings { tried, mut failures, complaint, .. }, Corpus { too_slow_from, .. }) = fuzzer.run()?;
     let failure = failures.remove(&0);
     let input = failure.as_ref().and_then(|failure| fuzzer.shrunk(&targets[0], failure));
     let original = failure.and_then(|failure| failure.case.declared);

@@ -3,20 +3,20 @@
 use crate::{
     case::Case,
     engine::{self, Job, Options},
-    judge::{Attempt, Judge},
-    suite::Suite,
+    judge::{CaseResult, Judge},
+    suite::{StoredCase, Suite},
     warm::{WarmPolicy, WarmRunner},
 };
 use anyhow::Result;
-use grade_base::{diagnostic::Diagnostic, source::Source};
+use grade_base::{diagnostic::Diagnostic, progress::Progress, source::Source};
 use grade_lang::{
     compile::{Build, Executable},
     host::Host,
     warm,
 };
 use grade_report::record::Verdict;
-use grade_sandbox::Cancelled;
-use std::{sync::Arc, time::Duration};
+use itertools::Itertools;
+use std::sync::Arc;
 
 pub(super) struct Target {
     pub executable: Executable,
@@ -31,20 +31,11 @@ pub(super) struct Tester<'a> {
     warm: WarmRunner<'a>,
     suite: &'a Suite,
     executable: &'a Executable,
-}
-
-pub(super) enum TestResult {
-    /// Holds the CPU time of a cold run, or zero for a warm one.
-    Passes(Duration),
-    Fails(Box<Attempt>),
+    progress: &'a Progress,
 }
 
 /// Builds a source as a submission to the suite. None for a program that does not build here.
-pub(super) fn build(source: &Source, suite: &Suite, host: &Host) -> Result<Option<Executable>> {
-    build_with(source, suite, Options::default(), host)
-}
-
-pub(super) fn build_with(source: &Source, suite: &Suite, options: Options, host: &Host) -> Result<Option<Executable>> {
+pub(super) fn build(source: &Source, suite: &Suite, options: Options, host: &Host) -> Result<Option<Executable>> {
     let job = Job { source: source.clone(), suite: Arc::new(suite.clone()) };
     match engine::build(&job, options, host) {
         Ok(Build::Ready(executable)) => Ok(Some(executable)),
@@ -62,18 +53,16 @@ impl Target {
     pub(super) fn tester<'a>(&'a self, suite: &'a Suite, host: &'a Host) -> Tester<'a> {
         let executable = &self.executable;
         let warm = WarmRunner::new(&self.warm_policy, suite.limits_for(executable), host);
-        Tester { judge: Judge::new(suite, executable, host.isolation), warm, suite, executable }
+        let judge = Judge::new(suite, executable, host.isolation);
+        Tester { judge, warm, suite, executable, progress: &host.progress }
     }
 
     /// Whether any of the suite's cases catches this program. The short cases go first.
     pub(super) fn is_caught(&self, suite: &Suite, host: &Host) -> Result<bool> {
         let mut tester = self.tester(suite, host);
-        let mut cases: Vec<_> = suite.cases.iter().collect();
-        cases.sort_by_key(|case| case.stdin.packed_length().is_some_and(|length| length > 10_000));
-        for case in cases {
-            let result = tester.test(&case.load()?, false, &|| host.progress.is_interrupted());
-            host.progress.check()?;
-            if matches!(result?, TestResult::Fails(_)) {
+        let is_long = |case: &&StoredCase| case.stdin.packed_length().is_some_and(|length| length > 10_000);
+        for case in suite.cases.iter().sorted_by_key(is_long) {
+            if tester.test(&case.load()?, false)?.is_some_and(|cold| cold.verdict() != Verdict::Ac) {
                 return Ok(true);
             }
         }
@@ -82,26 +71,25 @@ impl Target {
 }
 
 impl Tester<'_> {
-    /// Runs the target on a case. A failure always comes from a cold run, and so does a pass if `is_timed`.
-    pub(super) fn test(&mut self, case: &Case, is_timed: bool, cancelled: Cancelled<'_>) -> Result<TestResult> {
+    /// Runs the target on a case. None is a warm pass: a failure always runs cold, and so does a pass if `is_timed`.
+    pub(super) fn test(&mut self, case: &Case, is_timed: bool) -> Result<Option<CaseResult>> {
         let expected = &case.expected;
         let is_plain = self.suite.has_plain_runs(&self.suite.groups[case.group]) && expected.files.is_empty();
         let is_right = |attempt| matches!(attempt, warm::WarmEnding::Ended { exit_code: 0, output, .. } if output == expected.stdout);
         let passes_warm = is_plain && !is_timed && expected.exit == 0 && is_right(self.warm.attempt(&case.invocation));
         if passes_warm && self.warm.policy.accepts(Verdict::Ac) {
-            return Ok(TestResult::Passes(Duration::ZERO));
+            self.progress.check()?;
+            return Ok(None);
         }
-        let result = self.judge.run(case, cancelled)?;
+        let result = self.judge.run(case, &|| self.progress.is_interrupted());
+        self.progress.check()?;
+        let result = result?;
         if passes_warm {
             self.warm.policy.compare(Verdict::Ac, result.verdict() == Verdict::Ac);
         }
-        if result.verdict() != Verdict::Ac {
-            return Ok(TestResult::Fails(Box::new(Attempt { case: case.clone(), result })));
+        if is_plain && result.verdict() == Verdict::Ac {
+            self.warm.note_cold(self.executable, &result.observed.execution);
         }
-        let execution = &result.observed.execution;
-        if is_plain {
-            self.warm.note_cold(self.executable, execution);
-        }
-        Ok(TestResult::Passes(execution.cpu))
+        Ok(Some(result))
     }
 }
