@@ -3,7 +3,7 @@
 use super::{Award, Ruling};
 use crate::{
     case::{Case, Cause, Runner, Setting},
-    problem::Problem,
+    problem::{Judging, Problem},
     suite::{Checkers, Protocol},
 };
 use anyhow::{Result, bail};
@@ -57,8 +57,8 @@ impl Checker {
         program.scratch_bytes = SCRATCH_BYTES;
         program.command.extend(paths.map(|path| format!("{{scratch}}/{path}")));
         let runner = Runner::new(program, limits, Setting::default(), isolation);
-        let (protocol, reads_trimmed) = (checkers.protocol, problem.checker_reads_trimmed());
-        Self { role, protocol, reads_trimmed, runner, feedback: Vec::new(), submitted: Vec::new() }
+        let reads_trimmed = matches!(problem.judging, Some(Judging::Checker { reads_trimmed: true, .. }));
+        Self { role, protocol: checkers.protocol, reads_trimmed, runner, feedback: Vec::new(), submitted: Vec::new() }
     }
 
     pub(super) fn activity(&self) -> Result<Activity> {

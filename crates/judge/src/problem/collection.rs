@@ -4,7 +4,6 @@ use super::{
     Group, InputValidator, Inputs, Judging, LabelledSubmission, LimitPolicy, Limits, Problem, Test, TestInput,
     ValidatorUse, endings, package::Package, testlib,
 };
-use bytes::Bytes;
 use grade_base::{
     compare::Mode,
     diagnostic::Diagnostic,
@@ -132,7 +131,7 @@ impl Loader<'_> {
             Some("c99") => source.flags.push("-std=gnu99".into()),
             _ => {}
         }
-        testlib::with_header(source, self.package.root()).map(testlib::quick_to_compile)
+        testlib::with_header(source, &self.package.root).map(testlib::quick_to_compile)
     }
 
     fn named(&self, role: &str) -> Vec<&str> {
@@ -148,7 +147,7 @@ impl Loader<'_> {
     /// The samples, the other fixed inputs, the seeded generators' and last the large ones.
     fn tests(&self) -> Result<Vec<Test>, Diagnostic> {
         if self.metadata.output_only.0 {
-            return Ok(vec![Test::of_input(Bytes::new())]);
+            return Ok(vec![Test::default()]);
         }
         let answer = |name: String| self.names.contains(&name).then(|| self.package.stored(&name)).transpose();
         let mut fixed: Vec<&String> = self.names.iter().filter(|name| is_input(name)).collect();

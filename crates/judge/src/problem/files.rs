@@ -5,9 +5,10 @@ use grade_base::{
     diagnostic::Diagnostic,
     source::{Source, SourceFile},
 };
+use itertools::Itertools;
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
 };
 
 /// A problem that is built into the binary: each file's path in its folder, and its content.
@@ -53,7 +54,7 @@ impl Files {
 
     /// The sorted names of the files and folders directly in `folder`, without the hidden ones. `""` is the top.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut names: Vec<String> = match self {
+        let names: Vec<String> = match self {
             Self::Disk(root) => {
                 let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
                 entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
@@ -62,10 +63,7 @@ impl Files {
                 beneath(files, folder).filter_map(|(path, _)| path.split('/').next()).map(str::to_owned).collect()
             }
         };
-        names.retain(|name| !name.starts_with('.'));
-        names.sort_unstable();
-        names.dedup();
-        names
+        names.into_iter().filter(|name| !name.starts_with('.')).sorted().dedup().collect()
     }
 
     /// The program in a file or a folder.
@@ -73,9 +71,7 @@ impl Files {
         match self {
             Self::Disk(folder) => Source::read(&folder.join(path)),
             Self::Bundled(files) => {
-                let file =
-                    |(path, bytes): (&str, _)| SourceFile { path: path.into(), bytes: Bytes::from_static(bytes) };
-                let files: Vec<SourceFile> = beneath(files, path).map(file).collect();
+                let files = beneath(files, path).map(|(path, bytes)| SourceFile::new(path, bytes)).collect_vec();
                 if files.is_empty() {
                     return Ok(Source::single(path, self.read(path)?));
                 }
@@ -83,6 +79,11 @@ impl Files {
             }
         }
     }
+}
+
+/// Whether a relative path has only plain names, and so cannot lead out of its folder.
+pub(super) fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn beneath(files: BundledFiles, folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {

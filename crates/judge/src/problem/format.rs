@@ -8,6 +8,7 @@ use grade_base::{
     store::{Entry, Key, Store},
     yaml::Document,
 };
+use itertools::Itertools;
 use std::{
     fs::File,
     path::{Path, PathBuf},
@@ -25,13 +26,10 @@ pub fn is_zip(path: &Path) -> bool {
 /// The paths in `folders` that would give a problem this id: a folder, or an archive with its suffix in any mix of
 /// upper and lower case.
 pub fn places(folders: &[PathBuf], id: &str) -> Vec<PathBuf> {
-    let spell = |suffix: &str, capitals: u8| -> String {
-        let letter =
-            |(at, letter): (usize, char)| if capitals >> at & 1 == 1 { letter.to_ascii_uppercase() } else { letter };
-        suffix.char_indices().map(letter).collect()
+    let spellings = |suffix: &'static str| {
+        suffix.chars().map(|letter| [letter, letter.to_ascii_uppercase()]).multi_cartesian_product()
     };
-    let suffixes =
-        ARCHIVE_SUFFIXES.iter().flat_map(|suffix| (0..1 << suffix.len()).map(|capitals| spell(suffix, capitals)));
+    let suffixes = ARCHIVE_SUFFIXES.into_iter().flat_map(spellings).map(String::from_iter);
     let names: Vec<String> = suffixes.map(|suffix| format!("{id}.{suffix}")).chain([id.to_owned()]).collect();
     folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).collect()
 }
@@ -95,7 +93,7 @@ fn is_icpc(package: &Package) -> bool {
         return ICPC_SIGNS.iter().any(|path| package.has(path));
     }
     // A `problem.yaml` that does not parse is reported by whichever loader gets it.
-    let document = Document::read(&package.root().join(native::FILE_NAME)).ok();
+    let document = Document::read(&package.root.join(native::FILE_NAME)).ok();
     let has = |key: &str| document.as_ref().is_some_and(|document| document.root().get(key).is_some());
     has("problem_format_version")
         || !NATIVE_KEYS.into_iter().any(has) && ICPC_FOLDERS.into_iter().any(|folder| package.has(folder))

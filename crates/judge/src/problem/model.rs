@@ -52,11 +52,11 @@ impl Problem {
     }
 
     pub fn is_interactive(&self) -> bool {
-        self.judging.as_ref().is_some_and(Judging::is_interactive)
-    }
-
-    pub(crate) fn checker_reads_trimmed(&self) -> bool {
-        matches!(self.judging, Some(Judging::Checker { reads_trimmed: true, .. }))
+        match &self.judging {
+            Some(Judging::Interactor(_) | Judging::CheckedInteractor { .. }) => true,
+            Some(Judging::Validator(validator)) => validator.interactive,
+            Some(Judging::Compare(_) | Judging::Checker { .. }) | None => false,
+        }
     }
 
     pub fn validators_see_submission(&self) -> bool {
@@ -260,16 +260,6 @@ pub enum Judging {
         checker: Source,
     },
     Validator(Validator),
-}
-
-impl Judging {
-    pub fn is_interactive(&self) -> bool {
-        match self {
-            Self::Interactor(_) | Self::CheckedInteractor { .. } => true,
-            Self::Validator(validator) => validator.interactive,
-            Self::Compare(_) | Self::Checker { .. } => false,
-        }
-    }
 }
 
 /// A program whose verdict is known.

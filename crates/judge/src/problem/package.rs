@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 16;
 const MAX_TEXT_BYTES: u64 = 16 * MIB;
 
 pub(super) struct Package {
-    root: PathBuf,
+    pub root: PathBuf,
     /// The path as it was typed, which for a ZIP file is not where its files are.
     shown: String,
 }
@@ -40,10 +40,6 @@ impl Package {
     pub(super) fn open(folder: &Path, shown: &Path) -> Result<Self, Diagnostic> {
         let root = folder.canonicalize().map_err(|error| Diagnostic::unreadable(shown, &error))?;
         Ok(Self { root, shown: shown.display().to_string().trim_end_matches(std::path::is_separator).to_owned() })
-    }
-
-    pub(super) fn root(&self) -> &Path {
-        &self.root
     }
 
     /// What messages call one of its files.

@@ -3,6 +3,7 @@
 use super::{Group, Judging, LimitPolicy, Limits, Problem, Test, TestInput, native::LimitsEntry, package::Package};
 use grade_base::{diagnostic::Diagnostic, paths::file_name};
 use grade_lang::config::{self, ConfigFile};
+use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -131,8 +132,8 @@ fn classify(path: &str) -> Option<(String, Role)> {
         || name.rsplit_once('.').is_none_or(|(_, ending)| role_of(ending).is_some() || is_numbered(ending));
     // The last such word decides, as in `in_order.out`.
     let role = runs(bare).filter_map(role_of).last().filter(|_| is_data)?;
-    let words = runs(bare).filter(|run| role_of(run).is_none() && run.starts_with(char::is_alphanumeric));
-    Some((words.collect::<Vec<_>>().join(" "), role))
+    let mut words = runs(bare).filter(|run| role_of(run).is_none() && run.starts_with(char::is_alphanumeric));
+    Some((words.join(" "), role))
 }
 
 fn role_of(word: &str) -> Option<Role> {

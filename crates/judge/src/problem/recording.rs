@@ -1,11 +1,12 @@
 //! Cases that were made earlier and written out whole, so that a problem can be graded without its reference.
 
+use super::files::stays_inside;
 use grade_base::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 /// `index.json` in the folder that `recorded` names. Beside it, each case has `STEM.in` and `STEM.ans`, and its
@@ -68,15 +69,11 @@ impl Recording {
         };
         let bytes = fs::read(&path).map_err(|error| Diagnostic::unreadable(&path, &error))?;
         let recording: Self = serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
-        if let Some(name) = recording.name_that_leads_out() {
+        let cases = recording.groups.iter().flat_map(|group| &group.cases);
+        let names = cases.flat_map(|case| case.files.iter().chain(&case.writes).chain([&case.stem]));
+        if let Some(name) = names.into_iter().find(|name| !stays_inside(name)) {
             return Err(damaged(format!("`{name}` leads out of its folder")));
         }
         Ok(Self { folder: folder.to_owned(), ..recording })
-    }
-
-    fn name_that_leads_out(&self) -> Option<&String> {
-        let cases = self.groups.iter().flat_map(|group| &group.cases);
-        let mut names = cases.flat_map(|case| case.files.iter().chain(&case.writes).chain([&case.stem]));
-        names.find(|name| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))))
     }
 }

@@ -6,6 +6,7 @@ use grade_base::{
     yaml::{Document, Scalar, Step, Value},
 };
 use grade_lang::syntax::search::Feature;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -39,8 +40,7 @@ pub struct RuleEntry {
 impl SourceRule {
     /// The rule in words, as in `must not use a loop`.
     pub fn demand(&self) -> String {
-        let features: Vec<String> = self.features.iter().map(Feature::to_string).collect();
-        format!("must {}use {}", if self.is_required { "" } else { "not " }, features.join(" or "))
+        format!("must {}use {}", if self.is_required { "" } else { "not " }, self.features.iter().join(" or "))
     }
 }
 

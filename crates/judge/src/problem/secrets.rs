@@ -1,9 +1,8 @@
 //! Recognises a problem's secret files among those that a student's program, or a student, is to be given.
 
 use super::{Problem, Stored, Test, TestInput};
-use grade_base::source::SourceFile;
-use grade_report::hidden;
-use grade_report::record::Verdict;
+use grade_base::source::{Source, SourceFile};
+use grade_report::{hidden, record::Verdict};
 use std::path::Path;
 
 impl Problem {
@@ -18,11 +17,16 @@ impl Problem {
         is_in(true) && !is_in(false)
     }
 
+    /// The reference, and the submissions that are labelled AC.
+    pub(super) fn solutions(&self) -> impl Iterator<Item = &Source> {
+        let accepted = self.submissions.iter().filter(|labelled| labelled.verdicts == [Verdict::Ac]);
+        self.reference.iter().chain(accepted.map(|labelled| &labelled.source))
+    }
+
     /// Whether `file`, one of `among`, belongs to the reference or an accepted solution that is there whole. A
     /// solution's other files may be support code that students are meant to have.
     pub(crate) fn is_solution(&self, file: &SourceFile, among: &[SourceFile]) -> bool {
-        let accepted = self.submissions.iter().filter(|labelled| labelled.verdicts == [Verdict::Ac]);
-        self.reference.iter().chain(accepted.map(|labelled| &labelled.source)).any(|solution| {
+        self.solutions().any(|solution| {
             solution.files.iter().any(|own| is_same(own, file))
                 && solution.files.iter().all(|own| among.iter().any(|other| is_same(own, other)))
         })

@@ -3,12 +3,13 @@
 //! Each is one entry of a folder: a clone, or a file that holds the path of a checkout elsewhere. An entry appears by
 //! one rename, so nothing is ever half added, and there is no list for two commands to overwrite.
 
-use super::{collection, native, polygon};
+use super::{collection, files::stays_inside, native, polygon};
 use anyhow::{Context, Result, bail};
 use grade_base::diagnostic::Diagnostic;
+use itertools::Itertools;
 use std::{
     env, fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Duration,
 };
@@ -55,10 +56,8 @@ impl Sources {
             let folder = if is_clone { entry.path() } else { fs::read_to_string(entry.path()).ok()?.into() };
             Some(Collection { name, folder, is_clone })
         };
-        let mut all: Vec<Collection> =
-            self.folder.iter().flat_map(fs::read_dir).flatten().flatten().filter_map(collection).collect();
-        all.sort_by(|one, other| one.name.cmp(&other.name));
-        all
+        let all = self.folder.iter().flat_map(fs::read_dir).flatten().flatten().filter_map(collection);
+        all.sorted_by(|one, other| one.name.cmp(&other.name)).collect()
     }
 
     pub fn named(&self, name: &str) -> Result<Collection, Diagnostic> {
@@ -143,9 +142,7 @@ impl Collection {
     /// The folder of the problem with this id.
     pub(super) fn find(&self, id: &str) -> Option<PathBuf> {
         let (first, rest) = id.split_once('/')?;
-        let is_plain =
-            Path::new(id).components().all(|part| matches!(part, Component::Normal(_))) && !id.ends_with('/');
-        let top = self.top().filter(|_| is_plain)?;
+        let top = self.top().filter(|_| stays_inside(id) && !id.ends_with('/'))?;
         let own = (first == self.name && !rest.contains('/')).then_some(rest);
         // A link may give a problem a second id, but must not lead out of a stranger's collection.
         let is_inside = |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| real.starts_with(&top));

@@ -19,7 +19,7 @@ pub struct Sample {
 }
 
 /// A case as its author wrote it. What it leaves out comes from the problem, or from the reference.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: Option<String>,
     pub args: Option<Vec<String>>,
@@ -47,6 +47,12 @@ pub enum TestInput {
     },
 }
 
+impl Default for TestInput {
+    fn default() -> Self {
+        Self::Stored(Stored::Bytes(Bytes::new()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Stored {
     Bytes(Bytes),
@@ -56,17 +62,7 @@ pub enum Stored {
 
 impl Test {
     pub fn new(name: Option<String>, input: TestInput, answer: Option<Stored>) -> Self {
-        Self {
-            name,
-            args: None,
-            input,
-            files: Vec::new(),
-            invalid: false,
-            answer,
-            exit: None,
-            writes: None,
-            check: Arc::default(),
-        }
+        Self { name, input, answer, ..Self::default() }
     }
 
     pub fn of_input(input: Bytes) -> Self {

@@ -2,7 +2,7 @@
 
 use super::{
     Loader,
-    metadata::{self, Settings},
+    metadata::{self, SETTINGS_KEYS, Settings},
 };
 use crate::{
     case::Check,
@@ -11,6 +11,7 @@ use crate::{
 use grade_base::{
     compare::{IcpcFlags, Mode},
     diagnostic::Diagnostic,
+    yaml::Document,
 };
 use std::{ops::Range, sync::Arc};
 
@@ -91,7 +92,8 @@ impl Loader<'_> {
 
     fn settings(&self, file: Option<&str>, above: &Settings) -> Result<Settings, Diagnostic> {
         let Some(file) = file else { return Ok(Settings::default().under(above)) };
-        let (own, _) = metadata::read::<Settings>(self.package, file, &self.constants)?;
+        let filled = self.constants.fill(self.package.text(file)?.as_bytes());
+        let own: Settings = metadata::read(&Document::parse(&self.package.show(file), &filled)?, SETTINGS_KEYS)?;
         if own.static_validation_score.is_some() {
             return Err(self.package.unsupported(file, "static validation"));
         }

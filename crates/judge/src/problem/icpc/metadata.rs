@@ -1,6 +1,5 @@
 //! The YAML files of a package. Each takes the keys of every version, as the drafts mixed them.
 
-use crate::problem::package::Package;
 use grade_base::{
     diagnostic::{self, Diagnostic},
     source::Source,
@@ -8,12 +7,6 @@ use grade_base::{
 };
 use serde::{Deserialize, Deserializer, de};
 use std::{collections::BTreeMap, fmt};
-
-/// A file's keys: those that its type reads, then those that have no bearing on a verdict.
-pub(super) trait Keys: de::DeserializeOwned {
-    const READ: &str;
-    const DESCRIPTIVE: &str;
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,12 +24,11 @@ pub(super) struct Metadata {
     pub constants: Option<BTreeMap<String, Value>>,
 }
 
-impl Keys for Metadata {
-    const READ: &str = "problem_format_version type name limits validation validator_flags grading scoring languages \
-        constants";
-    const DESCRIPTIVE: &str = "uuid version author credits source source_url license rights_owner embargo_until \
-        embargo-until keywords allow_file_writing";
-}
+/// The keys that `Metadata` reads, then those that have no bearing on a verdict.
+pub(super) const METADATA_KEYS: &str = "problem_format_version type name limits validation validator_flags grading \
+    scoring languages constants \
+    uuid version author credits source source_url license rights_owner embargo_until embargo-until keywords \
+    allow_file_writing";
 
 /// Times are in seconds, `code` is in KiB, and the other sizes are in MiB.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -88,12 +80,11 @@ pub(super) struct Settings {
     pub static_validation_score: Option<String>,
 }
 
-impl Keys for Settings {
-    const READ: &str = "output_validator_args output_validator_flags args on_reject grading grader_flags \
-        accept_score reject_score range max_score score_aggregation require_pass static_validation_score";
-    const DESCRIPTIVE: &str = "input_validator_args input_validator_flags input_visualizer_args \
-        output_visualizer_args static_validator_args full_feedback hint description";
-}
+/// The keys that `Settings` reads, then those that have no bearing on a verdict.
+pub(super) const SETTINGS_KEYS: &str = "output_validator_args output_validator_flags args on_reject grading \
+    grader_flags accept_score reject_score range max_score score_aggregation require_pass static_validation_score \
+    input_validator_args input_validator_flags input_visualizer_args output_visualizer_args static_validator_args \
+    full_feedback hint description";
 
 impl Settings {
     /// Fills in, key by key, what is inherited from the group above.
@@ -143,10 +134,9 @@ pub(super) enum Aggregation {
     Min,
 }
 
-/// Reads a YAML file, which is empty if absent. An unknown key is refused, as it might have changed a verdict.
-pub(super) fn read<T: Keys>(package: &Package, path: &str, constants: &Constants) -> Result<(T, Document), Diagnostic> {
-    let document = Document::parse(&package.show(path), &constants.fill(package.text_or_empty(path)?.as_bytes()))?;
-    let known = || T::READ.split_whitespace().chain(T::DESCRIPTIVE.split_whitespace());
+/// Refuses a key that is not among the words of `keys`, as it might have changed a verdict.
+pub(super) fn read<T: de::DeserializeOwned>(document: &Document, keys: &str) -> Result<T, Diagnostic> {
+    let known = || keys.split_whitespace();
     let mut written = document.root().as_object().into_iter().flat_map(|map| map.keys());
     if let Some(key) = written.find(|key| !known().any(|known| known == *key)) {
         let fix = match diagnostic::near(key, known()).first() {
@@ -155,7 +145,7 @@ pub(super) fn read<T: Keys>(package: &Package, path: &str, constants: &Constants
         };
         return Err(document.locate(&[key.as_str().into()], Diagnostic::new(format!("unknown key `{key}`")).fix(fix)));
     }
-    Ok((document.deserialize()?, document))
+    document.deserialize()
 }
 
 /// A list, or one text with spaces between the words.
@@ -220,7 +210,6 @@ impl<'de> Deserialize<'de> for Positive {
 }
 
 /// The text that each `{{name}}` stands for.
-#[derive(Default)]
 pub(super) struct Constants(BTreeMap<String, String>);
 
 impl Constants {

@@ -54,7 +54,7 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     Ok(Problem {
         title: loader.title(&statement),
         statement,
-        origin: Origin { format: Format::Icpc(package.root().to_owned()), ..Origin::default() },
+        origin: Origin { format: Format::Icpc(package.root.clone()), ..Origin::default() },
         limits: LimitPolicy {
             no_allowances: true,
             derived_time: limits.time.is_none().then(|| DerivedTime {
@@ -93,7 +93,8 @@ fn mebibytes(number: Positive) -> u64 {
 impl<'a> Loader<'a> {
     fn new(package: &'a Package) -> Result<Self, Diagnostic> {
         // DOMjudge takes a package without the file.
-        let (metadata, document) = metadata::read::<Metadata>(package, FILE_NAME, &Constants::default())?;
+        let document = package.document(FILE_NAME)?;
+        let metadata: Metadata = metadata::read(&document, metadata::METADATA_KEYS)?;
         let refuse = |key: &str, feature: String| {
             document.locate(&[key.into()], Diagnostic::new(format!("grade does not support {feature}")))
         };

@@ -88,14 +88,13 @@ impl Loader<'_> {
         let settings = &folder.settings;
         let complain = |complaint: &str| self.package.complain(&folder.place(), complaint);
         let is_secret = folder.name == "secret";
-        let max_score = match settings.max_score.as_deref() {
-            None => is_secret.then_some(DEFAULT_MAX_SCORE),
-            Some("unbounded") => None,
-            Some(text) => Some(text.parse::<u32>().map_err(|_| complain("`max_score` takes a whole number"))?.into()),
-        };
-        let Some(max) = max_score else {
-            let fix = "give the group a `max_score`";
-            return Err(self.package.unsupported(&folder.place(), "scores with no upper bound").fix(fix));
+        let max = match settings.max_score.as_deref() {
+            None if is_secret => DEFAULT_MAX_SCORE,
+            None | Some("unbounded") => {
+                let fix = "give the group a `max_score`";
+                return Err(self.package.unsupported(&folder.place(), "scores with no upper bound").fix(fix));
+            }
+            Some(text) => text.parse::<u32>().map_err(|_| complain("`max_score` takes a whole number"))?.into(),
         };
         let usual = if is_secret { Aggregation::Sum } else { Aggregation::PassFail };
         let aggregation = settings.score_aggregation.unwrap_or(usual);
@@ -133,7 +132,7 @@ impl Loader<'_> {
             stops: aggregation != Aggregation::Sum && !has_groups,
             requires: settings.require_pass.0.iter().map(earlier).collect::<Result<_, _>>()?,
             rule: Rule::Combine(combination),
-            max_score,
+            max_score: Some(max),
             ..named(folder)
         })
     }

@@ -104,7 +104,7 @@ impl Loader<'_> {
             exit: exit.map(i32::from),
             writes: entry.writes.clone(),
             check: Arc::new(Check { matches, hint: entry.hint.clone(), ..Check::default() }),
-            ..Test::of_input(Bytes::new())
+            ..Test::default()
         })
     }
 
@@ -140,17 +140,16 @@ impl Loader<'_> {
     }
 
     fn test_files(&self, pattern: &str, path: &[Step], ranges: Option<&Declaration>) -> Result<Vec<Test>, Diagnostic> {
-        let read = |name: &str| self.files.read(name).map_err(|error| self.missing_file(name, path, error));
         let stored = |name: &str| match self.files.folder().filter(|_| self.files.is_file(name)) {
             Some(folder) => Ok(Stored::File(folder.join(name))),
-            None => read(name).map(Stored::Bytes),
+            None => self.read(name, path).map(Stored::Bytes),
         };
         let mut tests = Vec::new();
         for name in self.matching(pattern, path)? {
             let input = stored(&name)?;
             let is_large = matches!(&input, Stored::File(file) if file.metadata().is_ok_and(|file| file.len() > MAX_CHECKED_ON_LOADING));
             if ranges.is_some() && !is_large {
-                self.legal(&name, None, &text::decode(&read(&name)?).text, path, ranges)?;
+                self.legal(&name, None, &text::decode(&self.read(&name, path)?).text, path, ranges)?;
             }
             let stem = name.rsplit_once('.').map_or(&name[..], |(stem, _)| stem);
             let beside = ANSWER_SUFFIXES.map(|suffix| format!("{stem}.{suffix}"));

@@ -2,24 +2,23 @@
 
 use crate::problem::Scoring;
 use grade_base::{
-    compare::Mode,
     units::{Size, Time},
     yaml::{Scalar, Value},
 };
 use schemars::JsonSchema;
 use serde::{
     Deserialize, Deserializer,
-    de::{self, IntoDeserializer, value::MapAccessDeserializer},
+    de::{self, value::MapAccessDeserializer},
 };
 use std::{collections::BTreeMap, fmt, marker::PhantomData};
 
 /// A problem: the range of its input, and a reference solution that makes the answers.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "the loader reads the private keys as they were written")]
 pub struct ProblemFile {
     /// The version of this file's format. 1 when absent.
-    #[serde(rename = "format")]
-    _format: Option<Scalar<u32>>,
+    format: Option<Scalar<u32>>,
     /// The problem's id when absent.
     pub title: Option<String>,
     #[serde(default)]
@@ -52,17 +51,16 @@ pub struct ProblemFile {
     /// The type of its result: int, float, bool or string, a list such as `[int]`, or a row such as `[string, int]`.
     /// Also `{ map: [string, int] }`, `{ set: int }`, `{ linked_list: int }`, `{ binary_tree: int }`, `"int?"`, none,
     /// and an object with the fields to compare, such as `{ Item: { name: string, weight: int } }`.
-    #[serde(rename = "returns")]
-    _returns: Option<Value>,
+    returns: Option<Value>,
     /// Where the reference raises one of these exceptions, so must a submission.
-    #[serde(default, rename = "raises")]
-    _raises: Vec<String>,
+    #[serde(default)]
+    raises: Vec<String>,
     /// Whether what the call prints is compared too.
-    #[serde(default, rename = "prints")]
-    _prints: Scalar<bool>,
+    #[serde(default)]
+    prints: Scalar<bool>,
     /// The arguments that are compared after the call.
-    #[serde(default, rename = "mutates")]
-    _mutates: Vec<String>,
+    #[serde(default)]
+    mutates: Vec<String>,
     /// The names of the type of a linked list's or a tree's nodes and of its fields, where they are not the usual ones.
     pub node: Option<grade_base::call::NodeNames>,
     /// The class that submissions write, with values of `input` for its constructor's arguments: `Wallet(start)`.
@@ -71,8 +69,7 @@ pub struct ProblemFile {
     #[serde(default)]
     pub methods: Vec<MethodEntry>,
     /// How many calls a case makes. When absent, 0..20.
-    #[serde(rename = "calls")]
-    _calls: Option<Value>,
+    calls: Option<Value>,
     /// Files and folders that are built with every submission, and replace its own of the same names.
     #[serde(default)]
     pub provide: Vec<String>,
@@ -80,8 +77,7 @@ pub struct ProblemFile {
     #[serde(default)]
     pub submit: Vec<String>,
     /// A file of unit tests, in a problem with no other cases.
-    #[serde(rename = "unit_tests")]
-    _unit_tests: Option<String>,
+    unit_tests: Option<String>,
     /// The course's own build and tests, for work that is laid over a starter.
     pub project: Option<super::project::ProjectEntry>,
     /// A folder of cases that `grade export --as student` wrote. They are run in place of any others.
@@ -165,22 +161,21 @@ impl<'de> Deserialize<'de> for InputEntry {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "the loader reads the private keys as they were written")]
 pub struct MethodEntry {
     /// A method as in `pay(amount)`, an attribute as in `balance` or `balance = amount`, or `str` for the object as text.
-    #[serde(rename = "call")]
-    _call: String,
+    call: String,
     /// The range of each argument, declared like a value of `input`.
-    #[serde(default, rename = "with")]
-    _with: BTreeMap<String, Value>,
+    #[serde(default)]
+    with: BTreeMap<String, Value>,
     /// The type of the result. When absent, the result is ignored.
-    #[serde(rename = "returns")]
-    _returns: Option<Value>,
-    #[serde(default, rename = "raises")]
-    _raises: Vec<String>,
-    #[serde(default, rename = "prints")]
-    _prints: Scalar<bool>,
-    #[serde(default, rename = "mutates")]
-    _mutates: Vec<String>,
+    returns: Option<Value>,
+    #[serde(default)]
+    raises: Vec<String>,
+    #[serde(default)]
+    prints: Scalar<bool>,
+    #[serde(default)]
+    mutates: Vec<String>,
 }
 
 /// What becomes of what a program prints to ask for input.
@@ -214,6 +209,7 @@ pub struct LimitsEntry {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "the loader reads the private keys as they were written")]
 pub struct SampleEntry {
     /// Where the problem declares `args`.
     pub args: Option<Vec<String>>,
@@ -222,8 +218,7 @@ pub struct SampleEntry {
     /// In place of `input`, for a function.
     pub call: Option<String>,
     /// `grade verify` checks that the reference agrees.
-    #[serde(rename = "answer")]
-    _answer: Option<Value>,
+    answer: Option<Value>,
 }
 
 /// Takes at most one of `input`, `file` and `generator`.
@@ -298,9 +293,10 @@ pub enum CompareEntry {
     Interactor(String),
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum CompareName {
+#[expect(dead_code, reason = "it only describes the key `compare`")]
+enum CompareName {
     /// Byte for byte.
     Exact,
     /// Ignores whitespace at line ends and at the end of the output.
@@ -309,18 +305,6 @@ pub(super) enum CompareName {
     Unwrapped,
     /// Ignores how much whitespace separates the tokens.
     Tokens,
-}
-
-impl CompareName {
-    pub(super) fn mode(name: &str) -> Option<Mode> {
-        let name: de::value::StrDeserializer<de::value::Error> = name.into_deserializer();
-        Self::deserialize(name).ok().map(|name| match name {
-            Self::Exact => Mode::Exact,
-            Self::Lines => Mode::Lines,
-            Self::Unwrapped => Mode::Unwrapped,
-            Self::Tokens => Mode::Tokens,
-        })
-    }
 }
 
 #[derive(JsonSchema)]

@@ -2,7 +2,7 @@
 
 use super::{
     Loader,
-    file::{GivenFiles, Prompts, TextOr},
+    file::{GivenFiles, InlineFile, Prompts, TextOr},
 };
 use crate::problem::{Args, Arity, Interface};
 use grade_base::{
@@ -15,7 +15,7 @@ impl Loader<'_> {
     pub(super) fn interface(&self) -> Result<Interface, Diagnostic> {
         let file = &self.file;
         let ignores_prompts = file.prompts == Prompts::Ignore;
-        if ignores_prompts && self.judging()?.is_some_and(|judging| judging.is_interactive()) {
+        if ignores_prompts && !self.literal["compare"]["interactor"].is_null() {
             let message = "an interactor reads all that a program prints, prompts too";
             return Err(self.mistake(&["prompts".into()], message, "leave `prompts` out"));
         }
@@ -62,19 +62,14 @@ impl Loader<'_> {
     /// Reads the files that a case puts in the working folder. They may be binary, so they are not decoded.
     pub(super) fn given_files(&self, files: &GivenFiles, path: &[Step]) -> Result<Vec<SourceFile>, Diagnostic> {
         self.check_names(files.keys(), path)?;
-        let mut given = Vec::new();
-        for (name, content) in files {
+        let given = |(name, content): (&String, &TextOr<InlineFile>)| {
             let path = [path, &[name.as_str().into()]].concat();
-            let bytes = match content {
-                TextOr::Map(inline) => inline.text.clone().into(),
-                TextOr::Text(()) => {
-                    let source = self.text(&path);
-                    self.files.read(source).map_err(|error| self.missing_file(source, &path, error))?
-                }
-            };
-            given.push(SourceFile { path: name.clone(), bytes });
-        }
-        Ok(given)
+            match content {
+                TextOr::Map(inline) => Ok(SourceFile::new(name, inline.text.clone())),
+                TextOr::Text(()) => Ok(SourceFile::new(name, self.read(self.text(&path), &path)?)),
+            }
+        };
+        files.iter().map(given).collect()
     }
 
     /// Refuses a name that leads out of the working folder, or deeper than one folder into it.

@@ -12,7 +12,8 @@ use super::{
     Files, Format, Found, Group, InputValidator, Inputs, Judging, LabelledSubmission, LimitPolicy, Limits, Origin,
     Problem, Recording, Sample, ScoringPolicy, Stored, Test, TestInput, ValidatorUse, function::Callee, testlib,
 };
-use file::{CompareEntry, CompareName, InputEntry, TextOr};
+use bytes::Bytes;
+use file::{CompareEntry, InputEntry, TextOr};
 use grade_base::{
     compare::Mode,
     diagnostic::{self, Diagnostic},
@@ -191,6 +192,10 @@ impl Loader<'_> {
         self.files.source(name).map_err(|error| self.missing_file(name, path, error))
     }
 
+    fn read(&self, name: &str, path: &[Step]) -> Result<Bytes, Diagnostic> {
+        self.files.read(name).map_err(|error| self.missing_file(name, path, error))
+    }
+
     fn missing_file(&self, name: &str, path: &[Step], error: Diagnostic) -> Diagnostic {
         let (folder, name) = name.rsplit_once('/').unwrap_or(("", name));
         let present = self.files.list(folder);
@@ -220,11 +225,13 @@ impl Loader<'_> {
 
     fn judging(&self) -> Result<Option<Judging>, Diagnostic> {
         let path = ["compare".into()];
+        let name = self.text(&path);
+        let named = name.parse().ok().filter(|mode: &Mode| mode.to_string() == name);
         let Some(compare) = &self.file.compare else { return Ok(None) };
         Ok(Some(match compare {
-            TextOr::Text(()) => Judging::Compare(CompareName::mode(self.text(&path)).ok_or_else(|| {
+            TextOr::Text(()) => Judging::Compare(named.ok_or_else(|| {
                 let fix = "use exact, lines, tokens, { float: 1e-6 }, { checker: FILE } or { interactor: FILE }";
-                self.mistake(&path, format!("`{}` is not a way to compare", self.text(&path)), fix)
+                self.mistake(&path, format!("`{name}` is not a way to compare"), fix)
             })?),
             TextOr::Map(CompareEntry::Float(Scalar(error))) if *error >= 0.0 => Judging::Compare(Mode::Float(*error)),
             TextOr::Map(CompareEntry::Float(Scalar(error))) => {

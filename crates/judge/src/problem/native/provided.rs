@@ -8,7 +8,6 @@ use grade_base::{
     text,
     yaml::{Step, Value},
 };
-use grade_report::record::Verdict;
 use std::{collections::BTreeSet, sync::Arc};
 
 /// Folders that other graders use by their names alone, with the key that would use each here.
@@ -45,11 +44,9 @@ impl Loader<'_> {
         if provided.is_empty() && project.is_none() && self.callee.is_none() && !has_unit_tests {
             return Ok(None);
         }
-        let labelled = problem.submissions.iter().filter(|labelled| labelled.verdicts == [Verdict::Ac]);
-        let mut accepted: Vec<Source> =
-            problem.reference.iter().chain(labelled.map(|labelled| &labelled.source)).cloned().collect();
+        let mut accepted: Vec<Source> = problem.solutions().cloned().collect();
         for names in problem.inputs.recording.iter().flat_map(|recording| &recording.solution_files) {
-            let empty = names.iter().map(|path| SourceFile { path: path.clone(), bytes: Default::default() });
+            let empty = names.iter().map(|path| SourceFile::new(path, ""));
             accepted.push(Source::new("a solution", empty.collect()));
         }
         let call = self.callee.as_ref().map(|callee| callee.signature.clone());

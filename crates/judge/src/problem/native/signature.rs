@@ -8,6 +8,7 @@ use grade_base::{
     yaml::{self, Scalar, Step},
 };
 use grade_input::{Declaration, named::Shape};
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::sync::Arc;
 
@@ -60,8 +61,8 @@ impl Loader<'_> {
             return Err(self.mistake(&["methods".into(), index.into()], message, "join the two"));
         }
         signature.nodes = self.file.node.clone().unwrap_or_default();
-        let names = self.literal["node"].as_object().into_iter().flatten();
-        if let Some((key, _)) = names.into_iter().find(|(_, name)| !name.as_str().is_some_and(is_name)) {
+        let mut names = self.literal["node"].as_object().into_iter().flatten();
+        if let Some((key, _)) = names.find(|(_, name)| !name.as_str().is_some_and(is_name)) {
             let fix = "use letters, digits and `_`";
             return Err(self.mistake(&["node".into(), key.as_str().into()], "this is no name", fix));
         }
@@ -90,8 +91,7 @@ impl Loader<'_> {
             let fix = "write it as in `top_k(a, k)`, `oldest(people = (name, age))` or `add(Item(name, weight))`";
             self.mistake(&path, format!("`{header}` is not a function with named arguments"), fix)
         })?;
-        let sources: Vec<&String> = parts.iter().flat_map(|part| &part.sources).collect();
-        if let Some((_, twice)) = sources.iter().enumerate().find(|(index, name)| sources[..*index].contains(name)) {
+        if let Some(twice) = parts.iter().flat_map(|part| &part.sources).duplicates().next() {
             return Err(self.mistake(&path, format!("{twice} is passed twice"), "pass each value once"));
         }
         if name == "main" || parts.iter().any(|part| part.class.is_none() && part.sources.len() > MAX_FIELDS) {
@@ -170,22 +170,18 @@ impl Loader<'_> {
         declaration: &Declaration,
         path: &[Step],
     ) -> Result<Vec<(String, Shape)>, Diagnostic> {
-        let mut columns = Vec::new();
-        for name in sources {
-            let shape = declaration.shape_of(name, method).or_else(|| declaration.shape_of(name, None));
-            let shape = shape.ok_or_else(|| match method {
-                Some(_) => {
-                    let fix = format!("give it one, as in `with: {{ {name}: 1..9 }}`");
-                    self.mistake(path, format!("`{name}` has no range"), fix)
-                }
-                None => {
-                    let message = format!("`{name}` is not a value that every input has");
-                    self.mistake(path, message, "pass a name from `input` that is outside any `one_of`")
-                }
-            })?;
-            columns.push((name.clone(), shape));
-        }
-        Ok(columns)
+        let unknown = |name: &String| match method {
+            Some(_) => {
+                let fix = format!("give it one, as in `with: {{ {name}: 1..9 }}`");
+                self.mistake(path, format!("`{name}` has no range"), fix)
+            }
+            None => {
+                let message = format!("`{name}` is not a value that every input has");
+                self.mistake(path, message, "pass a name from `input` that is outside any `one_of`")
+            }
+        };
+        let shape = |name: &String| declaration.shape_of(name, method).or_else(|| declaration.shape_of(name, None));
+        sources.iter().map(|name| Ok((name.clone(), shape(name).ok_or_else(|| unknown(name))?))).collect()
     }
 
     /// With no declaration, an argument has the type that all the written calls give it.

@@ -15,13 +15,6 @@ struct Written<'a> {
     tests: Vec<(f64, Test)>,
 }
 
-impl<'a> Written<'a> {
-    fn dependencies(&self) -> impl Iterator<Item = &'a str> {
-        let nodes = self.node.into_iter().flat_map(|node| find(node, "dependencies/dependency"));
-        nodes.map(|dependency| dependency.attribute("group").unwrap_or_default())
-    }
-}
-
 impl<'a> Loader<'a> {
     /// The testset's groups and scoring. A testset without points is all or nothing, so it becomes one group.
     pub(super) fn groups(
@@ -44,7 +37,10 @@ impl<'a> Loader<'a> {
         let mut whole = Scheme { rule: Rule::Combine(Combination::lenient(Total::Sum)), ..Scheme::default() };
         while !waiting.is_empty() {
             let cases_of = |name: &str| whole.children().find(|done| done.name == name).map(|done| done.cases.clone());
-            let requirements = |group: &Written| group.dependencies().map(cases_of).collect::<Option<Vec<_>>>();
+            let requirements = |group: &Written| -> Option<Vec<_>> {
+                let nodes = group.node.into_iter().flat_map(|node| find(node, "dependencies/dependency"));
+                nodes.map(|dependency| cases_of(dependency.attribute("group").unwrap_or_default())).collect()
+            };
             let ready = waiting.iter().enumerate().find_map(|(index, group)| Some((index, requirements(group)?)));
             let Some((index, requires)) = ready else {
                 let name = waiting[0].name;

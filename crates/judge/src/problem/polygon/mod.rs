@@ -44,7 +44,8 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
     }
     let testset = find(judging, "testset").find(|testset| testset.attribute("name") == Some("tests"));
     let testset = testset.ok_or_else(|| loader.mistake(judging, "there is no testset named `tests`"))?;
-    let tests = loader.tests(testset)?;
+    let (checker, interactor) = loader.judges()?;
+    let tests = loader.tests(testset, takes_group(&checker))?;
     let submissions = loader.submissions(tests.len())?;
     let reference = submissions.iter().find(|labelled| labelled.label == "main").map(|main| main.source.clone());
     if let Some((node, test)) = tests.iter().find(|(_, test)| test.answer.is_none() && reference.is_none()) {
@@ -70,7 +71,10 @@ pub(super) fn load(package: &Package) -> Result<Problem, Diagnostic> {
             ..LimitPolicy::default()
         },
         interface: Interface { streams, ..Interface::default() },
-        judging: Some(loader.judging()?),
+        judging: Some(match interactor {
+            Some(interactor) => Judging::CheckedInteractor { interactor, checker },
+            None => Judging::Checker { program: checker, reads_trimmed: false },
+        }),
         constraints: SourceConstraints { included: loader.included()?, ..SourceConstraints::default() },
         inputs: testlib::searchable_inputs(validators),
         reference,
@@ -127,17 +131,11 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn tests(&self, testset: Node<'a, 'a>) -> Result<Vec<(Node<'a, 'a>, Test)>, Diagnostic> {
+    fn tests(&self, testset: Node<'a, 'a>, takes_group: bool) -> Result<Vec<(Node<'a, 'a>, Test)>, Diagnostic> {
         let path = |pattern: &str, number: usize| {
             let node = self.child(testset, pattern)?;
             let path = fill_pattern(node.text().unwrap_or_default().trim(), number);
             path.ok_or_else(|| self.mistake(node, "a pattern needs a place for the number, such as %02d"))
-        };
-        let takes_group = match self.judging()? {
-            Judging::Checker { program: checker, .. } | Judging::CheckedInteractor { checker, .. } => {
-                takes_group(&checker)
-            }
-            _ => false,
         };
         let mut generators = BTreeMap::new();
         let mut tests = Vec::new();
@@ -193,17 +191,15 @@ impl<'a> Loader<'a> {
         Ok(source)
     }
 
-    fn judging(&self) -> Result<Judging, Diagnostic> {
+    /// The checker, and the interactor if there is one.
+    fn judges(&self) -> Result<(Source, Option<Source>), Diagnostic> {
         let assets = self.child(self.root, "assets")?;
         let checker = self.child(assets, "checker")?;
         if let Some(kind) = checker.attribute("type").filter(|kind| *kind != "testlib") {
             return Err(self.mistake(checker, format!("grade does not support `{kind}` checkers")));
         }
-        let checker = self.tool(self.child(checker, "source")?)?;
-        Ok(match find(assets, "interactor").next() {
-            Some(node) => Judging::CheckedInteractor { interactor: self.tool(self.child(node, "source")?)?, checker },
-            None => Judging::Checker { program: checker, reads_trimmed: false },
-        })
+        let program = |node| self.tool(self.child(node, "source")?);
+        Ok((program(checker)?, find(assets, "interactor").next().map(program).transpose()?))
     }
 
     /// The resources that are compiled with every solution, which Polygon calls graders.
@@ -275,8 +271,7 @@ impl<'a> Loader<'a> {
 
 /// Whether the checker accepts `--testset` and `--group`. An older testlib takes them for a report file, and fails.
 fn takes_group(checker: &Source) -> bool {
-    let mentions =
-        |text: &str| checker.files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some());
+    let mentions = |text: &str| checker.files.iter().any(|file| file.contains(text));
     mentions("checker.setTestset") || !mentions("-appes")
 }
 
