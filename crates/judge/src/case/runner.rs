@@ -4,6 +4,7 @@ use super::{Invocation, Observed};
 use anyhow::Result;
 use grade_base::{compare::prompts, source::SourceFile};
 use grade_sandbox::{Cancelled, Isolation, Limits, NamedStreams, Portion, Program, Request, Sandbox, Streams};
+use itertools::Itertools;
 
 /// An input with more values than this is never typed one value at a time.
 const MAX_TYPED_VALUES: usize = 500;
@@ -76,7 +77,7 @@ impl Runner {
         }
         let is_within_line = |typed: usize| (1..input.len()).contains(&typed) && input[typed - 1] != b'\n';
         let mut pauses = Vec::from_iter(again.pauses.first().copied());
-        for (last, next) in again.pauses.iter().zip(again.pauses.iter().skip(1)) {
+        for (last, next) in again.pauses.iter().tuple_windows() {
             if !is_within_line(next.typed) || asks(&output[last.printed..next.printed], &input[last.typed..next.typed])
             {
                 pauses.push(*next);

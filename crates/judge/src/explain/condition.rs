@@ -1,6 +1,7 @@
 //! Simple things that can be true of an input.
 
 use grade_input::{Quantity, Sort};
+use itertools::Itertools;
 use std::cmp::Ordering;
 
 /// More single values than this give too many pairs for a rule among them to mean much.
@@ -89,23 +90,20 @@ impl Conditions {
 
     fn about_pairs(&mut self, numbers: &[usize], input: &[Quantity]) {
         let alike: Vec<usize> = numbers.iter().copied().filter(|place| !input[*place].is_size).collect();
-        let all_pairs = numbers.iter().flat_map(|one| numbers.iter().map(move |other| (*one, *other)));
-        let pairs: Vec<(usize, usize)> =
-            all_pairs.filter(|(one, other)| one < other && input[*one].sort == input[*other].sort).collect();
+        let pairs =
+            numbers.iter().copied().array_combinations().filter(|[one, other]| input[*one].sort == input[*other].sort);
         for (sign, order) in [("=", Ordering::Equal), ("<", Ordering::Less), (">", Ordering::Greater)] {
-            for &(one, other) in &pairs {
+            for [one, other] in pairs.clone() {
                 let phrase = format!("when {} {sign} {}", input[one].name, input[other].name);
                 self.add(phrase, move |input| input[one].items.cmp(&input[other].items) == order);
             }
         }
         if alike.len() > 2 {
-            let names: Vec<&str> = alike.iter().map(|place| input[*place].name.as_str()).collect();
-            let values = move |input: &[Quantity]| {
-                alike.iter().flat_map(|place| input[*place].items.clone()).collect::<Vec<_>>()
-            };
+            let names = alike.iter().map(|place| &input[*place].name).join(", ");
+            let values = move |input: &[Quantity]| alike.iter().map(|place| input[*place].items.clone()).concat();
             let same = values.clone();
-            self.add(format!("when {} are all equal", names.join(", ")), move |input| are_equal(&same(input)));
-            self.add(format!("when two of {} are equal", names.join(", ")), move |input| has_repeat(&values(input)));
+            self.add(format!("when {names} are all equal"), move |input| same(input).iter().all_equal());
+            self.add(format!("when two of {names} are equal"), move |input| has_repeat(&values(input)));
         }
     }
 
@@ -127,7 +125,7 @@ impl Conditions {
             }
             Sort::Word => return,
         }
-        add(format!("when all values of {name} are equal"), are_equal);
+        add(format!("when all values of {name} are equal"), |items| items.iter().all_equal());
         add(format!("when {name} has a value twice"), has_repeat);
     }
 }
@@ -136,12 +134,6 @@ fn has_character(items: &[i64], test: fn(char) -> bool) -> bool {
     items.iter().filter_map(|item| char::from_u32(*item as u32)).any(test)
 }
 
-fn are_equal(items: &[i64]) -> bool {
-    items.windows(2).all(|pair| pair[0] == pair[1])
-}
-
 fn has_repeat(items: &[i64]) -> bool {
-    let mut sorted = items.to_vec();
-    sorted.sort_unstable();
-    sorted.windows(2).any(|pair| pair[0] == pair[1])
+    items.iter().copied().sorted_unstable().dedup().count() < items.len()
 }

@@ -25,16 +25,15 @@ const MAX_MAGNITUDE: u64 = 1000;
 const MAX_UNSHRUNK_MAGNITUDE: u64 = 8;
 
 pub(super) fn is_small(subject: &Subject, attempt: &Attempt) -> bool {
-    let declared = subject.exact_declaration(attempt).zip(attempt.case.declared.as_ref());
-    let Some((declaration, input)) = declared else {
-        let invocation = &attempt.case.invocation;
-        let is_short = invocation.stdin.len() <= MAX_ITEMS && invocation.args.is_empty() && invocation.files.is_empty();
-        let mut numbers = invocation.stdin.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let is_low =
-            |digits| String::from_utf8_lossy(digits).parse().is_ok_and(|value: u64| value <= MAX_UNSHRUNK_MAGNITUDE);
-        return is_short && numbers.all(is_low);
-    };
-    has_small_values(declaration, input)
+    if let Some((declaration, input)) = subject.exactly_declared(attempt) {
+        return has_small_values(declaration, input);
+    }
+    let invocation = &attempt.case.invocation;
+    let is_short = invocation.stdin.len() <= MAX_ITEMS && invocation.args.is_empty() && invocation.files.is_empty();
+    let mut numbers = invocation.stdin.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let is_low =
+        |digits| String::from_utf8_lossy(digits).parse().is_ok_and(|value: u64| value <= MAX_UNSHRUNK_MAGNITUDE);
+    is_short && numbers.all(is_low)
 }
 
 fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
@@ -50,7 +49,7 @@ fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
 /// The smallest input on which the program does not end, and where it stays. It has been seen to fail there within the
 /// problem's own limits.
 pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<(Attempt, Diagnosis)> {
-    let Some((declaration, input)) = subject.exact_declaration(shown).zip(shown.case.declared.as_ref()) else {
+    let Some((declaration, input)) = subject.exactly_declared(shown) else {
         return is_small(subject, shown).then(|| (shown.clone(), rerun::diagnose(subject, shown)));
     };
     let deadline = || Instant::now() + BUDGET * 4;

@@ -46,7 +46,7 @@ pub(super) fn explain(
     resource: Resource,
     probe: &mut Probe,
 ) -> Option<Explanation> {
-    let (declaration, input) = (subject.exact_declaration(shown)?, shown.case.declared.as_ref()?);
+    let (declaration, input) = subject.exactly_declared(shown)?;
     let shape = declaration.scalable(input)?;
     let mut ladder = Ladder::start(subject, shown, &shape, resource)?;
     ladder.climb();

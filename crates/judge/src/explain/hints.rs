@@ -36,7 +36,11 @@ pub(crate) fn hints(syntax: Syntax, source: &Source, evidence: &Evidence) -> Vec
         return vec![if habits.has_comments { Hint::OnlyComments } else { Hint::EmptyFile }];
     }
     let hints = match evidence.verdict {
-        Verdict::Ce => vec![windows_only(&habits, evidence), gets(&habits, evidence), void_main(&habits, evidence)],
+        Verdict::Ce => vec![
+            windows_only(&habits, evidence),
+            (habits.unportable_functions.contains(&"gets") && evidence.compiler_blames("gets")).then_some(Hint::Gets),
+            (habits.main_returns_nothing && evidence.compiler_blames("must return")).then_some(Hint::VoidMain),
+        ],
         _ => vec![
             bad_ending(&habits, evidence).or_else(|| input_ran_out(&habits, evidence)),
             wrong_file(syntax, &habits, evidence).or_else(|| silence(evidence)).or_else(|| exit_code(syntax, evidence)),
@@ -78,14 +82,6 @@ fn windows_only(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
     let names: Vec<String> = functions.chain(habits.unportable_imports.clone()).collect();
     // The compiler stops at the first missing header, so one mention stands for all.
     names.iter().any(|name| evidence.compiler_blames(name)).then_some(Hint::WindowsOnly { names })
-}
-
-fn gets(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    (evidence.compiler_blames("gets") && habits.unportable_functions.contains(&"gets")).then_some(Hint::Gets)
-}
-
-fn void_main(habits: &Habits, evidence: &Evidence) -> Option<Hint> {
-    (habits.main_returns_nothing && evidence.compiler_blames("must return")).then_some(Hint::VoidMain)
 }
 
 fn bad_ending(habits: &Habits, evidence: &Evidence) -> Option<Hint> {

@@ -9,6 +9,7 @@ use crate::judge::{Attempt, Probe};
 use bytes::Bytes;
 use grade_input::{Declaration, Quantity};
 use grade_report::record::{Explanation, Mistake, Verdict};
+use itertools::Itertools;
 use std::{collections::HashSet, ops::Range, time::Duration};
 
 /// CPU time for runs while a rule still lacks support, and for runs beyond that.
@@ -72,8 +73,8 @@ impl Search {
 }
 
 pub(super) fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<Explanation> {
-    let (declaration, shown_input) = (subject.declaration(shown)?, shown.case.declared.clone()?);
-    let conditions = condition::true_of(&declaration.quantities(&shown_input)?);
+    let (declaration, shown_input) = subject.declared(shown)?;
+    let conditions = condition::true_of(&declaration.quantities(shown_input)?);
     let candidates =
         conditions.into_iter().map(|condition| Candidate { condition, passing_with: 0, passing_without: 0 });
     let mut search = Search { candidates: candidates.collect(), failing: 1, tried: 1 };
@@ -81,7 +82,7 @@ pub(super) fn explain(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> 
     let mut pool = take_in_known(subject, shown, declaration, &mut search, &mut seen)?;
     let group = &subject.suite.groups[shown.case.group];
     if !group.exhaustive {
-        for input in neighbours(&shown_input).into_iter().filter(|input| seen.insert(input.clone())) {
+        for input in neighbours(shown_input).into_iter().filter(|input| seen.insert(input.clone())) {
             let legal = declaration.quantities(&input);
             pool.extend(legal.map(|quantities| Untried { case: None, input, quantities, is_neighbour: true }));
         }
@@ -186,13 +187,8 @@ fn neighbours(input: &[u8]) -> Vec<Bytes> {
         }
         Bytes::from(changed)
     };
-    let mut inputs = Vec::new();
-    for step in [1, 2, -1] {
-        inputs.push(moved(0..usize::MAX, step));
-        inputs.push(moved(1..usize::MAX, step));
-    }
-    inputs.extend((0..MAX_VARIED_NUMBERS).map(|place| moved(place..place + 1, 1)));
-    inputs
+    let together = [1, 2, -1].into_iter().flat_map(|step| [moved(0..usize::MAX, step), moved(1..usize::MAX, step)]);
+    together.chain((0..MAX_VARIED_NUMBERS).map(|place| moved(place..place + 1, 1))).collect()
 }
 
 /// More inputs, drawn with another seed.
@@ -209,7 +205,6 @@ fn further_inputs(subject: &Subject, declaration: &Declaration, seen: &mut HashS
 /// Cases come in order of size, and the first few tried should not all be alike.
 fn spread(pool: Vec<Untried>) -> Vec<Untried> {
     // Multiples of the golden ratio fall evenly, and in no period that a rule could share.
-    let mut numbered: Vec<(u32, Untried)> = (0u32..).map(|nth| nth.wrapping_mul(0x9e37_79b9)).zip(pool).collect();
-    numbered.sort_by_key(|(rank, _)| *rank);
-    numbered.into_iter().map(|(_, untried)| untried).collect()
+    let ranks = (0u32..).map(|nth| nth.wrapping_mul(0x9e37_79b9));
+    ranks.zip(pool).sorted_by_key(|(rank, _)| *rank).map(|(_, untried)| untried).collect()
 }

@@ -5,6 +5,7 @@ use crate::{
     judge::{Attempt, Judge},
     suite::Suite,
 };
+use bytes::Bytes;
 use grade_base::source::Source;
 use grade_input::Declaration;
 use grade_lang::{compile::Executable, diagnose::OwnFiles, host::Host};
@@ -38,15 +39,15 @@ impl<'a> Subject<'a> {
         OwnFiles::new(self.source, staged.unwrap_or_default())
     }
 
-    /// The declaration that other inputs may be drawn from. A hidden group's would reveal its cases.
-    pub(crate) fn declaration(&self, shown: &Attempt) -> Option<&'a Declaration> {
+    /// The input of `shown`, with the declaration that others may be drawn from. A hidden group's would reveal its cases.
+    pub(crate) fn declared<'s>(&self, shown: &'s Attempt) -> Option<(&'a Declaration, &'s Bytes)> {
         let group = self.suite.groups.get(shown.case.group).filter(|group| !group.hidden)?;
-        group.declaration.as_ref().filter(|_| shown.case.declared.is_some())
+        group.declaration.as_ref().zip(shown.case.declared.as_ref())
     }
 
-    /// As `declaration`, but only where all of its inputs are legal, so that they can be run without asking the problem's filter.
-    pub(crate) fn exact_declaration(&self, shown: &Attempt) -> Option<&'a Declaration> {
-        self.declaration(shown).filter(|_| !self.suite.problem.inputs.are_filtered())
+    /// As `declared`, but only where all of the declaration's inputs are legal, so that none needs the problem's filter.
+    pub(crate) fn exactly_declared<'s>(&self, shown: &'s Attempt) -> Option<(&'a Declaration, &'s Bytes)> {
+        self.declared(shown).filter(|_| !self.suite.problem.inputs.are_filtered())
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -69,7 +70,7 @@ impl<'a> Subject<'a> {
 
     /// A case that can be run and not checked, so that the reference is spared.
     pub(crate) fn unanswered(&self, declared: &[u8], like: &Case) -> Option<Case> {
-        let declared = bytes::Bytes::copy_from_slice(declared);
+        let declared = Bytes::copy_from_slice(declared);
         let invocation = self.suite.problem.interface.invocation(&declared).ok()?;
         Some(Case { invocation, group: like.group, declared: Some(declared), ..Case::default() })
     }

@@ -11,6 +11,7 @@ use grade_base::source::Source;
 use grade_lang::{compile::Executable, host::Host};
 use grade_report::record::Verdict;
 use grade_sandbox::{Execution, Kill, Limits};
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::{
     hash::{BuildHasher, RandomState},
@@ -119,11 +120,8 @@ impl<'a> Tester<'a> {
                 report.running.take().filter(|_| !is_timed_out || report.tests.is_empty() || max_time_outs == 1);
             time_outs += usize::from(is_timed_out && stopped.is_some());
             let done_before = done.len();
-            for key in report.tests.iter().map(|test| &test.key).chain(&stopped) {
-                if !done.contains(key) {
-                    done.push(key.clone());
-                }
-            }
+            let reported = report.tests.iter().map(|test| &test.key).chain(&stopped);
+            done = done.iter().chain(reported).unique().cloned().collect();
             let is_last = report.is_sealed
                 || !report.is_by_runner
                 || done.len() == done_before

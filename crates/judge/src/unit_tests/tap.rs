@@ -1,6 +1,7 @@
 //! Reads the Test Anything Protocol, versions 12 to 14.
 
 use super::reported::{Reported, Status};
+use itertools::Itertools;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -92,13 +93,12 @@ fn message_in(yaml: &[&str]) -> String {
     let is_key =
         |line: &str| line.split_once(':').is_some_and(|(key, _)| key.bytes().all(|byte| byte.is_ascii_lowercase()));
     let block = yaml[at + 1..].iter().take_while(|line| !is_key(line) && **line != "...");
-    block.filter(|line| !line.is_empty()).copied().collect::<Vec<_>>().join("\n")
+    block.filter(|line| !line.is_empty()).join("\n")
 }
 
 /// The number of tests in the TAP plan. None with subtests, which the plan does not count.
 pub(super) fn planned(stream: &str) -> Option<usize> {
-    let mut plans = stream.lines().filter(|line| line.trim_start().starts_with("1.."));
-    let only = plans.next().filter(|_| plans.next().is_none())?;
+    let only = stream.lines().filter(|line| line.trim_start().starts_with("1..")).exactly_one().ok()?;
     only.strip_prefix("1..")?.split_whitespace().next()?.parse().ok()
 }
 

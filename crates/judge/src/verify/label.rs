@@ -6,6 +6,7 @@ use crate::{
     suite::Suite,
 };
 use grade_report::record::{Outcome, Points, Verdict};
+use itertools::Itertools;
 
 /// The tolerance for scores, which packages write with few digits.
 const SCORE_TOLERANCE: f64 = 1e-6;
@@ -79,8 +80,5 @@ fn settled(wanted: String) -> Option<UnmetExpectation> {
 }
 
 fn either(verdicts: &[Verdict]) -> String {
-    let mut verdicts = verdicts.to_vec();
-    verdicts.sort();
-    verdicts.dedup();
-    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+    verdicts.iter().sorted().dedup().map(|verdict| verdict.code()).join(" or ")
 }

@@ -8,6 +8,7 @@ use crate::{
 use anyhow::Result;
 use grade_base::text::{self, counted};
 use grade_lang::host::Host;
+use itertools::Itertools;
 use std::{collections::HashMap, time::Duration};
 
 /// An answer that this share of the cases have gets a warning.
@@ -53,7 +54,7 @@ fn answers(suite: &Suite) -> Result<Check> {
         Some(case) => {
             let answer = whole_answer(&suite.cases[*case].load()?.expected);
             let start = String::from_utf8_lossy(&answer[..answer.len().min(200)]).into_owned();
-            format!(", `{}`,", text::clip(&start.split_whitespace().collect::<Vec<_>>().join(" "), 30))
+            format!(", `{}`,", text::clip(&start.split_whitespace().join(" "), 30))
         }
         None => String::new(),
     };
@@ -74,7 +75,7 @@ fn answers(suite: &Suite) -> Result<Check> {
 
 fn lines(coverage: &Coverage, suite: &Suite) -> Check {
     let check = |message: String| Check::new(Kind::Strength, Status::Passed, "coverage", message);
-    let lines: Vec<String> = coverage.unreached_lines().iter().map(usize::to_string).collect();
+    let lines = coverage.unreached_lines();
     if lines.is_empty() {
         return check(format!("the cases reach every block of the reference ({})", coverage.blocks()));
     }
@@ -83,22 +84,19 @@ fn lines(coverage: &Coverage, suite: &Suite) -> Check {
         _ => "no case".to_owned(),
     };
     let noun = if lines.len() == 1 { "line" } else { "lines" };
-    check(format!("{cases} reaches {noun} {} of the reference", lines.join(", "))).fix(&harden_fix(suite))
+    check(format!("{cases} reaches {noun} {} of the reference", lines.iter().join(", "))).fix(&harden_fix(suite))
 }
 
 /// Reports the mutants. One that survives is no warning, since many are equivalent to the reference.
 fn mutants(mutation: &Mutation, suite: &Suite) -> Option<Check> {
     let total = mutation.caught + mutation.survivors.len();
-    let mut message = format!("{} of {} caught", mutation.caught, counted(total, "mutant"));
+    let message = format!("{} of {} caught", mutation.caught, counted(total, "mutant"));
     let check = |message: String| Check::new(Kind::Strength, Status::Passed, "mutants", message);
     if mutation.survivors.is_empty() {
         return (total > 0).then(|| check(message));
     }
-    let mut survivors = mutation.survivors.clone();
-    survivors.sort_by_key(|mutant| mutant.line);
-    message += "; not ";
-    message += &survivors.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    Some(check(message).fix(&harden_fix(suite)))
+    let survivors = mutation.survivors.iter().sorted_by_key(|mutant| mutant.line).join(", ");
+    Some(check(format!("{message}; not {survivors}")).fix(&harden_fix(suite)))
 }
 
 fn harden_fix(suite: &Suite) -> String {
