@@ -8,7 +8,7 @@ use grade_classroom::batch::{Record, Setting, Settings, Sheets};
 use grade_report::record::AttemptPolicy;
 use std::path::PathBuf;
 
-// The values are read through `StatedFlags`; these fields declare and check them.
+// The values are read through `stated`; these fields declare and check them.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Grades")]
 pub(super) struct GradebookFlags {
@@ -58,9 +58,8 @@ fn full_marks(text: &str) -> Result<f64, &'static str> {
 }
 
 impl GradebookFlags {
-    /// `stated`, with the content of the sheets that these flags name.
-    pub(super) fn settings(&self, StatedFlags(stated): &StatedFlags) -> Result<Settings, Diagnostic> {
-        let mut settings = stated.clone();
+    /// Adds the content of the sheets that these flags name.
+    pub(super) fn with_sheets(&self, mut settings: Settings) -> Result<Settings, Diagnostic> {
         settings.set_sheet(Setting::Adjust, self.adjust.as_deref())?;
         settings.set_sheet(Setting::Fill, self.fill.as_deref())?;
         Ok(settings)
@@ -85,33 +84,15 @@ pub(super) fn warn_all(warnings: impl IntoIterator<Item = String>) {
     warnings.into_iter().for_each(|warning| exit::warn(&warning));
 }
 
-/// The text of each flag on the command line that is a `Setting`. It declares no flag, and must be the first field of
-/// its command, because clap hands each value to the first field that takes it.
-pub(super) struct StatedFlags(Settings);
-
-impl clap::FromArgMatches for StatedFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut settings = Settings::default();
-        for id in matches.ids().map(clap::Id::as_str) {
-            let Ok(setting) = Setting::from_str(&id.replace('_', "-"), false) else { continue };
-            let text = matches.get_raw(id).and_then(|mut values| values.next()?.to_str());
-            let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
-            settings.set(setting, text.filter(|_| is_typed).map(str::to_owned));
-        }
-        Ok(Self(settings))
+/// The text of each flag of the subcommand that was typed and is a `Setting`.
+pub(super) fn stated(matches: &ArgMatches) -> Settings {
+    let mut settings = Settings::default();
+    let Some((_, matches)) = matches.subcommand() else { return settings };
+    for id in matches.ids().map(clap::Id::as_str) {
+        let Ok(setting) = Setting::from_str(&id.replace('_', "-"), false) else { continue };
+        let text = matches.get_raw(id).and_then(|mut values| values.next()?.to_str());
+        let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
+        settings.set(setting, text.filter(|_| is_typed).map(str::to_owned));
     }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|stated| *self = stated)
-    }
-}
-
-impl clap::Args for StatedFlags {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        command
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        command
-    }
+    settings
 }

@@ -27,7 +27,7 @@ mod watch;
 
 use crate::bundled;
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::Exit;
 use grade_base::progress::Progress;
 use grade_lang::embedded;
@@ -91,20 +91,21 @@ enum Command {
 pub(crate) fn run() -> ExitCode {
     embedded::run_if_asked(bundled::PROGRAMS);
     grade_sandbox::serve_if_launcher();
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
         Err(error) => {
             error.print().ok();
             return if error.use_stderr() { Exit::Usage } else { Exit::Success }.into();
         }
     };
-    dispatch::supervise(move |progress| execute(cli, progress)).unwrap_or_else(|error| exit::explain(&error)).into()
+    dispatch::supervise(move |progress| execute(matches, progress)).unwrap_or_else(|error| exit::explain(&error)).into()
 }
 
-fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
+fn execute(matches: ArgMatches, progress: Arc<Progress>) -> Result<Exit> {
+    let cli = Cli::from_arg_matches(&matches)?;
     match cli.command {
         None => grade::run(cli.grade, Cli::command, progress),
-        Some(Command::Batch(args)) => batch::run(*args, progress),
+        Some(Command::Batch(args)) => batch::run(*args, gradebook::stated(&matches), progress),
         Some(Command::Similar(args)) => similar::run(*args, progress),
         Some(Command::List(args)) => list::run(args),
         Some(Command::Sources(action)) => sources::run(action, &progress),
@@ -116,7 +117,7 @@ fn execute(cli: Cli, progress: Arc<Progress>) -> Result<Exit> {
         Some(Command::Stress(args)) => stress::run(*args, progress),
         Some(Command::Export(args)) => export::run(args, progress),
         Some(Command::Doctor(args)) => doctor::run(args, progress),
-        Some(Command::Report(args)) => report::run(*args),
+        Some(Command::Report(args)) => report::run(*args, gradebook::stated(&matches)),
         Some(Command::Completions { shell }) => describe::completions(shell, Cli::command()),
         Some(Command::Man { out }) => describe::man(out, Cli::command()),
         Some(Command::Schema { file }) => describe::schema(file),

@@ -2,7 +2,7 @@
 
 use super::{
     exit::Exit,
-    gradebook::{GradebookFlags, StatedFlags, warn_all},
+    gradebook::{GradebookFlags, warn_all},
     output::OutputFlags,
 };
 use anyhow::Result;
@@ -21,8 +21,6 @@ use std::{
 #[derive(clap::Args)]
 #[command(mut_arg("fill", |fill| fill.requires("out")))]
 pub(super) struct Args {
-    #[command(flatten)]
-    stated: StatedFlags,
     /// Files written as JSON: one run, every shard of one, or separate runs
     #[arg(value_name = "RESULTS.json", required = true)]
     files: Vec<PathBuf>,
@@ -41,7 +39,7 @@ pub(super) struct Args {
     output: OutputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Exit> {
+pub(super) fn run(args: Args, stated: Settings) -> Result<Exit> {
     text::state_encoding(args.encoding);
     let sheets = args.gradebook.adjust.iter().chain(&args.gradebook.fill);
     let inputs: Vec<PathBuf> = args.files.iter().chain(sheets).cloned().collect();
@@ -52,7 +50,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     }
     let mut closing = String::new();
     let exit = args.output.around(|report| {
-        let mut flags = args.gradebook.settings(&args.stated)?;
+        let stated = args.gradebook.with_sheets(stated)?;
         *report = merged(&args.files)?;
         if args.output.may_reach_students() {
             hidden::hide_secret_cases(report);
@@ -60,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         if let Some(error) = report.error.take() {
             return Err(Diagnostic::new(error).into());
         }
-        let stated = flags.clone();
+        let mut flags = stated.clone();
         flags.forget(Setting::Encoding);
         if folder.is_none() && flags == Settings::default() && args.gradebook.forget.is_empty() {
             return Ok(exit(report, args.strict));

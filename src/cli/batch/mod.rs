@@ -6,7 +6,7 @@ use super::{
     download::DownloadFlags,
     exit::Exit,
     flags::{self, HostFlags, JudgeFlags},
-    gradebook::{GradebookFlags, StatedFlags, warn_all},
+    gradebook::{GradebookFlags, warn_all},
     output::{self, OutputFlags},
     similar::BackgroundFlags,
 };
@@ -40,8 +40,6 @@ use std::{
 #[command(mut_group("BackgroundFlags", |group| group.requires("similar")))]
 #[command(after_help = "Example:\n  grade batch submissions.zip --problem 1337 --problem 2444 --out results")]
 pub(super) struct Args {
-    #[command(flatten)]
-    stated: StatedFlags,
     #[command(flatten)]
     download: DownloadFlags,
     /// A problem's id, or the path to its folder; repeatable
@@ -103,12 +101,12 @@ fn weight(text: &str) -> Result<(String, f64), &'static str> {
     Ok((id.to_owned(), points.parse().map_err(|_| "write the points as a number")?))
 }
 
-pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
+pub(super) fn run(args: Args, stated: Settings, progress: Arc<Progress>) -> Result<Exit> {
     let config = args.host.config();
     let course = config.as_ref().ok().and_then(|config| config.course.assignment(args.assignment.as_deref()).ok());
     args.output.refuse_to_overwrite(&args.inputs(&course.unwrap_or_default()))?;
     let mut closing = String::new();
-    let work = |report: &mut Report| grade(&args, config?, progress, report, &mut closing);
+    let work = |report: &mut Report| grade(&args, stated, config?, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
     anstream::stderr().write_all(closing.as_bytes()).ok();
     exit
@@ -117,6 +115,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
 /// Grades the class into `report`. `closing` collects the text to print on stderr after the results.
 fn grade(
     args: &Args,
+    stated: Settings,
     mut config: Config,
     progress: Arc<Progress>,
     report: &mut Report,
@@ -126,7 +125,7 @@ fn grade(
     let is_fresh = args.gradebook.fresh || args.out.is_none();
     let mut folder = Folder::open(args.out.as_deref().unwrap_or(Path::new(".")), is_fresh)?;
     warn_all(folder.warnings.drain(..));
-    let Plan { mut record, problems, judging, is_judged_apart } = Plan::new(args, &config, &folder)?;
+    let Plan { mut record, problems, judging, is_judged_apart } = Plan::new(args, stated, &config, &folder)?;
     config.seed = judging.parsed(Setting::Seed)?.unwrap_or(config.seed);
     let sheets = args.gradebook.sheets(&record)?;
     let download = args.download.as_in(&record.settings)?;

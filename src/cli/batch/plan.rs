@@ -23,7 +23,7 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(args: &Args, config: &Config, folder: &Folder) -> Result<Self> {
+    pub(super) fn new(args: &Args, stated: Settings, config: &Config, folder: &Folder) -> Result<Self> {
         let (mut record, catalog) = (folder.record(), bundled::catalog(config));
         let remembered_assignment = record.settings.text(Setting::Assignment);
         let course = match (args.assignment.as_deref(), remembered_assignment) {
@@ -40,7 +40,7 @@ impl Plan {
             let recorded = |name: &String| if is_path(name) { folder.relative(Path::new(name)) } else { name.clone() };
             names.iter().map(recorded).collect()
         };
-        let mut flags = args.gradebook.settings(&args.stated)?;
+        let mut flags = args.gradebook.with_sheets(stated)?;
         flags.set_sheet(Setting::Roster, args.download.roster.as_deref())?;
         flags.weights = args.weights.iter().cloned().collect();
         flags.set_problems(as_recorded(&args.problems));
