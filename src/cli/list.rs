@@ -2,7 +2,7 @@
 
 use super::{
     exit::{self, Exit},
-    output::Listing,
+    output::{self, Listing},
 };
 use crate::bundled;
 use anyhow::Result;
@@ -10,7 +10,7 @@ use grade_base::text;
 use grade_judge::problem::{Collection, Listed};
 use grade_lang::config::Config;
 use serde::Serialize;
-use std::{collections::HashSet, io::Write};
+use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
@@ -51,15 +51,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
         let wanted = folded(text);
         entries.retain(|entry| folded(&entry.id).contains(&wanted) || folded(&entry.title).contains(&wanted));
-    }
-    let remark = match &args.text {
-        Some(text) if entries.is_empty() => {
-            Some(format!("No problem has `{}` in its id or title.", text::escape(text)))
+        if entries.is_empty() {
+            output::remark(&format!("No problem has `{}` in its id or title.\n", text::escape(text)));
         }
-        None if !catalog.collections.is_empty() => Some("`grade list TEXT` searches the collections too.".into()),
-        _ => None,
-    };
-    remark.into_iter().for_each(|remark| _ = writeln!(anstream::stderr(), "{remark}"));
+    } else if !catalog.collections.is_empty() {
+        output::remark("`grade list TEXT` searches the collections too.\n");
+    }
     args.format.print(&serde_json::json!({ "problems": entries }), || table(&entries))?;
     Ok(exit)
 }

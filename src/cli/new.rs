@@ -8,12 +8,7 @@ use crate::bundled;
 use anyhow::{Context, Result};
 use grade_base::{diagnostic::Diagnostic, progress::Progress, text};
 use grade_lang::{compile, config::Config, host::Host};
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, fs, path::PathBuf, sync::Arc};
 
 const ACCEPTED: &str = "submissions/ac/";
 
@@ -148,8 +143,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let mut told = format!("Created {place}, a problem that asks for {}:\n", scaffold.task);
     let width = files.iter().map(|(name, ..)| name.len()).max().unwrap_or_default() + 2;
     for (name, content, purpose) in files {
-        let path = folder.join(&name);
-        write(&path, content).map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))?;
+        output::write_bytes(content, &folder.join(&name))?;
         told += &format!("  {name:width$}{purpose}\n");
     }
     let quoted = shlex::try_quote(&args.problem).unwrap_or_default();
@@ -176,9 +170,4 @@ fn folder_for(id_or_path: &str, config: &Config) -> Result<PathBuf> {
         Diagnostic::new("grader.yaml lists no folder of problems").fix(format!("give a path, as in ./{id_or_path}"))
     })?;
     Ok(parent.join(id_or_path))
-}
-
-fn write(path: &Path, content: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, content)
 }

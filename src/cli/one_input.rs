@@ -10,7 +10,7 @@ use grade_base::{
 use grade_judge::suite::saved;
 use grade_report::record::Outcome;
 use std::{
-    fs::{self, File},
+    fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
@@ -46,7 +46,7 @@ impl InputFlags {
 
     /// Carries out `--save-failure`. `failing` is the first failing input among `results`; with none, the file is left
     /// as it is.
-    pub(super) fn save(&self, failing: Option<&Bytes>, results: &[Outcome]) -> Result<(), Diagnostic> {
+    pub(super) fn save(&self, failing: Option<&Bytes>, results: &[Outcome]) -> Result<()> {
         let Some(path) = &self.save_failure else { return Ok(()) };
         let Some(input) = failing else {
             let is_hidden =
@@ -55,8 +55,7 @@ impl InputFlags {
             exit::warn(&format!("{} was not written: {reason}", path.display()));
             return Ok(());
         };
-        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, input));
-        written.map_err(|error| Diagnostic::new(format!("cannot write {}: {error}", path.display())))
+        output::write_bytes(input, path)
     }
 }
 

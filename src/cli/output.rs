@@ -4,7 +4,7 @@ use super::exit::{self, Exit};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use grade_base::diagnostic::Diagnostic;
-use grade_report::{Format, record::Report};
+use grade_report::{Format, record::Report, render};
 use std::{
     env, fs,
     io::{self, IsTerminal, Write},
@@ -40,7 +40,9 @@ fn is_in_github_actions() -> bool {
 impl OutputFlags {
     /// Lets `work` fill in a report, and writes that however the work ends.
     pub(super) fn around(&self, work: impl FnOnce(&mut Report) -> Result<Exit>) -> Result<Exit> {
-        self.check_stdout()?;
+        if self.format == Format::Xlsx && io::stdout().is_terminal() {
+            return Err(Diagnostic::new("xlsx cannot be shown on a terminal").fix("write --report xlsx=PATH").into());
+        }
         let mut report = Report::default();
         let exit = work(&mut report);
         report.error = exit.as_ref().err().map(|error| format!("{error:#}"));
@@ -51,57 +53,43 @@ impl OutputFlags {
     /// Whether an autograder or a CI system passes some output on, to readers who may not have the problem's files.
     pub(super) fn may_reach_students(&self) -> bool {
         use Format::{Github, Gradescope, Junit, Markdown, Tap};
-        let mut formats = self.reports.iter().map(|(format, _)| format).chain([&self.format]);
-        is_in_github_actions() || formats.any(|format| matches!(format, Gradescope | Github | Markdown | Junit | Tap))
+        is_in_github_actions() || [Gradescope, Github, Markdown, Junit, Tap].into_iter().any(|it| self.asks_for(it))
+    }
+
+    fn asks_for(&self, format: Format) -> bool {
+        self.format == format || self.reports.iter().any(|(other, _)| *other == format)
     }
 
     pub(super) fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-        refuse_to_overwrite(&self.reports, inputs)
+        refuse_targets_among("--report", self.reports.iter().map(|(_, path)| path), inputs)
     }
 
     /// Writes every target even if one fails, and then reports the first failure.
     fn emit(&self, report: &Report) -> Result<()> {
         let mut written: Vec<Result<()>> =
             self.reports.iter().map(|(format, path)| write_file(*format, report, path)).collect();
-        written.push(self.check_stdout().and_then(|()| {
-            let bytes = render(self.format, report)?;
-            if self.format == Format::Human { print(&bytes) } else { print_raw(&bytes) }
-        }));
+        let print = if self.format == Format::Human { print } else { print_raw };
+        written.push(render(self.format, report).and_then(print));
         written.push(self.tell_github(report));
         written.into_iter().collect()
     }
 
-    fn check_stdout(&self) -> Result<()> {
-        if self.format == Format::Xlsx && io::stdout().is_terminal() {
-            return Err(Diagnostic::new("xlsx cannot be shown on a terminal").fix("write --report xlsx=PATH").into());
-        }
-        Ok(())
-    }
-
     fn tell_github(&self, report: &Report) -> Result<()> {
         let in_actions = is_in_github_actions();
-        let is_asked_for =
-            self.format == Format::Github || self.reports.iter().any(|(format, _)| *format == Format::Github);
-        if let Some(path) =
-            env::var_os("GITHUB_STEP_SUMMARY").filter(|path| (in_actions || is_asked_for) && !path.is_empty())
+        let summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|_| in_actions || self.asks_for(Format::Github));
+        if let Some(path) = summary.filter(|path| !path.is_empty())
             && let Err(error) = grade_report::append_step_summary(report, Path::new(&path))
         {
             exit::warn(&format!("cannot write the step summary: {error}"));
         }
+        let annotations = || render(Format::Github, report);
         match self.format {
-            Format::Human if in_actions => print_raw(render(Format::Github, report)?),
+            Format::Human if in_actions => print_raw(annotations()?),
             // The runner reads stderr too, and stdout has to stay readable as its own format.
-            format if in_actions && format != Format::Github => {
-                grade_report::write(Format::Github, report, &mut io::stderr())
-            }
+            format if in_actions && format != Format::Github => Ok(io::stderr().write_all(&annotations()?)?),
             _ => Ok(()),
         }
     }
-}
-
-/// Refuses to write a report over a file that the command reads.
-pub(super) fn refuse_to_overwrite<F>(reports: &[(F, PathBuf)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-    refuse_targets_among("--report", reports.iter().map(|(_, path)| path), inputs)
 }
 
 /// Fails if one of the files that `flag` names is among the `inputs`.
@@ -116,12 +104,6 @@ pub(super) fn refuse_targets_among<'a>(
     Err(Diagnostic::new(format!("{flag} would overwrite {}", input.display())).fix("name another file"))
 }
 
-fn render(format: Format, report: &Report) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    grade_report::write(format, report, &mut bytes)?;
-    Ok(bytes)
-}
-
 fn write_file(format: Format, report: &Report, path: &Path) -> Result<()> {
     let mut bytes = render(format, report)?;
     if format == Format::Human {
@@ -130,6 +112,7 @@ fn write_file(format: Format, report: &Report, path: &Path) -> Result<()> {
     write_bytes(&bytes, path)
 }
 
+/// Writes a file, and makes its folder. A full disk is the host's fault, and any other failure the user's.
 pub(super) fn write_bytes(bytes: &[u8], path: &Path) -> Result<()> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes));
     written.map_err(|error| {
@@ -150,6 +133,11 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
 /// Prints bytes unchanged, for programs to read.
 pub(super) fn print_raw(bytes: impl AsRef<[u8]>) -> Result<()> {
     deliver(&mut io::stdout().lock(), bytes.as_ref())
+}
+
+/// Prints on stderr, where a failure to print has nobody to be told to.
+pub(super) fn remark(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::{
     exit::Exit,
     gradebook::{GradebookFlags, warn_all},
-    output::OutputFlags,
+    output::{self, OutputFlags},
 };
 use anyhow::Result;
 use grade_base::{diagnostic::Diagnostic, text};
@@ -14,7 +14,6 @@ use grade_report::{
 };
 use std::{
     fs,
-    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -87,7 +86,7 @@ pub(super) fn run(args: Args, stated: Settings) -> Result<Exit> {
         (*report, closing) = committed?;
         Ok(exit(report, args.strict))
     });
-    anstream::stderr().write_all(closing.as_bytes()).ok();
+    output::remark(&closing);
     exit
 }
 

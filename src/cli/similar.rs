@@ -21,7 +21,6 @@ use grade_report::{
     similarity,
 };
 use std::{
-    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -112,7 +111,8 @@ fn no_programs(download: &Path) -> Diagnostic {
 pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     let config = Config::open(None, args.encoding)?;
     let inputs = args.background.starters.iter().chain(&args.background.earlier).chain(&args.download.roster);
-    output::refuse_to_overwrite(&args.reports, &Vec::from_iter(inputs.chain([&args.download.path]).cloned()))?;
+    let inputs = Vec::from_iter(inputs.chain([&args.download.path]).cloned());
+    output::refuse_targets_among("--report", args.reports.iter().map(|(_, path)| path), &inputs)?;
     let problems = load_problems(&args.problems, &bundled::catalog(&config))?;
     let sheet = args.download.roster.as_deref().map(Sheet::read).transpose()?;
     warn_all(sheet.as_ref().and_then(Sheet::guessed_encoding));
@@ -124,7 +124,7 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     drop(reading);
     let found = corpus.compare(config.jobs, &progress)?;
     if found.cohorts.is_empty() {
-        anstream::stderr().write_all(similarity::left_out(&found).as_bytes()).ok();
+        output::remark(&similarity::left_out(&found));
         return Err(no_programs(&args.download.path).into());
     }
 
@@ -133,9 +133,9 @@ pub(super) fn run(args: Args, progress: Arc<Progress>) -> Result<Exit> {
     }
     output::print_raw(render(args.format, &found, &class)?)?;
     if args.format != Format::Human {
-        anstream::stderr().write_all(similarity::summary(&found).as_bytes()).ok();
+        output::remark(&similarity::summary(&found));
     } else if let Some((_, page)) = args.reports.iter().find(|(format, _)| *format == Format::Html) {
-        _ = writeln!(anstream::stderr(), "The report is {}", escape(&page.display().to_string()));
+        output::remark(&format!("The report is {}\n", escape(&page.display().to_string())));
     }
     Ok(Exit::Success)
 }
@@ -147,14 +147,12 @@ fn render(format: Format, found: &Similarity, class: &Class) -> Result<Vec<u8>> 
         #[serde(flatten)]
         found: &'a Similarity,
     }
-    let mut bytes = Vec::new();
     match format {
-        Format::Human => bytes = similarity::text(found).into_bytes(),
-        Format::Json => writeln!(bytes, "{}", serde_json::to_string_pretty(&Json { format: FORMAT, found })?)?,
+        Format::Human => Ok(similarity::text(found).into_bytes()),
+        Format::Json => Ok((serde_json::to_string_pretty(&Json { format: FORMAT, found })? + "\n").into_bytes()),
         Format::Html => {
             let report = Report { students: class.students(), similarity: Some(found.clone()), ..Report::default() };
-            grade_report::write(grade_report::Format::Html, &report, &mut bytes)?;
+            grade_report::render(grade_report::Format::Html, &report)
         }
     }
-    Ok(bytes)
 }

@@ -32,7 +32,6 @@ pub use human::{outcome_text, shows_whole};
 pub use merge::{Saved, merge};
 
 use crate::record::Report;
-use std::io::Write;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -59,10 +58,10 @@ pub enum Format {
     Gradescope,
 }
 
-/// Writes the report in a format. `Human` always has colour codes: wrap the stream in `anstream`, which strips them
+/// The report in a format. `Human` always has colour codes: wrap the stream in `anstream`, which strips them
 /// where they do not belong.
-pub fn write(format: Format, report: &Report, out: &mut dyn Write) -> anyhow::Result<()> {
-    let bytes = match format {
+pub fn render(format: Format, report: &Report) -> anyhow::Result<Vec<u8>> {
+    Ok(match format {
         Format::Human => human::render(report).into_bytes(),
         Format::Json => json::render(report)?.into_bytes(),
         Format::Html => html::render(report)?,
@@ -73,7 +72,5 @@ pub fn write(format: Format, report: &Report, out: &mut dyn Write) -> anyhow::Re
         Format::Markdown => markdown::render(report, markdown::MAX_BYTES).into_bytes(),
         Format::Tap => tap::render(report).into_bytes(),
         Format::Gradescope => gradescope::render(report)?.into_bytes(),
-    };
-    out.write_all(&bytes)?;
-    Ok(out.flush()?)
+    })
 }

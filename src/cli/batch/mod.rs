@@ -31,7 +31,6 @@ use grade_report::{
 use grade_sandbox::Isolation;
 use plan::Plan;
 use std::{
-    io::Write,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -108,7 +107,7 @@ pub(super) fn run(args: Args, stated: Settings, progress: Arc<Progress>) -> Resu
     let mut closing = String::new();
     let work = |report: &mut Report| grade(&args, stated, config?, progress, report, &mut closing);
     let exit = if args.dry_run { work(&mut Report::default()) } else { args.output.around(work) };
-    anstream::stderr().write_all(closing.as_bytes()).ok();
+    output::remark(&closing);
     exit
 }
 
@@ -145,7 +144,7 @@ fn grade(
         return Ok(if has_work && class.is_fully_matched() { Exit::Success } else { Exit::Usage });
     }
     *closing = summary::unresolved(&class);
-    anstream::stderr().write_all(summary::headline(&class).as_bytes()).ok();
+    output::remark(&summary::headline(&class));
     if !has_work {
         let message = format!("there is nothing to grade in {}", download.path.display());
         return Err(Diagnostic::new(message).fix("--dry-run shows what becomes of each file").into());

@@ -3,14 +3,14 @@
 use super::Args;
 use crate::{
     bundled,
-    cli::{download::load_problems, exit},
+    cli::{download::load_problems, exit, output},
 };
 use anyhow::Result;
 use grade_base::diagnostic::Diagnostic;
 use grade_classroom::batch::{Folder, Record, Setting, Settings};
 use grade_judge::problem::{Catalog, Problem};
 use grade_lang::config::{Config, Course};
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 /// What a run is to do, from its flags, `grader.yaml` and the folder's record, in that order.
 pub(super) struct Plan {
@@ -48,7 +48,7 @@ impl Plan {
         from_course.set_problems(as_recorded(course.problems.as_deref().unwrap_or_default()));
 
         let (class_settings, is_appeal) = (record.settings.clone(), !args.only.is_empty() && record.has_results());
-        anstream::stderr().write_all(record.restate(flags, from_course, &args.gradebook.forget).as_bytes()).ok();
+        output::remark(&record.restate(flags, from_course, &args.gradebook.forget));
         let judging = record.settings.clone();
         let names: Vec<String> = judging.problems().iter().map(|name| folder.resolve(name)).collect();
         if names.is_empty() {

@@ -45,9 +45,7 @@ impl Outputs {
     pub(super) fn of(record: &Record, sheets: &Sheets, report: &Report, folder: &Path) -> Result<Self> {
         let mut outputs = Self::default();
         for (name, format) in REPORTS {
-            let mut bytes = Vec::new();
-            grade_report::write(format, report, &mut bytes)?;
-            outputs.files.push((name.to_owned(), Content::Bytes(bytes)));
+            outputs.files.push((name.to_owned(), Content::Bytes(grade_report::render(format, report)?)));
         }
         let feedback = Feedback::new(report);
         for (row, stem) in feedback.book.rows.iter().zip(feedback_stems(&report.students)) {
