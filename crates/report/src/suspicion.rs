@@ -1,7 +1,7 @@
 //! Notices when a class's results point at the problem, and not at the students.
 
 use crate::record::{Mistake, Outcome, Report, Verdict};
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 /// Fewer students than this may well have made the same mistake.
 const MIN_ALIKE: usize = 3;
@@ -13,11 +13,8 @@ pub fn suspicions(report: &Report) -> Vec<String> {
 
 fn suspicion(problem: &str, report: &Report) -> Option<String> {
     let outcomes = || report.results.iter().filter(|outcome| outcome.problem == problem && outcome.student.is_some());
-    let mut counts: BTreeMap<(usize, String), usize> = BTreeMap::new();
-    for way in outcomes().filter(|outcome| !has_own_mistake(outcome)).filter_map(way_of_failing) {
-        *counts.entry(way).or_default() += 1;
-    }
-    let ((case, _), alike) = counts.into_iter().rev().max_by_key(|(_, count)| *count)?;
+    let ways = outcomes().filter(|outcome| !has_own_mistake(outcome)).filter_map(way_of_failing);
+    let (alike, (case, _)) = ways.sorted().rev().dedup_with_count().max_by_key(|(count, _)| *count)?;
     let accepted = outcomes().filter(|outcome| outcome.verdict == Verdict::Ac).count();
     let otherwise_right = alike + accepted;
     (alike >= MIN_ALIKE && alike > accepted).then(|| {
@@ -38,10 +35,8 @@ fn has_own_mistake(outcome: &Outcome) -> bool {
 /// The first case that it fails and what it prints there, for a submission that passes most cases.
 fn way_of_failing(outcome: &Outcome) -> Option<(usize, String)> {
     let failure = outcome.failure.as_ref().filter(|_| outcome.cases.passed * 2 >= outcome.cases.total)?;
-    let rows = failure.diff.iter().flat_map(|diff| &diff.rows);
-    let spans = rows.flat_map(|row| &row.actual).flat_map(|line| &line.spans);
     let printed = match outcome.verdict {
-        Verdict::Wa => spans.map(|span| span.text.as_str()).collect(),
+        Verdict::Wa => failure.diff.as_ref().map(|diff| diff.actual_text()).unwrap_or_default(),
         // An input that the statement rules out crashes each program in its own way.
         Verdict::Re => Verdict::Re.to_string(),
         _ => return None,

@@ -1,18 +1,14 @@
 //! How a common mistake is worded. Every text is ready to be shown.
 
-use super::{
-    mistakes::{self, Group},
-    names::Names,
-};
+use super::mistakes::{self, Group, has_same_inputs};
 use crate::{
-    gradebook::IndexedOutcome,
     inputs, phrase,
     record::{Failure, Mistake, ProblemFacts, Verdict},
 };
 use grade_base::text::{clip, counted, escape};
 use std::collections::BTreeSet;
 
-pub(super) struct MistakeCard {
+pub(super) struct MistakeCard<'a> {
     /// The verdict of the group's first result.
     pub verdict: Verdict,
     /// Every verdict in the group. One mistake can crash one program, and give another a wrong answer.
@@ -25,29 +21,17 @@ pub(super) struct MistakeCard {
     pub example: Option<String>,
     pub notes: Vec<String>,
     pub has_map: bool,
-    pub members: Vec<Member>,
+    pub members: Group<'a>,
 }
 
-/// A result, as a button that opens it.
-pub(super) struct Member {
-    /// The index into `Report::results`.
-    pub result: usize,
-    pub name: String,
-}
-
-impl Member {
-    pub(super) fn of(IndexedOutcome { index, outcome }: &IndexedOutcome, names: &Names) -> Self {
-        Self { result: *index, name: names.of(outcome.student.as_ref().unwrap_or(&outcome.submission)) }
-    }
-}
-
-impl MistakeCard {
-    pub(super) fn of(group: &Group, problem: &ProblemFacts, names: &Names) -> Self {
-        let outcomes = || group.entries.iter().map(|entry| entry.outcome);
-        let first = group.entries[0].outcome;
+impl<'a> MistakeCard<'a> {
+    pub(super) fn of(group: Group<'a>, problem: &ProblemFacts) -> Self {
+        let outcomes = || group.iter().map(|entry| entry.outcome);
+        let first = group[0].outcome;
+        let is_shared = |note: &&String| outcomes().all(|outcome| outcome.advice.notes.contains(note));
         let failure = first.failure.clone().unwrap_or_default();
         let summary = escape(&clip(&mistakes::cause(&failure), 160));
-        let title = explained_title(group).or_else(|| observed_title(group, problem));
+        let title = explained_title(&group).or_else(|| observed_title(&group, problem));
         Self {
             verdict: first.verdict,
             verdicts: outcomes().map(|outcome| outcome.verdict).collect(),
@@ -55,32 +39,32 @@ impl MistakeCard {
             input: given(&failure),
             example: title.is_some().then(|| summary.clone()),
             title: title.unwrap_or(summary),
-            notes: group.shared_notes().into_iter().map(|note| escape_lines(note, "\n")).collect(),
-            has_map: group.has_same_inputs(),
-            members: group.entries.iter().map(|entry| Member::of(entry, names)).collect(),
+            notes: first.advice.notes.iter().filter(is_shared).map(|note| escape_lines(note, "\n")).collect(),
+            has_map: has_same_inputs(&group),
+            members: group,
         }
     }
 }
 
 fn explained_title(group: &Group) -> Option<String> {
-    let explanation = group.entries[0].outcome.explanation()?;
+    let explanation = group[0].outcome.explanation()?;
     if !mistakes::is_catch_all(explanation.kind) {
-        return Some(format!("{} {}", group.entries.len(), explanation.kind.of_many()));
+        return Some(format!("{} {}", group.len(), explanation.kind.of_many()));
     }
     // The failing inputs make a shorter title than the explanation, which is worded for the student.
-    if explanation.kind == Mistake::InputRule && group.has_same_inputs() {
+    if explanation.kind == Mistake::InputRule && has_same_inputs(group) {
         return None;
     }
-    let mut messages = group.entries.iter().filter_map(|entry| Some(&entry.outcome.explanation()?.message));
+    let mut messages = group.iter().filter_map(|entry| Some(&entry.outcome.explanation()?.message));
     let is_shared = messages.all(|message| *message == explanation.message);
     is_shared.then(|| escape(&clip(&explanation.message, 160)))
 }
 
 fn observed_title(group: &Group, problem: &ProblemFacts) -> Option<String> {
-    let first = group.entries[0].outcome;
+    let first = group[0].outcome;
     let failed = first.cases.run.saturating_sub(first.cases.passed);
     match first.verdict {
-        Verdict::Wa | Verdict::Re if group.has_same_inputs() && first.cases.passed > 0 => {
+        Verdict::Wa | Verdict::Re if has_same_inputs(group) && first.cases.passed > 0 => {
             Some(match inputs::failing(first, problem) {
                 Some(inputs) => format!("Fails when {inputs}"),
                 None => format!("Fails on the same {failed} of {}", counted(first.cases.total, "input")),

@@ -6,16 +6,11 @@ use crate::{
     record::{FailedCases, Failure, Hint, Mistake, Outcome, Verdict},
 };
 use grade_base::compare::Line;
-use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, HashMap},
-};
+use itertools::Itertools;
+use std::{cmp::Reverse, collections::BTreeSet};
 
-/// Submissions that share a mistake.
-pub(super) struct Group<'a> {
-    /// A group has two or more results.
-    pub entries: Vec<IndexedOutcome<'a>>,
-}
+/// Two or more results that share a mistake.
+pub(super) type Group<'a> = Vec<IndexedOutcome<'a>>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum GroupKey<'a> {
@@ -53,21 +48,14 @@ pub(super) fn common<'a>(entries: &[IndexedOutcome<'a>]) -> (Vec<Group<'a>>, Vec
     let mut alone: Vec<IndexedOutcome> = failures.copied().collect();
     let mut mistakes = Vec::new();
     for key_of in [by_explanation, by_inputs, by_symptom] {
-        let mut groups: HashMap<(Option<Mistake>, GroupKey), Vec<IndexedOutcome>> = HashMap::new();
-        for entry in std::mem::take(&mut alone) {
-            // Different explanations are different mistakes, however alike they look from outside.
-            let kind = entry.outcome.explanation().map(|explanation| explanation.kind);
-            match key_of(entry) {
-                Some(key_of) => groups.entry((kind, key_of)).or_default().push(entry),
-                None => alone.push(entry),
-            }
-        }
-        for mut entries in groups.into_values() {
-            entries.sort_by_key(|entry| entry.index);
-            if entries.len() > 1 { mistakes.push(Group { entries }) } else { alone.extend(entries) }
+        // Different explanations are different mistakes, however alike they look from outside.
+        let kind = |entry: &IndexedOutcome| entry.outcome.explanation().map(|explanation| explanation.kind);
+        for (key, mut group) in alone.drain(..).into_group_map_by(|entry| Some((kind(entry), key_of(*entry)?))) {
+            group.sort_by_key(|entry| entry.index);
+            if key.is_some() && group.len() > 1 { mistakes.push(group) } else { alone.extend(group) }
         }
     }
-    mistakes.sort_by_key(|mistake| (Reverse(mistake.entries.len()), mistake.entries[0].index));
+    mistakes.sort_by_key(|group| (Reverse(group.len()), group[0].index));
     alone.sort_by_key(|entry| entry.index);
     (mistakes, alone)
 }
@@ -153,22 +141,11 @@ fn compiler_gist(summary: &str) -> String {
     message.replace(|character: char| character.is_ascii_digit(), "")
 }
 
-impl Group<'_> {
-    pub(super) fn has_same_inputs(&self) -> bool {
-        let first = self.entries[0].outcome;
-        let is_like_first = |entry: &IndexedOutcome| {
-            entry.outcome.breakdown.failed == first.breakdown.failed && entry.outcome.cases == first.cases
-        };
-        first.cases.run == first.cases.total
-            && !first.breakdown.failed.is_empty()
-            && self.entries.iter().all(is_like_first)
-    }
-
-    /// The notes that every result in the group has.
-    pub(super) fn shared_notes(&self) -> Vec<&str> {
-        let is_shared = |note: &&String| self.entries.iter().all(|entry| entry.outcome.advice.notes.contains(note));
-        self.entries[0].outcome.advice.notes.iter().filter(is_shared).map(String::as_str).collect()
-    }
+/// Whether every case ran, and all the results fail on the same ones.
+pub(super) fn has_same_inputs(group: &Group) -> bool {
+    let Outcome { cases, breakdown, .. } = group[0].outcome;
+    let are_alike = group.iter().map(|entry| (&entry.outcome.breakdown.failed, entry.outcome.cases)).all_equal();
+    cases.run == cases.total && !breakdown.failed.is_empty() && are_alike
 }
 
 #[cfg(test)]
@@ -204,7 +181,7 @@ mod tests {
         outcomes[13..].iter_mut().for_each(|outcome| outcome.advice.hints.push(Hint::VoidMainExitCode));
         let entries: Vec<_> =
             outcomes.iter().enumerate().map(|(index, outcome)| IndexedOutcome { index, outcome }).collect();
-        let indexes = |mistake: &Group| mistake.entries.iter().map(|entry| entry.index).collect::<Vec<_>>();
+        let indexes = |mistake: &Group| mistake.iter().map(|entry| entry.index).collect::<Vec<_>>();
         assert_eq!(common(&entries).0.iter().map(indexes).collect::<Vec<_>>(), [[0, 2], [3, 4], [6, 7], [13, 14]]);
     }
 }

@@ -12,10 +12,10 @@ use super::{
     adjustment,
     gradebook::{Gradebook, is_late},
     phrase,
-    similarity::CAUTION,
+    similarity::{CAUTION, finding},
     suspicion::suspicions,
 };
-use crate::record::{Fate, FileAccount, Report, Verdict};
+use crate::record::{Fate, FileAccount, Report};
 use anyhow::Result;
 use askama::Template;
 use grade_base::text::{counted, escape};
@@ -82,7 +82,7 @@ pub(crate) fn render(report: &Report) -> Result<Vec<u8>> {
         book: &book,
         is_class: !book.rows.is_empty(),
         figures: Statistics::of(report, &book),
-        problems: ProblemSummary::all(report, &book, &names),
+        problems: ProblemSummary::all(report),
         names: &names,
         undecided,
         skipped,

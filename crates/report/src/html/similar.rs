@@ -2,15 +2,17 @@
 
 use super::names::Names;
 use crate::{
-    record::{Cohort, Evidence, Lines, Listing, Similarity},
+    record::{Cluster, Cohort, Evidence, Lines, Listing, Similarity},
     similarity as words,
 };
-use grade_base::text::counted;
+use itertools::Itertools;
 use serde::Serialize;
 
 /// `Similar` in script/data.d.ts.
 #[derive(Serialize)]
 pub(super) struct Similar<'a> {
+    #[serde(skip)]
+    pub found: &'a Similarity,
     /// Only the pairs that have evidence.
     pub pairs: Vec<ShownPair<'a>>,
     pub cohorts: Vec<ShownCohort<'a>>,
@@ -38,29 +40,12 @@ pub(super) struct ShownCohort<'a> {
     #[serde(flatten)]
     pub facts: &'a Cohort,
     pub title: String,
-    #[serde(skip)]
-    pub finding: String,
-    #[serde(skip)]
-    pub size: String,
-    #[serde(skip)]
-    pub clusters: Vec<ShownCluster>,
-    /// The most alike of the pairs that are not flagged, as indices into `Similar::pairs`.
-    #[serde(skip)]
-    pub next: Vec<usize>,
-}
-
-pub(super) struct ShownCluster {
-    pub names: Vec<String>,
-    /// Indices into `Similar::pairs`.
-    pub pairs: Vec<usize>,
-    /// How many pairs there are, with those past the limit on evidence.
-    pub all_pairs: usize,
 }
 
 impl<'a> Similar<'a> {
-    pub(super) fn of(similarity: &'a Similarity, names: &Names) -> Self {
+    pub(super) fn of(found: &'a Similarity, names: &Names) -> Self {
         let mut pairs = Vec::new();
-        for (place, pair) in similarity.pairs.iter().enumerate() {
+        for (place, pair) in found.pairs.iter().enumerate() {
             let Some(Evidence { listings, matches, .. }) = &pair.evidence else { continue };
             pairs.push(ShownPair {
                 place,
@@ -74,21 +59,21 @@ impl<'a> Similar<'a> {
                 matches,
             });
         }
-        let cohorts = (0..similarity.cohorts.len()).map(|cohort| shown_cohort(similarity, cohort, &pairs, names));
-        Self { cohorts: cohorts.collect(), pairs, listings: &similarity.listings, caution: words::CAUTION }
+        let cohorts = found.cohorts.iter().map(|facts| ShownCohort { facts, title: words::title(facts) }).collect();
+        Self { found, pairs, cohorts, listings: &found.listings, caution: words::CAUTION }
     }
-}
 
-fn shown_cohort<'a>(similarity: &'a Similarity, cohort: usize, pairs: &[ShownPair], names: &Names) -> ShownCohort<'a> {
-    let mut clusters = Vec::new();
-    for cluster in similarity.clusters.iter().filter(|cluster| cluster.cohort == cohort) {
-        let shown_at = |place: &usize| pairs.binary_search_by_key(place, |pair| pair.place).ok();
-        let shown: Vec<usize> = cluster.pairs.iter().filter_map(shown_at).collect();
-        let names = cluster.students.iter().map(|key| names.of(key)).collect();
-        clusters.push(ShownCluster { names, all_pairs: cluster.pairs.len(), pairs: shown });
+    /// The cluster's pairs that are within the limit on evidence, as indices into `pairs`.
+    pub(super) fn shown_of(&self, cluster: &Cluster) -> Vec<usize> {
+        cluster
+            .pairs
+            .iter()
+            .filter_map(|place| self.pairs.binary_search_by_key(place, |pair| pair.place).ok())
+            .collect()
     }
-    let facts = &similarity.cohorts[cohort];
-    let next = (0..pairs.len()).filter(|place| pairs[*place].cohort == cohort && !pairs[*place].flagged).collect();
-    let (title, finding) = (words::title(facts), words::finding(similarity, cohort));
-    ShownCohort { facts, title, finding, size: counted(facts.programs, "program"), clusters, next }
+
+    /// The most alike of a cohort's pairs that are not flagged, as indices into `pairs`.
+    pub(super) fn unflagged(&self, cohort: usize) -> Vec<usize> {
+        self.pairs.iter().positions(|pair| pair.cohort == cohort && !pair.flagged).collect()
+    }
 }

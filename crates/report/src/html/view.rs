@@ -1,10 +1,6 @@
 //! The figures and sentences that the page shows.
 
-use super::{
-    card::{Member, MistakeCard},
-    mistakes,
-    names::Names,
-};
+use super::{card::MistakeCard, mistakes};
 use crate::{
     gradebook::{Gradebook, IndexedOutcome},
     record::{Outcome, Points, ProblemFacts, Report, Verdict},
@@ -38,10 +34,6 @@ impl VerdictCounts {
         Self { counts: counts.collect(), accepted: count(Verdict::Ac), graded }
     }
 
-    pub(super) fn count(&self, wanted: Verdict) -> usize {
-        self.counts.iter().find(|(verdict, _)| *verdict == wanted).map_or(0, |(_, count)| *count)
-    }
-
     pub(super) fn rate(&self) -> String {
         if self.graded == 0 { "–".into() } else { format!("{}%", percent(self.accepted, self.graded)) }
     }
@@ -51,7 +43,8 @@ pub(super) struct Statistics {
     pub tally: VerdictCounts,
     pub cases_run: usize,
     /// The MISSING and NG results for which the teacher has set no score.
-    pub unscored: VerdictCounts,
+    pub missing: usize,
+    pub not_graded: usize,
     /// The mean and the median are over the students who have a total.
     pub mean: Option<Points>,
     pub median: Option<Points>,
@@ -81,9 +74,11 @@ impl Statistics {
             students: students[at],
             height: percent(students[at], tallest),
         };
+        let unscored = |verdict| report.results.iter().filter(|it| it.score.is_none() && it.verdict == verdict).count();
         Self {
             tally: VerdictCounts::of(report.results.iter()),
-            unscored: VerdictCounts::of(report.results.iter().filter(|outcome| outcome.score.is_none())),
+            missing: unscored(Verdict::Missing),
+            not_graded: unscored(Verdict::Ng),
             cases_run: report.results.iter().map(|outcome| outcome.cases.run).fold(0, usize::saturating_add),
             mean: (count > 0).then(|| Points(totals.iter().sum::<f64>() / count as f64)),
             median: (count > 0).then(|| Points(totals[(count - 1) / 2].midpoint(totals[count / 2]))),
@@ -97,29 +92,28 @@ pub(super) struct ProblemSummary<'a> {
     pub tally: VerdictCounts,
     pub failing: usize,
     pub has_map: bool,
-    pub mistakes: Vec<MistakeCard>,
+    pub mistakes: Vec<MistakeCard<'a>>,
     /// The results that fail in a way that no other does.
-    pub alone: Vec<Member>,
+    pub alone: Vec<IndexedOutcome<'a>>,
 }
 
 impl<'a> ProblemSummary<'a> {
-    pub(super) fn all(report: &Report, book: &'a Gradebook, names: &Names) -> Vec<Self> {
+    pub(super) fn all(report: &'a Report) -> Vec<Self> {
         let indexed = report.results.iter().enumerate().map(|(index, outcome)| IndexedOutcome { index, outcome });
         let mut entries = indexed.into_group_map_by(|entry| &*entry.outcome.problem);
         let problem = |facts: &'a ProblemFacts| {
             let entries = entries.remove(&*facts.id).unwrap_or_default();
-            let tally = VerdictCounts::of(entries.iter().map(|entry| entry.outcome));
             let (groups, alone) = mistakes::common(&entries);
             Self {
                 facts,
                 failing: entries.iter().filter(|entry| mistakes::is_failure(entry.outcome)).count(),
-                tally,
+                tally: VerdictCounts::of(entries.iter().map(|entry| entry.outcome)),
                 has_map: entries.iter().any(|entry| !entry.outcome.breakdown.failed.is_empty()),
-                mistakes: groups.iter().map(|group| MistakeCard::of(group, facts, names)).collect(),
-                alone: alone.iter().map(|entry| Member::of(entry, names)).collect(),
+                mistakes: groups.into_iter().map(|group| MistakeCard::of(group, facts)).collect(),
+                alone,
             }
         };
-        book.problems.iter().map(problem).collect()
+        report.problems.iter().map(problem).collect()
     }
 
     pub(super) fn coverage(&self) -> String {
