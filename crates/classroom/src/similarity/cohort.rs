@@ -47,12 +47,6 @@ pub(super) struct Scored {
     pub flagged: bool,
 }
 
-struct Scorer<'a> {
-    programs: &'a [&'a Program],
-    fingerprints: &'a [Fingerprint],
-    index: &'a Index,
-}
-
 impl<'a> Compared<'a> {
     pub(super) fn new(members: Vec<(&'a Program, Fingerprint)>, progress: &Progress) -> Result<Self> {
         let (programs, mut fingerprints): (Vec<_>, Vec<_>) = members.into_iter().unzip();
@@ -61,12 +55,19 @@ impl<'a> Compared<'a> {
         let owners = by_student.flat_map(|(owner, own)| vec![owner; own.len()]).collect();
         let index = Index::new(features, owners);
 
-        let scorer = Scorer { programs: &programs, fingerprints: &fingerprints, index: &index };
-        let sample = scorer.score_all(scorer.sample(), progress)?;
+        let score = |members: [usize; 2]| {
+            progress.check()?;
+            let (score, shared) = index.pair_score(members);
+            let [a, b] = members.map(|member| fingerprints[member].spelling);
+            let score = if a == b { 1.0 } else { rounded(score, 1e4) };
+            Ok(Scored { members, score, shared: rounded(shared, 10.0), flagged: false })
+        };
+        let score_all = |pairs: BTreeSet<[usize; 2]>| pairs.into_iter().map(score).collect::<Result<Vec<_>>>();
+        let sample = score_all(sample(&programs))?;
         let sorted_scores = sample.iter().map(|pair| pair.score).sorted_by(f64::total_cmp).collect();
         let facts = facts(&programs, &fingerprints, &sample);
         let is_whole = programs.len() <= ALL_PAIRS_UP_TO;
-        let mut pairs = if is_whole { sample } else { scorer.score_all(scorer.nearest_pairs(), progress)? };
+        let mut pairs = if is_whole { sample } else { score_all(nearest_pairs(&programs, &index))? };
         pairs.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.shared.total_cmp(&a.shared)));
 
         for pair in &mut pairs {
@@ -88,42 +89,28 @@ impl<'a> Compared<'a> {
     }
 }
 
-impl Scorer<'_> {
-    fn is_pair(&self, [a, b]: [usize; 2]) -> bool {
-        let [a, b] = [self.programs[a], self.programs[b]];
-        a.student != b.student && !(a.is_earlier && b.is_earlier)
-    }
+fn is_pair(programs: &[&Program], [a, b]: [usize; 2]) -> bool {
+    let [a, b] = [programs[a], programs[b]];
+    a.student != b.student && !(a.is_earlier && b.is_earlier)
+}
 
-    fn sample(&self) -> BTreeSet<[usize; 2]> {
-        let count = self.programs.len();
-        let drawn = |draw: u64| [0, 1].map(|side| (combine_hashes(&[draw, side, draw]) >> 32) as usize % count);
-        let pairs: Vec<[usize; 2]> = match count {
-            ..=ALL_PAIRS_UP_TO => (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect(),
-            _ => (0..SAMPLED_PAIRS).map(drawn).collect(),
-        };
-        pairs.into_iter().filter(|pair| self.is_pair(*pair)).map(ascending).collect()
-    }
+fn sample(programs: &[&Program]) -> BTreeSet<[usize; 2]> {
+    let count = programs.len();
+    let drawn = |draw: u64| [0, 1].map(|side| (combine_hashes(&[draw, side, draw]) >> 32) as usize % count);
+    let pairs: Vec<[usize; 2]> = match count {
+        ..=ALL_PAIRS_UP_TO => (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect(),
+        _ => (0..SAMPLED_PAIRS).map(drawn).collect(),
+    };
+    pairs.into_iter().filter(|pair| is_pair(programs, *pair)).map(ascending).collect()
+}
 
-    fn nearest_pairs(&self) -> BTreeSet<[usize; 2]> {
-        let mut pairs = BTreeSet::new();
-        for program in 0..self.programs.len() {
-            let nearest = self.index.nearest(program).into_iter().map(|other| ascending([program, other]));
-            pairs.extend(nearest.filter(|pair| self.is_pair(*pair)).take(NEAREST));
-        }
-        pairs
+fn nearest_pairs(programs: &[&Program], index: &Index) -> BTreeSet<[usize; 2]> {
+    let mut pairs = BTreeSet::new();
+    for program in 0..programs.len() {
+        let nearest = index.nearest(program).into_iter().map(|other| ascending([program, other]));
+        pairs.extend(nearest.filter(|pair| is_pair(programs, *pair)).take(NEAREST));
     }
-
-    fn score_all(&self, pairs: BTreeSet<[usize; 2]>, progress: &Progress) -> Result<Vec<Scored>> {
-        let mut scored = Vec::new();
-        for members in pairs {
-            progress.check()?;
-            let pair_score = self.index.pair_score(members);
-            let [a, b] = members.map(|member| self.fingerprints[member].spelling);
-            let score = if a == b { 1.0 } else { rounded(pair_score.score, 1e4) };
-            scored.push(Scored { members, score, shared: rounded(pair_score.shared, 10.0), flagged: false });
-        }
-        Ok(scored)
-    }
+    pairs
 }
 
 fn ascending([a, b]: [usize; 2]) -> [usize; 2] {

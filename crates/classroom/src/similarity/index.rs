@@ -54,12 +54,6 @@ pub(super) struct Index {
     totals: Vec<WeightByKind>,
 }
 
-pub(super) struct PairScore {
-    pub score: f64,
-    /// The weight of the structure and spelling that the two share.
-    pub shared: f64,
-}
-
 impl Index {
     /// `features` and `owners` have an item for each program.
     pub(super) fn new(features: Vec<Vec<Feature>>, owners: Vec<usize>) -> Self {
@@ -107,9 +101,9 @@ impl Index {
         count_students(&self.postings[start..end], &self.owners)
     }
 
-    /// Scores two programs. The kinds of feature combine as a noisy OR, so disguising one kind does not weaken the
-    /// others.
-    pub(super) fn pair_score(&self, [a, b]: [usize; 2]) -> PairScore {
+    /// The score of two programs, and the weight of the structure and spelling that they share. The kinds of feature
+    /// combine as a noisy OR, so disguising one kind does not weaken the others.
+    pub(super) fn pair_score(&self, [a, b]: [usize; 2]) -> (f64, f64) {
         let in_common = self.weight_in_common(a, b);
         let mut doubt = 1.0;
         for kind in FeatureKind::ALL {
@@ -121,7 +115,7 @@ impl Index {
             doubt *= 1.0 - kind.strength() * share;
         }
         let shared = in_common[FeatureKind::Structure as usize] + in_common[FeatureKind::Spelling as usize];
-        PairScore { score: 1.0 - doubt, shared }
+        (1.0 - doubt, shared)
     }
 
     fn weight_in_common(&self, a: usize, b: usize) -> WeightByKind {
