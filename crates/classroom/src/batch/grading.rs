@@ -46,6 +46,8 @@ struct PlannedResult<'a> {
     student: &'a str,
     submission: &'a Submission,
     suite: &'a Arc<Suite>,
+    /// It is an earlier attempt, and belongs to the latest one before it in the plan.
+    is_earlier: bool,
 }
 
 impl PlannedResult<'_> {
@@ -100,29 +102,23 @@ impl Batch<'_> {
         unread?;
         drop(stage);
 
-        let mut results = plan.iter().zip(&keys).map(|(planned, key)| {
-            self.result(planned, key.as_ref().and_then(|key| outcomes.get(key))).map(|result| (planned, result))
-        });
-        while let Some((planned, mut latest)) = results.next().transpose()? {
-            for earlier in results.by_ref().take(self.earlier(planned).len()) {
-                let (planned, result) = earlier?;
-                let mut attempts = latest.hand_in.iter_mut().flat_map(|hand_in| &mut hand_in.earlier);
-                if let Some(attempt) = attempts.find(|attempt| attempt.submission == planned.submission.name) {
-                    (attempt.result, attempt.files) = (Some(Box::new(result)), planned.submission.paths.clone());
-                }
+        for (planned, key) in plan.iter().zip(&keys) {
+            let result = self.result(planned, key.as_ref().and_then(|key| outcomes.get(key)))?;
+            if !planned.is_earlier {
+                report.results.push(result);
+            } else if let Some(Outcome { hand_in: Some(latest), .. }) = report.results.last_mut()
+                && let Some(attempt) = latest.earlier.iter_mut().find(|it| it.submission == planned.submission.name)
+            {
+                (attempt.result, attempt.files) = (Some(Box::new(result)), planned.submission.paths.clone());
             }
-            report.results.push(latest);
         }
         Ok(Graded { report, faults, ran: pending.len(), resumed, suites })
     }
 
-    /// The earlier attempts that are to be graded.
-    fn earlier<'a>(&self, latest: &PlannedResult<'a>) -> &'a [Submission] {
-        if self.attempts == AttemptPolicy::Best { &latest.submission.earlier } else { &[] }
-    }
-
+    /// The latest attempt, and then the earlier ones that are to be graded.
     fn with_earlier<'a>(&self, latest: PlannedResult<'a>) -> Vec<PlannedResult<'a>> {
-        let earlier = self.earlier(&latest).iter().map(|submission| PlannedResult { submission, ..latest });
+        let earlier = latest.submission.earlier.iter().filter(|_| self.attempts == AttemptPolicy::Best);
+        let earlier = earlier.map(|submission| PlannedResult { submission, is_earlier: true, ..latest });
         std::iter::once(latest).chain(earlier).collect()
     }
 
@@ -130,8 +126,9 @@ impl Batch<'_> {
         let is_chosen = |member: &&Member| self.only.is_none_or(|keys| keys.contains(&member.student.key));
         let mut plan = Vec::new();
         for Member { student, submissions, .. } in self.class.members.iter().filter(is_chosen) {
-            let planned = |(submission, suite)| PlannedResult { student: &student.key, submission, suite };
-            plan.extend(submissions.iter().zip(suites).map(planned));
+            for (submission, suite) in submissions.iter().zip(suites) {
+                plan.push(PlannedResult { student: &student.key, submission, suite, is_earlier: false });
+            }
         }
         plan
     }

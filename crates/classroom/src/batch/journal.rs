@@ -28,17 +28,8 @@ struct Line {
     check: String,
 }
 
-impl Line {
-    fn new(key: &str, outcome: Value) -> Self {
-        let digest = blake3::hash(format!("{key} {outcome}").as_bytes());
-        Self { key: key.to_owned(), outcome, check: digest.to_hex()[..16].to_owned() }
-    }
-
-    /// The outcome, unless the line differs from what was written.
-    fn into_outcome(self) -> Option<Outcome> {
-        let rewritten = Self::new(&self.key, self.outcome);
-        serde_json::from_value(rewritten.outcome).ok().filter(|_| rewritten.check == self.check)
-    }
+fn check(key: &str, outcome: &Value) -> String {
+    blake3::hash(format!("{key} {outcome}").as_bytes()).to_hex()[..16].to_owned()
 }
 
 pub struct Journal(File);
@@ -68,9 +59,9 @@ impl Journal {
             // A line that cannot be read or checked only means that its submission runs again.
             if let Ok(line) = serde_json::from_slice::<Line>(&bytes)
                 && wanted(&line.key)
+                && line.check == check(&line.key, &line.outcome)
             {
-                let key = line.key.clone();
-                saved.extend(line.into_outcome().map(|outcome| (key, outcome)));
+                saved.extend(serde_json::from_value(line.outcome).map(|outcome| (line.key, outcome)));
             }
             bytes.clear();
         }
@@ -83,7 +74,8 @@ impl Journal {
     /// Appends a result to the journal. An NG is not saved, as its cause may be gone by the next run.
     pub(super) fn save(&mut self, key: &str, outcome: &Outcome) -> Result<()> {
         if outcome.verdict.is_graded() {
-            let mut line = serde_json::to_vec(&Line::new(key, serde_json::to_value(outcome)?))?;
+            let outcome = serde_json::to_value(outcome)?;
+            let mut line = serde_json::to_vec(&Line { key: key.to_owned(), check: check(key, &outcome), outcome })?;
             line.push(b'\n');
             self.0.write_all(&line).context("cannot save a result")?;
         }

@@ -9,6 +9,7 @@ use grade_base::{
     text,
 };
 use grade_report::record::{Alias, Student};
+use itertools::Itertools;
 
 pub(super) struct Lookup<'a> {
     students: &'a [Student],
@@ -24,12 +25,7 @@ impl<'a> Lookup<'a> {
     pub(super) fn by_text(&self, typed: &str) -> Result<Vec<usize>, Diagnostic> {
         let has_key = |student: &Student| student.key.to_lowercase() == typed.to_lowercase();
         if let Some(place) = self.students.iter().position(has_key) {
-            let namesakes = self.namesakes(place);
-            return if namesakes.len() > 1 {
-                self.students_in(Match::Ambiguous(namesakes), typed)
-            } else {
-                Ok(vec![place])
-            };
+            return self.students_in(self.with_namesakes(place), typed);
         }
         let text = Some(typed.to_owned());
         let readings = [
@@ -41,14 +37,13 @@ impl<'a> Lookup<'a> {
         self.students_in(matches.find(|found| *found != Match::Nobody).unwrap_or(Match::Nobody), typed)
     }
 
-    /// The students with this one's name, if that name is the key and so does not tell them apart.
-    fn namesakes(&self, place: usize) -> Vec<usize> {
+    /// This student; or all with the same name, if that name is the key and so does not tell them apart.
+    fn with_namesakes(&self, place: usize) -> Match {
         let Student { key, id, name, .. } = &self.students[place];
-        if name.as_ref() != Some(key) || id.as_ref().is_none_or(|id| id == key) {
-            return vec![place];
-        }
-        let has_name = |other: &usize| self.students[*other].name.as_deref().map(words::fold) == Some(words::fold(key));
-        (0..self.students.len()).filter(has_name).collect()
+        let is_keyed_by_name = name.as_ref() == Some(key) && id.as_ref().is_some_and(|id| id != key);
+        let has_name = |other: &Student| other.name.as_deref().map(words::fold) == Some(words::fold(key));
+        let namesakes = self.students.iter().positions(|other| is_keyed_by_name && has_name(other)).collect_vec();
+        if namesakes.len() > 1 { Match::Ambiguous(namesakes) } else { Match::One(place) }
     }
 
     /// Finds the student of a row that has both an id and a name, which must not disagree.

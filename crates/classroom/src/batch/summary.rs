@@ -30,8 +30,8 @@ pub fn matching(class: &Class, problems: &[String]) -> String {
         _ = writeln!(text, "Student {}{unlisted}", escape(&student.label()));
         for (problem, submission) in problems.iter().zip(submissions) {
             let mut line = match &submission.work {
-                Work::Program(program) if program.file_count() > 1 => {
-                    format!("{} and {}", submission.name, counted(program.file_count() - 1, "other file"))
+                Work::Program(program) if program.files.len() > 1 => {
+                    format!("{} and {}", submission.name, counted(program.files.len() - 1, "other file"))
                 }
                 Work::Program(_) => submission.name.clone(),
                 Work::Ungradable(reason) => format!("NG: {reason}"),

@@ -99,7 +99,7 @@ pub enum Work {
 
 pub struct Program {
     /// The main file is the first.
-    files: Vec<(String, SpooledFile)>,
+    pub(super) files: Vec<(String, SpooledFile)>,
     data: Vec<(String, SpooledFile)>,
     /// The name under which a lone file is graded, so that identical files share a result that names neither student.
     neutral_name: Option<String>,
@@ -129,10 +129,6 @@ impl Submission {
 impl Program {
     fn staged(&self) -> Vec<(String, SpooledFile)> {
         self.neutral_name.as_ref().map_or_else(|| self.files.clone(), |name| vec![(name.clone(), self.files[0].1)])
-    }
-
-    pub fn file_count(&self) -> usize {
-        self.files.len()
     }
 
     pub fn digest(&self) -> blake3::Hash {
