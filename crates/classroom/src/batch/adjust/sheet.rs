@@ -101,7 +101,7 @@ impl Layout {
         (0..table.rows.len().min(roster::SEARCHED_ROWS)).find_map(|header| {
             let headings: Vec<String> = table.rows[header].iter().map(|cell| roster::heading(cell)).collect();
             let column = |known: &[&str]| known.iter().find_map(|name| headings.iter().position(|own| own == name));
-            let mut student = Columns::by_headings(table, header, &lms::dialects());
+            let mut student = Columns::by_headings(table, header);
             if let Some(only) = column(&["student"]) {
                 student = Columns { name: vec![only], ..Columns::default() };
             }
@@ -116,7 +116,7 @@ impl Layout {
     fn unread_headings(&self, table: &Table) -> Result<Vec<String>, Diagnostic> {
         let read = [self.problem, self.score, self.comment, self.due];
         let documented = [PROBLEM[0], SCORE[0], COMMENT[0], DUE[0]];
-        let identity = Columns::by_headings(table, self.header, &lms::dialects());
+        let identity = Columns::by_headings(table, self.header);
         let mut unread = Vec::new();
         for (column, cell) in table.rows[self.header].iter().enumerate() {
             let folded = roster::heading(cell);

@@ -1,7 +1,7 @@
 //! Finds the column that the teacher names.
 
 use crate::batch::{
-    lms::{self, SYSTEMS},
+    lms::SYSTEMS,
     roster::{self, Columns},
     sheet::Sheet,
     words,
@@ -21,7 +21,7 @@ pub(super) struct Heading<'a> {
 pub(super) fn find<'a>(sheet: &'a Sheet, heading: &str) -> Result<Heading<'a>, Diagnostic> {
     let mut cells = Vec::new();
     for (index, table) in sheet.tables.iter().enumerate() {
-        let known = Columns::best_header(table, &lms::dialects()).and_then(|columns| columns.header);
+        let known = Columns::best_header(table).and_then(|columns| columns.header);
         for row in known.map_or(0..table.rows.len().min(roster::SEARCHED_ROWS), |row| row..row + 1) {
             let filled = table.rows[row].iter().enumerate().filter(|(_, text)| !text.is_empty());
             cells.extend(filled.map(|(column, text)| Heading { table: index, row, column, text }));

@@ -80,10 +80,6 @@ impl Layout for Canvas {
 }
 
 impl SheetDialect for Canvas {
-    fn id_heading(&self) -> Option<&'static str> {
-        Some("canvasuserid")
-    }
-
     fn recognise_columns(&self, table: &Table, columns: &mut Columns) {
         let Some(header) = columns.header else { return };
         let has = |known: &str| table.rows[header].iter().any(|cell| roster::heading(cell) == known);

@@ -1,14 +1,13 @@
 //! Finds the header of a list of students, and which columns say who is who.
 
-use super::SheetDialect;
+use super::Dialects;
 use crate::batch::{sheet::Table, words};
 use itertools::Itertools;
 
 /// How many rows are searched for the header, as title rows may stand above it.
 pub(crate) const SEARCHED_ROWS: usize = 50;
 
-/// The folded headings of id columns. Reports show the id of the first one that is present: of these, then of an LMS's
-/// own, then of `LOGINS`.
+/// The folded headings of id columns. Reports show the id of the first one that is present.
 const IDS: &[&str] = &[
     "학번",
     "studentid",
@@ -21,8 +20,7 @@ const IDS: &[&str] = &[
     "matrikelnummer",
     "id",
     "userid",
-];
-const LOGINS: &[&str] = &[
+    "canvasuserid",
     "username",
     "user",
     "login",
@@ -103,11 +101,12 @@ pub struct Columns {
 
 impl Columns {
     /// Finds the columns that identify students. `header` is the row of headings, if the caller knows it.
-    pub fn find(table: &Table, header: Option<usize>, dialects: &[&dyn SheetDialect]) -> Option<Self> {
+    pub fn find(table: &Table, header: Option<usize>, dialects: &Dialects) -> Option<Self> {
         let mut columns = match header {
-            Some(row) => Self::by_headings(table, row, dialects),
-            None => Self::best_header(table, dialects)
-                .unwrap_or_else(|| Self { header: unknown_header(table), ..Self::default() }),
+            Some(row) => Self::by_headings(table, row),
+            None => {
+                Self::best_header(table).unwrap_or_else(|| Self { header: unknown_header(table), ..Self::default() })
+            }
         };
         let filled = |column: &usize| !table.values_below(columns.header, *column).is_empty();
         columns.ids = columns.ids.iter().copied().filter(filled).collect();
@@ -117,8 +116,8 @@ impl Columns {
         (columns.count() > 0).then_some(columns)
     }
 
-    pub fn best_header(table: &Table, dialects: &[&dyn SheetDialect]) -> Option<Self> {
-        let rows = (0..table.rows.len().min(SEARCHED_ROWS)).rev().map(|row| Self::by_headings(table, row, dialects));
+    pub fn best_header(table: &Table) -> Option<Self> {
+        let rows = (0..table.rows.len().min(SEARCHED_ROWS)).rev().map(|row| Self::by_headings(table, row));
         rows.filter(|columns| columns.count() > 0).max_by_key(Self::count)
     }
 
@@ -135,7 +134,7 @@ impl Columns {
         self.ids.len() + self.name.len()
     }
 
-    pub fn by_headings(table: &Table, row: usize, dialects: &[&dyn SheetDialect]) -> Self {
+    pub fn by_headings(table: &Table, row: usize) -> Self {
         let headings: Vec<String> = table.rows[row].iter().map(|cell| heading(cell)).collect();
         let all = |known: &[&str]| -> Vec<usize> {
             known.iter().filter_map(|name| headings.iter().position(|heading| heading == name)).collect()
@@ -146,10 +145,7 @@ impl Columns {
             (None, Some(given), name, family) => [Some(given), family.or(name)].into_iter().flatten().collect(),
             (None, None, name, family) => [family, name].into_iter().flatten().collect(),
         };
-        let of_lms: Vec<&str> = dialects.iter().filter_map(|dialect| dialect.id_heading()).unique().collect();
-        let ids = Some(all(&[IDS, &of_lms, LOGINS].concat()))
-            .filter(|ids| !ids.is_empty())
-            .unwrap_or_else(|| all(ROW_NUMBERS));
+        let ids = Some(all(IDS)).filter(|ids| !ids.is_empty()).unwrap_or_else(|| all(ROW_NUMBERS));
         Self { header: Some(row), ids, name, teams: first(TEAMS).into_iter().collect(), ..Self::default() }
     }
 

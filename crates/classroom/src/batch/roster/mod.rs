@@ -30,11 +30,6 @@ type Index = HashMap<String, BTreeSet<usize>>;
 
 /// What is peculiar to the lists of students that one LMS writes. Each dialect is asked about every sheet.
 pub trait SheetDialect {
-    /// The folded heading of a column of ids that only this system has.
-    fn id_heading(&self) -> Option<&'static str> {
-        None
-    }
-
     /// Notes the columns that only this system's sheets have. Ids and names with a known heading are found already.
     fn recognise_columns(&self, _table: &Table, _columns: &mut Columns) {}
 
@@ -46,6 +41,8 @@ pub trait SheetDialect {
         Vec::new()
     }
 }
+
+type Dialects = [&'static dyn SheetDialect];
 
 /// Students in the order of their list, with everything that they may be called indexed.
 #[derive(Clone, Debug, Default)]
@@ -62,8 +59,8 @@ pub struct Roster {
 
 impl Roster {
     /// Reads the first table with a known header, or else the first with any students.
-    pub fn of(sheet: &Sheet, dialects: &[&dyn SheetDialect]) -> Result<Self, Diagnostic> {
-        let headed = sheet.tables.iter().filter(|table| Columns::best_header(table, dialects).is_some());
+    pub fn of(sheet: &Sheet, dialects: &Dialects) -> Result<Self, Diagnostic> {
+        let headed = sheet.tables.iter().filter(|table| Columns::best_header(table).is_some());
         let found = headed.chain(&sheet.tables).find_map(|table| Some((table, Columns::find(table, None, dialects)?)));
         let (table, columns) = found.ok_or_else(|| person::no_students(&sheet.name))?;
         let mut people = person::people(&sheet.name, table, &columns, dialects)?;
@@ -83,12 +80,7 @@ impl Roster {
     }
 
     /// A roster with a person for each student's row, even a repeated one.
-    pub fn of_rows(
-        file: &str,
-        table: &Table,
-        columns: &Columns,
-        dialects: &[&dyn SheetDialect],
-    ) -> Result<Self, Diagnostic> {
+    pub fn of_rows(file: &str, table: &Table, columns: &Columns, dialects: &Dialects) -> Result<Self, Diagnostic> {
         Ok(Self::new(person::people(file, table, columns, dialects)?, columns.lists_accounts))
     }
 

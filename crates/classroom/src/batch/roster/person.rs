@@ -1,6 +1,6 @@
 //! The rows of a list that are students.
 
-use super::{SheetDialect, columns::Columns, timing::SheetTiming};
+use super::{Dialects, columns::Columns, timing::SheetTiming};
 use crate::batch::{sheet::Table, words};
 use grade_base::diagnostic::Diagnostic;
 use grade_report::record::{Alias, Student};
@@ -66,7 +66,7 @@ pub(super) fn people(
     file: &str,
     table: &Table,
     columns: &Columns,
-    dialects: &[&dyn SheetDialect],
+    dialects: &Dialects,
 ) -> Result<Vec<Person>, Diagnostic> {
     let heading = columns.header.map(|row| person_in(table, columns, row, dialects).describe());
     let is_listed = |person: &Person| {
@@ -92,7 +92,7 @@ pub(super) fn people(
     if people.is_empty() { Err(no_students(file)) } else { Ok(people) }
 }
 
-pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize, dialects: &[&dyn SheetDialect]) -> Person {
+pub(crate) fn person_in(table: &Table, columns: &Columns, row: usize, dialects: &Dialects) -> Person {
     let cells = |columns: &[usize]| -> Vec<&str> {
         columns.iter().map(|column| table.cell(row, *column)).filter(|cell| !cell.is_empty()).collect()
     };
