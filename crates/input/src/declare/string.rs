@@ -5,7 +5,7 @@ use super::{
     cell::{Cell, Declared, add_table, sequence_rule, table},
     range::{Length, RangeReader, read_count, read_length},
     spec::{Node, Spec},
-    words::{alphabet, characters},
+    words::{alphabet, subset},
 };
 use crate::{
     expr::Expr,
@@ -24,7 +24,9 @@ pub(super) fn declare_string(builder: &mut Builder, name: &str, spec: &Spec) -> 
         return declare_pattern(builder, name, spec);
     }
     spec.allow(&[], &["string", "alphabet", "distinct", "sorted"])?;
-    let cell = characters(spec)?;
+    let lowercase = "a-z".into();
+    let node = spec.node.get("alphabet").unwrap_or_else(|| Node { value: &lowercase, ..spec.node.clone() });
+    let cell = character(&Spec { node, narrowed: spec.narrowed_at("alphabet") })?;
     let spaces = cell.notation.has_spaces();
     let Length { count: rows, words, unstated } =
         read_length(builder, &format!("the length of {name}"), &spec.main_part("string")?, LengthSource::Characters)?;
@@ -45,7 +47,7 @@ pub(super) fn declare_grid(builder: &mut Builder, name: &str, spec: &Spec) -> Re
     };
     let (rows, columns) = (read_count(builder, rows, 0)?, read_count(builder, columns, 0)?);
     let cell = if is_drawn {
-        alphabet(&spec.main_part("alphabet")?)?
+        character(&spec.main_part("alphabet")?)?
     } else {
         RangeReader::new(builder).cell(&spec.main_part("of")?)?
     };
@@ -53,6 +55,13 @@ pub(super) fn declare_grid(builder: &mut Builder, name: &str, spec: &Spec) -> Re
     let grid = Table { is_grid: true, ..table(rows.count, columns.count, false, Rule::FREE) };
     add_table(builder, name, spec.latest(), grid, cell, Vec::new())?;
     Ok(Declared { description, own_lines: true, open_ended: false })
+}
+
+/// One character of an alphabet.
+fn character(spec: &Spec) -> Result<Cell, Diagnostic> {
+    let all = subset(spec, alphabet)?;
+    let limits = format!("out of \"{}\"", spec.latest().text()?);
+    Ok(Cell { range: Range::indices(all.len()), notation: Notation::Characters(all), noun: "character", limits })
 }
 
 fn declare_pattern(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {

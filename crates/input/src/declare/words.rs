@@ -1,10 +1,6 @@
 //! Choices and alphabets.
 
-use super::{
-    cell::Cell,
-    spec::{Node, Spec},
-};
-use crate::{layout::Range, span::Notation};
+use super::spec::{Node, Spec};
 use grade_base::diagnostic::Diagnostic;
 
 const MAX_WORDS: usize = 1000;
@@ -58,36 +54,26 @@ pub(super) fn choices(node: &Node) -> Result<Vec<String>, Diagnostic> {
     Ok(words)
 }
 
-/// A string's alphabet, which is a-z unless it says otherwise.
-pub(super) fn characters(spec: &Spec) -> Result<Cell, Diagnostic> {
-    let lowercase = "a-z".into();
-    let node = spec.node.get("alphabet").unwrap_or_else(|| Node { value: &lowercase, ..spec.node.clone() });
-    alphabet(&Spec { node, narrowed: spec.narrowed_at("alphabet") })
-}
-
-pub(super) fn alphabet(spec: &Spec) -> Result<Cell, Diagnostic> {
-    let all = subset(spec, |node| {
-        let written: Vec<char> = node.text()?.chars().collect();
-        refuse_foreign_range(node, &written)?;
-        let (mut rest, mut all) = (&written[..], std::collections::BTreeSet::new());
-        while let [first, after @ ..] = rest {
-            let last;
-            (last, rest) = match after {
-                ['-', last, after @ ..] if first.is_alphanumeric() && last.is_alphanumeric() => (last, after),
-                _ => (first, after),
-            };
-            if first > last {
-                return Err(node.mistake(format!("the range {first}-{last} is empty"), format!("write {last}-{first}")));
-            }
-            all.extend(*first..=*last);
+/// The characters that are written as in `0-9A-F`, in order.
+pub(super) fn alphabet(node: &Node) -> Result<Vec<char>, Diagnostic> {
+    let written: Vec<char> = node.text()?.chars().collect();
+    refuse_foreign_range(node, &written)?;
+    let (mut rest, mut all) = (&written[..], std::collections::BTreeSet::new());
+    while let [first, after @ ..] = rest {
+        let last;
+        (last, rest) = match after {
+            ['-', last, after @ ..] if first.is_alphanumeric() && last.is_alphanumeric() => (last, after),
+            _ => (first, after),
+        };
+        if first > last {
+            return Err(node.mistake(format!("the range {first}-{last} is empty"), format!("write {last}-{first}")));
         }
-        if all.is_empty() || all.iter().any(|next| is_invisible(*next) && *next != ' ') {
-            return Err(node.mistake("an alphabet needs printable characters", "write it as a-z, 0-9A-F or \".#\""));
-        }
-        Ok(all.into_iter().collect())
-    })?;
-    let limits = format!("out of \"{}\"", spec.latest().text()?);
-    Ok(Cell { range: Range::indices(all.len()), notation: Notation::Characters(all), noun: "character", limits })
+        all.extend(*first..=*last);
+    }
+    if all.is_empty() || all.iter().any(|next| is_invisible(*next) && *next != ' ') {
+        return Err(node.mistake("an alphabet needs printable characters", "write it as a-z, 0-9A-F or \".#\""));
+    }
+    Ok(all.into_iter().collect())
 }
 
 /// Refuses `a..z`, `[a-z]` and the like, which would be read as a few characters and not as a range.
