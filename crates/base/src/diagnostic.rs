@@ -3,6 +3,7 @@
 //! It travels inside `anyhow::Error`. The command line finds it there and exits with 2; any other
 //! error is ours or the host's and exits with 3. A student's mistake is a verdict, never an error.
 
+use itertools::Itertools;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,16 +73,12 @@ impl std::error::Error for Diagnostic {}
 pub fn near<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let typed = typed.to_lowercase();
     let tolerated = typed.chars().count().div_ceil(3);
-    let mut ranked: Vec<(usize, &str)> = known
-        .into_iter()
-        .filter_map(|name| {
-            let folded = name.to_lowercase();
-            let distance = strsim::osa_distance(&typed, &folded);
-            (distance <= tolerated || typed.len() >= 3 && folded.contains(&typed)).then_some((distance, name))
-        })
-        .collect();
-    ranked.sort_unstable();
-    ranked.into_iter().take(3).map(|(_, name)| name).collect()
+    let ranked = known.into_iter().filter_map(|name| {
+        let folded = name.to_lowercase();
+        let distance = strsim::osa_distance(&typed, &folded);
+        (distance <= tolerated || typed.len() >= 3 && folded.contains(&typed)).then_some((distance, name))
+    });
+    ranked.k_smallest(3).map(|(_, name)| name).collect()
 }
 
 #[cfg(test)]

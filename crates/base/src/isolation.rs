@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// How well a program is contained, the weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Isolation {
     /// Time, memory and output limits, and clean-up.
     Limits,
@@ -23,15 +23,5 @@ impl Isolation {
             Self::Restricted => "no network, no foreign files, no signals to other processes",
             Self::Limits => "time, memory and output limits, and clean-up",
         }
-    }
-}
-
-impl fmt::Display for Isolation {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Limits => "limits",
-            Self::Restricted => "restricted",
-            Self::Full => "full",
-        })
     }
 }

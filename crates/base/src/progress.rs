@@ -1,8 +1,8 @@
 //! How far the work has come, and whether the user has asked it to stop.
 
+use derive_more::{Display, Error};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{
-    fmt,
     sync::{
         Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -86,16 +86,9 @@ impl Drop for Stage<'_> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Display, Error)]
+#[display("interrupted")]
 pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
 
 /// Locks even after a panic, which is reported where it is caught and must not stop other work.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -6,6 +6,7 @@ use crate::{
     units::{MIB, Size},
 };
 use bytes::Bytes;
+use itertools::Itertools;
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -108,12 +109,11 @@ impl Source {
                 continue;
             }
             if files.len() == MAX_FILES {
-                return Err(Diagnostic::new(format!(
-                    "{name} has more than {MAX_FILES} files, too many for one program"
-                )));
+                let message = format!("{name} has more than {MAX_FILES} files, too many for one program");
+                return Err(Diagnostic::new(message));
             }
             let parts = entry.path().strip_prefix(path).unwrap_or(entry.path()).iter();
-            let relative = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            let relative = parts.map(|part| part.to_string_lossy()).join("/");
             files.push(SourceFile::new(relative, read_file(entry.path(), &mut allowed)?));
         }
         Ok(Self::new(name, files))

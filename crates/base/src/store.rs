@@ -117,14 +117,11 @@ impl Store {
     /// The intact entry for a key that already includes the build.
     fn find(&self, key: &Key) -> Option<Entry> {
         let home = self.root.as_ref()?.join(key.hex());
-        let seal = fs::read_to_string(home.join("seal")).ok()?.strip_prefix(&key.hex())?.to_owned();
+        let seal_file = home.join("seal");
+        let seal = fs::read_to_string(&seal_file).ok()?.strip_prefix(&key.hex())?.to_owned();
         let entry = Entry { folder: home.join("files"), seal, temporary: None };
-        if age(&home.join("seal")) > DAY {
-            File::options()
-                .append(true)
-                .open(home.join("seal"))
-                .and_then(|seal| seal.set_modified(SystemTime::now()))
-                .ok();
+        if age(&seal_file) > DAY {
+            File::options().append(true).open(seal_file).and_then(|file| file.set_modified(SystemTime::now())).ok();
         }
         entry.is_intact().then_some(entry)
     }

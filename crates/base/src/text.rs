@@ -3,6 +3,7 @@
 mod decode;
 
 pub use decode::{Decoded, decode, encoding_name, encoding_named, state_encoding, stated_encoding};
+use itertools::Itertools;
 use std::fmt::Write;
 
 /// Whether a file is data and not text, by a zero byte near its start.
@@ -76,14 +77,8 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// A number with commas between thousands: `20,000`.
 pub fn grouped(number: i128) -> String {
     let digits = number.unsigned_abs().to_string();
-    let mut out = String::from(if number < 0 { "-" } else { "" });
-    for (place, digit) in digits.chars().enumerate() {
-        if place > 0 && (digits.len() - place).is_multiple_of(3) {
-            out.push(',');
-        }
-        out.push(digit);
-    }
-    out
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("{}{}", if number < 0 { "-" } else { "" }, groups.format(","))
 }
 
 #[cfg(test)]

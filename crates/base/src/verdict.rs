@@ -1,9 +1,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
+use strum::{Display, IntoStaticStr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, Display, IntoStaticStr,
+)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
     /// Accepted.
     Ac,
@@ -36,38 +40,28 @@ impl Verdict {
         matches!(self, Self::Tle | Self::Mle | Self::Ole)
     }
 
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Ac => ("AC", "Accepted"),
-            Self::Pe => ("PE", "Presentation error"),
-            Self::Wa => ("WA", "Wrong answer"),
-            Self::Tle => ("TLE", "Time limit exceeded"),
-            Self::Mle => ("MLE", "Memory limit exceeded"),
-            Self::Ole => ("OLE", "Output limit exceeded"),
-            Self::Re => ("RE", "Runtime error"),
-            Self::Ce => ("CE", "Compile error"),
-            Self::Ng => ("NG", "Not graded"),
-            Self::Missing => ("MISSING", "Nothing handed in"),
-        }
-    }
-
     pub fn code(self) -> &'static str {
-        self.names().0
+        self.into()
     }
 
     pub fn meaning(self) -> &'static str {
-        self.names().1
+        match self {
+            Self::Ac => "Accepted",
+            Self::Pe => "Presentation error",
+            Self::Wa => "Wrong answer",
+            Self::Tle => "Time limit exceeded",
+            Self::Mle => "Memory limit exceeded",
+            Self::Ole => "Output limit exceeded",
+            Self::Re => "Runtime error",
+            Self::Ce => "Compile error",
+            Self::Ng => "Not graded",
+            Self::Missing => "Nothing handed in",
+        }
     }
 
     /// Whether there is a score. Without one it is null, never 0.
     pub fn is_graded(self) -> bool {
         !matches!(self, Self::Ng | Self::Missing)
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(self.code())
     }
 }
 

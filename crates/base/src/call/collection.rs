@@ -2,7 +2,8 @@
 
 use super::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Collection {
     /// Each item is a row of a key and a value.
     Map,
@@ -17,12 +18,7 @@ impl Collection {
 
     /// Its name in a problem's YAML, and in front of its items in a call.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Map => "map",
-            Self::Set => "set",
-            Self::LinkedList => "linked_list",
-            Self::BinaryTree => "binary_tree",
-        }
+        self.into()
     }
 
     pub fn kind(self) -> &'static str {

@@ -2,6 +2,7 @@
 
 use super::{Collection, NodeNames, StepEnd, Type, Value, parse, types::Misfit};
 use crate::text;
+use itertools::Itertools;
 use std::fmt;
 
 /// Starts the line on which a driver replies. Anything before it was printed by the submission.
@@ -188,10 +189,8 @@ impl Signature {
 
     /// Covers all that a driver is made from.
     pub fn fingerprint(&self) -> String {
-        let parameters = self
-            .parameters
-            .iter()
-            .map(|parameter| (&parameter.sources, parameter.kind.to_string(), parameter.kind.bits()));
+        let parameters =
+            self.parameters.iter().map(|Parameter { sources, kind, .. }| (sources, kind.to_string(), kind.bits()));
         let call = serde_json::json!([self.to_string(), parameters.collect::<Vec<_>>(), self.returns.to_string()]);
         let effects = self.has_steps().then(|| self.describe());
         let nodes = self.has_nodes().then(|| serde_json::json!(self.nodes).to_string());
@@ -209,19 +208,18 @@ impl Signature {
             (!mutated.is_empty()).then(|| format!("changes {}", mutated.join(" and "))),
             (!raises.is_empty()).then(|| format!("may raise {}", raises.join(" or "))),
         ];
-        let clauses: Vec<String> = clauses.into_iter().flatten().collect();
-        format!("{self} {}", clauses.join(", and ")).trim_end().to_owned()
+        format!("{self} {}", clauses.iter().flatten().format(", and ")).trim_end().to_owned()
     }
 }
 
 /// `top_k(a, k)`
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let names = self.parameters.iter().map(|parameter| &parameter.name).format(", ");
         match self.form {
             Form::Attribute | Form::Text => out.write_str(&self.name),
-            Form::Assignment => write!(out, "{} = {}", self.name, names.join(", ")),
-            _ => write!(out, "{}({})", self.name, names.join(", ")),
+            Form::Assignment => write!(out, "{} = {names}", self.name),
+            _ => write!(out, "{}({names})", self.name),
         }
     }
 }

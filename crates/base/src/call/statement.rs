@@ -25,21 +25,16 @@ impl Signature {
     pub fn label(&self, index: usize) -> String {
         let method = &self.methods[index];
         let is_namesake = |other: &&Self| other.name == method.name && other.form != Form::Assignment;
-        match method.form {
-            Form::Assignment => format!("{}=", method.name),
-            _ if self.methods.iter().filter(is_namesake).count() > 1 => {
-                let count = method.parameters.len();
-                match self.methods[..index]
-                    .iter()
-                    .filter(is_namesake)
-                    .filter(|other| other.parameters.len() == count)
-                    .count()
-                {
-                    0 => format!("{}/{count}", method.name),
-                    earlier => format!("{}/{count}_{earlier}", method.name),
-                }
-            }
-            _ => method.name.clone(),
+        if method.form == Form::Assignment {
+            return format!("{}=", method.name);
+        }
+        if self.methods.iter().filter(is_namesake).count() == 1 {
+            return method.name.clone();
+        }
+        let count = method.parameters.len();
+        match self.methods[..index].iter().filter(is_namesake).filter(|other| other.parameters.len() == count).count() {
+            0 => format!("{}/{count}", method.name),
+            earlier => format!("{}/{count}_{earlier}", method.name),
         }
     }
 

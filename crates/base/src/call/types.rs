@@ -1,6 +1,7 @@
 //! The types of arguments and results, in no language's terms.
 
 use super::{Collection, Value, children_in_level_order, parse};
+use itertools::Itertools;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,8 @@ pub enum Type {
 }
 
 /// A part of a value that is not of the type that it should be.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{found} in place of {wanted}")]
 pub struct Misfit {
     pub found: &'static str,
     pub wanted: &'static str,
@@ -308,20 +310,11 @@ impl fmt::Display for Type {
             Self::List(item) => write!(out, "[{item}]"),
             Self::Object(_, fields) | Self::Dict(fields) => {
                 let class = if let Self::Object(class, _) = self { class } else { "dict" };
-                let fields: Vec<String> = fields.iter().map(|(name, field)| format!("{name}: {field}")).collect();
-                write!(out, "{{ {class}: {{ {} }} }}", fields.join(", "))
+                let fields = fields.iter().map(|(name, field)| format!("{name}: {field}"));
+                write!(out, "{{ {class}: {{ {} }} }}", fields.format(", "))
             }
-            Self::Row(fields) => {
-                let fields: Vec<String> = fields.iter().map(|(_, field)| field.to_string()).collect();
-                write!(out, "[{}]", fields.join(", "))
-            }
+            Self::Row(fields) => write!(out, "[{}]", fields.iter().map(|(_, field)| field).format(", ")),
         }
-    }
-}
-
-impl fmt::Display for Misfit {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} in place of {}", self.found, self.wanted)
     }
 }
 

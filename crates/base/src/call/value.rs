@@ -1,6 +1,8 @@
 //! The values that functions take and return, and their one spelling between `grade` and a driver.
 
 use super::Collection;
+use crate::compare::is_close;
+use itertools::Itertools;
 use std::fmt::{self, Write};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,14 +99,6 @@ impl Value {
     }
 }
 
-fn is_close(expected: f64, actual: f64, tolerance: f64) -> bool {
-    if !expected.is_finite() {
-        return expected == actual || expected.is_nan() && actual.is_nan();
-    }
-    let allowed = (tolerance + f64::EPSILON) * expected.abs().max(1.0);
-    (expected - actual).abs() <= allowed
-}
-
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -118,24 +112,14 @@ impl fmt::Display for Value {
             // Unlike `{}`, this keeps the point of a whole number and writes a large one with an exponent.
             Self::Float(number) => write!(out, "{number:?}"),
             Self::Text(text) => write_text(text, out),
-            Self::List(items) => write_items('[', items, ']', out),
-            Self::Row(items) => write_items('(', items, ')', out),
-            Self::Object(class, items) => {
-                write!(out, "new {class}")?;
-                write_items('(', items, ')', out)
-            }
+            Self::List(items) => write!(out, "[{}]", items.iter().format(", ")),
+            Self::Row(items) => write!(out, "({})", items.iter().format(", ")),
+            Self::Object(class, items) => write!(out, "new {class}({})", items.iter().format(", ")),
             Self::Collection(Collection::Map, pairs) => {
-                out.write_char('{')?;
-                for (index, pair) in pairs.iter().enumerate() {
-                    let [key, value] = pair.items() else { continue };
-                    write!(out, "{}{key}: {value}", if index > 0 { ", " } else { "" })?;
-                }
-                out.write_char('}')
+                let pairs = pairs.iter().filter_map(|pair| <&[Self; 2]>::try_from(pair.items()).ok());
+                write!(out, "{{{}}}", pairs.format_with(", ", |[key, value], put| put(&format_args!("{key}: {value}"))))
             }
-            Self::Collection(collection, items) => {
-                out.write_str(collection.key())?;
-                write_items('[', items, ']', out)
-            }
+            Self::Collection(collection, items) => write!(out, "{}[{}]", collection.key(), items.iter().format(", ")),
         }
     }
 }
@@ -152,15 +136,4 @@ fn write_text(text: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         }
     }
     out.write_char('"')
-}
-
-pub(super) fn write_items(open: char, items: &[Value], close: char, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    out.write_char(open)?;
-    for (index, item) in items.iter().enumerate() {
-        if index > 0 {
-            out.write_str(", ")?;
-        }
-        fmt::Display::fmt(item, out)?;
-    }
-    out.write_char(close)
 }

@@ -15,5 +15,6 @@ pub use case::recased;
 pub use diff::{Diff, Line, Row, Span};
 pub use explain::explain;
 pub use icpc::IcpcFlags;
+pub(crate) use mode::is_close;
 pub use mode::{Mode, trimmed, whitespace_only};
 pub use precision::Precision;

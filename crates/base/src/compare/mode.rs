@@ -37,7 +37,9 @@ impl Mode {
             Self::Lines => first_different_line(outputs.map(scan::trim_end)),
             Self::Unwrapped => first_different_unwrapped(outputs.map(scan::trim_end)),
             Self::Tokens => first_different_token(outputs, |_, _| false),
-            Self::Float(tolerance) => first_different_token(outputs, |want, got| is_close(want, got, tolerance)),
+            Self::Float(tolerance) => first_different_token(outputs, |want, got| {
+                number(want).zip(number(got)).is_some_and(|(want, got)| is_close(want, got, tolerance))
+            }),
             Self::Icpc(flags) => flags.first_difference(outputs),
         }
     }
@@ -118,11 +120,13 @@ pub(super) fn number(token: &[u8]) -> Option<f64> {
     std::str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+/// Whether the error is within `tolerance`, absolute or relative.
+pub(crate) fn is_close(expected: f64, actual: f64, tolerance: f64) -> bool {
+    if !expected.is_finite() {
+        return expected == actual || expected.is_nan() && actual.is_nan();
+    }
     // The epsilon keeps an error of exactly the tolerance from failing on how its digits round in binary.
-    number(expected)
-        .zip(number(actual))
-        .is_some_and(|(want, got)| (want - got).abs() <= (tolerance + f64::EPSILON) * want.abs().max(1.0))
+    (expected - actual).abs() <= (tolerance + f64::EPSILON) * expected.abs().max(1.0)
 }
 
 impl FromStr for Mode {

@@ -2,6 +2,7 @@
 
 use super::scan::{self, Both};
 use crate::text::counted;
+use itertools::Itertools;
 
 /// Describes the difference at `at` between outputs that have the same tokens.
 pub(super) fn describe(outputs: Both<&[u8]>, at: Both<usize>) -> String {
@@ -51,11 +52,7 @@ fn gap(output: &[u8], at: usize) -> &[u8] {
 fn spell(gap: &[u8]) -> String {
     let kinds =
         [(b' ', "space"), (b'\t', "tab"), (b'\r', "carriage return"), (0x0b, "vertical tab"), (0x0c, "form feed")];
-    let parts: Vec<String> = kinds
-        .into_iter()
-        .map(|(byte, name)| (memchr::memchr_iter(byte, gap).count(), name))
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, name)| counted(count, name))
-        .collect();
-    if parts.is_empty() { "no space".into() } else { parts.join(" and ") }
+    let counts = kinds.into_iter().map(|(byte, name)| (memchr::memchr_iter(byte, gap).count(), name));
+    let spelled = counts.filter(|(count, _)| *count > 0).map(|(count, name)| counted(count, name)).join(" and ");
+    if spelled.is_empty() { "no space".into() } else { spelled }
 }

@@ -4,6 +4,7 @@ use super::{
     Diff, Line, Mode, Row, Span,
     scan::{self, Both},
 };
+use itertools::Itertools;
 use similar::{Algorithm, DiffOp, DiffTag};
 use std::{
     hash::Hash,
@@ -121,15 +122,9 @@ fn changed_characters(expected: &[char], actual: &[char]) -> Both<Vec<bool>> {
 }
 
 fn line(excerpt: &Excerpt, is_changed: impl Fn(usize) -> bool) -> Line {
-    let mut spans: Vec<Span> = Vec::new();
-    for (index, character) in excerpt.shown.iter().enumerate() {
-        let changed = is_changed(index);
-        match spans.last_mut() {
-            Some(span) if span.changed == changed => span.text.push(*character),
-            _ => spans.push(Span { text: character.to_string(), changed }),
-        }
-    }
-    Line { number: excerpt.number, column: excerpt.column, spans, cut: excerpt.cut }
+    let runs = excerpt.shown.iter().enumerate().chunk_by(|(index, _)| is_changed(*index));
+    let spans = runs.into_iter().map(|(changed, run)| Span { text: run.map(|(_, next)| next).collect(), changed });
+    Line { number: excerpt.number, column: excerpt.column, spans: spans.collect(), cut: excerpt.cut }
 }
 
 #[cfg(test)]
