@@ -1,15 +1,14 @@
 //! Refuses layouts that no reader could parse.
 
-use super::spec::Node;
+use super::spec::{Node, Result};
 use crate::{
     expr::{FieldId, RepeatId},
     layout::{Item, Kind, Layout, Role},
     span::Notation,
 };
-use grade_base::diagnostic::Diagnostic;
 
 /// A reader works out a hidden value one round at a time, and must know a count before it can go on.
-pub(super) fn check_hidden(layout: &Layout, problem: &Node) -> Result<(), Diagnostic> {
+pub(super) fn check_hidden(layout: &Layout, problem: &Node) -> Result<()> {
     let Layout { fields, repeats, .. } = layout;
     let terms = repeats.iter().flat_map(|repeat| &repeat.totals);
     let added: Vec<FieldId> = terms.flat_map(|(_, term)| term.fields()).collect();
@@ -28,7 +27,7 @@ pub(super) fn check_hidden(layout: &Layout, problem: &Node) -> Result<(), Diagno
 }
 
 /// A reader takes the first branch that fits, which must not change how it reads the rest.
-pub(super) fn check_branches(layout: &Layout, problem: &Node) -> Result<(), Diagnostic> {
+pub(super) fn check_branches(layout: &Layout, problem: &Node) -> Result<()> {
     let repeats = &layout.repeats;
     let branches: Vec<RepeatId> = (0..repeats.len()).filter(|id| repeats[*id].role == Role::Branch).collect();
     for (nth, later) in branches.iter().enumerate() {

@@ -8,6 +8,7 @@ use crate::{
     },
     layout::{CellForm, Field, Item, Kind, Layout, LengthSource, Range, Role},
 };
+use itertools::Itertools;
 
 impl Layout {
     /// An interval that holds every value that a formula can take.
@@ -99,10 +100,7 @@ impl Layout {
     pub(super) fn branches_named_in(&self, text: &str) -> Vec<RepeatId> {
         let fields = &self.fields;
         let named = (0..fields.len()).filter(|id| is_named_in(text, &fields[*id].name) && self.is_shared(*id));
-        let mut branches: Vec<RepeatId> = named.filter_map(|id| self.branch_around(fields[id].repeat)).collect();
-        branches.sort_unstable();
-        branches.dedup();
-        branches
+        named.filter_map(|id| self.branch_around(fields[id].repeat)).sorted_unstable().dedup().collect()
     }
 
     pub(super) fn lists_positioned_in(&self, test: &Expr) -> Vec<FieldId> {

@@ -3,7 +3,7 @@
 use super::{
     builder::Builder,
     cell::{Cell, Declared, table},
-    spec::Node,
+    spec::{Node, Result},
 };
 use crate::{
     digits::Digits,
@@ -13,17 +13,11 @@ use crate::{
     span::Notation,
     table::Rule,
 };
-use grade_base::diagnostic::Diagnostic;
 
 /// The bits of 10^1e6.
 const MAX_VALUE_BITS: u64 = 3_321_929;
 
-pub(super) fn declare_big_integer(
-    builder: &mut Builder,
-    name: &str,
-    node: &Node,
-    cell: Cell,
-) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_big_integer(builder: &mut Builder, name: &str, node: &Node, cell: Cell) -> Result<Declared> {
     let description = cell.one();
     let range = cell.range;
     builder.imply(range.is_filled(), node, format!("{name} has a value from {}", range.words()))?;

@@ -4,15 +4,15 @@ use super::{
     builder::Builder,
     cell::Declared,
     range::RangeReader,
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
     value::declare_value,
     words,
 };
 use crate::{expr::RepeatId, interval::Operator, layout::ROOT};
-use grade_base::{diagnostic::Diagnostic, yaml::Value};
+use grade_base::yaml::Value;
 
 /// A group that narrows the word or number which tells the branches apart keeps only the branches that have it.
-pub(super) fn value_in_branch(builder: &mut Builder, name: &str, spec: Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn value_in_branch(builder: &mut Builder, name: &str, spec: Spec) -> Result<Declared> {
     let whole = Spec { node: spec.node.clone(), narrowed: None };
     let own_words = if spec.node.value.is_array() { words::choices(&spec.node)? } else { Vec::new() };
     builder.narrowing.offered.extend(own_words.iter().map(|word| (name.to_owned(), word.clone())));
@@ -41,7 +41,7 @@ pub(super) fn value_in_branch(builder: &mut Builder, name: &str, spec: Spec) -> 
 }
 
 /// `node` is what rules the branch out.
-pub(super) fn exclude_branch(builder: &mut Builder, branch: RepeatId, node: &Node) -> Result<(), Diagnostic> {
+pub(super) fn exclude_branch(builder: &mut Builder, branch: RepeatId, node: &Node) -> Result<()> {
     let one_of = builder.layout.repeats[branch].parent.unwrap_or(ROOT);
     builder.layout.repeats[branch].is_excluded = true;
     let excluded = builder.layout.repeats.iter().filter(|other| other.is_excluded && other.parent == Some(one_of));

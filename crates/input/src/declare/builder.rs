@@ -1,13 +1,15 @@
 //! A layout under construction, and the names that are in scope in it.
 
-use super::{narrowing::Narrowing, spec::Node};
+use super::{
+    narrowing::Narrowing,
+    spec::{Node, Result},
+};
 use crate::{
     expr::{Expr, FieldId, KnownItems, RepeatId, RepeatProgress},
     interval::Interval,
     layout::{Condition, ConditionId, Field, Gathering, Item, Kind, Layout, ROOT, Range, Repeat, Role},
     span::Notation,
 };
-use grade_base::diagnostic::Diagnostic;
 
 const MAX_FIELDS: usize = 500;
 pub(super) const KEYWORDS: [&str; 4] = ["and", "or", "not", "step"];
@@ -65,7 +67,7 @@ impl Builder<'_> {
     }
 
     /// Opens a `one_of`, and gives the hidden field that chooses among its branches.
-    pub(super) fn open_one_of(&mut self, name: &str, node: &Node, branches: usize) -> Result<FieldId, Diagnostic> {
+    pub(super) fn open_one_of(&mut self, name: &str, node: &Node, branches: usize) -> Result<FieldId> {
         self.open(node, Role::OneOf, 1.into());
         let choice = self.add_field(name, node, Kind::Choice, Range::indices(branches), Notation::INTEGER)?;
         self.layout.fields[choice].is_hidden = true;
@@ -81,7 +83,7 @@ impl Builder<'_> {
         self.repeat = repeat.parent.unwrap_or(ROOT);
     }
 
-    pub(super) fn check_name(&self, name: &str, node: &Node) -> Result<(), Diagnostic> {
+    pub(super) fn check_name(&self, name: &str, node: &Node) -> Result<()> {
         check_spelling(name, node)?;
         let is_namesake = |field: &Field| field.name == name && !self.is_in_other_branch(field);
         if self.layout.fields[self.scope_start..].iter().any(is_namesake) {
@@ -100,7 +102,7 @@ impl Builder<'_> {
         kind: Kind,
         range: Range,
         notation: Notation,
-    ) -> Result<FieldId, Diagnostic> {
+    ) -> Result<FieldId> {
         let extent = Interval { low: self.layout.extent(&range.low).low, high: self.layout.extent(&range.high).high };
         if matches!(kind, Kind::Single | Kind::Length(_)) {
             self.imply(range.is_filled(), node, format!("{name} has a value from {}", range.words()))?;
@@ -159,7 +161,7 @@ impl Builder<'_> {
     }
 
     /// Adds a condition without which the next field could not exist. None when it always holds.
-    pub(super) fn imply(&mut self, test: Expr, node: &Node, text: String) -> Result<Option<ConditionId>, Diagnostic> {
+    pub(super) fn imply(&mut self, test: Expr, node: &Node, text: String) -> Result<Option<ConditionId>> {
         self.add_condition(test, self.repeat, node, text)
     }
 
@@ -184,7 +186,7 @@ impl Builder<'_> {
         repeat: RepeatId,
         node: &Node,
         text: String,
-    ) -> Result<Option<ConditionId>, Diagnostic> {
+    ) -> Result<Option<ConditionId>> {
         let fix = "change this, or widen the ranges that it uses";
         match self.layout.extent(&test).value() {
             Some(0) => return Err(node.mistake(format!("it can never hold that {text}"), fix)),
@@ -215,7 +217,7 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn check_spelling(name: &str, node: &Node) -> Result<(), Diagnostic> {
+pub(super) fn check_spelling(name: &str, node: &Node) -> Result<()> {
     let starts_well = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
     if !starts_well || !name.chars().all(|next| next.is_alphanumeric() || next == '_') || KEYWORDS.contains(&name) {
         let fix = "use letters, digits and `_`; write `n: 1..9` with a space, and 1_000 without a comma";

@@ -2,7 +2,7 @@
 
 use super::{
     builder::Builder,
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
 };
 use crate::{
     expr::{Expr, FieldId},
@@ -11,7 +11,6 @@ use crate::{
     span::Notation,
     table::{Order, Rule},
 };
-use grade_base::diagnostic::Diagnostic;
 
 pub(super) const KINDS: [&str; 9] =
     ["list", "string", "pattern", "grid", "tree", "graph", "permutation", "decimal", "pick"];
@@ -59,14 +58,14 @@ pub(super) fn table(rows: Expr, columns: Expr, inline: bool, rule: Rule) -> Tabl
 }
 
 /// Refuses a group's range for a value that has no range of its own.
-pub(super) fn refuse_bare(spec: &Spec) -> Result<(), Diagnostic> {
+pub(super) fn refuse_bare(spec: &Spec) -> Result<()> {
     match spec.narrowed.as_ref().filter(|node| !node.value.is_object() || node.get("of").is_some()) {
         Some(node) => Err(node.mistake("this value has no range to narrow", "narrow the value that gives its size")),
         None => Ok(()),
     }
 }
 
-pub(super) fn first_label(node: &Node) -> Result<i64, Diagnostic> {
+pub(super) fn first_label(node: &Node) -> Result<i64> {
     node.get("from").map_or(Ok(1), |node| node.one_of(&[("0", 0), ("1", 1)]))
 }
 
@@ -78,7 +77,7 @@ pub(super) fn add_table(
     mut table: Table,
     cell: Cell,
     mut needs: Vec<(Expr, String)>,
-) -> Result<FieldId, Diagnostic> {
+) -> Result<FieldId> {
     if cell.notation.is_open_ended() && (table.inline || builder.layout.extent(&table.columns).high > 1) {
         let message = format!("a reader could not tell where an item of `{name}` ends");
         return Err(node.mistake(message, "let no choice be the first words of another, or put each on its own line"));
@@ -95,7 +94,7 @@ pub(super) fn add_table(
     builder.add_field(name, node, Kind::Table(Box::new(table)), cell.range, cell.notation)
 }
 
-pub(super) fn order(spec: &Spec) -> Result<Option<Order>, Diagnostic> {
+pub(super) fn order(spec: &Spec) -> Result<Option<Order>> {
     let (up, down) = (Some(Order::Ascending), Some(Order::Descending));
     let words = [("true", up), ("yes", up), ("ascending", up), ("descending", down), ("false", None), ("no", None)];
     let whole = spec.node.get("sorted").map_or(Ok(None), |node| node.one_of(&words))?;
@@ -105,7 +104,7 @@ pub(super) fn order(spec: &Spec) -> Result<Option<Order>, Diagnostic> {
 }
 
 /// The rule, and words for it that follow a description.
-pub(super) fn sequence_rule(spec: &Spec, is_permutation: bool) -> Result<(Rule, String), Diagnostic> {
+pub(super) fn sequence_rule(spec: &Spec, is_permutation: bool) -> Result<(Rule, String)> {
     let order = order(spec)?;
     let distinct = is_permutation || spec.flag("distinct", true)?;
     let sorted = match order {

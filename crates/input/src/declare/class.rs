@@ -6,7 +6,7 @@ use super::{
     collection::{count_line, open},
     lines::LineReader,
     range::RangeReader,
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
 };
 use crate::{
     expr::Expr,
@@ -15,13 +15,13 @@ use crate::{
     named::sequence::{CALLS, METHOD, METHODS, OBJECT, OBJECTS, SECOND_OBJECT, SEQUENCE},
     span::Notation,
 };
-use grade_base::{diagnostic::Diagnostic, yaml::Value};
+use grade_base::yaml::Value;
 
 const USUAL_CALLS: &str = "0..20";
 
 impl<'a> LineReader<'a> {
     /// Follows the lines of `input`.
-    pub(super) fn sequence(&mut self, problem: &Node<'a>) -> Result<(), Diagnostic> {
+    pub(super) fn sequence(&mut self, problem: &Node<'a>) -> Result<()> {
         let methods = problem.require(METHODS)?;
         let objects = count_line(&mut self.builder, OBJECTS, &methods, Range::new(1, 2))?;
         if let Some(input) = problem.get("input").filter(|_| !self.is_input_used_later(problem)) {
@@ -61,7 +61,7 @@ impl<'a> LineReader<'a> {
             || problem.value[METHODS].as_array().into_iter().flatten().any(uses_input)
     }
 
-    fn one_method(&mut self, node: &Node<'a>) -> Result<(), Diagnostic> {
+    fn one_method(&mut self, node: &Node<'a>) -> Result<()> {
         let methods = node.entries()?;
         if methods.is_empty() {
             return Err(
@@ -80,7 +80,7 @@ impl<'a> LineReader<'a> {
     }
 
     /// The method's number and name make the first line, and each value of its `with` has a line of its own.
-    fn method(&mut self, method: &Node<'a>, number: i128) -> Result<(), Diagnostic> {
+    fn method(&mut self, method: &Node<'a>, number: i128) -> Result<()> {
         let call = method.require("call")?;
         let written = call.text()?;
         let only = Range::new(number, number);

@@ -5,17 +5,17 @@ use super::{
     cell::Declared,
     distinct::add_key,
     range::{RangeReader, check_narrow, read_count},
-    spec::{Node, OPTIONAL, Spec},
+    spec::{Node, OPTIONAL, Result, Spec},
 };
 use crate::{
     expr::{Expr, FieldId},
     layout::{Gathering, Item, Kind, Range, Role},
     span::Notation,
 };
-use grade_base::{call::Collection, diagnostic::Diagnostic};
+use grade_base::call::Collection;
 
 /// Declares one item, which is a value like any other.
-type DeclareItem = fn(&mut Builder, &str, &Spec) -> Result<Declared, Diagnostic>;
+type DeclareItem = fn(&mut Builder, &str, &Spec) -> Result<Declared>;
 
 /// Rounds seldom share a place out of this many, and then the later one goes to the right.
 const TREE_PLACES: usize = 1_000_000;
@@ -30,7 +30,7 @@ pub(super) fn declare_collection(
     spec: &Spec,
     collection: Collection,
     declare_item: DeclareItem,
-) -> Result<Declared, Diagnostic> {
+) -> Result<Declared> {
     let key = collection.key();
     match collection {
         Collection::Map => spec.allow(&[], &[key, "keys", "values"]),
@@ -69,7 +69,7 @@ pub(super) fn declare_optional(
     name: &str,
     spec: &Spec,
     declare_item: DeclareItem,
-) -> Result<Declared, Diagnostic> {
+) -> Result<Declared> {
     spec.allow(&[], &[OPTIONAL])?;
     let rounds = count_line(builder, &format!("the presence of {name}"), &spec.node, Range::indices(2))?;
     open(builder, &spec.node, rounds, Gathering::Optional)?;
@@ -79,7 +79,7 @@ pub(super) fn declare_optional(
 }
 
 /// Adds a count on a line of its own.
-pub(super) fn count_line(builder: &mut Builder, name: &str, node: &Node, range: Range) -> Result<Expr, Diagnostic> {
+pub(super) fn count_line(builder: &mut Builder, name: &str, node: &Node, range: Range) -> Result<Expr> {
     check_narrow(&builder.layout, node, &range)?;
     if builder.layout.extent(&range.low).low < 0 {
         return Err(node.mistake("a count cannot be negative", "start the range at 0 or above"));
@@ -90,7 +90,7 @@ pub(super) fn count_line(builder: &mut Builder, name: &str, node: &Node, range: 
 }
 
 /// The number of items, and its words.
-fn read_size(builder: &mut Builder, name: &str, spec: &Spec) -> Result<(Expr, String), Diagnostic> {
+fn read_size(builder: &mut Builder, name: &str, spec: &Spec) -> Result<(Expr, String)> {
     if spec.narrowed.is_none() && RangeReader::new(builder).written_range(&spec.node, 0)?.is_single() {
         return read_count(builder, &spec.node, 0).map(|size| (size.count, size.words));
     }
@@ -99,7 +99,7 @@ fn read_size(builder: &mut Builder, name: &str, spec: &Spec) -> Result<(Expr, St
     Ok((count_line(builder, &format!("the size of {name}"), spec.latest(), range)?, words))
 }
 
-pub(super) fn open(builder: &mut Builder, node: &Node, rounds: Expr, gathering: Gathering) -> Result<(), Diagnostic> {
+pub(super) fn open(builder: &mut Builder, node: &Node, rounds: Expr, gathering: Gathering) -> Result<()> {
     let outer = &builder.layout.repeats[builder.repeat].gathering;
     if builder.is_hidden || matches!(outer, Gathering::Collection(_) | Gathering::Optional) {
         return Err(node.mistake("this kind of value cannot go here", "use a single value, a string or a list"));
@@ -110,12 +110,7 @@ pub(super) fn open(builder: &mut Builder, node: &Node, rounds: Expr, gathering: 
 }
 
 /// Declares one value of each round. Gives its field and its description.
-fn item_line(
-    builder: &mut Builder,
-    declare_item: DeclareItem,
-    name: &str,
-    spec: &Spec,
-) -> Result<(FieldId, String), Diagnostic> {
+fn item_line(builder: &mut Builder, declare_item: DeclareItem, name: &str, spec: &Spec) -> Result<(FieldId, String)> {
     let item = declare_item(builder, name, spec)?;
     if !item.own_lines {
         builder.push(Item::LineEnd);

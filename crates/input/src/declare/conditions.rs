@@ -4,12 +4,11 @@ use super::{
     branches::exclude_branch,
     builder::Builder,
     formula::{Formula, Parser},
-    spec::Node,
+    spec::{Node, Result},
 };
-use grade_base::diagnostic::Diagnostic;
 
 /// A condition that names a value of several branches holds in each branch that has all its names.
-pub(super) fn declare_requirement(builder: &mut Builder, node: &Node) -> Result<(), Diagnostic> {
+pub(super) fn declare_requirement(builder: &mut Builder, node: &Node) -> Result<()> {
     let text = node.text()?.trim();
     let branches = builder.layout.branches_named_in(text);
     if branches.is_empty() {
@@ -32,7 +31,7 @@ pub(super) fn declare_requirement(builder: &mut Builder, node: &Node) -> Result<
     if mistakes.len() == branches.len() { Err(mistakes.remove(0)) } else { Ok(()) }
 }
 
-fn parse_condition(builder: &mut Builder, node: &Node) -> Result<Formula, Diagnostic> {
+fn parse_condition(builder: &mut Builder, node: &Node) -> Result<Formula> {
     let mut parser = Parser::new(builder, None, node.text()?);
     let parsed = parser.written().and_then(|parsed| parser.finish().map(|()| parsed));
     let (formula, text) = parsed.map_err(|mistake| node.locate(mistake))?;

@@ -1,21 +1,24 @@
 //! A repeat's `distinct`: the keys in which its rounds must differ.
 
-use super::{builder::Builder, spec::Node};
+use super::{
+    builder::Builder,
+    spec::{Node, Result},
+};
 use crate::{
     expr::{Expr, FieldId},
     interval::Operator,
     layout::{CellForm, Distinct},
 };
-use grade_base::diagnostic::{self, Diagnostic};
+use grade_base::diagnostic;
 
 /// `true`, a name, a list of names that make one key, or a list of such lists. Gives each rule in words.
-pub(super) fn declare_distinct(builder: &mut Builder, node: &Node) -> Result<Vec<String>, Diagnostic> {
+pub(super) fn declare_distinct(builder: &mut Builder, node: &Node) -> Result<Vec<String>> {
     let is_name = node.value.as_str().is_some_and(|name| builder.find(name).is_some());
     let keys = match node.flag() {
         Ok(false) if !is_name => Vec::new(),
         Ok(true) if !is_name => vec![whole_round(builder)],
         _ if node.value[0].is_array() => {
-            node.entries()?.iter().map(|key| read_key(builder, key)).collect::<Result<_, _>>()?
+            node.entries()?.iter().map(|key| read_key(builder, key)).collect::<Result<_>>()?
         }
         _ => vec![read_key(builder, node)?],
     };
@@ -36,7 +39,7 @@ fn whole_round(builder: &Builder) -> Vec<FieldId> {
     if is_nested { Vec::new() } else { own_values(builder) }
 }
 
-fn read_key(builder: &Builder, node: &Node) -> Result<Vec<FieldId>, Diagnostic> {
+fn read_key(builder: &Builder, node: &Node) -> Result<Vec<FieldId>> {
     let own = own_values(builder);
     let names: Vec<&str> = own.iter().map(|id| builder.layout.fields[*id].name.as_str()).collect();
     let entries = if node.value.is_string() { vec![node.clone()] } else { node.entries()? };
@@ -62,7 +65,7 @@ fn read_key(builder: &Builder, node: &Node) -> Result<Vec<FieldId>, Diagnostic> 
 }
 
 /// Makes the open repeat's rounds differ in `fields`, and says so.
-pub(super) fn add_key(builder: &mut Builder, node: &Node, fields: Vec<FieldId>) -> Result<String, Diagnostic> {
+pub(super) fn add_key(builder: &mut Builder, node: &Node, fields: Vec<FieldId>) -> Result<String> {
     let names: Vec<&str> = fields.iter().map(|id| builder.layout.fields[*id].name.as_str()).collect();
     let what = if names.is_empty() { "lines".into() } else { names.join(" and ") };
     let is_adjustable = !fields.is_empty() && fields.iter().all(|id| builder.layout.fields[*id].table().is_none());

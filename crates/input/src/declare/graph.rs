@@ -4,7 +4,7 @@ use super::{
     builder::Builder,
     cell::{Cell, Declared, add_table, first_label, refuse_bare, table},
     range::{RangeReader, read_count},
-    spec::Spec,
+    spec::{Result, Spec},
 };
 use crate::{
     expr::Expr,
@@ -12,9 +12,9 @@ use crate::{
     layout::{Range, Table},
     table::{Graph, Rule},
 };
-use grade_base::diagnostic::Diagnostic;
+use itertools::Itertools;
 
-pub(super) fn declare_tree(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_tree(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     spec.allow(&["tree", "from"], &["weight"])?;
     let nodes = read_count(builder, &spec.node.child("tree"), 1)?;
     let graph = Graph { first_node: first_label(&spec.node)?, connected: true, acyclic: true, ..Graph::default() };
@@ -23,7 +23,7 @@ pub(super) fn declare_tree(builder: &mut Builder, name: &str, spec: &Spec) -> Re
     declare_edges(builder, name, spec, graph, [nodes.count, edges], description)
 }
 
-pub(super) fn declare_graph(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_graph(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     spec.allow(&["graph", "edges", "from", "directed"], &["weight", "connected", "acyclic", "loops", "parallel"])?;
     let nodes = read_count(builder, &spec.node.child("graph"), 1)?;
     let edges = read_count(builder, &spec.node.require("edges")?, 0)?;
@@ -43,7 +43,7 @@ pub(super) fn declare_graph(builder: &mut Builder, name: &str, spec: &Spec) -> R
         (!acyclic, if graph.loops { "may have loops" } else { "no loops" }),
         (true, if graph.parallel { "may repeat an edge" } else { "no edge twice" }),
     ];
-    let traits = traits.into_iter().filter(|(shown, _)| *shown).map(|(_, words)| words).collect::<Vec<_>>().join(", ");
+    let traits = traits.into_iter().filter(|(shown, _)| *shown).map(|(_, words)| words).join(", ");
     let description = format!("the {} edges of a graph ({traits}) with {} nodes", edges.words, nodes.words);
     declare_edges(builder, name, spec, graph, [nodes.count, edges.count], description)
 }
@@ -55,7 +55,7 @@ fn declare_edges(
     graph: Graph,
     [nodes, edges]: [Expr; 2],
     what: String,
-) -> Result<Declared, Diagnostic> {
+) -> Result<Declared> {
     let mut description = format!("{what} counted from {}, one on each line", graph.first_node);
     let is_weighted = spec.node.get("weight").is_some();
     let cell = if is_weighted || spec.narrowed_at("weight").is_some() {

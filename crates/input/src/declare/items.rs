@@ -5,7 +5,7 @@ use super::{
     cell::Cell,
     formula::ItemContext,
     range::{RangeReader, check_narrow},
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
 };
 use crate::{
     expr::{Expr, FieldId},
@@ -17,7 +17,6 @@ use crate::{
     span::Notation,
     table::Order,
 };
-use grade_base::diagnostic::Diagnostic;
 
 /// The extent of this many items is worked out one by one.
 const FOLLOWED: i128 = 128;
@@ -33,7 +32,7 @@ pub(super) struct ItemRange {
     pub trend: Option<Order>,
 }
 
-pub(super) fn index_name(builder: &Builder, node: &Node) -> Result<String, Diagnostic> {
+pub(super) fn index_name(builder: &Builder, node: &Node) -> Result<String> {
     let name = node.text()?;
     let is_in_use =
         builder.find(name).is_some_and(|id| builder.layout.is_within(builder.repeat, builder.layout.fields[id].repeat));
@@ -53,7 +52,7 @@ pub(super) fn read_item_range(
     each: &Spec,
     first: Option<&Spec>,
     context: Option<ItemContext>,
-) -> Result<ItemRange, Diagnostic> {
+) -> Result<ItemRange> {
     if let Some(context) = &context {
         let most = builder.layout.extent(&context.count).high.max(1);
         let items = builder.items_of(context.id);
@@ -104,7 +103,7 @@ pub(super) fn read_item_range(
     Ok(ItemRange { cell, is_dependent: true, is_big: false, trend })
 }
 
-fn first_cell(reader: &mut RangeReader, each: &Spec, first: Option<&Spec>, later: &Cell) -> Result<Cell, Diagnostic> {
+fn first_cell(reader: &mut RangeReader, each: &Spec, first: Option<&Spec>, later: &Cell) -> Result<Cell> {
     if let Some(context) = &mut reader.context {
         context.is_first = true;
     }
@@ -164,7 +163,7 @@ fn leave_room(
     opening: &mut Range,
     later: &mut Range,
     node: &Node,
-) -> Result<Option<Order>, Diagnostic> {
+) -> Result<Option<Order>> {
     let first_inside = builder.layout.repeats[builder.repeat].fields.start;
     let is_fixed = |end: &Expr| {
         let is_outside = |id: &FieldId| *id < first_inside || *id != context.id && context.is_list;

@@ -6,7 +6,7 @@ use super::{
     cell::{Declared, KINDS},
     distinct::declare_distinct,
     range::read_length,
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
     state::{self, change_counter, declare_counter},
     value::declare_value,
     words::is_invisible,
@@ -17,7 +17,7 @@ use crate::{
     layout::{Item, Kind, LengthSource, ROOT, Range, Role, Sentinel},
     span::Notation,
 };
-use grade_base::diagnostic::Diagnostic;
+use itertools::Itertools;
 
 const MAX_BRANCHES: usize = 100;
 
@@ -33,7 +33,7 @@ impl<'a> LineReader<'a> {
         self.description.push(format!("{}{line}", "  ".repeat(depth)));
     }
 
-    pub(super) fn lines(&mut self, lines: &Node<'a>) -> Result<(), Diagnostic> {
+    pub(super) fn lines(&mut self, lines: &Node<'a>) -> Result<()> {
         let entries = lines.entries()?;
         if entries.is_empty() {
             return Err(lines.mistake("there are no lines here", "add one, such as `- { n: 1..100 }`"));
@@ -45,7 +45,7 @@ impl<'a> LineReader<'a> {
     }
 
     /// A value may be named `let` or `one_of`, so what follows those keys decides.
-    fn entry(&mut self, entry: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
+    fn entry(&mut self, entry: &Node<'a>, ends_input: bool) -> Result<()> {
         let is_let = |node: &Node| node.value.is_object() && KINDS.iter().all(|kind| node.get(kind).is_none());
         let has_branches =
             |node: &Node| node.value.as_array().is_some_and(|all| !all.iter().all(|one| one.is_string()));
@@ -62,7 +62,7 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    pub(super) fn named(&mut self, line: &Node<'a>, name: &str) -> Result<Declared, Diagnostic> {
+    pub(super) fn named(&mut self, line: &Node<'a>, name: &str) -> Result<Declared> {
         let node = line.child(name);
         self.builder.check_name(name, &node)?;
         let spec = Spec { narrowed: self.builder.narrowing.of(name), node };
@@ -74,7 +74,7 @@ impl<'a> LineReader<'a> {
     }
 
     /// Reads `args`. Each argument has a leading line of the input to itself.
-    pub(super) fn arguments(&mut self, args: &Node<'a>) -> Result<(), Diagnostic> {
+    pub(super) fn arguments(&mut self, args: &Node<'a>) -> Result<()> {
         for name in value_names(args)? {
             let value = self.named(args, name)?;
             if value.own_lines {
@@ -86,7 +86,7 @@ impl<'a> LineReader<'a> {
         Ok(())
     }
 
-    fn hidden_line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
+    fn hidden_line(&mut self, line: &Node<'a>) -> Result<()> {
         self.builder.is_hidden = true;
         for name in value_names(line)? {
             let value = self.named(line, name)?;
@@ -96,7 +96,7 @@ impl<'a> LineReader<'a> {
         Ok(())
     }
 
-    fn line(&mut self, line: &Node<'a>) -> Result<(), Diagnostic> {
+    fn line(&mut self, line: &Node<'a>) -> Result<()> {
         let mut names = value_names(line)?;
         let changes: Vec<&str> = names.extract_if(.., |key| state::change(key).is_some()).collect();
         let mut phrases = Vec::new();
@@ -124,7 +124,7 @@ impl<'a> LineReader<'a> {
         Ok(())
     }
 
-    fn repeated(&mut self, entry: &Node<'a>, count: &Node<'a>, ends_input: bool) -> Result<(), Diagnostic> {
+    fn repeated(&mut self, entry: &Node<'a>, count: &Node<'a>, ends_input: bool) -> Result<()> {
         entry.allow(&["repeat", "lines", "index", "distinct", "until", "counter"])?;
         let spec = Spec { node: count.clone(), narrowed: None };
         let length =
@@ -164,12 +164,12 @@ impl<'a> LineReader<'a> {
         until.map_or(Ok(()), |until| self.end_at(id, &until))
     }
 
-    fn end_at(&mut self, repeat: RepeatId, until: &Node) -> Result<(), Diagnostic> {
+    fn end_at(&mut self, repeat: RepeatId, until: &Node) -> Result<()> {
         let written = until.text()?;
         if written.contains(|next| next != ' ' && is_invisible(next)) {
             return Err(until.mistake("a repeat ends at one line of printable text", "write it as in `until: \"0 0\"`"));
         }
-        let line = written.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = written.split_whitespace().join(" ");
         self.describe(if line.is_empty() { "an empty line".into() } else { format!("the line {line}") });
         let condition =
             self.builder.add_rule(until, format!("no round starts with the line `{line}`, which ends the repeat"));
@@ -177,7 +177,7 @@ impl<'a> LineReader<'a> {
         Ok(())
     }
 
-    fn one_of(&mut self, node: &Node<'a>) -> Result<(), Diagnostic> {
+    fn one_of(&mut self, node: &Node<'a>) -> Result<()> {
         let branches = node.entries()?;
         if branches.len() > MAX_BRANCHES {
             return Err(
@@ -200,7 +200,7 @@ impl<'a> LineReader<'a> {
     }
 }
 
-fn value_names<'a>(line: &Node<'a>) -> Result<Vec<&'a str>, Diagnostic> {
+fn value_names<'a>(line: &Node<'a>) -> Result<Vec<&'a str>> {
     let names = line.keys();
     if names.is_empty() {
         return Err(line.mistake("a line needs at least one named value", "write it as `- { n: 1..100 }`"));

@@ -8,7 +8,7 @@ use super::{
     formula::ItemContext,
     items::{index_name, read_item_range},
     range::{Length, check_narrow, read_length},
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
     string::declare_string,
 };
 use crate::{
@@ -16,10 +16,9 @@ use crate::{
     layout::{CellForm, Item, Kind, LengthSource, Range, Role, Table},
     span::Notation,
 };
-use grade_base::diagnostic::Diagnostic;
 
 /// `kind` is the key that holds the length.
-pub(super) fn declare_list(builder: &mut Builder, name: &str, spec: &Spec, kind: &str) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_list(builder: &mut Builder, name: &str, spec: &Spec, kind: &str) -> Result<Declared> {
     let fixed = ["permutation", "from", "one_per_line", "index", "until"];
     spec.allow(&fixed, &["list", "of", "first", "distinct", "sorted"])?;
     let own_lines = spec.flag("one_per_line", true)?;
@@ -62,7 +61,7 @@ struct List<'a> {
 
 impl List<'_> {
     /// A permutation of the numbers from 0 or 1 on.
-    fn of_first_numbers(&self, builder: &mut Builder) -> Result<String, Diagnostic> {
+    fn of_first_numbers(&self, builder: &mut Builder) -> Result<String> {
         let Self { spec, length, .. } = self;
         refuse_bare(spec)?;
         if let Some(node) = spec.node.get("index").or(spec.node.get("first")) {
@@ -76,7 +75,7 @@ impl List<'_> {
         self.add(builder, cell, CellForm::Free)
     }
 
-    fn of_cells(&self, builder: &mut Builder) -> Result<String, Diagnostic> {
+    fn of_cells(&self, builder: &mut Builder) -> Result<String> {
         let Self { name, spec, length, .. } = self;
         let known = ["list", "permutation", "of", "first", "index", "distinct", "sorted", "one_per_line", "until"];
         spec.node.allow(&known)?;
@@ -104,7 +103,7 @@ impl List<'_> {
         Ok(description)
     }
 
-    fn add(&self, builder: &mut Builder, cell: Cell, form: CellForm) -> Result<String, Diagnostic> {
+    fn add(&self, builder: &mut Builder, cell: Cell, form: CellForm) -> Result<String> {
         let Self { name, spec, length, .. } = self;
         let (rule, traits) = sequence_rule(spec, self.is_permutation)?;
         let mut needs = Vec::new();
@@ -119,11 +118,7 @@ impl List<'_> {
     }
 
     /// A list of strings or of big integers is a repeat of one value, which `each` declares.
-    fn of_words(
-        &self,
-        builder: &mut Builder,
-        each: impl FnOnce(&mut Builder) -> Result<Declared, Diagnostic>,
-    ) -> Result<String, Diagnostic> {
+    fn of_words(&self, builder: &mut Builder, each: impl FnOnce(&mut Builder) -> Result<Declared>) -> Result<String> {
         let Self { spec, length, .. } = self;
         spec.allow(&["one_per_line", "until"], &["list", "of", "distinct"])?;
         builder.open(&spec.node, Role::List, length.count.clone());
@@ -146,7 +141,7 @@ impl List<'_> {
 }
 
 /// Adds the word that follows the list just declared, and gives it.
-fn end_list(builder: &mut Builder, name: &str, until: &Node) -> Result<String, Diagnostic> {
+fn end_list(builder: &mut Builder, name: &str, until: &Node) -> Result<String> {
     let word = until.text()?;
     if word.is_empty() || word.contains(super::words::is_invisible) {
         return Err(until.mistake("a list ends at one word", "write it as in `until: 0`"));

@@ -28,14 +28,14 @@ mod words;
 
 use crate::layout::{Layout, Role};
 use builder::Builder;
-use grade_base::diagnostic::Diagnostic;
 use lines::LineReader;
 use narrowing::Narrowing;
+use spec::Result;
 
 pub(crate) use spec::Node;
 
 /// The layout of a problem's input, or of one group's, and its description.
-pub(crate) fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layout, Vec<String>), Diagnostic> {
+pub(crate) fn declare<'a>(problem: &Node<'a>, group: Option<&Node<'a>>) -> Result<(Layout, Vec<String>)> {
     let narrowing = Narrowing { with: group.and_then(|group| group.get("with")), offered: Vec::new() };
     let mut builder = Builder { narrowing, ..Builder::default() };
     let args = problem.get("args").filter(|args| args.value.is_object());

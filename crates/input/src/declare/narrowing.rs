@@ -1,8 +1,11 @@
 //! A group's `with`, which narrows the values that the problem declares.
 
-use super::{spec::Node, words};
+use super::{
+    spec::{Node, Result},
+    words,
+};
 use crate::layout::Layout;
-use grade_base::diagnostic::{self, Diagnostic};
+use grade_base::diagnostic;
 
 #[derive(Default)]
 pub(super) struct Narrowing<'a> {
@@ -21,7 +24,7 @@ impl<'a> Narrowing<'a> {
         self.offered.iter().any(|offered| offered.0 == name && offered.1 == word)
     }
 
-    pub(super) fn check_narrowed_names(&self, layout: &Layout) -> Result<(), Diagnostic> {
+    pub(super) fn check_narrowed_names(&self, layout: &Layout) -> Result<()> {
         let Some(with) = &self.with else { return Ok(()) };
         let named = layout.fields.iter().filter(|field| field.is_named());
         let names: Vec<&str> = named.map(|field| field.name.as_str()).collect();
@@ -37,7 +40,7 @@ impl<'a> Narrowing<'a> {
     }
 
     /// Each branch takes only its own words from a group, so none of them notices a word that all lack.
-    fn check_narrowed_words(&self, with: &Node) -> Result<(), Diagnostic> {
+    fn check_narrowed_words(&self, with: &Node) -> Result<()> {
         for name in with.keys().into_iter().filter(|name| self.offered.iter().any(|offered| offered.0 == *name)) {
             let Some(node) = with.get(name) else { continue };
             if !words::choices(&node)?.iter().all(|word| self.is_offered(name, word)) {

@@ -4,7 +4,7 @@ use super::{
     builder::Builder,
     cell::{Cell, KINDS},
     formula::{Formula, ItemContext, MAX_PLACES, Parser},
-    spec::{Node, OPTIONAL, Spec},
+    spec::{Node, OPTIONAL, Result, Spec},
     words::{self, subset},
 };
 use crate::{
@@ -41,7 +41,7 @@ impl<'b, 'a> RangeReader<'b, 'a> {
     }
 
     /// The range that the problem and the group share, in units of the last of `places`.
-    pub(super) fn range(&mut self, spec: &Spec, places: u32) -> Result<Range, Diagnostic> {
+    pub(super) fn range(&mut self, spec: &Spec, places: u32) -> Result<Range> {
         let whole = self.written_range(&spec.node, places)?;
         let Some(node) = &spec.narrowed else { return Ok(whole) };
         let part = self.written_range(node, places)?;
@@ -66,7 +66,7 @@ impl<'b, 'a> RangeReader<'b, 'a> {
         self.check_range(node, shared)
     }
 
-    pub(super) fn written_range(&mut self, node: &Node, places: u32) -> Result<Range, Diagnostic> {
+    pub(super) fn written_range(&mut self, node: &Node, places: u32) -> Result<Range> {
         let text = node.text()?;
         let dashed = text
             .split_once('-')
@@ -99,7 +99,7 @@ impl<'b, 'a> RangeReader<'b, 'a> {
         self.check_range(node, Range { low, high, step: step as u64, written: [low_text, high_text] })
     }
 
-    fn check_bound(&self, node: &Node, formula: &Formula, places: u32) -> Result<(), Diagnostic> {
+    fn check_bound(&self, node: &Node, formula: &Formula, places: u32) -> Result<()> {
         if !self.builder.layout.is_within(self.builder.repeat, formula.repeat) {
             return Err(node.mistake("this uses a value from inside a repeat that has ended", "use sum(...) of it"));
         }
@@ -110,7 +110,7 @@ impl<'b, 'a> RangeReader<'b, 'a> {
         Ok(())
     }
 
-    fn check_range(&self, node: &Node, range: Range) -> Result<Range, Diagnostic> {
+    fn check_range(&self, node: &Node, range: Range) -> Result<Range> {
         if self.builder.layout.bounds(&range.low).low > self.builder.layout.bounds(&range.high).high {
             let fix = match &self.context {
                 Some(context) if context.is_first => {
@@ -124,13 +124,13 @@ impl<'b, 'a> RangeReader<'b, 'a> {
     }
 
     /// A cell whose values fit in 64 bits.
-    pub(super) fn cell(&mut self, spec: &Spec) -> Result<Cell, Diagnostic> {
+    pub(super) fn cell(&mut self, spec: &Spec) -> Result<Cell> {
         let cell = self.any_cell(spec)?;
         check_narrow(&self.builder.layout, spec.latest(), &cell.range)?;
         Ok(cell)
     }
 
-    pub(super) fn any_cell(&mut self, spec: &Spec) -> Result<Cell, Diagnostic> {
+    pub(super) fn any_cell(&mut self, spec: &Spec) -> Result<Cell> {
         let node = &spec.node;
         if node.value.is_string() {
             return Ok(Cell::number(self.range(spec, 0)?, 0));
@@ -169,7 +169,7 @@ fn unknown_kind(node: &Node) -> Diagnostic {
     node.mistake("it is not clear what kind of value this is", fix)
 }
 
-pub(super) fn check_narrow(layout: &Layout, node: &Node, range: &Range) -> Result<(), Diagnostic> {
+pub(super) fn check_narrow(layout: &Layout, node: &Node, range: &Range) -> Result<()> {
     if layout.is_narrow(range) {
         return Ok(());
     }
@@ -179,7 +179,7 @@ pub(super) fn check_narrow(layout: &Layout, node: &Node, range: &Range) -> Resul
 }
 
 /// A size that the earlier values fix.
-pub(super) fn read_count(builder: &mut Builder, node: &Node, least: i128) -> Result<Length, Diagnostic> {
+pub(super) fn read_count(builder: &mut Builder, node: &Node, least: i128) -> Result<Length> {
     let range = RangeReader::new(builder).written_range(node, 0)?;
     if !range.is_single() {
         return Err(node.mistake("this size cannot be a range", "give it as an earlier value, and name that here"));
@@ -192,12 +192,7 @@ pub(super) fn read_count(builder: &mut Builder, node: &Node, least: i128) -> Res
 }
 
 /// A size that may also be a range of its own.
-pub(super) fn read_length(
-    builder: &mut Builder,
-    name: &str,
-    spec: &Spec,
-    source: LengthSource,
-) -> Result<Length, Diagnostic> {
+pub(super) fn read_length(builder: &mut Builder, name: &str, spec: &Spec, source: LengthSource) -> Result<Length> {
     let is_stated = RangeReader::new(builder).written_range(&spec.node, 0)?.is_single();
     if is_stated && spec.narrowed.is_none() {
         return read_count(builder, &spec.node, 0);

@@ -6,6 +6,8 @@ use grade_base::{
 };
 use serde_json::value::Index;
 
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+
 /// The key of a value that may be absent.
 pub(super) const OPTIONAL: &str = "optional";
 
@@ -42,7 +44,7 @@ impl<'a> Node<'a> {
         Some(self.child(key)).filter(|child| !child.value.is_null())
     }
 
-    pub(crate) fn require(&self, key: &str) -> Result<Self, Diagnostic> {
+    pub(crate) fn require(&self, key: &str) -> Result<Self> {
         self.get(key).ok_or_else(|| self.mistake(format!("missing key `{key}`"), format!("add `{key}:`")))
     }
 
@@ -50,19 +52,19 @@ impl<'a> Node<'a> {
         self.value.as_object().into_iter().flat_map(|map| map.keys()).map(String::as_str).collect()
     }
 
-    pub(crate) fn entries(&self) -> Result<Vec<Self>, Diagnostic> {
+    pub(crate) fn entries(&self) -> Result<Vec<Self>> {
         let values =
             self.value.as_array().ok_or_else(|| self.mistake("a list was expected", "start each entry with `- `"))?;
         Ok((0..values.len()).map(|index| self.child(index)).collect())
     }
 
-    pub(crate) fn text(&self) -> Result<&'a str, Diagnostic> {
+    pub(crate) fn text(&self) -> Result<&'a str> {
         self.value.as_str().ok_or_else(|| {
             self.mistake("a single value was expected", "write one, in quotes if it has [, { or # in it")
         })
     }
 
-    pub(crate) fn allow(&self, known: &[&str]) -> Result<(), Diagnostic> {
+    pub(crate) fn allow(&self, known: &[&str]) -> Result<()> {
         let Some(unknown) = self.keys().into_iter().find(|key| !known.contains(key)) else {
             return self.refuse_blanks();
         };
@@ -75,14 +77,14 @@ impl<'a> Node<'a> {
     }
 
     /// A key with no value would otherwise pass for one that is left out.
-    pub(crate) fn refuse_blanks(&self) -> Result<(), Diagnostic> {
+    pub(crate) fn refuse_blanks(&self) -> Result<()> {
         let Some(blank) = self.keys().into_iter().find(|key| self.get(key).is_none()) else { return Ok(()) };
         let fix = "write one, as in `distinct: true`, and put quotes around a value that starts with #";
         Err(self.child(blank).mistake(format!("the key `{blank}` has no value"), fix))
     }
 
     /// What the word written here stands for.
-    pub(crate) fn one_of<T: Copy>(&self, meanings: &[(&str, T)]) -> Result<T, Diagnostic> {
+    pub(crate) fn one_of<T: Copy>(&self, meanings: &[(&str, T)]) -> Result<T> {
         let text = self.text()?;
         let found = meanings.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
         found.map(|(_, meaning)| *meaning).ok_or_else(|| {
@@ -91,7 +93,7 @@ impl<'a> Node<'a> {
         })
     }
 
-    pub(crate) fn flag(&self) -> Result<bool, Diagnostic> {
+    pub(crate) fn flag(&self) -> Result<bool> {
         self.one_of(&TRUTHS)
     }
 
@@ -102,7 +104,7 @@ impl<'a> Node<'a> {
 
 impl<'a> Spec<'a> {
     /// Refuses unknown keys, and a group's change to any but the `narrowable` ones.
-    pub(super) fn allow(&self, fixed: &[&str], narrowable: &[&str]) -> Result<(), Diagnostic> {
+    pub(super) fn allow(&self, fixed: &[&str], narrowable: &[&str]) -> Result<()> {
         self.node.allow(&[fixed, narrowable].concat())?;
         let Some(narrowed) = &self.narrowed else { return Ok(()) };
         let repeated = fixed.iter().filter(|key| narrowed.value[**key] == self.node.value[**key]);
@@ -114,18 +116,18 @@ impl<'a> Spec<'a> {
         self.narrowed.as_ref()?.get(key)
     }
 
-    pub(super) fn part(&self, key: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn part(&self, key: &str) -> Result<Self> {
         Ok(Self { node: self.node.require(key)?, narrowed: self.narrowed_at(key) })
     }
 
     /// The part that a group means when it gives no key, as in `with: { a: 0..9 }`.
-    pub(super) fn main_part(&self, key: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn main_part(&self, key: &str) -> Result<Self> {
         let part = self.part(key)?;
         Ok(Self { narrowed: self.narrowed.clone().filter(|node| !node.value.is_object()).or(part.narrowed), ..part })
     }
 
     /// A flag, which is false when absent. A group may change it only to `stricter`.
-    pub(super) fn flag(&self, key: &str, stricter: bool) -> Result<bool, Diagnostic> {
+    pub(super) fn flag(&self, key: &str, stricter: bool) -> Result<bool> {
         let whole = self.node.get(key).map_or(Ok(false), |node| node.flag())?;
         match self.narrowed_at(key) {
             Some(node) if node.flag()? == stricter => Ok(stricter),

@@ -3,7 +3,7 @@
 use super::{
     builder::Builder,
     cell::Declared,
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
 };
 use crate::{
     expr::Expr,
@@ -11,7 +11,7 @@ use crate::{
     layout::{Kind, Pick, Range, Role},
     span::Notation,
 };
-use grade_base::{diagnostic::Diagnostic, yaml::Value};
+use grade_base::yaml::Value;
 
 /// The counter and the amount in a key such as `size += 1`.
 pub(super) fn change(key: &str) -> Option<(&str, i32)> {
@@ -40,7 +40,7 @@ fn most_added(lines: &Value, name: &str) -> i128 {
 }
 
 /// Gives the open repeat a value that starts at 0, and that its branches change for the next round.
-pub(super) fn declare_counter(builder: &mut Builder, node: &Node, lines: &Node) -> Result<(), Diagnostic> {
+pub(super) fn declare_counter(builder: &mut Builder, node: &Node, lines: &Node) -> Result<()> {
     let name = node.text()?;
     builder.check_name(name, node)?;
     let rounds = builder.layout.repeats[builder.repeat].rounds.clone();
@@ -51,7 +51,7 @@ pub(super) fn declare_counter(builder: &mut Builder, node: &Node, lines: &Node) 
 }
 
 /// Reads a key such as `size += 1` on a line of the open branch, and says what it does.
-pub(super) fn change_counter(builder: &mut Builder, line: &Node, key: &str) -> Result<String, Diagnostic> {
+pub(super) fn change_counter(builder: &mut Builder, line: &Node, key: &str) -> Result<String> {
     let (name, amount) = change(key).unwrap_or((key, 0));
     let node = &line.child(key);
     let branch = &builder.layout.repeats[builder.repeat];
@@ -79,7 +79,7 @@ pub(super) fn change_counter(builder: &mut Builder, line: &Node, key: &str) -> R
 }
 
 /// A picked value is held as the number of a round, and is written as that round's key.
-pub(super) fn declare_pick(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_pick(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     spec.allow(&["pick"], &[])?;
     super::cell::refuse_bare(spec)?;
     let node = spec.node.child("pick");

@@ -4,7 +4,7 @@ use super::{
     builder::Builder,
     cell::{Cell, Declared, add_table, sequence_rule, table},
     range::{Length, RangeReader, read_count, read_length},
-    spec::{Node, Spec},
+    spec::{Node, Result, Spec},
     words::{alphabet, subset},
 };
 use crate::{
@@ -16,10 +16,9 @@ use crate::{
     table::Rule,
     walk::MAX_INPUT_BYTES,
 };
-use grade_base::diagnostic::Diagnostic;
 use std::sync::Arc;
 
-pub(super) fn declare_string(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_string(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     if spec.node.get("pattern").is_some() {
         return declare_pattern(builder, name, spec);
     }
@@ -37,7 +36,7 @@ pub(super) fn declare_string(builder: &mut Builder, name: &str, spec: &Spec) -> 
     Ok(Declared { description, own_lines: false, open_ended })
 }
 
-pub(super) fn declare_grid(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_grid(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     let is_drawn = spec.node.keys().contains(&"alphabet");
     spec.allow(&["grid"], &[if is_drawn { "alphabet" } else { "of" }])?;
     let size = spec.node.child("grid");
@@ -58,18 +57,18 @@ pub(super) fn declare_grid(builder: &mut Builder, name: &str, spec: &Spec) -> Re
 }
 
 /// One character of an alphabet.
-fn character(spec: &Spec) -> Result<Cell, Diagnostic> {
+fn character(spec: &Spec) -> Result<Cell> {
     let all = subset(spec, alphabet)?;
     let limits = format!("out of \"{}\"", spec.latest().text()?);
     Ok(Cell { range: Range::indices(all.len()), notation: Notation::Characters(all), noun: "character", limits })
 }
 
-fn declare_pattern(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+fn declare_pattern(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     let length_key = if spec.node.get("string").is_some() { "string" } else { "length" };
     spec.allow(&[], &["pattern", length_key])?;
     let written = spec.part("pattern")?;
     let parse = |node: &Node| Pattern::parse(node.text()?).map_err(|mistake| node.locate(mistake));
-    let patterns = [&written.node].into_iter().chain(&written.narrowed).map(parse).collect::<Result<Vec<_>, _>>()?;
+    let patterns = [&written.node].into_iter().chain(&written.narrowed).map(parse).collect::<Result<Vec<_>>>()?;
     let automaton = Arc::new(Automaton::new(&patterns).map_err(|mistake| written.latest().locate(mistake))?);
     let stated = spec.node.get(length_key);
     let possible = lengths(&written, &patterns, &automaton, stated.is_some())?;
@@ -102,12 +101,7 @@ fn declare_pattern(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Dec
 }
 
 /// The shortest and the longest match. `patterns` are the problem's and then the group's.
-fn lengths(
-    written: &Spec,
-    patterns: &[Pattern],
-    automaton: &Automaton,
-    is_stated: bool,
-) -> Result<Interval, Diagnostic> {
+fn lengths(written: &Spec, patterns: &[Pattern], automaton: &Automaton, is_stated: bool) -> Result<Interval> {
     let shortest = patterns.iter().map(|pattern| pattern.shortest).max().unwrap_or(0);
     let own_longest = if is_stated { Some(MAX_INPUT_BYTES) } else { patterns[0].usual_longest };
     let longest = patterns.iter().filter_map(|pattern| pattern.longest).chain(own_longest).min();

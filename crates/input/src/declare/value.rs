@@ -8,14 +8,13 @@ use super::{
     graph::{declare_graph, declare_tree},
     items::{read_item_range, round_context},
     list::declare_list,
-    spec::{OPTIONAL, Spec},
+    spec::{OPTIONAL, Result, Spec},
     state::declare_pick,
     string::{declare_grid, declare_string},
 };
 use crate::layout::Kind;
-use grade_base::diagnostic::Diagnostic;
 
-pub(super) fn declare_value(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+pub(super) fn declare_value(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     if let Some(collection) = collection_in(&spec.node) {
         return declare_collection(builder, name, spec, collection, declare_value);
     }
@@ -32,7 +31,7 @@ pub(super) fn declare_value(builder: &mut Builder, name: &str, spec: &Spec) -> R
     }
 }
 
-fn declare_single(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared, Diagnostic> {
+fn declare_single(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
     let is_sequence = spec.node.get("first").is_some() && spec.node.get("of").is_some();
     let each = if is_sequence { spec.allow(&[], &["of", "first"]).and(spec.main_part("of"))? } else { spec.clone() };
     let first = is_sequence.then(|| spec.part("first")).transpose()?;

@@ -1,12 +1,11 @@
 //! Choices and alphabets.
 
-use super::spec::{Node, Spec};
-use grade_base::diagnostic::Diagnostic;
+use super::spec::{Node, Result, Spec};
 
 const MAX_WORDS: usize = 1000;
 
 /// The problem's items that the group keeps.
-pub(super) fn subset<T: Ord>(spec: &Spec, read: fn(&Node) -> Result<Vec<T>, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+pub(super) fn subset<T: Ord>(spec: &Spec, read: fn(&Node) -> Result<Vec<T>>) -> Result<Vec<T>> {
     let mut items = read(&spec.node)?;
     if let Some(node) = &spec.narrowed {
         let mut kept = read(node)?;
@@ -23,7 +22,7 @@ pub(super) fn is_invisible(character: char) -> bool {
     character.is_whitespace() || grade_base::text::is_unprintable(character)
 }
 
-pub(super) fn choices(node: &Node) -> Result<Vec<String>, Diagnostic> {
+pub(super) fn choices(node: &Node) -> Result<Vec<String>> {
     let entries = if node.value.is_string() { vec![node.clone()] } else { node.entries()? };
     if entries.is_empty() || entries.len() > MAX_WORDS {
         return Err(node.mistake(format!("a choice takes 1 to {MAX_WORDS} words"), "write it as [add, remove]"));
@@ -55,7 +54,7 @@ pub(super) fn choices(node: &Node) -> Result<Vec<String>, Diagnostic> {
 }
 
 /// The characters that are written as in `0-9A-F`, in order.
-pub(super) fn alphabet(node: &Node) -> Result<Vec<char>, Diagnostic> {
+pub(super) fn alphabet(node: &Node) -> Result<Vec<char>> {
     let written: Vec<char> = node.text()?.chars().collect();
     refuse_foreign_range(node, &written)?;
     let (mut rest, mut all) = (&written[..], std::collections::BTreeSet::new());
@@ -77,7 +76,7 @@ pub(super) fn alphabet(node: &Node) -> Result<Vec<char>, Diagnostic> {
 }
 
 /// Refuses `a..z`, `[a-z]` and the like, which would be read as a few characters and not as a range.
-fn refuse_foreign_range(node: &Node, written: &[char]) -> Result<(), Diagnostic> {
+fn refuse_foreign_range(node: &Node, written: &[char]) -> Result<()> {
     let is_dotted =
         |part: &&[char]| matches!(part, [low, '.', '.', high] if low.is_alphanumeric() && high.is_alphanumeric());
     let dotted = written.windows(4).find(is_dotted);

@@ -6,7 +6,10 @@ mod numbers;
 
 pub(super) use items::ItemContext;
 
-use super::builder::{Builder, KEYWORDS};
+use super::{
+    builder::{Builder, KEYWORDS},
+    spec::Result,
+};
 use crate::{
     bigint::MAX_BITS,
     expr::{BigExpr, Expr, MAX_MAGNITUDE, RepeatId},
@@ -19,7 +22,7 @@ const MAX_PARTS: usize = 400;
 const MAX_DEPTH: usize = 32;
 pub(super) const MAX_PLACES: u32 = 18;
 
-type Parsed = Result<Formula, Diagnostic>;
+type Parsed = Result<Formula>;
 type Join<P> = fn(&P, Formula, Operator, Formula) -> Parsed;
 
 #[derive(Clone)]
@@ -66,7 +69,7 @@ pub(super) struct Parser<'a, 'b> {
     depth: usize,
 }
 
-fn mistake<T>(message: impl Into<String>, fix: impl Into<String>) -> Result<T, Diagnostic> {
+fn mistake<T>(message: impl Into<String>, fix: impl Into<String>) -> Result<T> {
     Err(Diagnostic::new(message).fix(fix))
 }
 
@@ -94,7 +97,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         true
     }
 
-    pub(super) fn finish(&self) -> Result<(), Diagnostic> {
+    pub(super) fn finish(&self) -> Result<()> {
         if self.rest.is_empty() {
             return Ok(());
         }
@@ -106,7 +109,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// A formula, and the text that it was parsed from.
-    pub(super) fn written(&mut self) -> Result<(Formula, String), Diagnostic> {
+    pub(super) fn written(&mut self) -> Result<(Formula, String)> {
         let before = self.rest;
         let formula = self.formula()?;
         Ok((formula, before[..before.len() - self.rest.len()].trim().to_owned()))
@@ -202,7 +205,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn extent(&self, expr: &Expr) -> Interval {
-        expr.evaluate(&self.builder.layout.start)
+        self.builder.layout.extent(expr)
     }
 
     fn apply(&self, left: Formula, operator: Operator, right: Formula) -> Parsed {
@@ -229,7 +232,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         Ok(Formula { expr: self.bounded(expr)?, places, is_test: false, repeat, known_at })
     }
 
-    fn apply_without_overflow(&self, operator: Operator, [left, right]: [Expr; 2]) -> Result<Expr, Diagnostic> {
+    fn apply_without_overflow(&self, operator: Operator, [left, right]: [Expr; 2]) -> Result<Expr> {
         if !matches!(left, Expr::Big(_)) && !matches!(right, Expr::Big(_)) {
             let narrow = left.clone().with(operator, &right);
             if self.extent(&narrow).magnitude() <= MAX_MAGNITUDE {
@@ -244,7 +247,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         Ok(BigExpr::from(left).with(operator, right.into()))
     }
 
-    fn bounded(&self, expr: Expr) -> Result<Expr, Diagnostic> {
+    fn bounded(&self, expr: Expr) -> Result<Expr> {
         let mut parts = 0;
         expr.each_part(&mut |_| parts += 1);
         if parts > MAX_PARTS {
@@ -291,7 +294,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// YAML may have cut the formula short at its `culprit`, which the fix then names.
-    fn close(&mut self, bracket: &str, culprit: &str) -> Result<(), Diagnostic> {
+    fn close(&mut self, bracket: &str, culprit: &str) -> Result<()> {
         if self.eat(&[bracket]) {
             return Ok(());
         }
@@ -301,6 +304,6 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 }
 
-fn overflow<T>() -> Result<T, Diagnostic> {
+fn overflow<T>() -> Result<T> {
     mistake("this formula can overflow: it passes two million digits", "use smaller numbers")
 }

@@ -1,10 +1,10 @@
 //! What the names in a formula stand for: values and functions.
 
-use super::{Formula, Parsed, Parser, mistake};
+use super::{Formula, Parsed, Parser, Result, mistake};
 use crate::{
     expr::{Expr, FieldId, Measure, Total},
     interval::Operator,
-    layout::{CellForm, Kind, Role},
+    layout::{CellForm, Kind},
     span::Notation,
     table::Rule,
 };
@@ -13,7 +13,7 @@ use grade_base::diagnostic::{self, Diagnostic};
 const FUNCTIONS: [&str; 7] = ["prime", "min", "max", "abs", "gcd", "sum", "len"];
 
 impl<'a> Parser<'a, '_> {
-    pub(super) fn find(&self, name: &str) -> Result<FieldId, Diagnostic> {
+    pub(super) fn find(&self, name: &str) -> Result<FieldId> {
         let fields = &self.builder.layout.fields;
         self.builder.find(name).ok_or_else(|| {
             let fix = match diagnostic::near(name, fields.iter().map(|field| field.name.as_str())).first() {
@@ -157,11 +157,8 @@ impl<'a> Parser<'a, '_> {
         }
         let outer = layout.outside_choices(term.repeat);
         let is_open = self.builder.closed_at[outer].is_none() || layout.repeats[outer].parent.is_none();
-        let is_in_choice = |builder: &super::Builder, term: &Formula| {
-            matches!(builder.layout.repeats[term.repeat].role, Role::OneOf | Role::Branch)
-        };
-        let was_in_choice = is_in_choice(self.builder, &term);
-        while is_in_choice(self.builder, &term) {
+        let was_in_choice = term.repeat != outer;
+        while term.repeat != outer {
             term = self.total_of_rounds(term)?;
         }
         if was_in_choice && is_open { Ok(term) } else { self.total_of_rounds(term) }

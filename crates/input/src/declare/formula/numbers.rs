@@ -5,6 +5,7 @@ use crate::{
     bigint::{MAX_DIGITS, power_of_ten},
     interval::Operator,
 };
+use itertools::Itertools;
 use num_bigint::BigInt;
 
 impl<'a> Parser<'a, '_> {
@@ -37,12 +38,8 @@ impl<'a> Parser<'a, '_> {
 
     /// `'a'` stands for its code point, as an item of a string does.
     pub(super) fn character(&mut self) -> Option<Formula> {
-        let [open @ ('\'' | '"'), character, close] = self.rest.chars().take(3).collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        if close != open {
-            return None;
-        }
+        let is_quoted = |(open, _, close): &(char, char, char)| matches!(open, '\'' | '"') && close == open;
+        let (_, character, _) = self.rest.chars().next_tuple().filter(is_quoted)?;
         self.advance(character.len_utf8() + 2);
         Some(Formula::constant(u32::from(character).into(), 0))
     }
