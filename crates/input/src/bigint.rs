@@ -1,7 +1,7 @@
 //! Intervals of big integers, and their counts of digits.
 
 use crate::interval::{BigInterval, Interval};
-use num_bigint::{BigInt, Sign};
+use num_bigint::BigInt;
 use std::{cell::RefCell, collections::HashMap};
 
 const RECENT_POWERS: usize = 32;
@@ -18,7 +18,8 @@ impl From<Interval> for BigInterval {
 impl BigInterval {
     /// Ends that do not fit are cut off.
     pub(crate) fn narrowed(&self) -> Interval {
-        let cut = |end: &BigInt| i128::try_from(end).unwrap_or(if is_negative(end) { -i128::MAX } else { i128::MAX });
+        let cut =
+            |end: &BigInt| i128::try_from(end).unwrap_or(if *end < BigInt::ZERO { -i128::MAX } else { i128::MAX });
         Interval { low: cut(&self.low), high: cut(&self.high) }
     }
 
@@ -38,10 +39,6 @@ impl BigInterval {
         };
         Self { low: lowest(counts.low).max(self.low.clone()), high: (-lowest(-counts.high)).min(self.high.clone()) }
     }
-}
-
-fn is_negative(value: &BigInt) -> bool {
-    value.sign() == Sign::Minus
 }
 
 pub(crate) fn power_of_ten(exponent: i128) -> BigInt {
@@ -66,7 +63,7 @@ fn digit_count(value: &BigInt) -> i128 {
         limit *= 10;
         count += 1;
     }
-    if is_negative(value) { -count } else { count }
+    if *value < BigInt::ZERO { -count } else { count }
 }
 
 #[cfg(test)]

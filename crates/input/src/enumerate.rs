@@ -120,25 +120,22 @@ impl Enumerator {
         Digit { index, last: span.last, turns_left, unsettled: true }
     }
 
-    fn constrained(
-        &mut self,
-        walk: &mut Walk,
-        field: FieldId,
-        frame: &TableFrame,
-        mut constraints: CellConstraints,
-    ) -> Result<Vec<i64>, Rejection> {
-        let work_limit = self.work_limit.saturating_sub(frame.cells() as u64);
-        let mut cells = Vec::new();
-        while cells.len() < frame.cells() && walk.work < work_limit {
-            let span = constraints.span(walk)?;
-            let index = self.digit(self.fresh_digit(field, span), |start| {
-                (start..=span.last).find(|index| walk.work >= work_limit || constraints.admits(walk, span.at(*index)))
-            });
-            let cell = span.at(index.ok_or(Rejection::NoValue(field))?);
-            constraints.push(walk, cell);
-            cells.push(cell);
-        }
-        if walk.work >= work_limit { Err(Rejection::TooLarge) } else { Ok(cells) }
+    /// The cell after `cells` in a table that has only its rule to keep.
+    fn next_cell(&mut self, walk: &mut Walk, frame: &TableFrame, cells: &[i64], work_limit: u64) -> Option<i64> {
+        let (span, position) = (frame.span_of(cells.len()), cells.len());
+        let (first, last) = room(frame, cells);
+        // Only these rules can refuse a value that there is room for.
+        let is_tied = matches!(frame.rule, Rule::Sequence { distinct: true, order: None }) || frame.is_node(position);
+        let index = self.digit(Digit { index: first, last, turns_left: u64::MAX, unsettled: is_tied }, |start| {
+            (start..=last).find(|index| {
+                if !is_tied || walk.work >= work_limit {
+                    return true;
+                }
+                walk.work += (position + frame.nodes.min(MAX_DENSE_NODES)) as u64;
+                frame.violation(&[cells, &[span.at(*index)]].concat()).is_none()
+            })
+        });
+        index.map(|index| span.at(index))
     }
 }
 
@@ -169,9 +166,7 @@ impl Supplier for Enumerator {
     }
 
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &TableFrame) -> Result<Vec<i64>, Rejection> {
-        if let Some(constraints) = CellConstraints::new(walk, field, frame) {
-            return self.constrained(walk, field, frame, constraints);
-        }
+        let mut constraints = CellConstraints::new(walk, field, frame);
         let mut frame = *frame;
         if self.widths.is_some() {
             let needed = if matches!(frame.rule, Rule::Sequence { distinct: true, .. }) { frame.rows } else { 0 };
@@ -179,25 +174,16 @@ impl Supplier for Enumerator {
         }
         let work_limit = self.work_limit.saturating_sub(frame.cells() as u64);
         let mut cells = Vec::new();
-        while cells.len() < frame.cells() {
-            if walk.work >= work_limit {
-                return Err(Rejection::TooLarge);
-            }
-            let (span, position) = (frame.span_of(cells.len()), cells.len());
-            let (first, last) = room(&frame, &cells);
-            // Only these rules can refuse a value that there is room for.
-            let is_tied =
-                matches!(frame.rule, Rule::Sequence { distinct: true, order: None }) || frame.is_node(position);
-            let index = self.digit(Digit { index: first, last, turns_left: u64::MAX, unsettled: is_tied }, |start| {
-                (start..=last).find(|index| {
-                    if !is_tied || walk.work >= work_limit {
-                        return true;
-                    }
-                    walk.work += (position + frame.nodes.min(MAX_DENSE_NODES)) as u64;
-                    frame.violation(&[&cells[..], &[span.at(*index)]].concat()).is_none()
-                })
-            });
-            cells.push(span.at(index.ok_or(Rejection::NoValue(field))?));
+        while cells.len() < frame.cells() && walk.work < work_limit {
+            let cell = if let Some(constraints) = &mut constraints {
+                let span = constraints.span(walk)?;
+                let may_stop = |index: &u64| walk.work >= work_limit || constraints.admits(walk, span.at(*index));
+                let index = self.digit(self.fresh_digit(field, span), |start| (start..=span.last).find(may_stop));
+                index.map(|index| span.at(index)).inspect(|cell| constraints.push(walk, *cell))
+            } else {
+                self.next_cell(walk, &frame, &cells, work_limit)
+            };
+            cells.push(cell.ok_or(Rejection::NoValue(field))?);
         }
         if walk.work >= work_limit { Err(Rejection::TooLarge) } else { Ok(cells) }
     }

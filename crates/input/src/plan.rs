@@ -14,6 +14,7 @@ use grade_base::{
     pool,
     units::{MIB, Size},
 };
+use itertools::Itertools;
 use std::collections::HashSet;
 
 /// Unless `cases` says otherwise, up to `MAX_EXHAUSTIVE` legal inputs are all run. If there are more, `DRAWN` are
@@ -148,8 +149,7 @@ impl Plan {
                     let inputs = pool::map(batch, workers, |index| Ok(drawn.draw(&self.generator, index).0));
                     inputs.into_iter().flatten().flatten()
                 });
-                let mut seen = HashSet::new();
-                Box::new(tiny.into_iter().chain(rest).filter(move |input| seen.insert(blake3::hash(input))))
+                Box::new(tiny.into_iter().chain(rest).unique_by(|input| blake3::hash(input)))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The rules that tie the cells of a table together.
 
-use super::span::Span;
-use std::collections::HashSet;
+use super::span::{Notation, Span};
+use itertools::Itertools;
 
 /// In a graph of more nodes, memory is spent only on those that an edge names.
 pub(crate) const MAX_DENSE_NODES: usize = 8 << 20;
@@ -71,6 +71,11 @@ impl TableFrame {
         }
     }
 
+    /// Nodes are plain integers, whatever the notation of the `other` cells.
+    pub(crate) fn notation_of<'a>(&self, cell: usize, other: &'a Notation) -> &'a Notation {
+        if self.is_node(cell) { &Notation::INTEGER } else { other }
+    }
+
     /// How `cells` break the rule. They lie within their spans, and may be only the first few.
     pub(crate) fn violation(&self, cells: &[i64]) -> Option<&'static str> {
         match self.rule {
@@ -80,11 +85,13 @@ impl TableFrame {
             Rule::Sequence { order: Some(Order::Descending), .. } if !cells.iter().rev().is_sorted() => {
                 Some("is not in descending order")
             }
-            Rule::Sequence { distinct: true, .. } => {
-                let mut sorted = cells.to_vec();
-                sorted.sort_unstable();
-                sorted.windows(2).any(|pair| pair[0] == pair[1]).then_some("has a value twice")
-            }
+            Rule::Sequence { distinct: true, .. } => cells
+                .iter()
+                .copied()
+                .sorted_unstable()
+                .tuple_windows()
+                .any(|(a, b)| a == b)
+                .then_some("has a value twice"),
             Rule::Sequence { .. } => None,
             Rule::Graph(graph) => graph.violation(self, graph.edges(self, cells)),
         }
@@ -111,8 +118,7 @@ impl Graph {
         let mut components = Components::new(nodes);
         let joining = edges.iter().filter(|[from, to]| components.join(*from, *to)).count();
         if joining < edges.len() {
-            let mut seen = HashSet::new();
-            if !self.parallel && !edges.iter().all(|edge| seen.insert(self.identity(*edge))) {
+            if !self.parallel && !edges.iter().map(|edge| self.identity(*edge)).all_unique() {
                 return Some("has an edge twice");
             }
             if self.acyclic && (!self.directed || has_directed_cycle(nodes, &edges)) {
@@ -126,10 +132,7 @@ impl Graph {
 
 /// The nodes that `edges` name, in ascending order.
 pub(crate) fn named_nodes(edges: &[[usize; 2]]) -> Vec<usize> {
-    let mut named = edges.concat();
-    named.sort_unstable();
-    named.dedup();
-    named
+    edges.concat().into_iter().sorted_unstable().dedup().collect()
 }
 
 /// The same graph, without the nodes that no edge names if they are nearly all.

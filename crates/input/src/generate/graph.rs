@@ -64,7 +64,7 @@ impl Shape {
             edges.truncate(count);
         }
         if edges.len() < count {
-            add_edges(&mut edges, graph, nodes, count, matches!(skeleton, Skeleton::Path | Skeleton::Deep), random);
+            skeleton.add_edges(&mut edges, graph, nodes, count, random);
         }
         match labels {
             Labels::InOrder => {}
@@ -101,39 +101,35 @@ impl Skeleton {
             Self::Shallow | Self::Scattered => random.below(child),
         }
     }
-}
 
-/// With `nearby`, new edges are short, so that a deep graph stays deep.
-fn add_edges(
-    edges: &mut Vec<[usize; 2]>,
-    graph: &Graph,
-    nodes: usize,
-    count: usize,
-    nearby: bool,
-    random: &mut Random,
-) {
-    let both_ways = graph.directed && !graph.acyclic;
-    let mut seen: HashSet<[usize; 2]> = edges.iter().copied().collect();
-    let mut is_new = |edge: &[usize; 2]| (graph.loops || edge[0] != edge[1]) && (graph.parallel || seen.insert(*edge));
+    /// Adds random edges until there are `count`.
+    fn add_edges(self, edges: &mut Vec<[usize; 2]>, graph: &Graph, nodes: usize, count: usize, random: &mut Random) {
+        // New edges are short where a deep graph is to stay deep.
+        let nearby = matches!(self, Self::Path | Self::Deep);
+        let both_ways = graph.directed && !graph.acyclic;
+        let mut seen: HashSet<[usize; 2]> = edges.iter().copied().collect();
+        let mut is_new =
+            |edge: &[usize; 2]| (graph.loops || edge[0] != edge[1]) && (graph.parallel || seen.insert(*edge));
 
-    // In a dense graph, most random pairs would be taken already.
-    if !graph.parallel && nodes as u64 * (nodes as u64 - 1) < 4 * count as u64 {
-        let pairs = (0..nodes).flat_map(|from| (if both_ways { 0 } else { from }..nodes).map(move |to| [from, to]));
-        let mut free: Vec<[usize; 2]> = pairs.filter(is_new).collect();
-        random.shuffle(&mut free);
-        edges.extend(&free[..count - edges.len()]);
-        return;
-    }
-    let longest = 4 * count / nodes + 4;
-    while edges.len() < count {
-        let from = random.below(nodes);
-        let to = if nearby && longest < nodes { from + random.below(longest + 1) } else { random.below(nodes) };
-        let mut edge = [from.min(to), from.max(to)];
-        if both_ways && random.one_in(2) {
-            edge.reverse();
+        // In a dense graph, most random pairs would be taken already.
+        if !graph.parallel && nodes as u64 * (nodes as u64 - 1) < 4 * count as u64 {
+            let pairs = (0..nodes).flat_map(|from| (if both_ways { 0 } else { from }..nodes).map(move |to| [from, to]));
+            let mut free: Vec<[usize; 2]> = pairs.filter(is_new).collect();
+            random.shuffle(&mut free);
+            edges.extend(&free[..count - edges.len()]);
+            return;
         }
-        if to < nodes && is_new(&edge) {
-            edges.push(edge);
+        let longest = 4 * count / nodes + 4;
+        while edges.len() < count {
+            let from = random.below(nodes);
+            let to = if nearby && longest < nodes { from + random.below(longest + 1) } else { random.below(nodes) };
+            let mut edge = [from.min(to), from.max(to)];
+            if both_ways && random.one_in(2) {
+                edge.reverse();
+            }
+            if to < nodes && is_new(&edge) {
+                edges.push(edge);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Generated, Generator, profile::with_digits, replay::Replay};
 use crate::{
-    expr::{Expr, RepeatId},
+    expr::Expr,
     random::Random,
     walk::{Entry, Slot, Trace},
 };
@@ -95,7 +95,8 @@ impl Generator {
         let starts: Vec<usize> = (0..trace.len()).filter(is_start).collect();
         let start = (!starts.is_empty()).then(|| random.pick(&starts))?;
         let Entry::Round(repeat) = trace[start] else { return None };
-        let end = (start + 1..trace.len()).find(|index| bounds_round(&trace[*index], repeat))?;
+        let is_end = |index: &usize| matches!(trace[*index], Entry::Round(id) | Entry::End(id) if id == repeat);
+        let end = (start + 1..trace.len()).find(is_end)?;
         let change = random.pick(&[-1, 0, 1]);
         let round: Trace = if change == 1 { trace[start..end].to_vec() } else { trace.drain(start..end).collect() };
         if change >= 0 {
@@ -111,8 +112,4 @@ impl Generator {
         *count += change;
         Some(())
     }
-}
-
-fn bounds_round(entry: &Entry, repeat: RepeatId) -> bool {
-    matches!(entry, Entry::Round(id) | Entry::End(id) if *id == repeat)
 }

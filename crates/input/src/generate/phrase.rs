@@ -1,6 +1,7 @@
 //! Strings made of known words: whole, nearly, overlapping and among other characters.
 
 use crate::random::{Random, hash_of};
+use strum::VariantArray;
 
 /// Of an earlier string, no more than this is taken.
 const MAX_ECHO: usize = 200;
@@ -24,10 +25,10 @@ pub(super) fn compose(
         return None;
     }
     let word = if is_echo { part_of(random.pick(earlier), random) } else { random.pick_early(words).clone() };
-    let change = if random.one_in(2) { Change::None } else { random.pick(&Change::ALL) };
+    let change = if random.one_in(2) { Change::None } else { Change::any(random) };
     let mut core = change.apply(&word, alphabet, random);
     if change != Change::None && random.one_in(3) {
-        core = random.pick(&Change::ALL).apply(&core, alphabet, random);
+        core = Change::any(random).apply(&core, alphabet, random);
     }
 
     let surroundings = random.below(6);
@@ -52,7 +53,7 @@ pub(super) fn plant(phrase: &[i64], cells: &mut [i64], random: &mut Random) {
     cells[start..start + length].copy_from_slice(&phrase[..length]);
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, VariantArray)]
 enum Change {
     None,
     Deletion,
@@ -71,19 +72,10 @@ enum Change {
 }
 
 impl Change {
-    const ALL: [Self; 11] = [
-        Self::Deletion,
-        Self::Insertion,
-        Self::Substitution,
-        Self::Swap,
-        Self::Case,
-        Self::Prefix,
-        Self::Suffix,
-        Self::Reversal,
-        Self::Doubling,
-        Self::FalseStart,
-        Self::Overlap,
-    ];
+    /// Any but `None`.
+    fn any(random: &mut Random) -> Self {
+        random.pick(&Self::VARIANTS[1..])
+    }
 
     fn apply(self, word: &[i64], alphabet: &[char], random: &mut Random) -> Vec<i64> {
         let mut cells = word.to_vec();

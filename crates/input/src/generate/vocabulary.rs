@@ -1,6 +1,7 @@
 //! The numbers, words and characters that programs and samples mention, as values of each field.
 
 use crate::{layout::Field, span::Notation};
+use itertools::Itertools;
 
 const MAX_NUMBERS: usize = 48;
 const MAX_WORDS: usize = 32;
@@ -65,16 +66,12 @@ impl Vocabulary {
             }
             Notation::Characters(alphabet) => {
                 terms.words = self.words_in(alphabet);
-                let mut by_length = terms.words.clone();
-                by_length.sort_by_key(Vec::len);
-                terms.values = by_length.concat();
+                terms.values = terms.words.iter().sorted_by_key(|word| word.len()).flatten().copied().collect();
                 terms.words.retain(|word| word.len() > 1);
                 terms.words.truncate(MAX_WORDS);
             }
         }
-        let mut seen = std::collections::HashSet::new();
-        terms.values.retain(|value| seen.insert(*value));
-        terms
+        Terms { values: terms.values.into_iter().unique().collect(), ..terms }
     }
 
     fn words_in(&self, alphabet: &[char]) -> Vec<Vec<i64>> {

@@ -3,7 +3,7 @@
 use super::{
     pool::Pool,
     reference::{Answered, Budget, SECOND},
-    trial::{Large, Trial},
+    trial::Trial,
     workers::Workers,
 };
 use crate::{Generator, random::Random};
@@ -36,7 +36,7 @@ impl<'a> LargeCases<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let mut cases = Self { generator, budget, progress, kept: Vec::new(), tried: 0, dropped: 0, bytes: 0 };
-        cases.add_until(workers, FIRST.min(budget.large_cases), Large::Fresh)?;
+        cases.add_until(workers, FIRST.min(budget.large_cases), Trial::Large)?;
         Ok(cases)
     }
 
@@ -46,8 +46,8 @@ impl<'a> LargeCases<'a> {
         let mut fresh = self.tried..;
         // Every fifth is grown from a small input, so that rare answers turn up at full size too.
         self.add_until(workers, most, |nth| match pool.parent(random).filter(|_| has_sizes && nth % 5 == 1) {
-            Some(parent) => Large::Grown(parent),
-            None => Large::Fresh(fresh.next().unwrap_or(nth)),
+            Some(parent) => Trial::Grown(parent),
+            None => Trial::Large(fresh.next().unwrap_or(nth)),
         })?;
         let dominant = dominant_answer(&self.kept);
         if has_sizes && (dominant.is_some() || self.dropped * 4 > self.tried) {
@@ -67,13 +67,13 @@ impl<'a> LargeCases<'a> {
         Ok((MAX_WORK / work.max(1)).min(self.budget.large_cases as u64) as usize)
     }
 
-    fn add_until(&mut self, workers: &mut Workers, most: usize, mut next: impl FnMut(usize) -> Large) -> Result<()> {
+    fn add_until(&mut self, workers: &mut Workers, most: usize, mut next: impl FnMut(usize) -> Trial) -> Result<()> {
         while self.tried < most && self.bytes < self.budget.large_bytes && !workers.should_stop() {
             let room = match self.tried {
                 0 => 2,
                 tried => (self.budget.large_bytes - self.bytes).div_ceil((self.bytes / tried).max(1)),
             };
-            let batch: Vec<Large> = (self.tried..most).take(room.min(MAX_BATCH)).map(&mut next).collect();
+            let batch: Vec<Trial> = (self.tried..most).take(room.min(MAX_BATCH)).map(&mut next).collect();
             self.progress.advance(Budget::STEPS_PER_LARGE * batch.len());
             let answered = self.try_all(workers, batch)?;
             self.kept.extend(answered);
@@ -81,8 +81,8 @@ impl<'a> LargeCases<'a> {
         Ok(())
     }
 
-    fn try_all(&mut self, workers: &mut Workers, batch: Vec<Large>) -> Result<Vec<Answered>> {
-        let results = workers.run_all(batch.into_iter().map(Trial::Large))?;
+    fn try_all(&mut self, workers: &mut Workers, batch: Vec<Trial>) -> Result<Vec<Answered>> {
+        let results = workers.run_all(batch)?;
         self.tried += results.len();
         self.dropped += results.iter().map(|result| result.dropped).sum::<usize>();
         self.bytes += results.iter().map(|result| result.bytes).sum::<usize>();
@@ -105,7 +105,7 @@ impl<'a> LargeCases<'a> {
                 break;
             }
             let parents = (0..PARENTS).filter_map(|_| pool.parent(random));
-            let batch = parents.filter(|parent| Some(&parent.answer[..]) != dominant).take(2).map(Large::Stretched);
+            let batch = parents.filter(|parent| Some(&parent.answer[..]) != dominant).take(2).map(Trial::Stretched);
             let answered = self.try_all(workers, batch.collect())?;
             self.kept.extend(answered.into_iter().filter(|case| Some(&case.answer[..]) != dominant));
         }

@@ -16,6 +16,7 @@ mod workers;
 use crate::Generator;
 use anyhow::Result;
 use grade_base::progress::Progress;
+use itertools::Itertools;
 use large::LargeCases;
 use std::collections::HashSet;
 use trial::Trial;
@@ -49,9 +50,6 @@ pub fn learn<'r>(
         );
         cases.sort_by_key(|case| case.input.len());
         large.finish(workers, &pool, &mut random)?;
-        cases.extend(large.kept);
-        let mut seen = HashSet::new();
-        cases.retain(|case| seen.insert(blake3::hash(&case.input)));
-        Ok(cases)
+        Ok(cases.into_iter().chain(large.kept).unique_by(|case| blake3::hash(&case.input)).collect())
     })
 }

@@ -5,10 +5,9 @@ use super::{
     trial::{Evaluated, TrialResult},
 };
 use crate::random::Random;
-use std::{
-    collections::{BTreeSet, HashMap},
-    sync::Arc,
-};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// The work of starting a case, and of reading or writing one byte.
 const RUN_WORK: u64 = 400_000;
@@ -21,8 +20,7 @@ const CASES_PER_FEATURE: usize = 3;
 /// Holds no input twice, and everything in the order of the trials.
 #[derive(Default)]
 pub(super) struct Pool {
-    tried: Vec<Arc<Evaluated>>,
-    places: HashMap<blake3::Hash, usize>,
+    tried: IndexMap<blake3::Hash, Arc<Evaluated>>,
     /// Inputs on both sides of a change in the answer.
     edges: Classes,
     /// Inputs by the part of the vocabulary that they use, and their answer's form.
@@ -38,8 +36,7 @@ pub(super) struct Pool {
 /// A member of a class is one input, or several that are only useful together.
 #[derive(Default)]
 struct Classes {
-    numbers: HashMap<u64, usize>,
-    members: Vec<Vec<Vec<usize>>>,
+    members: IndexMap<u64, Vec<Vec<usize>>>,
 }
 
 /// The order of the classes within a turn.
@@ -52,20 +49,12 @@ enum Order<'a> {
 
 impl Classes {
     fn add(&mut self, class: u64, member: Vec<usize>) {
-        let number = *self.numbers.entry(class).or_insert(self.members.len());
-        if number == self.members.len() {
-            self.members.push(Vec::new());
-        }
-        self.members[number].push(member);
-    }
-
-    fn size_of(&self, class: u64) -> usize {
-        self.members[self.numbers[&class]].len()
+        self.members.entry(class).or_default().push(member);
     }
 
     /// One member of each class, then another of each, and so on.
-    fn in_turns(&self, order: Order<'_>, random: &mut Random) -> std::vec::IntoIter<&[usize]> {
-        let mut classes: Vec<&Vec<Vec<usize>>> = self.members.iter().collect();
+    fn in_turns(&self, order: Order<'_>, random: &mut Random) -> impl ExactSizeIterator<Item = &[usize]> + use<'_> {
+        let mut classes: Vec<&Vec<Vec<usize>>> = self.members.values().collect();
         match order {
             Order::AsFound => {}
             Order::Shuffled => random.shuffle(&mut classes),
@@ -77,9 +66,7 @@ impl Classes {
             random.shuffle(&mut members);
             turns.extend(members.into_iter().enumerate());
         }
-        turns.sort_by_key(|(turn, _)| *turn);
-        let members: Vec<&[usize]> = turns.into_iter().map(|(_, member)| member).collect();
-        members.into_iter()
+        turns.into_iter().sorted_by_key(|(turn, _)| *turn).map(|(_, member)| member)
     }
 }
 
@@ -95,7 +82,7 @@ impl Pool {
 
     /// How many inputs have another answer than the commonest.
     pub(super) fn uncommon(&self) -> usize {
-        let commonest = self.answers.members.iter().map(Vec::len).max();
+        let commonest = self.answers.members.values().map(Vec::len).max();
         self.len() - commonest.unwrap_or(0)
     }
 
@@ -112,7 +99,8 @@ impl Pool {
     }
 
     fn place(&mut self, tried: Evaluated) -> usize {
-        let place = *self.places.entry(blake3::hash(&tried.input.bytes)).or_insert(self.tried.len());
+        let hash = blake3::hash(&tried.input.bytes);
+        let place = self.tried.get_index_of(&hash).unwrap_or(self.tried.len());
         if let Some(label) = tried.input.label {
             self.labels.add(label ^ tried.summary.form, vec![place]);
         }
@@ -122,7 +110,7 @@ impl Pool {
             self.behaviours.add(tried.behaviour, vec![place]);
             tried.features.iter().for_each(|feature| self.features.add(*feature, vec![place]));
             self.least_work = Some(self.least_work.map_or(tried.work, |least| least.min(tried.work)));
-            self.tried.push(Arc::new(tried));
+            self.tried.insert(hash, Arc::new(tried));
         }
         place
     }
@@ -183,8 +171,7 @@ impl<IsTaken: Fn(&[u8]) -> bool> Choice<'_, IsTaken> {
     /// Spends up to half of the budget on reaching every feature, the rarest first.
     fn cover_features(&mut self, random: &mut Random) {
         let reserved = self.left / 2;
-        let mut classes: Vec<&Vec<Vec<usize>>> = self.pool.features.members.iter().collect();
-        classes.sort_by_key(|class| class.len());
+        let classes = self.pool.features.members.values().sorted_by_key(|class| class.len()).collect_vec();
         for wanted in 1..=CASES_PER_FEATURE {
             for class in &classes {
                 let covering = class.iter().filter(|member| self.places.contains(&member[0])).take(wanted).count();
@@ -201,7 +188,7 @@ impl<IsTaken: Fn(&[u8]) -> bool> Choice<'_, IsTaken> {
     fn fill_from_classes(&mut self, random: &mut Random) {
         let Pool { tried, edges, labels, forms, behaviours, answers, .. } = self.pool;
         // A word or number that brings about a rare answer is one that the reference looks for.
-        let commonness = |place: usize| forms.size_of(tried[place].summary.form);
+        let commonness = |place: usize| forms.members[&tried[place].summary.form].len();
         let mut sources = [
             (edges, 3, Order::AsFound),
             (labels, 2, Order::ByKey(&commonness)),
@@ -214,12 +201,9 @@ impl<IsTaken: Fn(&[u8]) -> bool> Choice<'_, IsTaken> {
         while let Some((members, _, spent)) =
             sources.iter_mut().filter(|(members, ..)| members.len() > 0).min_by_key(|(_, share, spent)| spent / share)
         {
-            *spent += members
-                .next()
-                .into_iter()
-                .flatten()
-                .map(|place| self.add(*place, self.left / 8 + 2 * RUN_WORK))
-                .sum::<u64>();
+            for place in members.next().unwrap_or_default() {
+                *spent += self.add(*place, self.left / 8 + 2 * RUN_WORK);
+            }
         }
     }
 }

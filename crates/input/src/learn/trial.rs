@@ -32,16 +32,13 @@ pub(super) enum Trial {
     Given(Box<Generated>),
     /// Gets the answer that a case is stored with.
     Answer(Vec<u8>),
-    /// Makes an input at full size, and gets that answer for it.
-    Large(Large),
-    /// Only finds the reference's work on the input.
-    Weigh(Vec<u8>),
-}
-
-pub(super) enum Large {
-    Fresh(usize),
+    /// Makes the `nth` input at full size, and gets that answer for it.
+    Large(usize),
+    /// As `Large`, with an input made from a small one.
     Grown(Arc<Evaluated>),
     Stretched(Arc<Evaluated>),
+    /// Only finds the reference's work on the input.
+    Weigh(Vec<u8>),
 }
 
 /// A small input, and what the reference did with it.
@@ -67,7 +64,7 @@ impl Evaluated {
 #[derive(Default)]
 pub(super) struct TrialResult {
     pub tried: Vec<Evaluated>,
-    /// The result of `Trial::Answer` and `Trial::Large`.
+    /// The result of `Trial::Answer`, and of a trial at full size.
     pub answered: Option<Answered>,
     /// Set when the behaviour changes between the inputs tried. It is equal for changes of the same kind.
     pub edge: Option<u64>,
@@ -114,9 +111,9 @@ impl Trial {
             Self::Bisect(parent) => run.cross(&parent)?,
             Self::Given(input) => run.single(Some(*input))?,
             Self::Answer(input) => run.answer(input)?,
-            Self::Large(Large::Fresh(nth)) => run.large(untraced.large(nth))?,
-            Self::Large(Large::Grown(parent)) => run.large(untraced.grown(&parent.input, stream))?,
-            Self::Large(Large::Stretched(parent)) => run.large(untraced.stretched(&parent.input, stream))?,
+            Self::Large(nth) => run.large(untraced.large(nth))?,
+            Self::Grown(parent) => run.large(untraced.grown(&parent.input, stream))?,
+            Self::Stretched(parent) => run.large(untraced.stretched(&parent.input, stream))?,
             Self::Weigh(input) => {
                 run.result.work = match run.reference.measure(&input)? {
                     Reply::Measured(_, coverage) => coverage.work,

@@ -8,6 +8,7 @@ use super::{
 use crate::Generator;
 use anyhow::{Context as _, Result, anyhow};
 use grade_base::{pool, progress::lock};
+use itertools::Itertools;
 use std::{
     collections::HashSet,
     panic::{AssertUnwindSafe, catch_unwind},
@@ -57,9 +58,8 @@ impl Workers<'_> {
             self.trials += 1;
             self.jobs.send((self.trials, trial)).ok().context("the workers that learn cases have ended")?;
         }
-        let mut results: Vec<_> = self.results.iter().take((self.trials - before) as usize).collect();
-        results.sort_by_key(|(stream, _)| *stream);
-        let results = results.into_iter().map(|(_, result)| result).collect::<Result<Vec<_>>>()?;
+        let results = self.results.iter().take((self.trials - before) as usize).sorted_by_key(|(stream, _)| *stream);
+        let results = results.map(|(_, result)| result).collect::<Result<Vec<_>>>()?;
         self.too_slow += results.iter().filter(|result| result.was_too_slow).count();
         lock(self.known).extend(results.iter().flat_map(|result| &result.asked));
         Ok(results)

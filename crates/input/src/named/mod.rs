@@ -233,8 +233,8 @@ fn lists(layout: &Layout, repeat: RepeatId, mut rounds: Vec<Values>) -> Vec<(Str
 /// `is_negative` is the sign of a big integer.
 fn datum(field: &Field, frame: &TableFrame, cells: &[i64], is_negative: bool) -> Datum {
     let spelled = |row: &[i64]| {
-        let notation = |column: usize| if frame.is_node(column) { &Notation::INTEGER } else { &field.notation };
-        let words = row.iter().enumerate().map(|(column, cell)| notation(column).spell(*cell));
+        let words =
+            row.iter().enumerate().map(|(column, cell)| frame.notation_of(column, &field.notation).spell(*cell));
         if field.notation.gap().is_none() {
             Datum::Text(words.collect())
         } else {

@@ -141,12 +141,10 @@ impl<'a> Writer<'a> {
         let words =
             words.ok_or_else(|| Rejection::Refused(format!("{} is not of the kind that is declared", field.name)))?;
         check_length(field, words.len(), length)?;
-        let notation = |column: usize| if frame.is_node(column) { &Notation::INTEGER } else { &field.notation };
-        words
-            .iter()
-            .enumerate()
-            .map(|(column, word)| Self::cell(field, word, notation(column), frame.span_of(column)))
-            .collect()
+        let cell = |(column, word): (usize, &String)| {
+            Self::cell(field, word, frame.notation_of(column, &field.notation), frame.span_of(column))
+        };
+        words.iter().enumerate().map(cell).collect()
     }
 }
 

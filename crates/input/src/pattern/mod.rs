@@ -4,13 +4,14 @@ mod syntax;
 
 use super::interval::Interval;
 use grade_base::diagnostic::Diagnostic;
+use indexmap::IndexSet;
+use itertools::Itertools;
 use regex_automata::{
     Anchored, MatchKind,
     dfa::{Automaton as _, StartKind, dense},
     nfa::thompson::{self, WhichCaptures},
     util::{primitives::StateID, start},
 };
-use std::collections::HashMap;
 
 pub(crate) use syntax::Pattern;
 
@@ -45,7 +46,7 @@ impl Automaton {
         let machines = patterns.iter().map(compile).collect::<Option<Vec<_>>>().ok_or_else(too_intricate)?;
         let (steps, ends) = explore(&machines, &alphabet).ok_or_else(too_intricate)?;
         let (layers, cycle_start) = layers(&steps, ends).ok_or_else(too_intricate)?;
-        let text = patterns.iter().map(|pattern| &pattern.text[..]).collect::<Vec<_>>().join(" and ");
+        let text = patterns.iter().map(|pattern| &pattern.text).join(" and ");
         Ok(Self { alphabet, text, steps, layers, cycle_start })
     }
 
@@ -124,19 +125,15 @@ fn explore(machines: &[Machine], alphabet: &[char]) -> Option<(Vec<StateId>, Vec
     let anchored = start::Config::new().anchored(Anchored::Yes);
     let start: Vec<StateID> =
         machines.iter().map(|machine| machine.start_state(&anchored).ok()).collect::<Option<_>>()?;
-    let mut numbers = HashMap::from([(start.clone(), Automaton::START)]);
-    let mut states = vec![start];
+    let mut states = IndexSet::from([start]);
     let (mut steps, mut ends) = (Vec::new(), Vec::new());
-    while let Some(state) = states.get(ends.len()).cloned() {
+    while let Some(state) = states.get_index(ends.len()).cloned() {
         let parts = || machines.iter().zip(&state);
         ends.push(parts().all(|(machine, part)| machine.is_match_state(machine.next_eoi_state(*part))));
         for character in alphabet {
             let next: Vec<StateID> = parts().map(|(machine, part)| after(machine, *part, *character)).collect();
-            let number = numbers.entry(next).or_insert_with_key(|next| {
-                states.push(next.clone());
-                states.len() as StateId - 1
-            });
-            steps.push(*number);
+            let (number, _) = states.insert_full(next);
+            steps.push(number as StateId);
         }
         if states.len() > MAX_STATES || steps.len() > MAX_STEPS {
             return None;
@@ -152,21 +149,15 @@ fn after(machine: &Machine, state: StateID, character: char) -> StateID {
 /// Each layer follows from the one before, so they repeat once one comes twice.
 fn layers(steps: &[StateId], ends: Vec<bool>) -> Option<(Vec<Vec<bool>>, usize)> {
     let width = steps.len() / ends.len();
-    let mut successors: Vec<Vec<StateId>> =
-        (0..ends.len()).map(|state| steps[state * width..][..width].into()).collect();
-    for nexts in &mut successors {
-        nexts.sort_unstable();
-        nexts.dedup();
-    }
-    let mut places = HashMap::new();
-    let mut layers = Vec::new();
-    let mut layer = ends;
+    let nexts = |state: usize| steps[state * width..][..width].iter().copied().sorted_unstable().dedup().collect();
+    let successors: Vec<Vec<StateId>> = (0..ends.len()).map(nexts).collect();
+    let (mut layers, mut layer) = (IndexSet::new(), ends);
     while layers.len() <= 2 * MAX_STATES {
-        if let Some(cycle_start) = places.insert(layer.clone(), layers.len()) {
-            return Some((layers, cycle_start));
+        if let Some(cycle_start) = layers.get_index_of(&layer) {
+            return Some((layers.into_iter().collect(), cycle_start));
         }
         let earlier = successors.iter().map(|nexts| nexts.iter().any(|next| layer[*next as usize])).collect();
-        layers.push(std::mem::replace(&mut layer, earlier));
+        layers.insert(std::mem::replace(&mut layer, earlier));
     }
     None
 }

@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         let name = |column: usize| move || format!("item {} of {}", column + 1, field.name);
         if field.notation.gap().is_some() {
             for column in 0..length {
-                let notation = if frame.is_node(column) { &Notation::INTEGER } else { &field.notation };
+                let notation = frame.notation_of(column, &field.notation);
                 let word = self.cursor.take_value(notation);
                 cells.push(self.value(word, notation, frame.span_of(column), name(column))?);
             }
@@ -143,13 +143,8 @@ impl<'a> Reader<'a> {
                 return Err(self.refuse(format!("{} has {found}, and must have {length}", field.name)));
             }
             for (column, character) in word.chars().enumerate() {
-                let mut buffer = [0; 4];
-                cells.push(self.value(
-                    character.encode_utf8(&mut buffer),
-                    &field.notation,
-                    frame.span,
-                    name(column),
-                )?);
+                let cell = self.value(character.encode_utf8(&mut [0; 4]), &field.notation, frame.span, name(column))?;
+                cells.push(cell);
             }
         }
         Ok(())

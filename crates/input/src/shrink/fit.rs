@@ -8,6 +8,7 @@ use crate::{
     table::{Rule, TableFrame},
     walk::{Entry, Rejection, Supplier, Walk},
 };
+use itertools::Itertools;
 
 pub(super) fn fitted<'a>(layout: &'a Layout, trace: &[Entry], cut_at: usize) -> Option<Walk<'a>> {
     let mut walk = Walk::traced(layout);
@@ -52,9 +53,7 @@ fn unfit() -> Rejection {
 
 /// The simplest values of `span` that compare with each other as `cells` do.
 pub(super) fn ranked(cells: &[i64], span: Span) -> Vec<i64> {
-    let mut values = cells.to_vec();
-    values.sort_unstable();
-    values.dedup();
+    let values: Vec<i64> = cells.iter().copied().sorted_unstable().dedup().collect();
     let simplest = span.simplest(values.len().saturating_sub(1) as u64);
     let rank = |cell: &i64| values.partition_point(|value| value < cell) as u64;
     cells.iter().map(|cell| simplest.at(rank(cell).min(simplest.last))).collect()

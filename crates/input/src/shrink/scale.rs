@@ -10,6 +10,7 @@ use crate::{
     table::Rule,
     walk::{Entry, Trace},
 };
+use itertools::Itertools;
 
 /// A smaller value leaves no room to see anything grow.
 const LEAST_SCALED: i64 = 16;
@@ -47,12 +48,7 @@ impl Declaration {
         }
         large.sort_by_key(|(_, value)| -value);
         let size = large.first()?.1 as u64;
-        let mut scaled = Vec::new();
-        for (field, _) in large {
-            if !scaled.contains(&field) {
-                scaled.push(field);
-            }
-        }
+        let scaled: Vec<FieldId> = large.into_iter().map(|(field, _)| field).unique().collect();
         let names = scaled.iter().map(|field| layout.fields[*field].name.clone()).collect();
         Some(Scalable { layout, trace, scaled, names, size })
     }

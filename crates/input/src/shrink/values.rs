@@ -7,6 +7,7 @@ use crate::{
     table::Rule,
     walk::{Entry, Slot},
 };
+use itertools::Itertools;
 
 /// A value that is not a size, a node or the kind of a line.
 #[derive(Clone, Copy)]
@@ -133,11 +134,9 @@ impl Shrinker<'_> {
         let present = leader.distance();
         // A failure need not hold for all values past some point, so round ones and the last digits are tried too.
         let powers = (1..20).map(|exponent| 10u64.pow(exponent)).take_while(|power| *power < present);
-        let mut probes: Vec<u64> = powers.flat_map(|power| [power, present % power]).chain(0..=8).collect();
-        probes.extend([present / 10, present / 2, present.saturating_sub(2), present.saturating_sub(1)]);
-        probes.retain(|probe| *probe < present);
-        probes.sort_unstable();
-        probes.dedup();
+        let probes = powers.flat_map(|power| [power, present % power]).chain(0..=8);
+        let probes = probes.chain([present / 10, present / 2, present.saturating_sub(2), present.saturating_sub(1)]);
+        let probes: Vec<u64> = probes.filter(|probe| *probe < present).sorted_unstable().dedup().collect();
         let Some(first) = probes.iter().position(|probe| fails_at(*probe)) else { return };
         let mut failing = probes[first];
         let mut passing = probes[first.saturating_sub(1)];

@@ -89,7 +89,10 @@ impl Named {
     /// The number of the round, from 1.
     pub(super) fn of_rounds(name: String, repeat: &Repeat, most: i64) -> Self {
         let starts = repeat.visits.iter().flat_map(|(visit, rounds)| {
-            rounds.iter().zip(1..).map(|(lines, round)| (Place::line(visit.trace, lines.start), round))
+            rounds
+                .iter()
+                .zip(1..)
+                .map(|(lines, round)| (Place { trace: visit.trace, line: lines.start, read: 0 }, round))
         });
         Self { name, values: starts.collect(), most, is_number: false }
     }
@@ -97,12 +100,6 @@ impl Named {
     pub(super) fn at(&self, place: Place) -> Option<i64> {
         let (since, value) = self.values.range(..=place).next_back()?;
         (since.trace == place.trace).then_some(*value)
-    }
-}
-
-impl Place {
-    pub(super) fn line(trace: usize, line: usize) -> Self {
-        Self { trace, line, read: 0 }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sorts the lines of traces into kinds, by the sites that read them.
 
 use super::trace::{Ending, Line, Site, Trace};
+use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A set of kinds fits in 64 bits.
@@ -84,9 +85,7 @@ impl Kinds {
     }
 
     fn parts(&self, line: &Line) -> Vec<Part> {
-        let mut parts: Vec<Part> = line.reads.iter().map(|read| self.part_of(read.site)).collect();
-        parts.dedup();
-        parts
+        line.reads.iter().map(|read| self.part_of(read.site)).dedup().collect()
     }
 
     fn key(&self, line: &Line) -> Key {
@@ -100,8 +99,7 @@ impl Kinds {
 fn split_short_lists(traces: &mut [Trace]) {
     let mut counts: BTreeMap<u64, BTreeSet<usize>> = BTreeMap::new();
     for line in traces.iter().flat_map(|trace| &trace.lines) {
-        let mut here: BTreeMap<u64, usize> = BTreeMap::new();
-        line.reads.iter().for_each(|read| *here.entry(read.site.0).or_default() += 1);
+        let here = line.reads.iter().counts_by(|read| read.site.0);
         for (site, count) in here.into_iter().filter(|(_, count)| line.end.is_some() || *count > FEW_VALUES) {
             counts.entry(site).or_default().insert(count);
         }

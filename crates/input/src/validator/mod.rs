@@ -45,10 +45,7 @@ const MADE_UP_TESTS: i64 = 100_000;
 const LIKELY_TESTS: i64 = 30;
 
 /// A testlib validator's source.
-pub struct Validator {
-    landmarks: Landmarks,
-    is_second_hand: bool,
-}
+pub struct Validator(Domains);
 
 /// A declaration as the keys of a `problem.yaml`, and `narrowed` if it may leave out a legal input.
 pub struct Derived(pub Value);
@@ -56,7 +53,7 @@ pub struct Derived(pub Value);
 impl Validator {
     /// It `is_second_hand` if it was written from the statement by someone who had to guess what that leaves out.
     pub fn new(source: &str, is_second_hand: bool) -> Self {
-        Self { landmarks: Landmarks::read(source), is_second_hand }
+        Self(Domains { landmarks: Landmarks::read(source), is_second_hand })
     }
 
     /// The stdin of the run that traces an input.
@@ -66,7 +63,7 @@ impl Validator {
 
     /// The stdin of each run that goes backwards.
     pub fn draws(&self) -> impl Iterator<Item = Vec<u8>> {
-        let largest = self.landmarks.all.iter().rev().take(MAX_LANDMARKS);
+        let largest = self.0.landmarks.all.iter().rev().take(MAX_LANDMARKS);
         let numbers: String = largest.map(|number| format!(" {number}")).collect();
         (0..DRAWS).map(move |seed| format!("draw {seed}{numbers}\n").into_bytes())
     }
@@ -77,9 +74,8 @@ impl Validator {
         let nodes = structure::find(&traces, &kinds)?;
         let evidence = Evidence { traces, kinds };
         let attempt = |guesses: bool| {
-            let domains = Domains { landmarks: &self.landmarks, is_second_hand: self.is_second_hand };
             let (scope, rounds, written) = Default::default();
-            let mut writer = Writer { evidence: &evidence, domains, guesses, scope, rounds, written };
+            let mut writer = Writer { evidence: &evidence, domains: &self.0, guesses, scope, rounds, written };
             let input = writer.entries(&nodes)?;
             let derived = self.limited(input, writer.written, guesses)?;
             let declaration = derived.declaration()?;
@@ -99,7 +95,7 @@ impl Validator {
         let guessed = require.len();
         singles.retain(|single| sizes.contains(&single.name));
         let mut most_rounds = i64::MAX;
-        if let Some(tests) = singles.first_mut().filter(|first| self.is_second_hand && has_made_up_tests(first)) {
+        if let Some(tests) = singles.first_mut().filter(|first| self.0.is_second_hand && has_made_up_tests(first)) {
             most_rounds = LIKELY_TESTS.max(tests.example_total);
             tests.range.high.most = most_rounds;
             require.push(format!("{} <= {most_rounds}", tests.name));

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::table::{Graph, Order, Rule, TableFrame};
 use crate::{prime::is_prime, span::Span};
+use itertools::Itertools;
 use serde_json::{Map, Value};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// Nothing is concluded from fewer accepted lines or sequences.
 const LEAST_ACCEPTED: usize = 6;
@@ -91,7 +91,7 @@ impl Sequences<'_> {
     pub(super) fn are_distinct(&self, columns: std::ops::Range<usize>) -> bool {
         let key =
             |item: &Vec<&Read>| item[columns.clone()].iter().map(|it| (it.value, it.spelling())).collect::<Vec<_>>();
-        self.always(|items| items.iter().map(key).collect::<BTreeSet<_>>().len() == items.len())
+        self.always(|items| items.iter().map(key).all_unique())
     }
 
     pub(super) fn order(&self, column: usize) -> Option<Order> {
@@ -143,14 +143,9 @@ impl Sequences<'_> {
             Some(text) => text.start.chars().map(|cell| format!("'{cell}'")).collect(),
             None => vec![read.value.to_string()],
         };
-        let count = |rows: &Vec<Vec<&Read>>| {
-            let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-            rows.iter().flatten().flat_map(cells).for_each(|cell| *counts.entry(cell).or_default() += 1);
-            counts
-        };
-        let counts: Vec<_> = self.0.iter().map(count).collect();
+        let counts: Vec<_> = self.0.iter().map(|rows| rows.iter().flatten().flat_map(cells).counts()).collect();
         let Some(first) = counts.first().filter(|_| self.always(|_| true)) else { return Vec::new() };
         let is_fixed = |(cell, count): &(String, usize)| counts.iter().all(|other| other.get(cell) == Some(count));
-        first.clone().into_iter().filter(is_fixed).collect()
+        first.clone().into_iter().filter(is_fixed).sorted().collect()
     }
 }

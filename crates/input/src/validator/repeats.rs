@@ -9,6 +9,7 @@ use super::{
     writer::Writer,
 };
 use crate::table::Order;
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 /// A repeat whose every round is one line.
@@ -100,9 +101,8 @@ impl<'a> Writer<'a> {
             None => format!("{last} + 1"),
         };
         let mut graph = json!({ "graph": nodes, "edges": rows.count, "from": first_node.to_string() });
-        graph
-            .as_object_mut()?
-            .extend(options.into_iter().chain(specs.get(2).map(|it| ("weight".into(), (*it).clone()))));
+        let weight = specs.get(2).map(|it| ("weight".into(), (*it).clone()));
+        graph.as_object_mut()?.extend(options.into_iter().chain(weight));
         // The conditions on its values go with their names.
         let is_about = |condition: &str| condition.split([' ', '(', ')']).any(|word| rows.line.contains_key(word));
         self.written.require.retain(|condition| !is_about(condition));
@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
     }
 
     fn grid(&mut self, rows: &Rows) -> Option<Value> {
-        let [(name, row)] = rows.line.iter().collect::<Vec<_>>()[..] else { return None };
+        let (name, row) = rows.line.iter().exactly_one().ok()?;
         let (columns, cells) = match row.as_object()?.iter().collect::<Vec<_>>()[..] {
             [(kind, columns), (key, cells)] if kind == "list" && !cells.is_object() => (columns, (key, cells)),
             [(kind, columns), (key, cells)] if kind == "string" && !rows.sequences.are_distinct(0..1) => {

@@ -3,6 +3,7 @@
 //! Kinds that can each come after the other are one repeat. It is cut into rounds, and those are treated in the same way.
 
 use super::{lines::Kinds, trace::Trace};
+use itertools::Itertools;
 use std::ops::Range;
 
 const MAX_DEPTH: usize = 8;
@@ -94,11 +95,9 @@ impl Finder<'_> {
         let cycle = |kind: usize| {
             members(later[kind]).filter(|it| later[*it] >> kind & 1 == 1).fold(0, |set, it| set | 1 << it)
         };
-        let mut firsts: Vec<usize> =
-            members(present).filter(|kind| members(cycle(*kind)).all(|other| other >= *kind)).collect();
-        firsts.sort_by_key(|kind| (later[*kind] | 1 << kind).count_zeros());
-        firsts
-            .into_iter()
+        members(present)
+            .filter(|kind| members(cycle(*kind)).all(|other| other >= *kind))
+            .sorted_by_key(|kind| (later[*kind] | 1 << kind).count_zeros())
             .map(|kind| Component { kinds: cycle(kind) | 1 << kind, is_repeat: cycle(kind) != 0 })
             .collect()
     }
@@ -133,11 +132,9 @@ impl Finder<'_> {
         let visits: Vec<(Stretch, Vec<_>)> =
             stretches.iter().map(|stretch| (stretch.clone(), rounds(stretch))).collect();
         let rounds = visits.iter().flat_map(|(visit, rounds)| {
-            let is_whole = |lines: &Range<usize>| visit.is_whole || lines.end < visit.lines.end;
-            rounds.iter().map(move |lines| Stretch {
-                trace: visit.trace,
-                lines: lines.clone(),
-                is_whole: is_whole(lines),
+            rounds.iter().cloned().map(|lines| {
+                let is_whole = visit.is_whole || lines.end < visit.lines.end;
+                Stretch { trace: visit.trace, lines, is_whole }
             })
         });
         let body = self.sequence(rounds.collect(), depth + 1)?;
@@ -147,10 +144,8 @@ impl Finder<'_> {
     /// Lines that may be absent are a repeat of one round or none.
     fn branches(&self, stretches: Vec<Stretch>, components: &[Component], depth: usize) -> Option<Node> {
         let singles = components.iter().filter(|it| !it.is_repeat).fold(0, |set, it| set | it.kinds);
-        let mut variants: Vec<Set> =
-            stretches.iter().filter(|it| it.is_whole).map(|it| self.set(it) & singles).collect();
-        variants.sort_unstable();
-        variants.dedup();
+        let whole = stretches.iter().filter(|it| it.is_whole);
+        let variants: Vec<Set> = whole.map(|it| self.set(it) & singles).sorted_unstable().dedup().collect();
         let branch = |variant: &Set| {
             let own = stretches.iter().filter(|stretch| self.set(stretch) & singles == *variant);
             self.sequence(own.cloned().collect(), depth + 1)

@@ -3,6 +3,8 @@
 //! Each line has fields between tabs: `number SITE NAME LOW HIGH VALUE`, `text SITE NAME PATTERN LENGTH START` or
 //! `line SITE`. The last is `accepted`, `rejected` or `cut`. A site is a place in the validator's code.
 
+use itertools::Itertools;
+
 /// A read's place in the validator, and which of a few reads there on one line it is.
 pub(super) type Site = (u64, usize);
 
@@ -67,24 +69,13 @@ impl Trace {
             let ending = match event.splitn(6, '\t').collect::<Vec<_>>()[..] {
                 ["number", site, name, low, high, value] => {
                     let (low, high, value) = (low.parse().ok()?, high.parse().ok()?, value.parse().ok()?);
-                    line.reads.push(Read {
-                        site: (site.parse().ok()?, 0),
-                        name: name.into(),
-                        low,
-                        high,
-                        value,
-                        text: None,
-                    });
+                    let site = (site.parse().ok()?, 0);
+                    line.reads.push(Read { site, name: name.into(), low, high, value, text: None });
                     continue;
                 }
                 ["text", site, name, pattern, length, start] => {
-                    line.reads.push(Read::of_text(
-                        (site.parse().ok()?, 0),
-                        name,
-                        pattern,
-                        length.parse().ok()?,
-                        start,
-                    )?);
+                    let site = (site.parse().ok()?, 0);
+                    line.reads.push(Read::of_text(site, name, pattern, length.parse().ok()?, start)?);
                     continue;
                 }
                 ["line", site] => {
@@ -115,7 +106,7 @@ impl Trace {
 
 impl Line {
     pub(super) fn spelling(&self) -> String {
-        self.reads.iter().map(Read::spelling).collect::<Vec<_>>().join(" ")
+        self.reads.iter().map(Read::spelling).join(" ")
     }
 }
 
@@ -137,7 +128,7 @@ impl Read {
 impl Run {
     /// `FEWEST:MOST:SET`, where each hexadecimal digit of the set stands for four bytes.
     fn parse(text: &str) -> Option<Self> {
-        let [fewest, most, set] = text.split(':').collect::<Vec<_>>()[..] else { return None };
+        let (fewest, most, set) = text.split(':').collect_tuple()?;
         let (ascii, others) = set.split_at_checked(32)?;
         Some(Self {
             fewest: fewest.parse::<u32>().ok()?.into(),

@@ -6,6 +6,7 @@ use super::{
     landmarks::Landmarks,
     trace::{Ending, Run},
 };
+use itertools::Itertools;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -21,8 +22,8 @@ const SPACE: u128 = 1 << b' ';
 const DIGITS: u128 = 0x3ff << b'0';
 
 /// Works out domains from sightings.
-pub(super) struct Domains<'a> {
-    pub landmarks: &'a Landmarks,
+pub(super) struct Domains {
+    pub landmarks: Landmarks,
     /// The validator may have been written by someone who had to guess what the statement leaves out.
     pub is_second_hand: bool,
 }
@@ -72,7 +73,7 @@ pub(super) fn widest_range(sightings: &[Sighting]) -> Option<Range> {
     Some(Range { low: Formula::constant(low), high: Formula::constant(high) })
 }
 
-impl Domains<'_> {
+impl Domains {
     pub(super) fn number(&self, sightings: &[Sighting], stated: Range) -> Domain {
         let range = self.narrowed(sightings, &stated);
         Domain { spec: range.text().into(), is_narrowed: range.text() != stated.text(), range: Some(range) }
@@ -172,14 +173,9 @@ pub(super) fn seen_words(sightings: &[Sighting], also_drawn: bool) -> Option<Dom
     let has_examples = sightings.iter().any(Sighting::is_example);
     let seen = sightings.iter().filter(|it| it.is_example() || it.passed() && (also_drawn || !has_examples));
     let whole = seen.filter(|it| it.read.text.as_ref().is_none_or(|text| text.start.len() as i64 == it.read.value));
-    let (mut words, mut known) = (Vec::new(), BTreeSet::new());
-    for word in whole.map(|sighting| sighting.read.spelling()) {
-        let is_readable = word.split(' ').all(|part| !part.is_empty() && !part.contains(char::is_control));
-        if is_readable && words.len() < MAX_WORDS && known.insert(word.clone()) {
-            words.push(word);
-        }
-    }
-    words.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+    let is_readable = |word: &String| word.split(' ').all(|part| !part.is_empty() && !part.contains(char::is_control));
+    let words = whole.map(|sighting| sighting.read.spelling()).filter(is_readable).unique().take(MAX_WORDS);
+    let words: Vec<String> = words.sorted_by(|one, other| (one.len(), one).cmp(&(other.len(), other))).collect();
     (!words.is_empty()).then(|| Domain { spec: json!(words), range: None, is_narrowed: true })
 }
 
@@ -198,7 +194,7 @@ fn regex(alternatives: &[Vec<Run>]) -> String {
         (fewest, most @ ..=MAX_COUNTED) => format!("{}{{{fewest},{most}}}", class(run.ascii)),
         (fewest, _) => format!("{}{{{},}}", class(run.ascii), fewest.min(MAX_COUNTED)),
     };
-    alternatives.iter().map(|runs| runs.iter().map(run).collect::<String>()).collect::<Vec<_>>().join("|")
+    alternatives.iter().map(|runs| runs.iter().map(run).collect::<String>()).join("|")
 }
 
 fn characters(set: u128) -> impl Iterator<Item = char> {

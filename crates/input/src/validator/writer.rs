@@ -19,7 +19,7 @@ const MAX_TAGS: usize = 12;
 
 pub(super) struct Writer<'a> {
     pub evidence: &'a Evidence,
-    pub domains: Domains<'a>,
+    pub domains: &'a Domains,
     /// Whether to write the promises that were guessed, beside the bounds that were stated.
     pub guesses: bool,
     pub scope: Vec<Named>,
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
             };
             let within: Vec<Sighting> = sightings.iter().filter(is_within).copied().collect();
             let scope: Vec<&Named> = self.scope.iter().collect();
-            self.written.require.extend(promises::conditions(name, &within, &scope, self.domains.landmarks));
+            self.written.require.extend(promises::conditions(name, &within, &scope, &self.domains.landmarks));
         }
         let name = if is_text { format!("len({name})") } else { name.to_owned() };
         if is_text {
@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
         let domain = values::seen_words(&finished, true).filter(|_| self.evidence.kinds.is_shared(part))?;
         let is_few = |read: &super::trace::Read| read.text.is_some() || read.high.abs_diff(read.low) <= 100;
         let is_tag = domain.spec.as_array()?.len() <= MAX_TAGS && sightings.iter().all(|it| is_few(it.read));
-        (is_tag && stated_is_constant(sightings)).then_some(domain)
+        (is_tag && values::stated_range(sightings, &[]).is_some()).then_some(domain)
     }
 
     /// `firsts` tells which sightings have no item or round before them. `index` is an item's position in its list.
@@ -231,10 +231,6 @@ impl<'a> Writer<'a> {
             list["sorted"] = if order == Order::Ascending { "true" } else { "descending" }.into();
         }
     }
-}
-
-fn stated_is_constant(sightings: &[Sighting]) -> bool {
-    values::stated_range(sightings, &[]).is_some()
 }
 
 /// A range that follows the item or round before, and the first one's own.

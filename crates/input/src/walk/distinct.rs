@@ -10,7 +10,8 @@ use crate::{
     random::scattered,
     span::Span,
 };
-use std::{collections::HashMap, ops::Range};
+use indexmap::IndexSet;
+use std::ops::Range;
 
 /// How many free values a condition may refuse before the round is left to fail.
 const TRIES: usize = 16;
@@ -27,9 +28,8 @@ pub(crate) struct SeenKeys {
 
 #[derive(Default)]
 struct KeySet {
-    /// Each key so far, with the number of its round, from 1.
-    rounds: HashMap<Vec<u8>, i64>,
-    keys: Vec<Vec<u8>>,
+    /// The key of each round so far.
+    keys: IndexSet<Vec<u8>>,
     /// For each beginning of a key, the next values that lead to no free key.
     taken: UsedValues,
 }
@@ -44,7 +44,7 @@ impl SeenKeys {
     }
 
     pub(crate) fn round_with(&self, pick: Pick, key: &[u8]) -> Option<i64> {
-        self.seen[pick.repeat][pick.key].rounds.get(key).copied()
+        self.seen[pick.repeat][pick.key].keys.get_index_of(key).map(|index| index as i64 + 1)
     }
 
     /// The inverse of `round_with`.
@@ -108,7 +108,7 @@ impl Walk<'_> {
         let mut keys = Vec::new();
         for (nth, distinct) in self.layout.repeats[repeat].distinct.iter().enumerate() {
             let key = self.key(distinct, start);
-            if self.keys.seen[repeat][nth].rounds.contains_key(&key) {
+            if self.keys.seen[repeat][nth].keys.contains(&key) {
                 return Err(self.broken(distinct.condition));
             }
             keys.push(key);
@@ -126,9 +126,7 @@ impl Walk<'_> {
 
     pub(super) fn add_keys(&mut self, repeat: RepeatId, keys: Vec<Vec<u8>>) {
         for (nth, key) in keys.into_iter().enumerate() {
-            let seen = &mut self.keys.seen[repeat][nth];
-            seen.keys.push(key.clone());
-            seen.rounds.insert(key, seen.keys.len() as i64);
+            self.keys.seen[repeat][nth].keys.insert(key);
             let distinct = &self.layout.repeats[repeat].distinct[nth];
             if distinct.is_adjustable {
                 self.take(repeat, nth, &distinct.fields);

@@ -167,7 +167,7 @@ impl Walk<'_> {
                 if let Some(gap) = notation.gap().filter(|_| column > 0) {
                     bytes.push(gap);
                 }
-                if !table.inline && frame.is_node(column) { &Notation::INTEGER } else { notation }.write(*cell, bytes);
+                frame.notation_of(column, notation).write(*cell, bytes);
             }
         };
         if let CellForm::Digits(digits) = &table.form {

@@ -6,6 +6,7 @@ use crate::{
     span::Span,
     table::TableFrame,
 };
+use itertools::Itertools;
 
 pub(crate) type Trace = Vec<Entry>;
 
@@ -80,9 +81,7 @@ impl Slot {
 
     /// A random slot. Every field is as likely, so that a scalar value is not lost beside a long list.
     pub(crate) fn any(slots: &[Self], random: &mut Random) -> Option<Self> {
-        let mut fields: Vec<FieldId> = slots.iter().map(|slot| slot.field).collect();
-        fields.sort_unstable();
-        fields.dedup();
+        let fields: Vec<FieldId> = slots.iter().map(|slot| slot.field).sorted_unstable().dedup().collect();
         let field = (!fields.is_empty()).then(|| random.pick(&fields))?;
         Self::any_of(field, slots, random)
     }
