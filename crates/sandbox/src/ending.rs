@@ -1,5 +1,6 @@
 //! How a program ended.
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -27,24 +28,41 @@ pub enum Ending {
 }
 
 /// A signal by name, as the numbers differ between systems.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Signal {
+    #[display("SIGSEGV (invalid memory access)")]
     Segv,
+    #[display("SIGBUS (invalid memory access)")]
     Bus,
+    #[display("SIGFPE (division by zero or a similar arithmetic fault)")]
     Fpe,
+    #[display("SIGABRT (a failed assertion, an uncaught exception or a damaged heap)")]
     Abrt,
+    #[display("SIGILL (illegal instruction)")]
     Ill,
+    #[display("SIGTRAP (breakpoint)")]
     Trap,
+    #[display("SIGSYS (forbidden system call)")]
     Sys,
+    #[display("SIGPIPE (write to a closed pipe)")]
     Pipe,
+    #[display("SIGXFSZ (file too large)")]
     Xfsz,
+    #[display("SIGXCPU (out of CPU time)")]
     Xcpu,
+    #[display("SIGALRM (alarm)")]
     Alrm,
+    #[display("SIGHUP")]
     Hup,
+    #[display("SIGINT")]
     Int,
+    #[display("SIGQUIT")]
     Quit,
+    #[display("SIGTERM")]
     Term,
+    #[display("SIGKILL")]
     Kill,
+    #[display("signal {_0}")]
     Other(i32),
 }
 
@@ -71,30 +89,6 @@ impl fmt::Display for Ending {
                 None => write!(out, "crashed with exception 0x{status:08X}"),
             },
         }
-    }
-}
-
-impl fmt::Display for Signal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Segv => "SIGSEGV (invalid memory access)",
-            Self::Bus => "SIGBUS (invalid memory access)",
-            Self::Fpe => "SIGFPE (division by zero or a similar arithmetic fault)",
-            Self::Abrt => "SIGABRT (a failed assertion, an uncaught exception or a damaged heap)",
-            Self::Ill => "SIGILL (illegal instruction)",
-            Self::Trap => "SIGTRAP (breakpoint)",
-            Self::Sys => "SIGSYS (forbidden system call)",
-            Self::Pipe => "SIGPIPE (write to a closed pipe)",
-            Self::Xfsz => "SIGXFSZ (file too large)",
-            Self::Xcpu => "SIGXCPU (out of CPU time)",
-            Self::Alrm => "SIGALRM (alarm)",
-            Self::Hup => "SIGHUP",
-            Self::Int => "SIGINT",
-            Self::Quit => "SIGQUIT",
-            Self::Term => "SIGTERM",
-            Self::Kill => "SIGKILL",
-            Self::Other(number) => return write!(out, "signal {number}"),
-        })
     }
 }
 

@@ -19,13 +19,11 @@ mod execution;
 mod mapped;
 mod newline;
 #[cfg(not(target_os = "linux"))]
-mod no_relay;
-#[cfg(not(target_os = "linux"))]
-mod no_terminal;
-#[cfg(not(target_os = "linux"))]
 mod polled;
 mod request;
 mod shortage;
+#[cfg(not(target_os = "linux"))]
+mod stand_ins;
 #[cfg(unix)]
 mod unix;
 mod written;
@@ -49,16 +47,14 @@ pub use grade_base::isolation::Isolation;
 #[cfg(target_os = "linux")]
 pub use linux::{Activity, Relay, check_inherited_limits, converse, host_fingerprint};
 pub use mapped::read_range;
-#[cfg(not(target_os = "linux"))]
-pub use no_relay::Relay;
-#[cfg(not(target_os = "linux"))]
-pub use no_terminal::{Activity, converse};
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
     shared_folders,
 };
 pub use request::{Limits, Program, Request, Streams, Wine};
 pub use shortage::{Shortage, ShortageCounts};
+#[cfg(not(target_os = "linux"))]
+pub use stand_ins::{Activity, Relay, check_inherited_limits, converse, host_fingerprint};
 pub use written::NamedStreams;
 
 use anyhow::Result;
@@ -80,18 +76,6 @@ impl Sandbox {
         self.start(request)?;
         self.wait(cancelled)
     }
-}
-
-/// Windows has no `ulimit`, and on macOS even the system's own are lower than a problem's.
-#[cfg(not(target_os = "linux"))]
-pub fn check_inherited_limits(_crash: &Execution, _limits: &Limits) -> Result<(), Diagnostic> {
-    Ok(())
-}
-
-/// Only Linux has the level `full`.
-#[cfg(not(target_os = "linux"))]
-pub fn host_fingerprint() -> Option<String> {
-    None
 }
 
 /// Sets a level up for real, and says why if that fails.

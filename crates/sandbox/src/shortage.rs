@@ -3,26 +3,20 @@
 //! The program that suffers just crashes, so only the kernel's own counts tell this from a bug.
 
 use super::{Execution, Kill, Limits};
+use derive_more::Display;
 use std::{
-    fmt, fs,
+    fs,
     path::{Path, PathBuf},
     sync::LazyLock,
 };
 
 /// A failure that may be the host's doing, and so is no verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum Shortage {
+    #[display("this host or its container ran out of memory; give it more")]
     Memory,
+    #[display("this host or its container allows too few processes and threads; raise its limit")]
     Tasks,
-}
-
-impl fmt::Display for Shortage {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Memory => "this host or its container ran out of memory; give it more",
-            Self::Tasks => "this host or its container allows too few processes and threads; raise its limit",
-        })
-    }
 }
 
 impl std::error::Error for Shortage {}

@@ -26,12 +26,34 @@ pub(crate) fn environment(locale: &str) -> Vec<(String, String)> {
     variables.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
 }
 
-pub(crate) fn cpu_time(usage: &libc::rusage) -> Duration {
-    let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    duration(usage.ru_utime) + duration(usage.ru_stime)
+/// A child that has ended.
+pub(crate) struct Reaped {
+    #[cfg_attr(target_os = "macos", expect(dead_code, reason = "there, one known child is waited for"))]
+    pub id: libc::pid_t,
+    pub ending: Ending,
+    pub usage: libc::rusage,
 }
 
-pub(crate) fn ending(wait_status: libc::c_int) -> Ending {
+impl Reaped {
+    pub(crate) fn cpu(&self) -> Duration {
+        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        duration(self.usage.ru_utime) + duration(self.usage.ru_stime)
+    }
+}
+
+/// Calls `wait4`. None if the children are still running, and an error if there are none.
+pub(crate) fn reap(child: libc::pid_t, options: libc::c_int) -> io::Result<Option<Reaped>> {
+    // SAFETY: all zeros is a valid `rusage`.
+    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed() });
+    // SAFETY: both pointers outlive the call.
+    match unsafe { libc::wait4(child, &mut status, options, &mut usage) } {
+        -1 => Err(io::Error::last_os_error()),
+        0 => Ok(None),
+        id => Ok(Some(Reaped { id, ending: ending(status), usage })),
+    }
+}
+
+fn ending(wait_status: libc::c_int) -> Ending {
     if libc::WIFEXITED(wait_status) {
         return Ending::Exited(libc::WEXITSTATUS(wait_status));
     }

@@ -1,5 +1,6 @@
 //! Tells from outside whether a running program can do nothing more until it gets input.
 
+use super::processes::{LISTS_CHILDREN, children_of};
 use std::fs;
 
 /// Where in the kernel a thread sleeps when it waits to read a pipe or a terminal.
@@ -8,7 +9,7 @@ const WAITS: [&str; 5] = ["pipe_read", "tty", "wait_woken", "poll", "select"];
 /// The processes of one sandbox.
 #[derive(Clone, Copy)]
 pub struct Activity {
-    pub(super) keeper: u32,
+    pub(super) keeper: i32,
 }
 
 #[derive(PartialEq)]
@@ -21,7 +22,8 @@ struct Sleeper {
 impl Activity {
     /// True only if every thread is asleep, and one of them on input.
     pub fn is_waiting(self) -> bool {
-        let Some(sleepers) = self.sleepers().filter(|sleepers| !sleepers.is_empty()) else { return false };
+        let sleepers = Self::is_visible().then(|| self.sleepers()).flatten();
+        let Some(sleepers) = sleepers.filter(|sleepers| !sleepers.is_empty()) else { return false };
         let read_place =
             |sleeper: &Sleeper| fs::read_to_string(format!("{}/wchan", sleeper.folder)).unwrap_or_default();
         let places: Vec<String> = sleepers.iter().map(read_place).collect();
@@ -33,17 +35,17 @@ impl Activity {
 
     /// The program's sleeping threads. None if any is awake.
     fn sleepers(self) -> Option<Vec<Sleeper>> {
-        let launchers = children(&format!("/proc/{0}/task/{0}", self.keeper));
-        let mut processes: Vec<String> =
-            launchers.iter().flat_map(|launcher| children(&format!("/proc/{launcher}/task/{launcher}"))).collect();
+        let children = |process: i32| children_of(process, &[process]);
+        let mut processes: Vec<i32> = children(self.keeper).into_iter().flat_map(children).collect();
         let mut sleepers = Vec::new();
         while let Some(process) = processes.pop() {
             for thread in fs::read_dir(format!("/proc/{process}/task")).ok()? {
-                let folder = thread.ok()?.path().display().to_string();
+                let thread = thread.ok()?.file_name().to_str()?.parse().ok()?;
+                let folder = format!("/proc/{process}/task/{thread}");
                 let status = String::from_utf8_lossy(&fs::read(format!("{folder}/status")).ok()?).into_owned();
                 let field = |name: &str| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
                 match field("State:")?.chars().next()? {
-                    'S' => processes.extend(children(&folder)),
+                    'S' => processes.extend(children_of(process, &[thread])),
                     'Z' => continue,
                     _ => return None,
                 }
@@ -55,11 +57,6 @@ impl Activity {
 
     /// Whether this kernel lists a thread's children, without which nothing is ever seen to wait.
     pub fn is_visible() -> bool {
-        fs::exists("/proc/thread-self/children").unwrap_or(false)
+        *LISTS_CHILDREN
     }
-}
-
-fn children(thread_folder: &str) -> Vec<String> {
-    let list = fs::read_to_string(format!("{thread_folder}/children")).unwrap_or_default();
-    list.split_whitespace().map(str::to_owned).collect()
 }

@@ -57,11 +57,8 @@ impl Sandbox {
         let run = Run { arguments: request.arguments.to_vec(), seed: request.seed(), limits: request.limits };
         let send = |stdin: BorrowedFd<'_>, stdout: BorrowedFd<'_>| {
             let stdin_socket = self.program.wine.as_ref().map(|_| wine::stdin_socket(stdin, self.level)).transpose()?;
-            protocol::send(
-                &launcher.connection.socket,
-                &run,
-                &[stdin_socket.as_ref().map_or(stdin, AsFd::as_fd), stdout],
-            )
+            let stdin = stdin_socket.as_ref().map_or(stdin, AsFd::as_fd);
+            protocol::send(&launcher.connection.socket, &run, &[stdin, stdout])
         };
         launcher.busy = true;
         match request.streams {
@@ -95,7 +92,7 @@ impl Sandbox {
     /// A view of whether the running program waits for input.
     pub fn activity(&self) -> Result<super::Activity> {
         let keeper = self.launcher.as_ref().and_then(|launcher| launcher.connection.keeper.as_ref());
-        Ok(super::Activity { keeper: keeper.context("nothing is running")?.id() })
+        Ok(super::Activity { keeper: keeper.context("nothing is running")?.id() as i32 })
     }
 
     pub(super) fn is_windows_program(&self) -> bool {
@@ -140,7 +137,7 @@ struct Launcher {
     level: Isolation,
     scratch: File,
     /// How the scratch folder looks before anything has used it.
-    pristine: [i64; 9],
+    pristine: Fingerprint,
     pristine_entries: usize,
     staged: Vec<PathBuf>,
     /// The launcher is running a case or was told to stop, and so takes no other case.
@@ -177,8 +174,8 @@ impl Launcher {
         reply.map_err(|reason| anyhow!(reason))?;
         let scratch = File::from(descriptors.pop().context("too many files are open")?);
 
-        let mut launcher =
-            Self { level, scratch, pristine: [0; 9], pristine_entries: 0, staged: Vec::new(), busy: false, connection };
+        let (pristine, staged) = Default::default();
+        let mut launcher = Self { level, scratch, pristine, pristine_entries: 0, staged, busy: false, connection };
         launcher.pristine_entries = fs::read_dir(launcher.scratch_path())?.count();
         launcher.mark_pristine()?;
         Ok(launcher)
@@ -252,21 +249,18 @@ pub(super) fn output_file() -> io::Result<File> {
     Ok(file)
 }
 
-/// The folder's metadata, which changes when anything is done to it.
-pub(super) fn fingerprint(folder: &File) -> io::Result<[i64; 9]> {
+/// A folder's metadata, which changes when anything is done to it.
+#[derive(Default, PartialEq)]
+pub(super) struct Fingerprint {
+    accessed: [i64; 2],
+    pub changed: [i64; 7],
+}
+
+pub(super) fn fingerprint(folder: &File) -> io::Result<Fingerprint> {
     let seen = folder.metadata()?;
     let (mode, size, links) = (seen.mode().into(), seen.size() as i64, seen.nlink() as i64);
-    Ok([
-        mode,
-        size,
-        links,
-        seen.atime(),
-        seen.atime_nsec(),
-        seen.mtime(),
-        seen.mtime_nsec(),
-        seen.ctime(),
-        seen.ctime_nsec(),
-    ])
+    let changed = [mode, size, links, seen.mtime(), seen.mtime_nsec(), seen.ctime(), seen.ctime_nsec()];
+    Ok(Fingerprint { accessed: [seen.atime(), seen.atime_nsec()], changed })
 }
 
 pub(super) fn read_output(stdout: &File, most: u64) -> io::Result<Bytes> {

@@ -78,9 +78,7 @@ fn run_launcher(socket: &UnixStream, setup: &Setup, scratch: Option<&Path>) -> R
 
 /// `grade`'s own parent may have left it descriptors that survive exec.
 fn close_inherited_descriptors() {
-    let entries = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
-    let open: Vec<i32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|descriptor| *descriptor > 2) {
+    for descriptor in processes::numbered_entries("/proc/self/fd").into_iter().filter(|descriptor| *descriptor > 2) {
         // SAFETY: nothing in this process owns a descriptor yet.
         unsafe { libc::close(descriptor) };
     }

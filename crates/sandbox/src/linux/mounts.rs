@@ -113,19 +113,11 @@ fn make_read_only() -> io::Result<()> {
     const RDONLY_NOSUID: u64 = 1 | 2;
     // struct mount_attr: attr_set, attr_clr, propagation, userns_fd.
     let attributes = [RDONLY_NOSUID, 0, 0, 0];
+    let (path, start, size) = (c".".as_ptr(), attributes.as_ptr(), size_of_val(&attributes));
     // SAFETY: the path and the attributes outlive the call.
-    checked(unsafe {
-        let size = size_of_val(&attributes);
-        libc::syscall(
-            libc::SYS_mount_setattr,
-            libc::AT_FDCWD,
-            c".".as_ptr(),
-            libc::AT_RECURSIVE,
-            attributes.as_ptr(),
-            size,
-        )
-    })
-    .map(drop)
+    let result =
+        unsafe { libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path, libc::AT_RECURSIVE, start, size) };
+    checked(result).map(drop)
 }
 
 fn mount_scratch(bytes: u64, flags: MountFlags) -> io::Result<()> {

@@ -1,57 +1,32 @@
 //! Finds, measures, ends and reaps this process's descendants, through /proc.
 
-use crate::unix;
+use crate::unix::{self, Reaped};
 use rustix::process::{self, Pid, Signal};
-use std::{fs, time::Duration};
+use std::{fs, io, sync::LazyLock, time::Duration};
 
-/// A child that has ended.
-pub(super) struct Reaped {
-    pub id: i32,
-    pub status: libc::c_int,
-    pub cpu: Duration,
-    pub peak_memory: u64,
-    pub page_faults: u64,
-}
+/// Whether this kernel lists each thread's children.
+pub(super) static LISTS_CHILDREN: LazyLock<bool> =
+    LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
 
-pub(super) enum Children {
-    Reaped(Reaped),
-    Running,
-    None,
-}
-
-/// Reaps one child, if one has ended.
-pub(super) fn reap() -> Children {
-    let mut status = 0;
-    // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
-    let (id, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, &mut usage), usage)
-    };
-    match id {
-        -1 => Children::None,
-        0 => Children::Running,
-        _ => {
-            let (peak_memory, page_faults) = (usage.ru_maxrss as u64 * 1024, usage.ru_minflt as u64);
-            Children::Reaped(Reaped { id, status, cpu: unix::cpu_time(&usage), peak_memory, page_faults })
-        }
-    }
+/// Reaps one child, if one has ended. Fails when there is no child left.
+pub(super) fn reap() -> io::Result<Option<Reaped>> {
+    unix::reap(-1, libc::WNOHANG | libc::__WALL)
 }
 
 /// Kills and reaps until no descendant is left. The caller must be a subreaper.
 pub(super) fn end_descendants(mut on_reaped: impl FnMut(Reaped)) {
-    loop {
-        match reap() {
-            Children::None => return,
-            Children::Reaped(child) => on_reaped(child),
-            Children::Running => {
-                // Only our own children are killed: their ids cannot be reused until we reap them, and their children
-                // become ours.
-                for child in children_of(std::process::id() as i32, &[std::process::id() as i32]) {
-                    Pid::from_raw(child).map(|child| process::kill_process(child, Signal::KILL));
-                }
-                std::thread::sleep(Duration::from_micros(200));
-            }
+    let own = std::process::id() as i32;
+    while let Ok(reaped) = reap() {
+        if let Some(child) = reaped {
+            on_reaped(child);
+            continue;
         }
+        // Only our own children are killed: their ids cannot be reused until we reap them, and their children become
+        // ours.
+        for child in children_of(own, &[own]) {
+            Pid::from_raw(child).map(|child| process::kill_process(child, Signal::KILL));
+        }
+        std::thread::sleep(Duration::from_micros(200));
     }
 }
 
@@ -78,7 +53,7 @@ pub(super) fn descendants() -> Vec<Process> {
     found
 }
 
-fn numbered_entries(folder: &str) -> Vec<i32> {
+pub(super) fn numbered_entries(folder: &str) -> Vec<i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
@@ -90,10 +65,8 @@ fn stat_fields(path: &str) -> Option<Vec<u64>> {
     Some(after_name.split_whitespace().map(|field| field.parse().unwrap_or(0)).collect())
 }
 
-fn children_of(id: i32, threads: &[i32]) -> Vec<i32> {
-    static LISTED: std::sync::LazyLock<bool> =
-        std::sync::LazyLock::new(|| fs::exists("/proc/thread-self/children").unwrap_or(false));
-    if !*LISTED {
+pub(super) fn children_of(id: i32, threads: &[i32]) -> Vec<i32> {
+    if !*LISTS_CHILDREN {
         let parent = |child: i32| Some(*stat_fields(&format!("/proc/{child}/stat"))?.get(1)? as i32);
         return numbered_entries("/proc").into_iter().filter(|child| parent(*child) == Some(id)).collect();
     }
@@ -116,13 +89,8 @@ fn measure(id: i32) -> Option<Process> {
         pages = threads.iter().filter_map(through).max().unwrap_or(0);
     }
     let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
-    Some(Process {
-        id,
-        parent: *fields.get(1)? as i32,
-        threads,
-        cpu,
-        resident: pages * rustix::param::page_size() as u64,
-    })
+    let resident = pages * rustix::param::page_size() as u64;
+    Some(Process { id, parent: *fields.get(1)? as i32, threads, cpu, resident })
 }
 
 /// The resident bytes of several processes, with each page that they share counted once.

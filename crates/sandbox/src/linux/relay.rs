@@ -3,7 +3,7 @@
 //! They are the same sealed files that a fresh process gets. They travel over a socket, which, unlike a
 //! pipe, a fork that has closed it cannot open again through /proc.
 
-use super::client::{fingerprint, output_file, read_output, sealed_file};
+use super::client::{Fingerprint, fingerprint, output_file, read_output, sealed_file};
 use crate::Streams;
 use anyhow::{Context, Result};
 use bytes::Bytes;
@@ -20,7 +20,7 @@ use std::{
 pub struct Relay {
     socket: UnixStream,
     stdout: Option<File>,
-    watched: Option<(File, [i64; 9])>,
+    watched: Option<(File, Fingerprint)>,
 }
 
 impl Relay {
@@ -44,19 +44,14 @@ impl Relay {
 
     pub fn watch_folder(&mut self, path: &Path) -> Result<()> {
         let folder = File::open(path)?;
-        let before = last_changed(&folder)?;
+        let before = fingerprint(&folder)?;
         self.watched = Some((folder, before));
         Ok(())
     }
 
+    /// The time of access does not count, since the launcher's own looks at the folder move it.
     pub fn folder_is_unchanged(&self) -> bool {
-        self.watched.as_ref().is_some_and(|(folder, before)| last_changed(folder).is_ok_and(|now| now == *before))
+        let Some((folder, before)) = &self.watched else { return false };
+        fingerprint(folder).is_ok_and(|now| now.changed == before.changed)
     }
-}
-
-/// The fingerprint without the time of access, which the launcher's own looks at the folder move.
-fn last_changed(folder: &File) -> std::io::Result<[i64; 9]> {
-    let mut seen = fingerprint(folder)?;
-    seen[3..5].fill(0);
-    Ok(seen)
 }

@@ -2,10 +2,10 @@
 //! measured by `wait4` alone, and a longer one is also polled every few milliseconds.
 
 use super::{
-    processes::{self, Children, Process, Reaped},
+    processes::{self, Process},
     scratch, tmpfile,
 };
-use crate::{Execution, Kill, LONGEST_COUNTED_GAP, Limits, Log, POLL_INTERVAL, unix};
+use crate::{Ending, Execution, Kill, LONGEST_COUNTED_GAP, Limits, Log, POLL_INTERVAL, unix::Reaped};
 use anyhow::{Context, Result};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
@@ -46,28 +46,27 @@ impl Watcher<'_> {
         stdout: BorrowedFd<'_>,
         stderr: PipeReader,
     ) -> Result<Watched> {
-        let mut meter = Meter::new(program);
-        let mut stderr = Stderr { pipe: Some(stderr), log: Log::default() };
-        let watched = self.wait_for_end(&mut meter, limits, stdout, &mut stderr);
+        let mut meter = Meter { program: program.as_raw_nonzero().get(), ..Meter::default() };
+        let watched = self.wait_for_end(&mut meter, limits, stdout, &stderr);
 
-        if meter.status.is_none() || meter.has_children {
+        if meter.ending.is_none() || !meter.has_reaped_all {
             // The first process of a namespace reaches all the others at once.
             process::kill_process_group(if std::process::id() == 1 { Pid::INIT } else { program }, Signal::KILL).ok();
             processes::end_descendants(|child| meter.count(child));
         }
-        while stderr.read_some() {}
+        while meter.read_stderr(&stderr) {}
         let mut killed = watched?;
         if let (None, Some(capacity)) = (killed, self.unmounted_capacity) {
-            killed = check_scratch_after(meter.status == Some(0), capacity)?;
+            killed = check_scratch_after(meter.ending == Some(Ending::Exited(0)), capacity)?;
         }
         let execution = Execution {
-            ending: unix::ending(meter.status.context("the program was never reaped")?),
+            ending: meter.ending.context("the program was never reaped")?,
             killed,
             cpu: meter.reaped_cpu.max(meter.seen_cpu),
             memory: meter.peak_memory,
             stdout: Default::default(),
             crlf: false,
-            stderr: stderr.log,
+            stderr: meter.stderr,
         };
         Ok(Watched { execution, page_faults: meter.page_faults })
     }
@@ -77,22 +76,21 @@ impl Watcher<'_> {
         meter: &mut Meter,
         limits: &Limits,
         stdout: BorrowedFd<'_>,
-        stderr: &mut Stderr,
+        stderr: &PipeReader,
     ) -> Result<Option<Kill>> {
-        stderr.pipe.as_ref().map(|pipe| rustix::io::ioctl_fionbio(pipe, true)).transpose()?;
+        rustix::io::ioctl_fionbio(stderr, true)?;
+        let mut last_poll = Instant::now();
         loop {
-            let timeout = Timespec::try_from(POLL_INTERVAL.saturating_sub(meter.last_poll.elapsed()))?;
-            let [hung_up, child_ended, wrote, wants_tmpfile] = ready(
-                [
-                    Some(self.socket.as_fd()),
-                    Some(self.child_exits.as_fd()),
-                    stderr.pipe.as_ref().map(AsFd::as_fd),
-                    self.tmpfile_requests.as_ref().map(AsFd::as_fd),
-                ],
-                &timeout,
-            )?;
+            let timeout = Timespec::try_from(POLL_INTERVAL.saturating_sub(last_poll.elapsed()))?;
+            let sources = [self.socket.as_fd(), self.child_exits.as_fd(), stderr.as_fd()];
+            let sources = sources.into_iter().chain(self.tmpfile_requests.as_ref().map(AsFd::as_fd));
+            let mut polled: Vec<PollFd<'_>> =
+                sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
+            rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+            let [hung_up, child_ended, wrote, wants_tmpfile] =
+                std::array::from_fn(|index| polled.get(index).is_some_and(|source| !source.revents().is_empty()));
             if wrote {
-                stderr.read_some();
+                meter.read_stderr(stderr);
             }
             if let (true, Some(requests)) = (wants_tmpfile, &self.tmpfile_requests) {
                 tmpfile::serve(requests);
@@ -100,29 +98,29 @@ impl Watcher<'_> {
             if child_ended {
                 rustix::io::read(&self.child_exits, &mut [0; size_of::<libc::signalfd_siginfo>()]).ok();
                 meter.reap_ended();
-                if meter.status.is_some() {
+                if meter.ending.is_some() {
                     return Ok(None);
                 }
             }
             if hung_up {
                 return Ok(Some(Kill::Cancelled));
             }
-            if meter.last_poll.elapsed() >= POLL_INTERVAL
-                && let Some(kill) = self.check_limits(meter, limits, stdout)
-            {
-                return Ok(Some(kill));
+            if last_poll.elapsed() >= POLL_INTERVAL {
+                let living = processes::descendants();
+                meter.measure(&living, std::mem::replace(&mut last_poll, Instant::now()).elapsed(), limits.memory);
+                if let Some(kill) = self.check_limits(meter, &living, limits, stdout) {
+                    return Ok(Some(kill));
+                }
             }
         }
     }
 
-    fn check_limits(&self, meter: &mut Meter, limits: &Limits, stdout: BorrowedFd<'_>) -> Option<Kill> {
-        let living = processes::descendants();
-        meter.measure(&living, limits.memory);
+    fn check_limits(&self, meter: &Meter, living: &[Process], limits: &Limits, stdout: BorrowedFd<'_>) -> Option<Kill> {
         let checks = [
             (Kill::Memory, meter.peak_memory > limits.memory),
             (Kill::Output, rustix::fs::fstat(stdout).is_ok_and(|file| file.st_size as u64 > limits.output)),
             (Kill::Tasks, living.iter().map(|process| process.threads.len()).sum::<usize>() > Limits::TASKS),
-            (Kill::Scratch, self.unmounted_capacity.is_some_and(|capacity| scratch::is_overfull(capacity, &living))),
+            (Kill::Scratch, self.unmounted_capacity.is_some_and(|capacity| scratch::is_overfull(capacity, living))),
             (Kill::Cpu, meter.seen_cpu > limits.cpu),
             (Kill::Wall, meter.counted_wall.saturating_sub(meter.queued) > limits.wall),
             (Kill::Starved, meter.counted_wall > limits.wall * STARVATION_FACTOR),
@@ -144,93 +142,56 @@ fn check_scratch_after(succeeded: bool, capacity: u64) -> Result<Option<Kill>> {
     Ok(None)
 }
 
-fn ready<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], timeout: &Timespec) -> Result<[bool; N]> {
-    let mut polled: Vec<PollFd<'_>> =
-        sources.iter().flatten().map(|source| PollFd::new(source, PollFlags::IN)).collect();
-    rustix::io::retry_on_intr(|| poll(&mut polled, Some(timeout)))?;
-    let mut events = polled.iter().map(|source| !source.revents().is_empty());
-    Ok(sources.map(|source| source.is_some() && events.next() == Some(true)))
-}
-
-struct Stderr {
-    pipe: Option<PipeReader>,
-    log: Log,
-}
-
-impl Stderr {
-    /// Reads what is waiting on stderr. Returns whether there was anything.
-    fn read_some(&mut self) -> bool {
-        let mut buffer = [0; 16 << 10];
-        match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-            Some(Ok(0)) => self.pipe = None,
-            Some(Ok(count)) => {
-                self.log.push(&buffer[..count]);
-                return true;
-            }
-            _ => {}
-        }
-        false
-    }
-}
-
-/// What a case has used so far.
+/// What a case has used and written to stderr so far.
+#[derive(Default)]
 struct Meter {
-    program: Pid,
-    status: Option<libc::c_int>,
-    has_children: bool,
+    program: libc::pid_t,
+    ending: Option<Ending>,
+    has_reaped_all: bool,
+    stderr: Log,
     reaped_cpu: Duration,
     seen_cpu: Duration,
     peak_memory: u64,
     page_faults: u64,
     last_summed_memory: u64,
-    last_poll: Instant,
     counted_wall: Duration,
     queued: Duration,
     queued_by_thread: HashMap<i32, Duration>,
 }
 
 impl Meter {
-    fn new(program: Pid) -> Self {
-        Self {
-            program,
-            status: None,
-            has_children: true,
-            reaped_cpu: Duration::ZERO,
-            seen_cpu: Duration::ZERO,
-            peak_memory: 0,
-            page_faults: 0,
-            last_summed_memory: 0,
-            last_poll: Instant::now(),
-            counted_wall: Duration::ZERO,
-            queued: Duration::ZERO,
-            queued_by_thread: HashMap::new(),
-        }
+    /// Reads what is waiting in the pipe, whose other end the launcher keeps open. Returns whether there was anything.
+    fn read_stderr(&mut self, mut pipe: &PipeReader) -> bool {
+        let mut buffer = [0; 16 << 10];
+        let count = pipe.read(&mut buffer).unwrap_or(0);
+        self.stderr.push(&buffer[..count]);
+        count > 0
     }
 
     fn count(&mut self, child: Reaped) {
-        if child.id == self.program.as_raw_nonzero().get() {
-            self.status.get_or_insert(child.status);
+        self.reaped_cpu += child.cpu();
+        self.page_faults += child.usage.ru_minflt as u64;
+        self.peak_memory = self.peak_memory.max(child.usage.ru_maxrss as u64 * 1024);
+        if child.id == self.program {
+            self.ending.get_or_insert(child.ending);
         }
-        self.reaped_cpu += child.cpu;
-        self.page_faults += child.page_faults;
-        self.peak_memory = self.peak_memory.max(child.peak_memory);
     }
 
     fn reap_ended(&mut self) {
         // The loop is bounded, so that a stream of dying orphans cannot keep the limits from being checked.
         for _ in 0..4 * Limits::TASKS {
             match processes::reap() {
-                Children::Reaped(child) => self.count(child),
-                Children::Running => return,
-                Children::None => return self.has_children = false,
+                Ok(Some(child)) => self.count(child),
+                Ok(None) => return,
+                Err(_) => return self.has_reaped_all = true,
             }
         }
     }
 
-    fn measure(&mut self, living: &[Process], memory_limit: u64) {
-        let gap = self.last_poll.elapsed().min(LONGEST_COUNTED_GAP);
+    /// `gap` is the wall time since the last poll.
+    fn measure(&mut self, living: &[Process], gap: Duration, memory_limit: u64) {
+        let gap = gap.min(LONGEST_COUNTED_GAP);
         self.counted_wall += gap;
-        self.last_poll = Instant::now();
         let cpu_before = self.seen_cpu;
         self.seen_cpu = self.seen_cpu.max(self.reaped_cpu + living.iter().map(|process| process.cpu).sum::<Duration>());
 

@@ -178,10 +178,8 @@ pub(super) fn remove_overhead(execution: &mut Execution, wine: &Wine, scratch: &
     if let Some(status) = status {
         execution.ending = Ending::on_windows(status);
         execution.stderr = Log::default();
-        stderr
-            .split_inclusive('\n')
-            .filter(|line| !is_wine_message(line))
-            .for_each(|line| execution.stderr.push(line.as_bytes()));
+        let own: String = stderr.split_inclusive('\n').filter(|line| !is_wine_message(line)).collect();
+        execution.stderr.push(own.as_bytes());
     }
     Ok(())
 }

@@ -93,20 +93,14 @@ impl ProcessTree {
     /// Reaps the program if it has ended, and returns whether it has.
     fn reap(&mut self, options: c_int) -> io::Result<bool> {
         while self.ended.is_none() {
-            let mut status = 0;
-            // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
-            let (reaped, used) = unsafe {
-                let mut used: libc::rusage = mem::zeroed();
-                (libc::wait4(self.program, &mut status, options, &mut used), used)
-            };
-            match (reaped, io::Error::last_os_error()) {
-                (0, _) => return Ok(false),
-                (-1, error) if error.kind() == io::ErrorKind::Interrupted => {}
-                (-1, error) => return Err(error),
-                _ => {
+            match unix::reap(self.program, options) {
+                Ok(None) => return Ok(false),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+                Ok(Some(child)) => {
                     // `ru_maxrss` is in bytes here, where Linux counts kilobytes.
-                    let usage = Usage { cpu: unix::cpu_time(&used), memory: used.ru_maxrss as u64, tasks: 0 };
-                    self.ended = Some((unix::ending(status), usage));
+                    let usage = Usage { cpu: child.cpu(), memory: child.usage.ru_maxrss as u64, tasks: 0 };
+                    self.ended = Some((child.ending, usage));
                 }
             }
         }

@@ -66,10 +66,6 @@ struct ProcessIds {
     ids: [usize; MAX_PROCESSES],
 }
 
-pub(crate) fn probe() -> Result<()> {
-    new_job(0).map(drop).context("cannot make a job object")
-}
-
 impl ProcessTree {
     pub(crate) fn spawn(mut command: Command, limits: &Limits) -> Result<Self> {
         static PREPARED: Once = Once::new();
@@ -188,7 +184,7 @@ fn prepare_inheritance() {
     }
 }
 
-fn new_job(memory_limit: u64) -> io::Result<OwnedHandle> {
+pub(super) fn new_job(memory_limit: u64) -> io::Result<OwnedHandle> {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
         | jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION

@@ -9,7 +9,7 @@ pub use places::search_path;
 pub(crate) use places::{free_bytes, path_for_program};
 
 use super::{Isolation, Limits, Program};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::{
     env, fs, io,
     path::{Path, PathBuf},
@@ -25,7 +25,7 @@ const INHERITED: [&str; 7] =
 
 pub(crate) fn probe(level: Isolation) -> Result<()> {
     ensure!(level == Isolation::Limits, "on Windows grade has only the level `limits`");
-    job::probe()
+    job::new_job(0).map(drop).context("cannot make a job object")
 }
 
 pub fn remedy(level: Isolation) -> &'static str {
