@@ -50,8 +50,7 @@ impl Recipe {
         ensure!(!executable.harnessed.reads_files, "it has files to read");
         let markers = executable.language.syntax.0.random_markers;
         let mut files = executable.staged().into_iter().flat_map(|staged| &staged.files);
-        let is_random =
-            files.any(|file| markers.iter().any(|text| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some()));
+        let is_random = files.any(|file| markers.iter().any(|text| file.contains(text)));
         ensure!(!is_random, "it may use random numbers, which are seeded for each case");
         let runtime = executable.language.run.warm.context("its language has no warm runtime")?;
         (runtime.recipe)(executable, limits, host)
@@ -114,13 +113,13 @@ impl Driver {
             None => self.session.insert(Session::start(recipe, self.limits, host.isolation, host.progress.clone())?),
         };
         let attempt = match session.run(input, self.headroom.cpu / DEADLINE_SHARE) {
-            Ok(Reply::Ended { exit_code, output, usage }) if self.is_light(usage, &output) => {
+            Ok(Reply::Ran(WarmEnding::Ended { exit_code, output, usage })) if self.is_light(usage, &output) => {
                 self.uses += 1;
                 return Ok(WarmEnding::Ended { exit_code, output, usage });
             }
             Ok(Reply::Refused(reason)) => bail!(reason),
-            Ok(Reply::Failed) => WarmEnding::Failed,
-            Ok(Reply::Ended { .. } | Reply::Unsure) => WarmEnding::InDoubt,
+            Ok(Reply::Ran(WarmEnding::Failed)) => WarmEnding::Failed,
+            Ok(Reply::Ran(_)) => WarmEnding::InDoubt,
             Err(_) => {
                 self.session = None;
                 WarmEnding::InDoubt

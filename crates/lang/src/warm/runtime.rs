@@ -4,7 +4,8 @@ use super::Recipe;
 use crate::{compile::Executable, host::Host, syntax::Syntax};
 use anyhow::Result;
 use grade_sandbox::Limits;
-use std::str::FromStr;
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer};
 
 type MakeRecipe = fn(&Executable, &Limits, &Host) -> Result<Recipe>;
 
@@ -26,22 +27,16 @@ impl Runtime {
 #[derive(Debug)]
 pub(crate) struct RuntimeChoice(pub Option<Runtime>);
 
-impl FromStr for RuntimeChoice {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let all = || Syntax::all().filter_map(|syntax| syntax.0.warm);
-        let found = all().find(|runtime| runtime.name == name);
-        if found.is_none() && !matches!(name, "none" | "native") {
-            let names: Vec<&str> = all().map(|runtime| runtime.name).collect();
-            return Err(format!("`{name}` is no warm runtime; use {} or none", names.join(", ")));
-        }
-        Ok(Self(found))
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for RuntimeChoice {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        grade_base::units::deserialize_parsed(deserializer)
+impl<'de> Deserialize<'de> for RuntimeChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        grade_base::units::deserialize_by(deserializer, |name| {
+            let all = || Syntax::all().filter_map(|syntax| syntax.0.warm);
+            let found = all().find(|runtime| runtime.name == name);
+            if found.is_none() && !matches!(name, "none" | "native") {
+                let names = all().map(|runtime| runtime.name).join(", ");
+                return Err(format!("`{name}` is no warm runtime; use {names} or none"));
+            }
+            Ok(Self(found))
+        })
     }
 }

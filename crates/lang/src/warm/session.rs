@@ -8,9 +8,8 @@
 //! Nothing rests on a driver's honesty about what it used: the sandbox gives the whole session only the
 //! CPU time and memory of one case, and each case has a deadline that is kept out here.
 
-use super::{Protocol, Recipe, Usage};
+use super::{Protocol, Recipe, Usage, WarmEnding};
 use anyhow::{Context, Result, bail, ensure};
-use bytes::Bytes;
 use grade_base::progress::{Progress, lock};
 use grade_sandbox::{Isolation, Limits, Relay, Request, Sandbox, Streams};
 use std::{
@@ -26,28 +25,14 @@ const LONGEST_REASON: u64 = 1000;
 const LIFETIME: Duration = Duration::from_secs(3600);
 
 pub(super) enum Reply {
-    Ended {
-        exit_code: i32,
-        output: Bytes,
-        usage: Usage,
-    },
-    Failed,
-    Unsure,
+    Ran(WarmEnding),
     /// With the reason why no case of this program may run warm.
     Refused(String),
 }
 
-enum Status {
-    Ready,
-    Refused,
-    Exited(i32),
-    Failed,
-    Unsure,
-}
-
 /// What a driver sent.
 struct Message {
-    status: Status,
+    status: String,
     usage: Usage,
     payload: Vec<u8>,
 }
@@ -93,7 +78,7 @@ impl Session {
             pipe.write_all(greeting).context("the driver did not start")?;
         }
         let first = session.receive(LONGEST_REASON).context("the driver did not start")?;
-        ensure!(matches!(first.status, Status::Ready), first.reason());
+        ensure!(first.status == "ready", first.reason());
         if let Requests::Relay(relay) = &mut session.requests {
             relay.watch_folder(&scratch)?;
         }
@@ -112,7 +97,7 @@ impl Session {
             }
         }
         let message = self.receive(self.output_limit.max(LONGEST_REASON))?;
-        if let Status::Refused = message.status {
+        if message.status == "refused" {
             return Ok(Reply::Refused(message.reason()));
         }
         let output = match &mut self.requests {
@@ -123,39 +108,29 @@ impl Session {
             Requests::Relay(relay) => relay.take_output(self.output_limit + 1)?,
             Requests::Pipe(_) => message.payload.into(),
         };
-        Ok(match message.status {
-            Status::Exited(exit_code) if output.len() as u64 <= self.output_limit => {
-                Reply::Ended { exit_code, output, usage: message.usage }
+        Ok(Reply::Ran(match message.status.parse() {
+            Ok(exit_code) if output.len() as u64 <= self.output_limit => {
+                WarmEnding::Ended { exit_code, output, usage: message.usage }
             }
-            Status::Exited(_) | Status::Failed => Reply::Failed,
-            Status::Ready | Status::Refused | Status::Unsure => Reply::Unsure,
-        })
+            Err(_) if message.status != "failed" => WarmEnding::InDoubt,
+            _ => WarmEnding::Failed,
+        }))
     }
 
+    /// Reads one message, which ends the deadline.
     fn receive(&mut self, most: u64) -> Result<Message> {
-        let message = self.read_message(most)?;
-        self.watchdog.allow(None);
-        Ok(message)
-    }
-
-    fn read_message(&mut self, most: u64) -> Result<Message> {
         let mut line = String::new();
         (&mut self.replies).take(LONGEST_LINE).read_line(&mut line)?;
         let [status, cpu, memory, length] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("it sent no reply");
-        };
-        let status = match status {
-            "ready" => Status::Ready,
-            "refused" => Status::Refused,
-            "failed" => Status::Failed,
-            other => other.parse().map_or(Status::Unsure, Status::Exited),
         };
         let usage = Usage { cpu: Duration::from_micros(cpu.parse()?), memory: memory.parse()? };
         let length: u64 = length.parse()?;
         ensure!(length <= most, "its reply is too long");
         let mut payload = vec![0; length as usize];
         self.replies.read_exact(&mut payload)?;
-        Ok(Message { status, usage, payload })
+        self.watchdog.allow(None);
+        Ok(Message { status: status.to_owned(), usage, payload })
     }
 }
 
