@@ -5,10 +5,10 @@ use anyhow::Result;
 use grade_base::{
     diagnostic::Diagnostic,
     progress::Progress,
-    source::Source,
+    source::{Source, SourceFile},
     store::{Key, Store},
 };
-use grade_sandbox::{Isolation, Limits};
+use grade_sandbox::{Execution, Isolation, Limits, Program, Request, Sandbox};
 use std::{path::Path, sync::Arc};
 
 /// What one command's workers share. Its isolation level has been seen to work, and no program can read its cache.
@@ -17,7 +17,7 @@ pub struct Host {
     pub store: Store,
     pub isolation: Isolation,
     pub progress: Arc<Progress>,
-    pub toolchains: Toolchains,
+    pub(crate) toolchains: Toolchains,
     pub(crate) embedded: &'static [Embedded],
     found_settings: FoundSettings,
 }
@@ -42,6 +42,16 @@ impl Host {
             host.store.get_or_make(&key, |_| Ok(())).ok();
         }
         Ok(host)
+    }
+
+    /// Runs a compiler or a trial program among `files`, with no input. Its sandbox holds what the run has left.
+    pub(crate) fn run(&self, program: Program, files: &[SourceFile], limits: Limits) -> Result<(Execution, Sandbox)> {
+        let files: Vec<(&str, &[u8])> = files.iter().map(|file| (&file.path[..], &file.bytes[..])).collect();
+        let mut sandbox = Sandbox::new(self.isolation, program);
+        let request = Request { files: &files, ..Request::new(b"", limits) };
+        let execution = sandbox.run(request, &|| self.progress.is_interrupted())?;
+        self.progress.check()?;
+        Ok((execution, sandbox))
     }
 
     /// Whether the program is compiled into `grade`, and so needs no toolchain.

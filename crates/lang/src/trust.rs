@@ -2,7 +2,7 @@
 //! with a student's folder, so it cannot open the sandbox or outweigh a flag.
 
 use crate::{
-    config::{Config, Language},
+    config::{Config, IsolationChoice, Language},
     toolchain,
 };
 use grade_base::diagnostic::Diagnostic;
@@ -18,7 +18,7 @@ pub(crate) struct FoundSettings {
     file: PathBuf,
     /// The files and folders that it lets programs read, free of links.
     exposed: Vec<PathBuf>,
-    built_in: Vec<Language>,
+    built_in: &'static [Language],
 }
 
 impl FoundSettings {
@@ -27,7 +27,7 @@ impl FoundSettings {
         let Some(file) = config.path.clone().filter(|_| config.has_found_languages) else {
             return Ok(Self::default());
         };
-        let built_in = Config::built_in().languages;
+        let built_in = Language::built_in();
         let usual: Vec<PathBuf> = built_in.iter().flat_map(toolchain::paths_named_by).collect();
         let named = config.languages.iter().flat_map(toolchain::paths_named_by).filter(|path| !usual.contains(path));
         let exposed =
@@ -38,7 +38,7 @@ impl FoundSettings {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         let private: Vec<PathBuf> = home.into_iter().chain(HOST_STATE.map(PathBuf::from)).collect();
         for path in found.exposed.iter().filter(|path| !own_folder.as_ref().is_some_and(|own| path.starts_with(own))) {
-            if config.isolation_is_flag && config.isolation.contains_programs() {
+            if config.isolation_is_flag && config.isolation != IsolationChoice::Limits {
                 return Err(found.refusal(&format!("lets programs read {}, despite --isolation", path.display())));
             } else if private.iter().any(|private| overlap(path, private)) {
                 return Err(found.refusal(&format!("lets programs read {}, which is private", path.display())));
@@ -50,14 +50,8 @@ impl FoundSettings {
     /// Refuses a file that lets programs read `private`, a resolved path to what no submission may see, such as a
     /// problem or the cache.
     pub(crate) fn check_unreadable_by_programs(&self, private: &Path) -> Result<(), Diagnostic> {
-        match self.exposed.iter().find(|path| overlap(path, private)) {
-            Some(path) => Err(self.refusal(&format!(
-                "lets programs read {}, and so files of {}",
-                path.display(),
-                private.display()
-            ))),
-            None => Ok(()),
-        }
+        let Some(path) = self.exposed.iter().find(|path| overlap(path, private)) else { return Ok(()) };
+        Err(self.refusal(&format!("lets programs read {}, and so files of {}", path.display(), private.display())))
     }
 
     /// Refuses a file that gives some suffix more of what `flag` limits than the built-in language for it gets.

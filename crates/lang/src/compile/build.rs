@@ -66,7 +66,7 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     {
         return Ok(ready);
     }
-    error.notes.extend((language.syntax.0.repairs.lenience.rejection_note)(language.syntax, source, &error.log));
+    error.notes.extend((language.syntax.0.repairs.rejection_note)(language.syntax, source, &error.log));
     retest(&toolchain, host)?;
     if let Some(additions) = &source.additions {
         error = blame::rejection(source, additions, error, &toolchain, host)?;
@@ -108,7 +108,7 @@ pub fn build_leniently(source: &Source, host: &Host) -> Result<Build> {
     };
     if let Build::Ready(executable) = &mut built {
         let syntax = executable.language.syntax;
-        executable.tolerated_exit = (syntax.0.repairs.lenience.tolerated_exit)(&Habits::of(syntax, source));
+        executable.tolerated_exit = (syntax.0.repairs.tolerated_exit)(&Habits::of(syntax, source));
         executable.notes.extend(executable.tolerated_exit.map(|exit| exit.note.to_owned()));
     }
     Ok(built)
@@ -116,7 +116,7 @@ pub fn build_leniently(source: &Source, host: &Host) -> Result<Build> {
 
 fn build_with_supplies(source: &Source, error: CompileError, host: &Host) -> Result<Build> {
     let syntax = error.language.syntax;
-    let Some(supplies) = (syntax.0.repairs.lenience.supplies)(&Habits::of(syntax, source), source) else {
+    let Some(supplies) = (syntax.0.repairs.supplies)(&Habits::of(syntax, source), source) else {
         return Ok(Build::Rejected(error));
     };
     let toolchain = working_toolchain(&error.language, host)?.with_flags(&supplies.flags);

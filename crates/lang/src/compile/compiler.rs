@@ -17,7 +17,7 @@ use grade_base::{
     store::Key,
     units::{Size, Time},
 };
-use grade_sandbox::{Ending, Execution, Isolation, Kill, Limits, Request, Sandbox, ShortageCounts, Signal};
+use grade_sandbox::{Ending, Execution, Isolation, Kill, Limits, ShortageCounts, Signal};
 use std::{fs, path::Path};
 
 const LOG_FILE: &str = ".compiler-log";
@@ -44,7 +44,7 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
         .with(files.digest().as_bytes());
     let reject =
         |summary: Option<String>, log: &str| Ok(Build::Rejected(rejection(toolchain, source, &staged, summary, log)));
-    let slot = host.toolchains.building(&key);
+    let slot = host.toolchains.builds.of(key.hex());
     let building = lock(&slot);
     let entry = match host.store.get(&key) {
         Some(entry) => entry,
@@ -61,10 +61,12 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
     let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
     let log = fs::read_to_string(entry.folder.join(LOG_FILE)).unwrap_or_default();
     let command = toolchain.compile.as_ref().map(|compile| compile.command.clone()).unwrap_or_default();
+    let mut run = toolchain.run.naming(staged.harnessed.driver.as_ref().unwrap_or(main), &staged.sources);
+    (toolchain.language.syntax.0.files.load_libraries)(&mut run.command, &staged.harnessed.libraries);
     Ok(Build::Ready(Executable {
         language: toolchain.language.clone(),
         compiler_log: with_own_name(&log, source, &staged),
-        run: staged.harnessed.command(toolchain, main, &staged.sources),
+        run,
         notes: staged.notes.clone(),
         harnessed: staged.harnessed.clone(),
         files: Some(entry),
@@ -102,8 +104,7 @@ fn retry(host: &Host, toolchain: &Toolchain, staged: &Staged, mut best_log: Stri
 
 /// The line of the first error, or the most for one in linking. None if the log blames nothing in the source.
 fn progress(log: &str, staged: &Staged) -> Option<usize> {
-    let files: Vec<String> = staged.files.iter().map(|file| file.path.clone()).collect();
-    if log::failed_to_link(log) { Some(usize::MAX) } else { log::first_error(log, &files).line }
+    if log::failed_to_link(log) { Some(usize::MAX) } else { log::first_error(log, &staged.files).line }
 }
 
 fn run_compiler(
@@ -116,20 +117,14 @@ fn run_compiler(
     let limits = host.config.compile_limits;
     let command = template.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
     let mut compiler = command.program(None, limits.memory, SCRATCH_BYTES);
-    let mut copies = Vec::new();
+    let mut files = staged.files.clone();
     if let Some(precompiled) = precompiled {
         precompiled.offer_to(&mut compiler);
-        copies = precompiled.copies().unwrap_or_default();
+        files.retain(|file| Some(&file.path) != precompiled.recipe.own_sample.as_ref());
+        files.splice(0..0, precompiled.copies().unwrap_or_default());
     }
-    let mut sandbox = Sandbox::new(host.isolation, compiler);
-    let replaced = precompiled.and_then(|used| used.recipe.own_sample.as_ref());
-    let given = copies.iter().chain(staged.files.iter().filter(|file| Some(&file.path) != replaced));
-    let files: Vec<(&str, &[u8])> = given.map(|file| (file.path.as_str(), &file.bytes[..])).collect();
     let before = ShortageCounts::now();
-    let mut execution = sandbox
-        .run(Request { files: &files, ..Request::new(b"", limits) }, &|| host.progress.is_interrupted())
-        .map_err(|fault| before.explain_fault(fault))?;
-    host.progress.check()?;
+    let (mut execution, sandbox) = host.run(compiler, &files, limits).map_err(|fault| before.explain_fault(fault))?;
     execution.killed = execution.killed.or(execution.printed_too_much(&limits).then_some(Kill::Output));
 
     let log = String::from_utf8_lossy(&execution.stdout[..execution.stdout.len().min(16 << 10)]).into_owned()
@@ -216,8 +211,7 @@ fn rejection(
     summary: Option<String>,
     log: &str,
 ) -> CompileError {
-    let files: Vec<String> = staged.files.iter().map(|file| file.path.clone()).collect();
-    let first = log::first_error(log, &files);
+    let first = log::first_error(log, &staged.files);
     CompileError {
         language: toolchain.language.clone(),
         notes: staged.notes.clone(),
@@ -225,7 +219,9 @@ fn rejection(
             .or(first.message.map(|message| with_own_name(&message, source, staged)))
             .unwrap_or_else(|| "the compiler rejected the program".into()),
         log: with_own_name(log, source, staged),
-        file: first.file.filter(|file| source.files.len() > 1 || source.additions.is_some() && *file != files[0]),
+        file: first
+            .file
+            .filter(|file| source.files.len() > 1 || source.additions.is_some() && *file != staged.files[0].path),
         line: first.line,
         column: first.column,
     }

@@ -58,20 +58,17 @@ impl<'a> OwnCode<'a> {
         roots.extend(self.files.iter().position(|file| is_started && self.source.entry.as_ref() == Some(&file.path)));
         roots.extend(self.files.len()..outlines.len());
         let needed = outline::needed(&outlines, &roots);
-        let unused: Vec<&SourceFile> =
-            self.files.iter().zip(needed).filter(|(_, is_needed)| !is_needed).map(|(file, _)| *file).collect();
-        if unused.is_empty() || unused.len() == self.files.len() {
+        let unused = self.files.iter().zip(needed).filter(|(_, is_needed)| !is_needed);
+        let paths: Vec<&str> = unused.map(|(file, _)| file.path.as_str()).collect();
+        if paths.is_empty() || paths.len() == self.files.len() {
             return None;
         }
-        let paths: Vec<&str> = unused.iter().map(|file| file.path.as_str()).collect();
         let mut narrowed = self.source.clone();
         narrowed.files.retain(|file| !paths.contains(&file.path.as_str()));
         narrowed.entry = narrowed.entry.filter(|entry| !paths.contains(&entry.as_str()));
         let names = text::clip(&paths.join(", "), 200);
-        Some((
-            narrowed,
-            format!("The files do not compile together, so those that nothing uses were left out: {names}."),
-        ))
+        let note = format!("The files do not compile together, so those that nothing uses were left out: {names}.");
+        Some((narrowed, note))
     }
 
     /// The files that define what the problem calls.

@@ -47,12 +47,7 @@ impl Executable {
     /// The same program, with each text added to the end of a variable of its environment.
     pub fn with_appended(&self, variables: &[(&str, String)]) -> Self {
         let mut changed = self.clone();
-        for (name, text) in variables {
-            match changed.run.environment.iter_mut().find(|(own, _)| own == name) {
-                Some((_, value)) => value.push_str(text),
-                None => changed.run.environment.push((name.to_string(), text.clone())),
-            }
-        }
+        variables.iter().for_each(|(name, text)| changed.run.append_to_variable(name, "", text));
         changed
     }
 

@@ -1,10 +1,11 @@
 //! Tells an executable by its first bytes, and whether this host can run it.
 
+use derive_more::Display;
 use object::{
     LittleEndian, elf,
     read::elf::{FileHeader, ProgramHeader},
 };
-use std::{env::consts, fmt, path::Path};
+use std::{env::consts, path::Path};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Format {
@@ -15,30 +16,21 @@ pub enum Format {
     Other,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Display, PartialEq, Eq)]
 pub enum Foreign {
+    #[display("a {_0} program")]
     System(&'static str),
+    #[display("a Linux program for {_0}")]
     Processor(&'static str),
     /// The dynamic loader that it asks for.
+    #[display("a program for a system that has {}", grade_base::text::clip(_0, 100))]
     Loader(String),
+    #[display("an object file or a library")]
     Library,
+    #[display("a compiled Java class")]
     JavaClass,
+    #[display("a damaged or incomplete Linux program")]
     Damaged,
-}
-
-impl fmt::Display for Foreign {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::System(system) => write!(out, "a {system} program"),
-            Self::Processor(processor) => write!(out, "a Linux program for {processor}"),
-            Self::Loader(loader) => {
-                write!(out, "a program for a system that has {}", grade_base::text::clip(loader, 100))
-            }
-            Self::Library => out.write_str("an object file or a library"),
-            Self::JavaClass => out.write_str("a compiled Java class"),
-            Self::Damaged => out.write_str("a damaged or incomplete Linux program"),
-        }
-    }
 }
 
 /// Whether this host would run such a file through Wine, if it were installed.
@@ -70,12 +62,8 @@ pub fn is_library(bytes: &[u8]) -> bool {
 
 /// The name of the program that a `#!` line asks for, and its arguments.
 pub fn interpreter(bytes: &[u8]) -> Option<Vec<String>> {
-    let line = bytes
-        .strip_prefix(b"\xef\xbb\xbf")
-        .unwrap_or(bytes)
-        .strip_prefix(b"#!")?
-        .split(|byte| *byte == b'\n')
-        .next()?;
+    let script = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).strip_prefix(b"#!")?;
+    let line = script.split(|byte| *byte == b'\n').next()?;
     let words = std::str::from_utf8(line).ok()?.split_whitespace();
     let words = words.skip_while(|word| word.ends_with("/env") || *word == "-S");
     let mut words: Vec<String> = words.map(str::to_owned).collect();

@@ -1,9 +1,6 @@
 //! How a program is started when its problem adds a driver or files.
 
-use crate::{
-    harness::{Function, Mismatch},
-    toolchain::{Template, Toolchain},
-};
+use crate::harness::{Function, Mismatch};
 use grade_base::source::SourceFile;
 use std::sync::Arc;
 
@@ -22,13 +19,4 @@ pub struct Harnessed {
     pub(super) libraries: Vec<String>,
     /// With a refusal, the program is compiled only to find its own errors first.
     pub(super) refusal: Option<Mismatch>,
-}
-
-impl Harnessed {
-    /// The command that runs the program, whose own start is `main`.
-    pub(super) fn command(&self, toolchain: &Toolchain, main: &str, sources: &[String]) -> Template {
-        let mut run = toolchain.run.naming(self.driver.as_deref().unwrap_or(main), sources);
-        (toolchain.language.syntax.0.files.load_libraries)(&mut run.command, &self.libraries);
-        run
-    }
 }

@@ -1,22 +1,7 @@
 //! What `--lenient` supplies to the compiler, and which endings it tolerates.
 
-use super::habits::Habits;
-use crate::syntax::Syntax;
-use grade_base::source::{Source, SourceFile};
+use grade_base::source::SourceFile;
 use grade_sandbox::{Ending, Execution};
-
-/// What one language does about the habits of beginners.
-pub(crate) struct Lenience {
-    pub supplies: fn(&Habits, &Source) -> Option<Supplies>,
-    pub tolerated_exit: fn(&Habits) -> Option<ToleratedExit>,
-    /// A note for a program that did not compile, given the compiler's log.
-    pub rejection_note: fn(Syntax, &Source, &str) -> Option<String>,
-}
-
-impl Lenience {
-    pub(crate) const NONE: Self =
-        Self { supplies: |_, _| None, tolerated_exit: |_| None, rejection_note: |_, _, _| None };
-}
 
 /// For a second try at a program that did not compile. A first try without it keeps valid programs as they are.
 pub(crate) struct Supplies {

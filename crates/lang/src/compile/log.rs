@@ -1,7 +1,8 @@
 //! Reads a compiler's messages.
 
 use crate::syntax::Syntax;
-use grade_base::text;
+use grade_base::{source::SourceFile, text};
+use itertools::Itertools;
 use regex_lite::Regex;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -12,9 +13,9 @@ pub(super) struct FirstError {
     pub column: Option<usize>,
 }
 
-/// `files` are the names that the log uses for the program's own files.
-pub(super) fn first_error(log: &str, files: &[String]) -> FirstError {
-    let names = files.iter().map(|name| regex_lite::escape(name)).collect::<Vec<_>>().join("|");
+/// `files` are the program's own, under the names that the log uses.
+pub(super) fn first_error(log: &str, files: &[SourceFile]) -> FirstError {
+    let names = files.iter().map(|file| regex_lite::escape(&file.path)).join("|");
     let place = Regex::new(&format!(r#"({names})(?::|", line |, line |\()(\d+)(?:[:,](\d+))?"#));
     // Anchored, because the log also quotes lines of source, and those may print `error: ` themselves.
     let error = Regex::new(&format!(
@@ -25,10 +26,8 @@ pub(super) fn first_error(log: &str, files: &[String]) -> FirstError {
     let mut log = log.to_owned();
     // Every language's rewrites apply, since `grader.yaml` may give any compiler to any language.
     for (pattern, replacement) in Syntax::all().flat_map(|syntax| syntax.0.log_rewrites) {
-        log = Regex::new(pattern)
-            .expect("the conformance test reads each one")
-            .replace_all(&log, *replacement)
-            .into_owned();
+        let pattern = Regex::new(pattern).expect("the conformance test reads each one");
+        log = pattern.replace_all(&log, *replacement).into_owned();
     }
     let lines: Vec<&str> = log.lines().collect();
     let found = lines.iter().enumerate().find_map(|(index, line)| Some((index, error.captures(line)?)));
@@ -97,7 +96,7 @@ mod tests {
             ("Sorry: IndentationError: bad (a.x, line 3)", Some("IndentationError: bad (a.x, line 3)"), Some(3), None),
         ] {
             assert_eq!(
-                first_error(log, &["a.x".into()]),
+                first_error(log, &[SourceFile::new("a.x", "")]),
                 FirstError { message: message.map(Into::into), file: line.map(|_| "a.x".into()), line, column }
             );
         }

@@ -11,7 +11,8 @@ use grade_base::{
     source::SourceFile,
     store::{Entry, Key},
 };
-use grade_sandbox::{Program, Request, Sandbox};
+use grade_sandbox::Program;
+use itertools::Itertools;
 use std::{fs, io, path::Path};
 
 pub(super) struct Precompiled<'a> {
@@ -29,15 +30,14 @@ pub(super) enum Purpose {
 impl<'a> Precompiled<'a> {
     /// The precompiled files that serve these sources, if they exist or are now worth making. Failing to make them is no fault.
     pub(super) fn find(toolchain: &'a Toolchain, files: &[SourceFile], purpose: Purpose, host: &Host) -> Option<Self> {
-        let mentions =
-            |text: &str| files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some());
-        let mut recipes = toolchain.language.build.precompile.iter().filter(|recipe| mentions(&recipe.when));
+        let recipes = toolchain.language.build.precompile.iter();
+        let mut recipes = recipes.filter(|recipe| files.iter().any(|file| file.contains(&recipe.when)));
         let (recipe, sample) = recipes.find_map(|recipe| Some((recipe, sample_of(recipe, files)?)))?;
         if purpose == Purpose::SelfTest && recipe.after > 0 {
             return None;
         }
         let key = key_of(recipe, &sample, toolchain, host)?;
-        let slot = host.toolchains.precompiled(&key);
+        let slot = host.toolchains.precompiled.of(key.hex());
         let mut known = lock(&slot);
         if known.is_none() {
             let stored = host.store.get(&key);
@@ -58,11 +58,8 @@ impl<'a> Precompiled<'a> {
 
     /// Copies of the hidden files, which are a compiler's cache, which it has to be able to write.
     pub(super) fn copies(&self) -> io::Result<Vec<SourceFile>> {
-        let mut copies = Vec::new();
-        for name in self.recipe.keep.values().filter(|name| name.starts_with('.')) {
-            copies.extend(read_tree(&self.entry.folder.join(name), name)?);
-        }
-        Ok(copies)
+        let hidden = self.recipe.keep.values().filter(|name| name.starts_with('.'));
+        hidden.map(|name| read_tree(&self.entry.folder.join(name), name)).flatten_ok().collect()
     }
 }
 
@@ -100,19 +97,13 @@ fn make(recipe: &Precompile, sample: &[SourceFile], key: &Key, toolchain: &Toolc
     let mut compiler = template.naming(main, &names).program(None, limits.memory, SCRATCH_BYTES);
     compiler.command.splice(1..1, recipe.sample_flags.0.iter().cloned());
 
-    let sample: Vec<(&str, &[u8])> = sample.iter().map(|file| (&file.path[..], &file.bytes[..])).collect();
-    let mut sandbox = Sandbox::new(host.isolation, compiler);
-    let request = Request { files: &sample, ..Request::new(b"", limits) };
-    let execution = sandbox.run(request, &|| host.progress.is_interrupted())?;
+    let (execution, sandbox) = host.run(compiler, sample, limits)?;
     ensure!(execution.succeeded(), "the sample does not compile");
 
     let scratch = sandbox.scratch()?;
     let unchanged = names.iter().map(|name| (name, name));
-    let mut kept = Vec::new();
-    for (made, name) in recipe.keep.iter().chain(unchanged) {
-        kept.extend(read_tree(&scratch.join(made), name)?);
-    }
-    products::keep(host, key, &kept)
+    let kept = recipe.keep.iter().chain(unchanged).map(|(made, name)| read_tree(&scratch.join(made), name));
+    products::keep(host, key, &kept.flatten_ok().collect::<io::Result<Vec<_>>>()?)
 }
 
 /// A file, or every file in a folder, with `name` in place of `root`.

@@ -18,6 +18,7 @@ use grade_base::{
     source::{Additions, Source, SourceFile},
     text,
 };
+use itertools::Itertools;
 use std::fs;
 
 const BUILD_TOOLS: [&str; 6] = ["make", "cmake", "ctest", "ninja", "mvn", "pytest"];
@@ -66,8 +67,7 @@ impl<'a> ProjectBuild<'a> {
             tools.readable.extend(["/etc/maven".into(), repository]);
         }
         for list in [&mut tools.needs, &mut tools.readable] {
-            let mut seen = std::collections::HashSet::new();
-            list.retain(|item| seen.insert(item.clone()));
+            *list = list.drain(..).unique().collect();
         }
         language
     }
@@ -80,8 +80,8 @@ impl<'a> ProjectBuild<'a> {
         if let (Build::Rejected(_), Some(reference), true) = (&built, self.additions.accepted.first(), has_reference)
             && let Build::Rejected(error) = self.build_with(&toolchain, reference, host)?
         {
-            let lines: Vec<&str> = error.log.lines().filter(|line| !line.contains(": *** ")).collect();
-            let last_lines = text::clip(&lines[lines.len().saturating_sub(3)..].join("; "), 600);
+            let last_lines =
+                text::clip(&error.log.lines().filter(|line| !line.contains(": *** ")).tail(3).join("; "), 600);
             let message = format!(
                 "the project does not build with {}: {} (its log ends: {last_lines})",
                 reference.name, error.summary

@@ -8,7 +8,7 @@ use super::{
 use crate::{config::Language, host::Host, toolchain::Toolchain};
 use anyhow::{Result, anyhow, bail};
 use grade_base::{diagnostic::Diagnostic, progress::lock, source::Source, store::Key, text, units::MIB};
-use grade_sandbox::{Limits, Request, Sandbox, ShortageCounts};
+use grade_sandbox::{Limits, ShortageCounts};
 use std::{sync::Arc, time::Duration};
 
 /// The language's tools, once they have passed its self-test.
@@ -66,10 +66,8 @@ fn self_test(toolchain: &Toolchain, host: &Host) -> Result<()> {
     let (Some(text), Some(suffix)) = (&language.tools.self_test, language.extensions.first()) else { return Ok(()) };
     let broken = |log: &str| {
         let message = format!("the {} toolchain fails its self-test: {}", language.name, text::clip(log.trim(), 400));
-        anyhow!(
-            Diagnostic::new(message)
-                .fix("repair it, or change the language in grader.yaml; `grade doctor` tests each one")
-        )
+        let fix = "repair it, or change the language in grader.yaml; `grade doctor` tests each one";
+        anyhow!(Diagnostic::new(message).fix(fix))
     };
     let staged = stage::stage(&Source::single(format!("main.{suffix}"), text.clone()), language, &host.config)?;
     let files = match compiler::compile(host, toolchain, &staged, Purpose::SelfTest)? {
@@ -79,9 +77,7 @@ fn self_test(toolchain: &Toolchain, host: &Host) -> Result<()> {
     let entry = products::keep(host, &Key::new("files").with(files.digest().as_bytes()), &files.files)?;
     let limits = language.allow(Limits::new(Duration::from_secs(10), 256 * MIB, MIB));
     let run = toolchain.run.naming(staged.main.as_deref().unwrap_or_default(), &staged.sources);
-    let mut sandbox = Sandbox::new(host.isolation, run.program(Some(&entry), limits.memory, MIB));
-    let execution = sandbox.run(Request::new(b"", limits), &|| host.progress.is_interrupted())?;
-    host.progress.check()?;
+    let (execution, _) = host.run(run.program(Some(&entry), limits.memory, MIB), &[], limits)?;
     if !execution.succeeded() || execution.stdout.trim_ascii() != b"ok" {
         let printed = String::from_utf8_lossy(&execution.stdout);
         bail!(broken(&format!("it {} and printed `{}{}`", execution.ending, printed, execution.stderr.text())));

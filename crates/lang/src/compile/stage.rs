@@ -18,6 +18,7 @@ use grade_base::{
     paths,
     source::{self, Source, SourceFile},
 };
+use itertools::Itertools;
 use std::borrow::Cow;
 
 #[expect(clippy::large_enum_variant, reason = "one is made per source and taken apart at once")]
@@ -51,8 +52,8 @@ pub(super) fn identify<'a>(source: &'a Source, config: &'a Config) -> Result<Kin
         },
         ([], _) => Err(unknown_language(source, config)),
         (several, _) => {
-            let names: Vec<&str> = several.iter().map(|language| language.name.as_str()).collect();
-            Err(Diagnostic::new(format!("{name} mixes languages: {}", names.join(", "))).fix("hand in one program"))
+            let names = several.iter().map(|language| &language.name).join(", ");
+            Err(Diagnostic::new(format!("{name} mixes languages: {names}")).fix("hand in one program"))
         }
     }
 }
@@ -71,11 +72,10 @@ pub fn other_reading(source: &Source, config: &Config) -> Option<Source> {
 }
 
 fn unknown_language(source: &Source, config: &Config) -> Diagnostic {
-    let suffixes: Vec<String> =
-        config.languages.iter().filter_map(|language| Some(format!(".{}", language.extensions.first()?))).collect();
+    let suffixes = config.languages.iter().filter_map(|language| language.extensions.first()).join(", .");
     let is_empty = source.files.iter().all(|file| file.bytes.is_empty());
     let what = if is_empty { "is empty" } else { "is neither an executable nor source code in a known language" };
-    Diagnostic::new(format!("{} {what}", source.name)).fix(format!("source files end in {}", suffixes.join(", ")))
+    Diagnostic::new(format!("{} {what}", source.name)).fix(format!("source files end in .{suffixes}"))
 }
 
 /// The configured language that runs with this interpreter, or else a plain one.
@@ -193,9 +193,8 @@ fn choose_entry(source: &Source, code: &[SourceFile], language: &Language) -> Re
         return Ok(0);
     }
     outline::entry(&outlines(code, language)).ok_or_else(|| {
-        let names: Vec<&str> = code.iter().map(|file| file.path.as_str()).take(10).collect();
-        Diagnostic::new(format!("{} could start in any of {}", source.name, names.join(", ")))
-            .fix("call that file `main`")
+        let names = code.iter().map(|file| &file.path).take(10).join(", ");
+        Diagnostic::new(format!("{} could start in any of {names}", source.name)).fix("call that file `main`")
     })
 }
 

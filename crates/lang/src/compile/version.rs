@@ -3,7 +3,6 @@
 use super::products::SCRATCH_BYTES;
 use crate::{host::Host, syntax::Tree, toolchain::Toolchain};
 use grade_base::source::SourceFile;
-use grade_sandbox::{Request, Sandbox};
 
 /// The grammar follows the newest version of a language. So code that it reads, and the compiler does not, may be new.
 pub(super) fn note(files: &[SourceFile], log: &str, toolchain: &Toolchain, host: &Host) -> Option<String> {
@@ -19,7 +18,7 @@ pub(super) fn note(files: &[SourceFile], log: &str, toolchain: &Toolchain, host:
     let mut compiler = toolchain.compile.as_ref()?.program(None, limits.memory, SCRATCH_BYTES);
     compiler.command.truncate(1);
     compiler.command.push("--version".into());
-    let asked = Sandbox::new(host.isolation, compiler).run(Request::new(b"", limits), &|| false).ok()?;
+    let (asked, _) = host.run(compiler, &[], limits).ok()?;
     let version = String::from_utf8_lossy(&asked.stdout).lines().next()?.to_owned();
     Some(format!("This machine has {version}, which rejects the syntax of any newer version."))
 }

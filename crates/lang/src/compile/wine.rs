@@ -15,7 +15,7 @@ use crate::{
 };
 use anyhow::{Result, bail};
 use grade_base::{diagnostic::Diagnostic, source::SourceFile, store::Entry, text, units::MIB};
-use grade_sandbox::{Ending, Execution, Isolation, Limits, Request, Sandbox, Wine};
+use grade_sandbox::{Ending, Execution, Isolation, Limits, Wine};
 use std::{env::consts, path::PathBuf, time::Duration};
 
 /// Wine's own memory differs by about this much from one start to the next, which must not fail a program.
@@ -111,19 +111,13 @@ fn through_wine(mut run: Template) -> Option<Template> {
 fn trial_run(run: &Template, files: Option<&Entry>, host: &Host) -> Result<Execution> {
     // These also bound what a file made to load slowly could have taken off its cases.
     let limits = Limits::new(Duration::from_secs(5), 128 * MIB, MIB);
-    let mut sandbox = Sandbox::new(host.isolation, run.program(files, limits.memory, SCRATCH_BYTES));
-    let execution = sandbox.run(Request::new(b"", limits), &|| host.progress.is_interrupted())?;
-    host.progress.check()?;
-    Ok(execution)
+    Ok(host.run(run.program(files, limits.memory, SCRATCH_BYTES), &[], limits)?.0)
 }
 
 fn missing_libraries(execution: &Execution) -> Vec<String> {
     let stderr = execution.stderr.text();
-    stderr
-        .split("import_dll Library ")
-        .skip(1)
-        .filter_map(|rest| Some(rest.split(' ').next()?.to_lowercase()))
-        .collect()
+    let named = stderr.split("import_dll Library ").skip(1).filter_map(|rest| rest.split(' ').next());
+    named.map(str::to_lowercase).collect()
 }
 
 fn complaint(execution: &Execution) -> String {

@@ -71,10 +71,6 @@ pub enum IsolationChoice {
 }
 
 impl IsolationChoice {
-    pub(crate) fn contains_programs(self) -> bool {
-        self != Self::Limits
-    }
-
     pub fn exactly(self) -> Option<Isolation> {
         match self {
             Self::Auto => None,

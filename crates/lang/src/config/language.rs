@@ -5,12 +5,12 @@ use crate::{
     syntax::{Outline, Syntax},
     warm::Runtime,
 };
-use grade_base::units::{Size, Time, deserialize_parsed};
+use grade_base::units::{Size, Time, deserialize_by};
 use grade_sandbox::Limits;
 use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use std::{collections::BTreeMap, str::FromStr, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 const PLACEHOLDERS: [&str; 9] =
     ["sources", "main", "program", "scratch", "memory_mb", "half_memory_mb", "heap_mb", "stack_kb", "seed"];
@@ -67,11 +67,8 @@ pub struct RunSettings {
 impl Language {
     /// A language that has nothing but a command to run.
     pub fn bare(name: &str, run: Vec<String>) -> Self {
-        Self {
-            name: name.into(),
-            run: RunSettings { command: Command(run), ..RunSettings::default() },
-            ..Self::default()
-        }
+        let run = RunSettings { command: Command(run), ..RunSettings::default() };
+        Self { name: name.into(), run, ..Self::default() }
     }
 
     /// The command that compiles, if there is one, and the one that runs.
@@ -96,15 +93,8 @@ impl Language {
     /// A text that changes when the language's definition or a command does.
     pub fn fingerprint(&self) -> String {
         let compile = self.build.command.as_ref().map(|command| &command.0);
-        serde_json::json!([
-            self.name,
-            self.definition,
-            compile,
-            self.run.command.0,
-            self.tools.needs,
-            self.tools.environment
-        ])
-        .to_string()
+        let ToolSettings { needs, environment, .. } = &self.tools;
+        serde_json::json!([self.name, self.definition, compile, self.run.command.0, needs, environment]).to_string()
     }
 
     /// Whether the language's commands are told where a program starts.
@@ -187,22 +177,16 @@ impl<T> Default for Allowance<T> {
 #[schemars(with = "String")]
 pub struct Command(pub Vec<String>);
 
-impl FromStr for Command {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let names = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        let mut names =
-            names.filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
-        if let Some(unknown) = names.find(|name| !PLACEHOLDERS.contains(name)) {
-            return Err(format!("{{{unknown}}} stands for nothing; use one of {}", PLACEHOLDERS.join(", ")));
-        }
-        shlex::split(text).map(Self).ok_or_else(|| "the command has an open quote; close it".into())
-    }
-}
-
 impl<'de> Deserialize<'de> for Command {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserialize_parsed(deserializer)
+        deserialize_by(deserializer, |text| {
+            let names = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+            let mut names = names
+                .filter(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'));
+            if let Some(unknown) = names.find(|name| !PLACEHOLDERS.contains(name)) {
+                return Err(format!("{{{unknown}}} stands for nothing; use one of {}", PLACEHOLDERS.join(", ")));
+            }
+            shlex::split(text).map(Self).ok_or_else(|| "the command has an open quote; close it".into())
+        })
     }
 }

@@ -13,7 +13,11 @@ use grade_base::{
 use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path},
+    sync::LazyLock,
+};
 
 const MAX_FACTOR: f64 = 100.0;
 
@@ -169,11 +173,17 @@ fn check(language: &Language) -> Result<(), Diagnostic> {
     if let Some(Err(error)) = language.entry.as_deref().map(Regex::new) {
         return fault(&format!("has an unusable `entry`: {error}"), "write a regular expression");
     }
-    if ![language.run.time.factor, language.run.memory.factor]
-        .iter()
-        .all(|factor| *factor > 0.0 && *factor <= MAX_FACTOR)
-    {
+    let factors = [language.run.time.factor, language.run.memory.factor];
+    if !factors.iter().all(|factor| *factor > 0.0 && *factor <= MAX_FACTOR) {
         return fault("has an unusable factor", "write one above 0 and at most 100");
+    }
+    // `grade` itself writes the files that a language names, outside any sandbox, so none may lead out of its folder.
+    let precompiled = language.build.precompile.iter();
+    let precompiled = precompiled.flat_map(|step| step.sample.keys().chain(step.keep.keys()).chain(step.keep.values()));
+    let companions = language.build.companions.iter().map(|companion| &companion.path);
+    let leads_out = |name: &&String| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    if let Some(name) = language.extensions.iter().chain(companions).chain(precompiled).find(leads_out) {
+        return fault(&format!("names the file `{name}`"), "write a relative name with no `..`");
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ use encoding_rs::Encoding;
 use grade_base::{compare::Mode, diagnostic::Diagnostic, text, units::MIB, yaml::Document};
 use grade_sandbox::Limits;
 use std::{
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -80,7 +80,7 @@ impl Config {
         }
         let mut config = Self::from_document(&document, path)?;
         config.has_found_languages = is_found && !document.root()["languages"].is_null();
-        if is_found && !config.isolation.contains_programs() {
+        if is_found && config.isolation == IsolationChoice::Limits {
             (config.isolation, config.ignored_isolation) = (IsolationChoice::Auto, true);
         }
         Ok(config)
@@ -94,16 +94,15 @@ impl Config {
     fn from_document(document: &Document, path: Option<PathBuf>) -> Result<Self, Diagnostic> {
         if let Some(format) = document.root().get("format").filter(|format| **format != FORMAT) {
             let newer = Diagnostic::new(format!("format {format} is not one that this version of grade reads"));
-            return Err(
-                document.locate(&["format".into()], newer.fix(format!("upgrade grade, or write `format: {FORMAT}`")))
-            );
+            let newer = newer.fix(format!("upgrade grade, or write `format: {FORMAT}`"));
+            return Err(document.locate(&["format".into()], newer));
         }
         let mut file: ConfigFile = document.deserialize()?;
         let base = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         file.course.anchor(base);
         let folders = file.problems.unwrap_or_else(|| vec![DEFAULT_PROBLEMS.into()]);
         let compile_limits = Limits::new(Duration::from_secs(60), 2048 * MIB, MIB);
-        let config = Self {
+        Ok(Self {
             problem_folders: folders.iter().map(|folder| base.join(folder)).collect(),
             compare: file.compare.map_or(Mode::Exact, |name| name.0),
             limits: file.limits.over(Limits::new(Duration::from_secs(2), 256 * MIB, 64 * MIB), document, "limits")?,
@@ -118,9 +117,7 @@ impl Config {
             solutions: file.solutions.unwrap_or_default(),
             course: file.course,
             path,
-        };
-        config.languages.iter().try_for_each(|language| check_file_names(language, document))?;
-        Ok(config)
+        })
     }
 
     /// Slips that leave the defaults or the bundled problems to decide a verdict in place of the user's own.
@@ -155,20 +152,6 @@ fn nearest_file() -> Result<Option<PathBuf>, Diagnostic> {
     let here = std::env::current_dir().map_err(|error| Diagnostic::unreadable(Path::new("."), &error))?;
     let depth = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
     Ok(depth.map(|depth| std::iter::repeat_n("..", depth).chain([FILE_NAME]).collect()))
-}
-
-/// `grade` itself writes the files that a language names, outside any sandbox, so none may lead out of its folder.
-fn check_file_names(language: &Language, document: &Document) -> Result<(), Diagnostic> {
-    let precompiled = language.build.precompile.iter();
-    let precompiled = precompiled.flat_map(|step| step.sample.keys().chain(step.keep.keys()).chain(step.keep.values()));
-    let companions = language.build.companions.iter().map(|companion| &companion.path);
-    let leads_out = |name: &&String| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    let Some(name) = language.extensions.iter().chain(companions).chain(precompiled).find(leads_out) else {
-        return Ok(());
-    };
-    let fault = Diagnostic::new(format!("the language `{}` names the file `{name}`", language.name));
-    let fault = fault.fix("write a relative name with no `..`");
-    Err(document.locate(&["languages".into(), language.name.as_str().into()], fault))
 }
 
 #[cfg(test)]

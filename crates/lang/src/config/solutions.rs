@@ -4,7 +4,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use grade_base::{units::deserialize_by, verdict::Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use std::{path::Path, str::FromStr};
+use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 /// For each key, the first rule that matches a solution and has the key decides.
@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 #[serde(deny_unknown_fields)]
 pub struct SolutionRule {
     /// A glob from this file's folder. One that matches a folder covers all that is in it.
-    #[serde(deserialize_with = "grade_base::units::deserialize_parsed")]
+    #[serde(deserialize_with = "glob")]
     #[schemars(with = "String")]
     pub files: Pattern,
     /// The problem's id. Without it the path tells.
@@ -49,14 +49,12 @@ impl Pattern {
     }
 }
 
-impl FromStr for Pattern {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
+fn glob<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Pattern, D::Error> {
+    deserialize_by(deserializer, |text| {
         let glob: String = text.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').nfc().collect();
         match GlobBuilder::new(&glob).literal_separator(true).build() {
-            Ok(glob) => Ok(Self(glob.compile_matcher())),
+            Ok(glob) => Ok(Pattern(glob.compile_matcher())),
             Err(_) => Err(format!("`{text}` is not a glob; close each bracket, and write a plain `[` as `[[]`")),
         }
-    }
+    })
 }

@@ -1,26 +1,19 @@
 //! Other ways to build a language's programs, as data.
 
 use super::language::Command;
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Variant {
     /// Ends at a leak or an invalid access. It decides the verdict of a group with `sanitize`.
     Sanitized,
     /// Reports all that it can, to explain a failure. It decides nothing.
     Diagnostic,
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Sanitized => "sanitized",
-            Self::Diagnostic => "diagnostic",
-        })
-    }
 }
 
 /// How a variant differs from its language's plain build.

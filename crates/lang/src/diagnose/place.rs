@@ -7,6 +7,7 @@ use grade_base::{
     source::{Source, SourceFile},
     text,
 };
+use itertools::Itertools;
 use regex_lite::Regex;
 
 const MAX_CODE: usize = 160;
@@ -44,12 +45,9 @@ impl<'a> OwnFiles<'a> {
         let index = line.checked_sub(1)?;
         let staged = self.staged.iter().find(|file| file.path == staged_name)?;
         let compiled = staged.bytes.split(|byte| *byte == b'\n').nth(index)?;
-        let mut alike = Vec::new();
-        for (file, text) in &self.handed_in {
-            let written = text.lines().nth(index).filter(|written| visible(written.as_bytes()) == visible(compiled));
-            alike.extend(written.map(|code| (*file, code)));
-        }
-        let (file, code) = alike.iter().find(|(file, _)| file.path == staged_name).or(alike.first())?;
+        let lines = self.handed_in.iter().filter_map(|(file, text)| Some((file, text.lines().nth(index)?)));
+        let alike = lines.filter(|(_, code)| visible(code.as_bytes()) == visible(compiled));
+        let (file, code) = alike.find_or_first(|(file, _)| file.path == staged_name)?;
         let code = text::clip(&code.trim().replace('\t', " "), MAX_CODE);
         let within = Syntax::all().find_map(|syntax| syntax.place_in(file, line));
         Some(Place { staged: staged_name.to_owned(), file: file.path.clone(), line, code, within })
@@ -57,8 +55,8 @@ impl<'a> OwnFiles<'a> {
 
     /// The student's lines that a log names, in its order.
     pub(crate) fn named_in(&self, log: &str) -> Vec<Place> {
-        let names: Vec<String> = self.staged.iter().map(|file| regex_lite::escape(file_name(&file.path))).collect();
-        let frame = format!(r#"(?m)(?:^|[\s"(/\\])({})(?::line |:|", line )(\d+)"#, names.join("|"));
+        let names = self.staged.iter().map(|file| regex_lite::escape(file_name(&file.path))).join("|");
+        let frame = format!(r#"(?m)(?:^|[\s"(/\\])({names})(?::line |:|", line )(\d+)"#);
         let Ok(frame) = Regex::new(&frame) else { return Vec::new() };
         let place_of = |found: regex_lite::Captures| {
             let name = found.get(1)?;

@@ -12,6 +12,7 @@ use grade_base::{
     call::{Form, OBJECT_NAMES, Signature, Statement},
     source::SourceFile,
 };
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// What may stand before an attribute's name where it is read.
@@ -45,13 +46,7 @@ impl Dialect {
     }
 
     pub(super) fn prefixed_names(&self, name: &str, prefixes: &[&str]) -> Vec<String> {
-        let mut names: Vec<String> = Vec::new();
-        for name in prefixes.iter().flat_map(|prefix| self.spellings(&format!("{prefix}{name}"))) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
+        prefixes.iter().flat_map(|prefix| self.spellings(&format!("{prefix}{name}"))).unique().collect()
     }
 }
 
@@ -150,6 +145,6 @@ impl Function {
                 None => spelled,
             }
         };
-        statements.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+        statements.iter().enumerate().map(line).join("\n")
     }
 }

@@ -1,12 +1,13 @@
 //! What a language supplies so that a function in it can be called, and the steps that the languages share.
 
-use super::{ArgumentClass, Function, NodeType, class::GETTER_PREFIXES, dialect::Dialect, layout::Layout, nodes};
+use super::{ArgumentClass, Function, Layout, NodeType, class::GETTER_PREFIXES, dialect::Dialect, fill_string, nodes};
 use crate::syntax::{Definition, Kind, Node, Tree};
 use grade_base::{
     call::{Collection, Form, Signature, Type, Value},
     source::SourceFile,
 };
-use std::sync::Arc;
+use itertools::Itertools;
+use std::{cmp::Reverse, sync::Arc};
 
 /// A driver reads a case's calls from stdin, makes them, and reports on them. Start from `CallDriver::new`.
 pub(crate) struct CallDriver {
@@ -111,26 +112,21 @@ impl Function {
             ("binary_tree", signature.has(Collection::BinaryTree)),
         ]);
         let methods = (0..signature.methods.len()).map(Some);
-        let callees: Vec<String> = [None].into_iter().chain(methods).map(|method| self.callee_entry(method)).collect();
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let callees = [None].into_iter().chain(methods).map(|method| self.callee_entry(method)).join(";");
         let mut driver = driver.replace("@OWNER@", &owner).replace("@FUNCTION@", &self.definition.name);
-        driver = driver.replace("@FLAGS@", &flags).replace("@CALLEES@", &callees.join(";"));
-        let classes: Vec<String> = self
-            .classes
-            .iter()
-            .map(|class| format!("{}={}", class.definition.name, (self.dialect.driver().locate_class)(class)))
-            .collect();
-        driver = driver.replace("\"@CLASSES@\"", &quoted(&classes.join(";")));
+        driver = driver.replace("@FLAGS@", &flags).replace("@CALLEES@", &callees);
+        let locate = self.dialect.driver().locate_class;
+        let classes = self.classes.iter().map(|class| format!("{}={}", class.definition.name, locate(class))).join(";");
+        driver = fill_string(&driver, "CLASSES", &classes);
         driver = driver.replace("@LANGUAGE@", self.language_of_exceptions());
         for (mark, collection) in [("LIST", Collection::LinkedList), ("TREE", Collection::BinaryTree)] {
             let NodeType { class, file, value, links } = self.node_type(collection);
-            let fields: Vec<String> =
-                nodes::field_names(collection, &signature.nodes).iter().map(|names| names.join(" ")).collect();
+            let fields = nodes::field_names(collection, &signature.nodes).iter().map(|names| names.join(" ")).join(",");
             driver = driver.replace(&format!("@{mark}_NODE@"), &format!("{class} {value} {}", links.join(" ")));
-            driver = driver.replace(&format!("@{mark}_FIELDS@"), &fields.join(","));
-            driver = driver.replace(&format!("\"@{mark}_FILE@\""), &quoted(file.as_deref().unwrap_or_default()));
+            driver = driver.replace(&format!("@{mark}_FIELDS@"), &fields);
+            driver = fill_string(&driver, &format!("{mark}_FILE"), file.as_deref().unwrap_or_default());
         }
-        driver.replace("\"@FILE@\"", &quoted(file))
+        fill_string(&driver, "FILE", file)
     }
 
     fn callee_entry(&self, method: Option<usize>) -> String {
@@ -150,11 +146,11 @@ impl Function {
             ("ignores", callee.returns == Type::Ignored),
             ("raises", !callee.effects.raises.is_empty()),
         ]);
-        let mutates: Vec<String> = callee.effects.mutates.iter().map(usize::to_string).collect();
-        let bits: Vec<String> = callee.parameters.iter().map(|parameter| parameter.kind.bits().to_string()).collect();
-        let view = |fields: Vec<Vec<String>>| fields.iter().map(|names| names.join(" ")).collect::<Vec<_>>().join("/");
-        let views: Vec<String> = self.views(callee).into_iter().map(view).collect();
-        format!("{label},{form},{names},{flags},{},{},{}", mutates.join(" "), bits.join(" "), views.join("|"))
+        let mutates = callee.effects.mutates.iter().join(" ");
+        let bits = callee.parameters.iter().map(|parameter| parameter.kind.bits()).join(" ");
+        let view = |fields: Vec<Vec<String>>| fields.iter().map(|names| names.join(" ")).join("/");
+        let views = self.views(callee).into_iter().map(view).join("|");
+        format!("{label},{form},{names},{flags},{mutates},{bits},{views}")
     }
 
     /// For each kind of object that a call is compared by, the names that each field may have. `str` is its text.
@@ -163,10 +159,8 @@ impl Function {
         let names = |(name, _): &(String, Type)| {
             if name == "str" { vec![name.clone()] } else { self.dialect.prefixed_names(name, GETTER_PREFIXES) }
         };
-        let view = |object: &Type| object.fields().iter().map(names).collect();
-        let mut views: Vec<Vec<Vec<String>>> = callee.compared_objects().into_iter().map(view).collect();
-        views.sort_by_key(|fields| std::cmp::Reverse(fields.len()));
-        views
+        let view = |object: &Type| object.fields().iter().map(names).collect_vec();
+        callee.compared_objects().into_iter().map(view).sorted_by_key(|fields| Reverse(fields.len())).collect()
     }
 
     /// An exception's type is compared only between programs for which this is the same.
@@ -176,7 +170,7 @@ impl Function {
 }
 
 fn words_that_hold<const N: usize>(words: [(&str, bool); N]) -> String {
-    words.iter().filter(|(_, holds)| *holds).map(|(word, _)| *word).collect::<Vec<_>>().join(" ")
+    words.iter().filter(|(_, holds)| *holds).map(|(word, _)| *word).join(" ")
 }
 
 impl Dialect {

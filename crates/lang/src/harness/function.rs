@@ -51,22 +51,16 @@ impl Function {
         signature: &Arc<Signature>,
     ) -> Result<Self, Mismatch> {
         let names = dialect.spellings(&signature.name);
-        let trees: Vec<(usize, Tree)> = files
-            .iter()
-            .enumerate()
-            .filter(|(_, source)| is_own(&source.path))
-            .filter_map(|(file, source)| Some((file, Tree::parse(&source.bytes, dialect.syntax)?)))
-            .collect();
+        let parse = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<(usize, Tree)> {
+            let wanted = files.iter().enumerate().filter(|(_, source)| is_wanted(&source.path));
+            wanted.filter_map(|(file, source)| Some((file, Tree::parse(&source.bytes, dialect.syntax)?))).collect()
+        };
+        let trees = parse(is_own);
         let found = |definition: Definition, file: usize| {
             // The author's files may have the nodes' type, or a class that the submission's extends.
-            let is_needed = |_: &&SourceFile| {
-                signature.has_nodes() || signature.form == Form::Class || !signature.argument_classes().is_empty()
-            };
-            let all: Vec<(&SourceFile, Tree)> = files
-                .iter()
-                .filter(is_needed)
-                .filter_map(|file| Some((file, Tree::parse(&file.bytes, dialect.syntax)?)))
-                .collect();
+            let needs_all =
+                signature.has_nodes() || signature.form == Form::Class || !signature.argument_classes().is_empty();
+            let all: Vec<_> = parse(&|_| needs_all).into_iter().map(|(file, tree)| (&files[file], tree)).collect();
             let members = class::members(signature, dialect, &all.iter().map(|(_, tree)| tree).collect::<Vec<_>>());
             let nodes = [Collection::LinkedList, Collection::BinaryTree]
                 .map(|collection| NodeType::find(collection, &signature.nodes, &all));

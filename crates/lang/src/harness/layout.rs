@@ -57,6 +57,11 @@ impl Layout {
     }
 }
 
+/// Puts a string literal of `text` where a driver's or a runner's code has the literal `"@MARK@"`.
+pub(crate) fn fill_string(code: &str, mark: &str, text: &str) -> String {
+    code.replace(&format!("\"@{mark}@\""), &serde_json::Value::from(text).to_string())
+}
+
 /// Replaces a part of a file by `filler` and the line ends that the part had.
 fn blanked(bytes: &[u8], range: Range<usize>, filler: &str) -> Edit {
     let line_ends = bytes[range.clone()].iter().filter(|byte| **byte == b'\n').count();

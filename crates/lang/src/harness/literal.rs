@@ -6,6 +6,7 @@ use super::{
 };
 use crate::syntax::Declared;
 use grade_base::call::{Collection, Value, children_in_level_order};
+use itertools::Itertools;
 use regex_lite::Regex;
 
 /// A larger linked list or tree is not spelled as nested nodes.
@@ -66,9 +67,8 @@ impl Speller<'_> {
             Value::Object(class, items) => {
                 // The parameter's own type says nothing about those of a constructor.
                 let literals = self.function.dialect.arguments.last().unwrap_or(self.literals);
-                let items: Vec<String> =
-                    items.iter().map(|item| Self { literals, ..*self }.spell(item, true)).collect();
-                return fill(&self.collections.object, &[("class", class), ("items", &items.join(", "))]);
+                let items = items.iter().map(|item| Self { literals, ..*self }.spell(item, true)).join(", ");
+                return fill(&self.collections.object, &[("class", class), ("items", &items)]);
             }
             Value::Collection(collection, _) => return self.collection(*collection, value),
             Value::Text(_) => {
@@ -99,8 +99,8 @@ impl Speller<'_> {
         let links: Option<Vec<Vec<Option<usize>>>> = match collection {
             Collection::Map | Collection::Set => {
                 let set = empty_set.as_ref().filter(|_| items.is_empty()).unwrap_or(set);
-                let items: Vec<String> = items.iter().map(spell_item).collect();
-                return fill(if collection == Collection::Map { map } else { set }, &[("items", &items.join(", "))]);
+                let items = items.iter().map(spell_item).join(", ");
+                return fill(if collection == Collection::Map { map } else { set }, &[("items", &items)]);
             }
             _ if items.len() > MAX_NESTED_NODES => None,
             Collection::LinkedList => Some((1..=items.len()).map(|next| vec![Some(next)]).collect()),
@@ -116,11 +116,9 @@ impl Speller<'_> {
         let linked = links[index].iter().map(|link| self.node(kind, items, links, *link));
         let parts: Vec<String> = [self.spell(&items[index], false)].into_iter().chain(linked).collect();
         let names = [&kind.value].into_iter().chain(&kind.links);
-        let fields: Vec<String> = names.zip(&parts).map(|(name, part)| format!("{name}: {part}")).collect();
-        let (items, fields) = (parts.join(", "), fields.join(", "));
-        fill(
-            &self.collections.node,
-            &[("node", &kind.class), ("base", self.base), ("items", &items), ("fields", &fields)],
-        )
+        let fields = names.zip(&parts).map(|(name, part)| format!("{name}: {part}")).join(", ");
+        let values =
+            [("node", &kind.class[..]), ("base", self.base), ("items", &parts.join(", ")), ("fields", &fields)];
+        fill(&self.collections.node, &values)
     }
 }

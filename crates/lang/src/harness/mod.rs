@@ -16,7 +16,7 @@ pub use dialect::Dialect;
 pub(crate) use driver::CallDriver;
 pub use function::Function;
 pub(crate) use function::Mismatch;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, fill_string};
 pub(crate) use names::{Authored, align_folders};
 pub(crate) use nodes::NodeType;
 pub(crate) use test_runner::{TestRunner, UnitTests};

@@ -4,7 +4,7 @@ use super::{
     NodeType,
     dialect::{ClassForms, Dialect, Forms, Record, fill},
 };
-use grade_base::call::{Collection, Form, NodeNames, Signature, Type};
+use grade_base::call::{Collection, Form, Signature, Type};
 
 const FIELD_NAMES: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
@@ -18,9 +18,9 @@ impl Dialect {
     pub fn declaration_in(&self, signature: &Signature, method: Option<usize>) -> String {
         let mut writer = Writer::new(self, signature);
         let Some(forms) = self.class.as_ref().filter(|_| signature.form == Form::Class) else {
-            return writer.declaration(signature);
+            return writer.declaration();
         };
-        let member = writer.member(forms, &signature.name, signature.callee(method));
+        let member = writer.member(forms, signature.callee(method));
         member.lines().next().unwrap_or_default().trim().trim_end_matches([' ', '{', '}', ':', ';']).to_owned()
     }
 
@@ -43,7 +43,7 @@ impl Dialect {
         if let Some(forms) = self.class.as_ref().filter(|_| signature.form == Form::Class) {
             let mut members: Vec<String> = Vec::new();
             for (index, callee) in signature.callees().enumerate() {
-                let member = writer.member(forms, &signature.name, callee);
+                let member = writer.member(forms, callee);
                 let is_namesake = |other: &Signature| other.name == callee.name && other.form == callee.form;
                 let is_overload = signature.callees().take(index).any(is_namesake);
                 if !members.contains(&member) && (forms.overloads || !is_overload) {
@@ -55,7 +55,7 @@ impl Dialect {
                 [("class", &signature.name[..]), ("members", &members), ("records", &records), ("imports", imports)];
             return fill(&forms.starter, &values);
         }
-        let declaration = writer.declaration(signature);
+        let declaration = writer.declaration();
         let mut notes = String::new();
         for parameter in &signature.parameters {
             let type_name = writer.type_name(&parameter.kind);
@@ -79,11 +79,10 @@ impl Dialect {
 
 struct Writer<'a> {
     dialect: &'a Dialect,
-    node_names: &'a NodeNames,
+    /// The class or function to be written.
+    signature: &'a Signature,
     /// Whether the type being written lies inside a map, a set or an optional.
     is_boxed: bool,
-    /// The name of the class or function to be written.
-    own_class: &'a str,
     /// The definitions of the nodes' and objects' types, by name.
     classes: Vec<(String, String)>,
     /// The rows that have been given a type: each one's fields in no language's terms, and its definition.
@@ -92,23 +91,16 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(dialect: &'a Dialect, signature: &'a Signature) -> Self {
-        Self {
-            dialect,
-            node_names: &signature.nodes,
-            own_class: &signature.name,
-            is_boxed: false,
-            classes: Vec::new(),
-            records: Vec::new(),
-        }
+        Self { dialect, signature, is_boxed: false, classes: Vec::new(), records: Vec::new() }
     }
 
     fn definitions(&self) -> String {
         self.records.iter().chain(&self.classes).map(|(_, definition)| definition.as_str()).collect()
     }
 
-    fn declaration(&mut self, signature: &Signature) -> String {
-        let function = self.dialect.spelling(&signature.name);
-        self.header(&self.dialect.declaration, signature, None, &[("function", &function)])
+    fn declaration(&mut self) -> String {
+        let function = self.dialect.spelling(&self.signature.name);
+        self.header(&self.dialect.declaration, self.signature, None, &[("function", &function)])
     }
 
     /// Fills in `parameters` and `returns`, beside the `names`.
@@ -139,7 +131,7 @@ impl<'a> Writer<'a> {
         self.type_name(&signature.returns)
     }
 
-    fn member(&mut self, forms: &ClassForms, class: &str, callee: &Signature) -> String {
+    fn member(&mut self, forms: &ClassForms, callee: &Signature) -> String {
         let mut function = self.dialect.spelling(&callee.name);
         let form = match (callee.form, &forms.attribute) {
             (Form::Class, _) => &forms.constructor,
@@ -155,8 +147,8 @@ impl<'a> Writer<'a> {
             }
             _ => &forms.method,
         };
-        let member = self.header(form, callee, forms.receiver.as_ref(), &[("function", &function), ("class", class)]);
-        without_needless_return(member, callee)
+        let names = [("function", &function[..]), ("class", &self.signature.name)];
+        without_needless_return(self.header(form, callee, forms.receiver.as_ref(), &names), callee)
     }
 
     fn parameter(&mut self, forms: &Forms, name: &str, kind: &Type) -> Option<String> {
@@ -193,7 +185,7 @@ impl<'a> Writer<'a> {
 
     /// Defines the node's type, unless that has been done.
     fn node_name(&mut self, collection: Collection, item: &Type) -> String {
-        let NodeType { class, value, links, .. } = NodeType::usual(collection, self.node_names);
+        let NodeType { class, value, links, .. } = NodeType::usual(collection, &self.signature.nodes);
         if self.classes.iter().all(|(defined, _)| *defined != class) {
             let item = self.type_name(item);
             let (first, last) = (&links[0][..], &links[links.len() - 1][..]);
@@ -234,10 +226,10 @@ impl<'a> Writer<'a> {
                 // An array cannot hold a generic type, nor be compared as a key.
                 let is_generic =
                     self.is_boxed || matches!(**item, Type::Optional(_) | Type::Collection(..) | Type::Object(..));
-                let boxed = names.boxed.get("list").filter(|_| is_generic);
-                boxed
-                    .map(|form| self.generic(Some(form), &[("item", item)]))
-                    .unwrap_or_else(|| fill(&names.list, &[("item", &self.type_name(item))]))
+                match names.boxed.get("list").filter(|_| is_generic) {
+                    None => fill(&names.list, &[("item", &self.type_name(item))]),
+                    boxed => self.generic(boxed, &[("item", item)]),
+                }
             }
             Type::Row(fields) => self.row_name(kind, fields),
             Type::Dict(_) => names.dict.clone().unwrap_or_default(),
@@ -247,14 +239,14 @@ impl<'a> Writer<'a> {
 
     /// Defines the object's class, unless that has been done or it is the one to be written.
     fn object_name(&mut self, class: &str, fields: &[(String, Type)]) -> String {
-        let is_new = class != self.own_class && self.classes.iter().all(|(defined, _)| defined != class);
+        let is_new = class != self.signature.name && self.classes.iter().all(|(defined, _)| defined != class);
         if let Some(forms) = self.dialect.object.as_ref().filter(|_| is_new) {
             let was_boxed = std::mem::take(&mut self.is_boxed);
             let types: Vec<String> = fields.iter().map(|(_, field)| self.type_name(field)).collect();
             self.is_boxed = was_boxed;
             self.classes.push((class.to_owned(), self.definition(forms, class, fields, &types)));
         }
-        let own = self.dialect.types.own_class.as_ref().filter(|_| class == self.own_class);
+        let own = self.dialect.types.own_class.as_ref().filter(|_| class == self.signature.name);
         own.map_or_else(|| class.to_owned(), |form| fill(form, &[("class", class)]))
     }
 

@@ -24,9 +24,4 @@ impl UnitTests<'_> {
     pub(crate) fn is_submitted(&self, path: &str) -> bool {
         path != self.path && self.provided.iter().all(|file| file.path != path)
     }
-
-    /// Writes the path of the tests into a runner's text.
-    pub(crate) fn fill(&self, runner: &str) -> String {
-        runner.replace("\"@FILE@\"", &serde_json::Value::from(self.path).to_string())
-    }
 }

@@ -1,15 +1,18 @@
 //! The interface between a language's folder and the rest of `grade`. Every part has a default.
 
 use crate::{
-    compile::{Habits, Staged, lenient::Lenience},
+    compile::{
+        Habits, Staged,
+        lenient::{Supplies, ToleratedExit},
+    },
     config::Language,
     diagnose::Errors,
     harness::{CallDriver, Layout, TestRunner},
-    syntax::{Grammar, Outline, Tree},
+    syntax::{Grammar, Outline, Syntax, Tree},
     toolchain::Installation,
     warm::Runtime,
 };
-use grade_base::source::SourceFile;
+use grade_base::source::{Source, SourceFile};
 
 /// All that is particular to one language.
 pub(crate) struct Support {
@@ -130,7 +133,11 @@ pub(crate) struct Repairs {
     pub has_byte_characters: bool,
     /// Adds the habits that only this language has.
     pub find_habits: fn(&Tree, &mut Habits),
-    pub lenience: Lenience,
+    /// What `--lenient` gives the compiler to make up for those habits.
+    pub supplies: fn(&Habits, &Source) -> Option<Supplies>,
+    pub tolerated_exit: fn(&Habits) -> Option<ToleratedExit>,
+    /// A note for a program that did not compile, given the compiler's log.
+    pub rejection_note: fn(Syntax, &Source, &str) -> Option<String>,
 }
 
 impl Support {
@@ -193,6 +200,8 @@ impl Repairs {
         accepts_odd_spaces: false,
         has_byte_characters: false,
         find_habits: |_, _| {},
-        lenience: Lenience::NONE,
+        supplies: |_, _| None,
+        tolerated_exit: |_| None,
+        rejection_note: |_, _, _| None,
     };
 }

@@ -1,6 +1,8 @@
 //! Copies of a program with one small mistake each.
 
 use super::{Kind, Node, Tag, Tree, literals::is_comparison};
+use derive_more::Display;
+use itertools::Itertools;
 use std::ops::Range;
 
 const BOUNDS: [(&str, &str); 4] = [("<", "<="), ("<=", "<"), (">", ">="), (">=", ">")];
@@ -34,7 +36,8 @@ const WORDS: [(&str, &str); 11] = [
 ];
 
 /// One token and its replacement. The mutated program may not compile, or may be equivalent to the original.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Display)]
+#[display("`{replacement}` for `{original}` on line {line}")]
 pub struct Mutant {
     pub line: usize,
     pub original: String,
@@ -48,12 +51,6 @@ impl Mutant {
     }
 }
 
-impl std::fmt::Display for Mutant {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "`{}` for `{}` on line {}", self.replacement, self.original, self.line)
-    }
-}
-
 impl Tree<'_> {
     /// The file's mutants, the subtlest first: bounds of comparisons, numbers in tests, other operators, other numbers. Any first few
     /// of one kind are spread over the file.
@@ -64,13 +61,8 @@ impl Tree<'_> {
             let original = token.text().into_owned();
             by_kind[kind].push(Mutant { line: token.line(), original, replacement, range: token.range() });
         }
-        let mut all = Vec::new();
-        for mutants in by_kind {
-            let mut numbered: Vec<(usize, Mutant)> = mutants.into_iter().enumerate().collect();
-            numbered.sort_by_key(|(number, _)| number.reverse_bits());
-            all.extend(numbered.into_iter().map(|(_, mutant)| mutant));
-        }
-        all
+        let spread = |mutants: Vec<Mutant>| (0usize..).zip(mutants).sorted_by_key(|(number, _)| number.reverse_bits());
+        by_kind.into_iter().flat_map(spread).map(|(_, mutant)| mutant).collect()
     }
 }
 

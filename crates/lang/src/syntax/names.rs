@@ -69,12 +69,8 @@ pub struct Import {
 impl Tree<'_> {
     /// The file's imports. `from a import b` gives both `a` and `a/b`, as `b` may be a module too.
     pub fn imports(&self) -> Vec<Import> {
-        let mut imports = Vec::new();
-        for node in self.nodes() {
-            let placed = |path| Import { path, line: node.line() };
-            imports.extend(imported_paths(node).into_iter().filter(|path| !path.is_empty()).map(placed));
-        }
-        imports
+        let paths = self.nodes().flat_map(|node| imported_paths(node).into_iter().map(move |path| (path, node.line())));
+        paths.filter(|(path, _)| !path.is_empty()).map(|(path, line)| Import { path, line }).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Kind, Syntax, Tag, Tree};
 use grade_base::{paths, source};
+use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
 
 /// In a language without a grammar, the words on a line with one of these are taken for imports.
@@ -143,8 +144,7 @@ pub fn entry_points(files: &[Outline]) -> Vec<bool> {
 pub fn two_versions(files: &[Outline]) -> Option<(usize, usize)> {
     let definitions = |file: &Outline| -> Option<Vec<String>> {
         let names = if file.classes.is_empty() { &file.functions } else { &file.classes };
-        let mut names: Vec<String> = names.iter().filter(|name| *name != "main").cloned().collect();
-        names.sort();
+        let names: Vec<String> = names.iter().filter(|name| *name != "main").cloned().sorted().collect();
         (!names.is_empty() && file.syntax.has_grammar()).then_some(names)
     };
     let mut seen = HashMap::new();

@@ -4,7 +4,8 @@ use super::{
     Kind, Node, Syntax, Tag, Tree, reach,
     usage::{Usage, Word, live_nodes},
 };
-use std::{collections::HashSet, fmt, str::FromStr};
+use derive_more::Display;
+use std::{collections::HashSet, str::FromStr};
 
 /// The constructs that have no one keyword, by the names that rules give them.
 const CONSTRUCTS: [(&str, Tag); 9] = [
@@ -20,16 +21,23 @@ const CONSTRUCTS: [(&str, Tag); 9] = [
 ];
 const OPERATORS: &str = "+ - * / // % ** << >> & | ^ && || == != < > <= >=";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Display, PartialEq, Eq)]
 pub enum Feature {
+    #[display("a loop")]
     Loop,
+    #[display("recursion")]
     Recursion,
+    #[display("a class")]
     Class,
     /// A function with a name, besides `main`.
+    #[display("a function of its own")]
     Function,
+    #[display("an import")]
     Import,
+    #[display("`{_0}`")]
     Operator(String),
     /// A name as the rule spells it, such as `sorted`, `Arrays.sort`, `string.h` or `while`.
+    #[display("`{_0}`")]
     Name(String),
 }
 
@@ -65,19 +73,6 @@ impl Feature {
             Self::Function => "function",
             Self::Import => "import",
             Self::Operator(text) | Self::Name(text) => text,
-        }
-    }
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Loop => out.write_str("a loop"),
-            Self::Recursion => out.write_str("recursion"),
-            Self::Class => out.write_str("a class"),
-            Self::Function => out.write_str("a function of its own"),
-            Self::Import => out.write_str("an import"),
-            Self::Operator(text) | Self::Name(text) => write!(out, "`{text}`"),
         }
     }
 }

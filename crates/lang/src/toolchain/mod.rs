@@ -4,7 +4,7 @@ mod known;
 mod libraries;
 mod tool;
 
-pub use known::Toolchains;
+pub(crate) use known::Toolchains;
 pub(crate) use libraries::paths_named_by;
 pub use tool::Tool;
 pub(crate) use tool::{Installation, installed_in, is_shared};
@@ -15,6 +15,7 @@ use grade_base::{
     store::Entry,
     units::{KIB, MIB},
 };
+use itertools::Itertools;
 use std::{env, path::PathBuf};
 
 /// About what the JVM and node use besides their heaps.
@@ -43,10 +44,8 @@ pub struct Template {
 
 impl Toolchain {
     pub fn find(language: &Language) -> Result<Self, Diagnostic> {
-        let mut wanted: Vec<&String> = language.programs().collect();
-        wanted.dedup();
         let mut tools = Vec::new();
-        for choices in wanted {
+        for choices in language.programs().dedup() {
             let tool = Tool::find(choices).ok_or_else(|| {
                 let names = choices.replace('|', " or ");
                 let install = language.tools.install.advice("it");
@@ -71,17 +70,19 @@ impl Toolchain {
             Template { command, environment, readable, ..Template::default() }
         };
         let all: Vec<&Tool> = tools.iter().map(|(_, tool)| tool).collect();
-        let fingerprints: Vec<String> = all.iter().map(|tool| tool.fingerprint()).collect();
+        let fingerprints = all.iter().map(|tool| tool.fingerprint()).join(" ");
         let mut compile_words = language.build.command.iter().flat_map(|command| &command.0);
         let checks_leaks = compile_words.any(|word| word.contains("-fsanitize="));
         let mut run = template(&language.run.command.0, if language.is_native() { &[] } else { &all });
-        run.add_library_folders(
-            all.iter().flat_map(|tool| tool.folders_with(language.syntax.0.runtime_libraries)).collect(),
-        );
+        // A program loads its compiler's shared libraries, after any that its settings name.
+        for folder in all.iter().flat_map(|tool| tool.folders_with(language.syntax.0.runtime_libraries)) {
+            run.append_to_variable("LD_LIBRARY_PATH", ":", &folder.display().to_string());
+            run.readable.push(folder);
+        }
         Ok(Self {
             compile: language.build.command.as_ref().map(|command| template(&command.0, &all)),
             run: Template { checks_leaks, ..run },
-            fingerprint: [language.fingerprint(), fingerprints.join(" "), libraries::fingerprint(language)].join(" "),
+            fingerprint: [language.fingerprint(), fingerprints, libraries::fingerprint(language)].join(" "),
             language: language.clone(),
         })
     }
@@ -126,15 +127,11 @@ impl Template {
         Self { command: vec![command], environment: environment_for(&[]), ..Self::default() }
     }
 
-    /// Lets the program load shared libraries from these folders, after any that its settings name.
-    fn add_library_folders(&mut self, folders: Vec<PathBuf>) {
-        const VARIABLE: &str = "LD_LIBRARY_PATH";
-        for folder in folders {
-            match self.environment.iter_mut().find(|(name, _)| name == VARIABLE) {
-                Some((_, path)) => *path += &format!(":{}", folder.display()),
-                None => self.environment.push((VARIABLE.into(), folder.display().to_string())),
-            }
-            self.readable.push(folder);
+    /// Adds text to the end of a variable of the environment, or else sets it.
+    pub(crate) fn append_to_variable(&mut self, name: &str, separator: &str, text: &str) {
+        match self.environment.iter_mut().find(|(own, _)| own == name) {
+            Some((_, value)) => value.extend([separator, text]),
+            None => self.environment.push((name.into(), text.into())),
         }
     }
 

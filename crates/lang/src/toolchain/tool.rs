@@ -1,6 +1,7 @@
 //! Finds a compiler or an interpreter, and the few folders that it needs to see.
 
 use crate::syntax::Syntax;
+use itertools::Itertools;
 use std::{
     env, fs,
     io::Read,
@@ -115,8 +116,7 @@ impl Tool {
     /// A text that changes when the tool is replaced, or a package is installed for it.
     pub fn fingerprint(&self) -> String {
         let packages = (Installation::of(&self.path).packages)(self).into_iter();
-        let stamps: Vec<String> = packages.chain([self.real.clone()]).map(|path| stamp(&path)).collect();
-        stamps.join(" ")
+        packages.chain([self.real.clone()]).map(|path| stamp(&path)).join(" ")
     }
 }
 
@@ -156,17 +156,10 @@ pub(super) fn matching_paths(pattern: &str) -> Vec<PathBuf> {
     let in_home = pattern.strip_prefix("~/").zip(env::home_dir()).map(|(rest, home)| home.join(rest));
     let Ok(path) = std::path::absolute(in_home.unwrap_or_else(|| pattern.into())) else { return Vec::new() };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut paths: Vec<PathBuf> = match (name.strip_suffix('*'), path.parent()) {
-        (Some(start), Some(folder)) => {
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            entries
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
-                .map(|entry| entry.path())
-                .collect()
-        }
-        _ => vec![path.clone()],
+    let Some((start, folder)) = name.strip_suffix('*').zip(path.parent()) else {
+        return Vec::from_iter(path.exists().then_some(path));
     };
-    paths.retain(|path| path.exists());
-    paths.sort();
-    paths
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let matching = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(start));
+    matching.map(|entry| entry.path()).filter(|path| path.exists()).sorted().collect()
 }

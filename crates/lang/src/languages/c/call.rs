@@ -9,6 +9,7 @@ use crate::{
     syntax::{Definition, Syntax, Tree},
 };
 use grade_base::call::{Collection, Signature, Value};
+use itertools::Itertools;
 
 pub(crate) use pointers::has_only_bools;
 
@@ -39,10 +40,7 @@ pub(crate) fn spell_arguments(function: &Function, arguments: &[Value]) -> Vec<S
         Role::Argument(index) => function.spell_argument(&arguments[index], parameter, index),
         Role::Length(index) => length(&arguments[index]).to_string(),
         Role::Columns(index) => arguments[index].items().first().map_or(0, length).to_string(),
-        Role::RowLengths(index) => {
-            let lengths: Vec<String> = arguments[index].items().iter().map(|row| length(row).to_string()).collect();
-            format!("{{{}}}", lengths.join(", "))
-        }
+        Role::RowLengths(index) => format!("{{{}}}", arguments[index].items().iter().map(length).join(", ")),
         Role::Buffer => parameter.name.clone(),
         Role::ResultLength | Role::ResultColumns | Role::ResultRowLengths => format!("&{}", parameter.name),
     });

@@ -7,7 +7,7 @@ pub(super) mod lenient;
 mod misspelt;
 mod pointers;
 
-use super::{Errors, Files, Repairs, Support};
+use super::{Errors, Files, Support};
 use crate::{
     harness::{Layout, UnitTests},
     syntax::{Edit, Kind, Outline, Tree, edited},
@@ -32,12 +32,7 @@ pub(super) const SUPPORT: Support = Support {
         link,
         ..Files::WITH_MAIN
     },
-    repairs: Repairs {
-        has_byte_characters: true,
-        find_habits: lenient::find_habits,
-        lenience: lenient::LENIENCE,
-        ..Repairs::DEFAULT
-    },
+    repairs: lenient::REPAIRS,
     call_driver: Some(&call::DRIVER),
     test_runner: Some(|tests, layout| {
         add_test_runner(tests, layout, "grade_tests.c", "({ void grade_exit(int); grade_exit; })");

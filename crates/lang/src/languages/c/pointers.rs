@@ -2,6 +2,7 @@
 
 use crate::{harness::Function, syntax::Declared};
 use grade_base::call::{Signature, Type};
+use itertools::iproduct;
 use std::fmt::Write;
 
 /// What one of a function's parameters is given. The number is an argument's place in the call.
@@ -61,21 +62,17 @@ const RESULTS: [&[Role]; 6] = [
 
 /// The role of each parameter, by the first convention that explains them all.
 pub(super) fn roles(signature: &Signature, parameters: &[Declared], result: &Declared) -> Option<Vec<Role>> {
-    for results in RESULTS.into_iter().filter(|results| can_return(&signature.returns, result, results)) {
-        for (lengths, row_lengths, of_strings) in LENGTHS {
-            for before in [false, true] {
-                let mut roles =
-                    Convention { lengths, row_lengths, of_strings, before, results }.roles(signature, parameters);
-                if roles.len() == parameters.len()
-                    && roles.iter().zip(parameters).all(|(role, parameter)| suits(*role, parameter, signature))
-                {
-                    follow_names(&mut roles, parameters, signature);
-                    return Some(roles);
-                }
-            }
-        }
-    }
-    None
+    let results = RESULTS.into_iter().filter(|results| can_return(&signature.returns, result, results));
+    let mut candidates =
+        iproduct!(results, LENGTHS, [false, true]).map(|(results, (lengths, row_lengths, of_strings), before)| {
+            Convention { lengths, row_lengths, of_strings, before, results }.roles(signature, parameters)
+        });
+    let fits = |roles: &Vec<Role>| {
+        roles.len() == parameters.len() && roles.iter().zip(parameters).all(|(role, own)| suits(*role, own, signature))
+    };
+    let mut roles = candidates.find(fits)?;
+    follow_names(&mut roles, parameters, signature);
+    Some(roles)
 }
 
 impl Convention {
@@ -268,12 +265,8 @@ fn call_with_result(
     let holder = buffer.unwrap_or(&definition.result);
     let Layout { descriptor, item, nesting } = layout(&signature.returns, holder, function, structs)?;
     let length_type = |role| declared_for(role).map_or("long long", |declared| &declared.base);
-    let row_length = signature
-        .returns
-        .parts()
-        .iter()
-        .find_map(|part| if let Type::Row(fields) = part { Some(fields.len()) } else { None });
-    let row_length = row_length.map_or(-1, |length| length as i64);
+    let length = |part: &Type| if let Type::Row(fields) = part { Some(fields.len() as i64) } else { None };
+    let row_length = signature.returns.parts().into_iter().find_map(length).unwrap_or(-1);
     let fixed_length = if matches!(signature.returns, Type::Row(_)) { row_length } else { -1 };
     _ = writeln!(code, "static const grade_type grade_result_type[] = {{{descriptor}}};");
     _ = writeln!(code, "static {0} grade_length = ({0}){fixed_length};", length_type(Role::ResultLength));

@@ -7,6 +7,7 @@ use crate::{
     syntax::{Declared, Definition, Syntax},
 };
 use grade_base::call::{Collection, Form, NodeNames, Signature, Type};
+use itertools::Itertools;
 
 pub(super) const DRIVER: CallDriver = CallDriver {
     accepts: |definition, signature| {
@@ -112,8 +113,10 @@ fn objects(function: &Function) -> String {
             let field = |names: &Vec<String>| {
                 format!("std::tuple({})", ways(if names[0] == "str" { Form::Text } else { Form::Attribute }, names))
             };
-            let fields: Vec<String> = view.iter().map(field).collect();
-            code += &format!("if ({is_called} && give_fields(object, {})) return true;\n", fields.join(", "));
+            code += &format!(
+                "if ({is_called} && give_fields(object, {})) return true;\n",
+                view.iter().map(field).join(", ")
+            );
         }
     }
     code + "return false;\n}\n"
@@ -128,7 +131,7 @@ fn ways(form: Form, names: &[String]) -> String {
     if form == Form::Text {
         return "GRADE_STREAMED, GRADE_METHOD(to_string), GRADE_METHOD(toString), GRADE_METHOD(str)".into();
     }
-    names.iter().map(way).collect::<Vec<_>>().join(", ")
+    names.iter().map(way).join(", ")
 }
 
 /// The first argument of `grade_call::perform`.
@@ -142,8 +145,7 @@ fn main_with_templates(function: &Function, layout: &Layout, callee: &str, owner
     // A generic function is called with the starter's types.
     let has_objects = has_objects(&function.signature);
     let library = if function.definition.is_generic || has_objects { LIBRARY } else { "" };
-    let parameters: Vec<&str> = function.parameters().iter().map(|parameter| parameter.text.as_str()).collect();
-    let declared = format!("void grade_declared({});\n", parameters.join(", "));
+    let declared = format!("void grade_declared({});\n", function.parameters().iter().map(|own| &own.text).join(", "));
     let preamble =
         preamble(function, layout, &declared, if has_objects { "grade_class.hpp" } else { "grade_call.hpp" });
     let (mut taken, mut checks, mut arguments) = (String::new(), String::new(), Vec::new());

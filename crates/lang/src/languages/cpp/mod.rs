@@ -5,11 +5,11 @@ mod frameworks;
 
 use super::{Errors, Files, Repairs, Support, c};
 use crate::{
-    compile::{Staged, lenient::Lenience},
+    compile::{Habits, Staged, lenient::Supplies},
     config::Language,
     syntax::{Grammar, Kind, Tag},
 };
-use grade_base::source::SourceFile;
+use grade_base::source::{Source, SourceFile};
 
 pub(super) const SUPPORT: Support = Support {
     name: "cpp",
@@ -26,7 +26,7 @@ pub(super) const SUPPORT: Support = Support {
         contested_suffix: Some("C"),
         ..c::SUPPORT.files
     },
-    repairs: Repairs { lenience: LENIENCE, ..c::SUPPORT.repairs },
+    repairs: Repairs { supplies, ..c::SUPPORT.repairs },
     call_driver: Some(&call::DRIVER),
     test_runner: Some(|tests, layout| {
         frameworks::add_listener(tests, layout);
@@ -44,13 +44,10 @@ fn add_gnu_header(staged: &mut Staged, _: &Language) {
     }
 }
 
-const LENIENCE: Lenience = Lenience {
-    // The `void` goes to a declaration that nothing uses, and a bare `return;` becomes a warning.
-    supplies: |habits, source| {
-        c::lenient::supplies(habits, source, Some(&["-Dmain=grade_unused(); int main", "-fpermissive"]))
-    },
-    ..c::lenient::LENIENCE
-};
+/// The `void` of `void main` goes to a declaration that nothing uses, and a bare `return;` becomes a warning.
+fn supplies(habits: &Habits, source: &Source) -> Option<Supplies> {
+    c::lenient::supplies(habits, source, Some(&["-Dmain=grade_unused(); int main", "-fpermissive"]))
+}
 
 const GRAMMAR: Grammar = Grammar {
     parser: || tree_sitter_cpp::LANGUAGE.into(),

@@ -1,15 +1,14 @@
 //! A Go program of several packages is built as its module.
 
 use crate::{compile::Staged, config::Language};
-use grade_base::source::SourceFile;
+use grade_base::{paths, source::SourceFile};
 
 pub(super) const MANIFEST: &str = "go.mod";
 /// Go ignores a `go.mod` in the temporary folder, which is where it compiles. So a workspace points one level down.
 const FOLDER: &str = "module";
 
 pub(super) fn finish_staging(staged: &mut Staged, language: &Language) {
-    let folder_of =
-        |path: &str| path.trim_start_matches("./").rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+    let folder_of = |path: &str| paths::folder(path.trim_start_matches("./")).trim_end_matches('/').to_owned();
     let starts = |file: &&SourceFile| {
         file.path.ends_with(".go")
             && language.outline(&file.path, &String::from_utf8_lossy(&file.bytes)).has_main == Some(true)

@@ -2,6 +2,7 @@
 
 use crate::syntax::{Definition, Kind, Node, Syntax, Tree, edited};
 use grade_base::{paths::file_name, source::SourceFile};
+use itertools::Itertools;
 use std::{cmp::Reverse, collections::HashSet};
 
 /// The class that newer Javas wrap around methods that stand outside any.
@@ -62,10 +63,8 @@ pub(super) fn align_packages(own: &mut [SourceFile], model: &[SourceFile]) -> Op
         let line = tree.root().child("package_declaration").map(Node::range);
         tree.root().children().any(|node| node.kind() == Kind::Class).then(|| (package(tree.root()), line))
     };
-    let only_package = |files: &[SourceFile]| {
-        let packages: HashSet<Option<String>> = files.iter().filter_map(declared).map(|(name, _)| name).collect();
-        packages.iter().next().cloned().filter(|_| packages.len() == 1)
-    };
+    let only_package =
+        |files: &[SourceFile]| files.iter().filter_map(declared).map(|(name, _)| name).all_equal_value().ok();
     let (from, to) = only_package(own).zip(only_package(model)).filter(|(from, to)| from != to)?;
     let declaration = to.as_ref().map(|name| format!("package {name}; ")).unwrap_or_default();
     for file in own {
@@ -150,15 +149,10 @@ fn main_method(method: Node) -> Option<MainMethod> {
 
 /// The classes around a node, from the outermost inwards. None within a method or a class without a name, where nothing can be started.
 fn classes_around(node: Node) -> Option<Vec<String>> {
-    let mut names = Vec::new();
-    for outer in node.ancestors() {
-        if outer.kind() == Kind::Class {
-            names.insert(0, outer.defined_name()?.joined());
-        } else if outer.is_a("block constructor_body object_creation_expression enum_constant") {
-            return None;
-        }
-    }
-    Some(names)
+    let is_local = |outer: Node| outer.is_a("block constructor_body object_creation_expression enum_constant");
+    let classes = node.ancestors().filter(|outer| outer.kind() == Kind::Class).collect_vec();
+    let names = classes.into_iter().rev().map(|class| Some(class.defined_name()?.joined()));
+    if node.ancestors().any(is_local) { None } else { names.collect() }
 }
 
 fn has_modifier(declaration: Node, modifier: &str) -> bool {

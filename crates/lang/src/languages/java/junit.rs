@@ -7,6 +7,7 @@ use crate::{
     syntax::{Kind, Node, Tree},
 };
 use grade_base::diagnostic::Diagnostic;
+use itertools::Itertools;
 use std::path::Path;
 
 /// Unless the problem provides jars of its own, each library is looked for in these folders.
@@ -54,7 +55,7 @@ pub(super) fn add_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), D
     let classes = classes_of(&tests.tree);
     layout.main = classes.first().cloned().unwrap_or_default();
     let runner = include_str!("drivers/GradeTests.java")
-        .replace("@FRAMEWORKS@", &used.iter().map(|framework| framework.runner.0).collect::<Vec<_>>().join(" "))
+        .replace("@FRAMEWORKS@", &used.iter().map(|framework| framework.runner.0).join(" "))
         .replace("@OWNER@", &layout.main)
         .replace("@CLASSES@", &classes.join(" "));
     layout.add_source("grade/GradeTests.java", &runner);
@@ -80,7 +81,6 @@ pub(super) fn add_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), D
 fn classes_of(tree: &Tree) -> Vec<String> {
     let mut all: Vec<Node> = tree.root().children().filter(|node| node.kind() == Kind::Class).collect();
     all.sort_by_key(|class| !class.tokens().any(|token| token.is("Test") || token.is("main")));
-    let in_package =
-        |name: String| classes::package(tree.root()).into_iter().chain([name]).collect::<Vec<_>>().join(".");
+    let in_package = |name: String| classes::package(tree.root()).into_iter().chain([name]).join(".");
     all.into_iter().filter_map(Node::defined_name).map(Node::joined).map(in_package).collect()
 }

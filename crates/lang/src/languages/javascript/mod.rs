@@ -6,7 +6,7 @@ use super::{Errors, Files, Installation, Repairs, Support, Syntax};
 use crate::{
     compile::Staged,
     config::Language,
-    harness::{CallDriver, Function, Layout, UnitTests},
+    harness::{CallDriver, Function, Layout, UnitTests, fill_string},
     syntax::{Grammar, Kind, Node, Tag, Tree},
     warm::{Protocol, Recipe, Runtime, before_script, push_block},
 };
@@ -149,9 +149,8 @@ pub(super) fn join_driver(function: &Function, layout: &mut Layout, script: &str
 
 /// The runner is started in place of `script`, which has the tests.
 pub(super) fn add_test_runner(tests: &UnitTests, script: &str, layout: &mut Layout) -> Result<(), Diagnostic> {
-    let file = serde_json::Value::from(script).to_string();
     let uses_node_test = tests.tree.all(Kind::String).any(|string| string.unquoted() == "node:test");
     let runner = if uses_node_test { include_str!("drivers/node_test.cjs") } else { include_str!("drivers/tests.cjs") };
-    layout.add_entry("grade_tests.cjs", &runner.replace("\"@FILE@\"", &file));
+    layout.add_entry("grade_tests.cjs", &fill_string(runner, "FILE", script));
     Ok(())
 }

@@ -4,12 +4,13 @@ mod notebook;
 
 use super::{Environment, Errors, Files, Repairs, Support, support::Container};
 use crate::{
-    compile::lenient::{Lenience, ToleratedExit},
-    harness::{CallDriver, Function, Layout, UnitTests},
+    compile::lenient::ToleratedExit,
+    harness::{CallDriver, Function, Layout, UnitTests, fill_string},
     syntax::{Kind, Node, Outline, Tree},
     warm::{Protocol, Recipe, Runtime, before_script},
 };
 use grade_base::diagnostic::Diagnostic;
+use itertools::Itertools;
 
 pub(super) const SUPPORT: Support = Support {
     name: "python",
@@ -59,10 +60,7 @@ pub(super) const SUPPORT: Support = Support {
     repairs: Repairs {
         has_coding_line: true,
         find_habits: |tree, habits| habits.pauses_by_reading |= ends_with_pause(tree),
-        lenience: Lenience {
-            tolerated_exit: |habits| habits.pauses_by_reading.then_some(LAST_INPUT),
-            ..Lenience::NONE
-        },
+        tolerated_exit: |habits| habits.pauses_by_reading.then_some(LAST_INPUT),
         ..Repairs::DEFAULT
     },
     call_driver: Some(&CallDriver {
@@ -121,16 +119,13 @@ fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
 }
 
 fn add_test_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), Diagnostic> {
-    let submitted: Vec<&str> =
-        layout.files.iter().map(|file| file.path.as_str()).filter(|path| tests.is_submitted(path)).collect();
+    let submitted = layout.files.iter().map(|file| &file.path).filter(|path| tests.is_submitted(path)).join("\n");
     let uses_any =
         tests.tree.tokens().any(|token| token.is("ANY")) || tests.provided.iter().any(|file| file.contains("ANY"));
-    let runner = tests
-        .fill(&with_loader(include_str!("drivers/tests.py")))
-        .replace("@FRAMEWORK@", framework(tests))
-        .replace("@USES_ANY@", if uses_any { "yes" } else { "" })
-        .replace("\"@SUBMITTED@\"", &serde_json::Value::from(submitted.join("\n")).to_string());
-    layout.add_entry("grade_tests.py", &runner);
+    let runner = fill_string(&with_loader(include_str!("drivers/tests.py")), "FILE", tests.path);
+    let runner =
+        runner.replace("@FRAMEWORK@", framework(tests)).replace("@USES_ANY@", if uses_any { "yes" } else { "" });
+    layout.add_entry("grade_tests.py", &fill_string(&runner, "SUBMITTED", &submitted));
     Ok(())
 }
 

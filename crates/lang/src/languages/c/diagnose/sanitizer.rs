@@ -2,6 +2,7 @@
 
 use crate::diagnose::{Finding, OwnFiles, Place, known_error, valid_indexes};
 use grade_base::{mistake::Mistake, text::counted};
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
 /// A stack that overflowed with fewer of the student's calls on it was filled by large variables.
@@ -59,10 +60,8 @@ fn first_line(text: &str) -> &str {
 }
 
 fn check(text: &str) -> Option<Event> {
-    let mut words = text.split_whitespace().skip(1);
-    let number = words.next()?.parse().ok()?;
-    let values = [words.next()?.parse().ok()?, words.next()?.parse().ok()?];
-    Some(Event::Check { number, values })
+    let (_, number, first, second) = text.split_whitespace().next_tuple()?;
+    Some(Event::Check { number: number.parse().ok()?, values: [first.parse().ok()?, second.parse().ok()?] })
 }
 
 /// `before` is what the program had printed, where a library says why it aborts.
@@ -118,9 +117,7 @@ fn line_of(other: &Place, here: &Place) -> String {
 }
 
 fn aborted(before: &str, frames: &[Place]) -> Option<Finding> {
-    let last_lines: Vec<&str> = before.lines().rev().take(6).collect();
-    let said: Vec<&str> = last_lines.into_iter().rev().collect();
-    let said = said.join("\n");
+    let said = before.lines().tail(6).join("\n");
     known_error(&said, frames).or_else(|| {
         let message = match find(r"throwing an instance of '([^']*)'", &said) {
             Some(thrown) => format!("This line throws `{}`, and nothing catches it.", &thrown[1]),

@@ -4,14 +4,16 @@ use super::{grammar::macros_as_functions, misspelt::meant_header};
 use crate::{
     compile::{
         Habits,
-        lenient::{Lenience, Supplies, ToleratedExit},
+        lenient::{Supplies, ToleratedExit},
     },
-    syntax::{Node, Syntax, Tree},
+    languages::Repairs,
+    syntax::{Syntax, Tree},
 };
 use grade_base::{
     source::{Source, SourceFile},
     text::escape,
 };
+use itertools::Itertools;
 
 const FOLDER: &str = "grade-lenient";
 /// Visual Studio has these, and other compilers do not.
@@ -20,16 +22,19 @@ const WINDOWS_FUNCTIONS: [&str; 10] =
 const WINDOWS_HEADERS: [&str; 7] =
     ["conio.h", "stdafx.h", "pch.h", "windows.h", "tchar.h", "targetver.h", "sdkddkver.h"];
 
-pub(crate) const LENIENCE: Lenience = Lenience {
+pub(super) const REPAIRS: Repairs = Repairs {
+    has_byte_characters: true,
+    find_habits,
     supplies: |habits, source| supplies(habits, source, None),
     tolerated_exit: |habits| {
         let note = "`--lenient` ignores the exit code of `void main`.";
         habits.main_returns_nothing.then_some(ToleratedExit { note, is_shown_by: |_, _| true })
     },
     rejection_note: header_note,
+    ..Repairs::DEFAULT
 };
 
-pub(super) fn find_habits(tree: &Tree, habits: &mut Habits) {
+fn find_habits(tree: &Tree, habits: &mut Habits) {
     for import in &habits.imports {
         let is_for_windows = WINDOWS_HEADERS.iter().any(|name| import.eq_ignore_ascii_case(name));
         if is_for_windows && !habits.unportable_imports.contains(import) {
@@ -39,9 +44,7 @@ pub(super) fn find_habits(tree: &Tree, habits: &mut Habits) {
     let macros = macros_as_functions(tree);
     let macros = Tree::parse(&macros, tree.syntax);
     // By tokens, as these programs often do not fit the grammar.
-    let tokens: Vec<Node> = tree.tokens().chain(macros.iter().flat_map(Tree::tokens)).collect();
-    for window in tokens.windows(3) {
-        let [first, second, third] = [window[0], window[1], window[2]];
+    for (first, second, third) in tree.tokens().chain(macros.iter().flat_map(Tree::tokens)).tuple_windows() {
         let function = WINDOWS_FUNCTIONS.into_iter().find(|name| first.is(name) && second.is("("));
         habits.unportable_functions.extend(function.filter(|name| !habits.unportable_functions.contains(name)));
         habits.main_returns_nothing |= first.is("void") && second.is("main") && third.is("(");

@@ -3,6 +3,7 @@
 
 use super::classfile::{ClassFile, Member};
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 /// Classes with all their members and nested classes, by package.
 const OPEN: &[(&str, &str)] = &[
@@ -168,10 +169,7 @@ fn is_allowed(member: &Member<'_>) -> bool {
 
 /// Each JVM draws the order of `Map.of` and `Set.of` at random and keeps it, so they may serve only to look things up.
 pub(super) fn check_salted_order(program: &[ClassFile<'_>]) -> Result<()> {
-    let mut members = Vec::new();
-    for file in program {
-        members.extend(file.members()?);
-    }
+    let members: Vec<Member<'_>> = program.iter().map(ClassFile::members).flatten_ok().try_collect()?;
     let uses = |classes: &[&str], names: &str| {
         members.iter().any(|member| classes.contains(&member.class) && lists(names, member.name))
     };

@@ -2,23 +2,12 @@
 
 use anyhow::{Context, Result, bail};
 
+/// `at` is where in the file the number of a class's name, or of a member's class, is written.
 enum Constant<'a> {
     Text(&'a [u8]),
-    /// `at` is where in the file its name's number is written.
-    Class {
-        name: u16,
-        at: usize,
-    },
-    /// `at` is where in the file its class is written.
-    Member {
-        class: u16,
-        name_and_type: u16,
-        at: usize,
-    },
-    NameAndType {
-        name: u16,
-        descriptor: u16,
-    },
+    Class { name: u16, at: usize },
+    Member { class: u16, name_and_type: u16, at: usize },
+    NameAndType { name: u16, descriptor: u16 },
     Other,
 }
 

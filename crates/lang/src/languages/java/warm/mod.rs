@@ -94,15 +94,11 @@ fn vet(classes: &Classes, trusted: Option<&str>) -> Result<Vetted> {
         let with_stand_in = ClassFile::parse(&redirected)?.substitute("java/lang/Thread", THREAD_STAND_IN)?;
         vetted.classes.push(SourceFile { path: (*name).to_owned(), bytes: with_stand_in.into() });
     }
-    for file in &classes.library {
-        if allowed::is_stateful_library(&file.path) {
-            vetted.has_static_state = true;
-            vetted.classes.push(file.clone());
-        } else {
-            vetted.library.push(file.clone());
-        }
-    }
-    Ok(vetted)
+    let (stateful, library): (Vec<_>, _) =
+        classes.library.iter().cloned().partition(|file| allowed::is_stateful_library(&file.path));
+    vetted.has_static_state |= !stateful.is_empty();
+    vetted.classes.extend(stateful);
+    Ok(Vetted { library, ..vetted })
 }
 
 fn push_classes(greeting: &mut Vec<u8>, classes: &[SourceFile]) {
