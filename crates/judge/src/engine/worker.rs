@@ -15,16 +15,9 @@ use grade_sandbox::{Execution, Limits};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The error of a run that was stopped to leave the host to an earlier case.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display, derive_more::Error)]
+#[display("the run gave way to an earlier case")]
 pub(super) struct Yielded;
-
-impl std::fmt::Display for Yielded {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("the run gave way to an earlier case")
-    }
-}
-
-impl std::error::Error for Yielded {}
 
 pub(super) struct Worker<'a> {
     pub grading: &'a Grading,

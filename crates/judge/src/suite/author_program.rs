@@ -34,16 +34,9 @@ pub(super) struct AuthorProgram<'a> {
 }
 
 /// Travels with the `Diagnostic` of a program that exceeded its widened time limit.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display, derive_more::Error)]
+#[display("it is too slow")]
 pub struct TooSlow;
-
-impl std::fmt::Display for TooSlow {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("it is too slow")
-    }
-}
-
-impl std::error::Error for TooSlow {}
 
 impl<'a> AuthorProgram<'a> {
     /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.

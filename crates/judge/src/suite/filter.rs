@@ -19,16 +19,9 @@ const CONFIRMED_DROPS: usize = 32;
 const VALIDATOR_ACCEPTS: [i32; 2] = [0, 42];
 
 /// Travels with the `Diagnostic` for an input that the filter drops.
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display, derive_more::Error)]
+#[display("the filter drops it")]
 pub struct Dropped;
-
-impl std::fmt::Display for Dropped {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("the filter drops it")
-    }
-}
-
-impl std::error::Error for Dropped {}
 
 /// Keeps every input of a problem that has no filter. The program is built when it is first needed.
 pub struct Filter<'a> {
