@@ -17,6 +17,7 @@ use std::{
 
 /// CPU time for the runs that shrink the input.
 const BUDGET: Duration = Duration::from_millis(1500);
+const WALL_BUDGET: Duration = Duration::from_secs(6);
 const SHORT_LIMIT: Duration = Duration::from_millis(30);
 /// No ordinary method needs long for an input with so few and such small values.
 const MAX_ITEMS: usize = 24;
@@ -46,18 +47,19 @@ fn has_small_values(declaration: &Declaration, input: &[u8]) -> bool {
     })
 }
 
+/// As `smallest`, without a search. A program that has passed nothing probably hangs on every input, even the least.
+pub(super) fn least(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<(Attempt, Diagnosis)> {
+    let (declaration, input) = subject.exactly_declared(shown).filter(|_| subject.quickest_pass.is_none())?;
+    let least = declaration.shrink(input, Instant::now() + WALL_BUDGET, &mut |_| true);
+    confirm(subject, shown, declaration, &least, probe)
+}
+
 /// The smallest input on which the program does not end, and where it stays. It has been seen to fail there within the
 /// problem's own limits.
 pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Option<(Attempt, Diagnosis)> {
     let Some((declaration, input)) = subject.exactly_declared(shown) else {
         return is_small(subject, shown).then(|| (shown.clone(), rerun::diagnose(subject, shown)));
     };
-    let deadline = || Instant::now() + BUDGET * 4;
-    // A program that has passed nothing probably hangs on every input, so the search would end at the least one.
-    let least = subject.quickest_pass.is_none().then(|| declaration.shrink(input, deadline(), &mut |_| true));
-    if let Some(found) = least.and_then(|least| confirm(subject, shown, declaration, &least, probe)) {
-        return Some(found);
-    }
     let limits = subject.limits();
     let short = SHORT_LIMIT.max(subject.quickest_pass.unwrap_or(limits.cpu / 40) * 3).min(limits.cpu);
     let mut judge = subject.judge(subject.executable, Limits::new(short, limits.memory, limits.output.min(MIB)));
@@ -68,7 +70,7 @@ pub(super) fn smallest(subject: &Subject, shown: &Attempt, probe: &mut Probe) ->
         time_left = time_left.saturating_sub(observed.execution.cpu);
         observed.execution.killed.is_some()
     };
-    let smallest = declaration.shrink(input, deadline(), &mut runs_on);
+    let smallest = declaration.shrink(input, Instant::now() + WALL_BUDGET, &mut runs_on);
     if time_left.is_zero() { None } else { confirm(subject, shown, declaration, &smallest, probe) }
 }
 
@@ -97,7 +99,7 @@ fn confirm(
     Some((attempt, diagnosis.into_inner()?))
 }
 
-/// Explains what `smallest` returned.
+/// Explains what `least` or `smallest` returned.
 pub(super) fn explain(subject: &Subject, attempt: &Attempt, diagnosis: Diagnosis) -> Explanation {
     if let Some(cause) = diagnosis.mistake {
         return from_finding(cause);

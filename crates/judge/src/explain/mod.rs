@@ -133,16 +133,15 @@ fn exceeded_limit(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Expl
     let is_small = endless::is_small(subject, shown);
     // A program that sleeps would make us wait as long for each further run.
     let is_asleep = matches!(shown.result.ruling.cause, Some(Cause::WallLimit(_)));
-    let as_endless = |probe: &mut Probe| {
-        let (attempt, diagnosis) = endless::smallest(subject, shown, probe)?;
+    let as_endless = |(attempt, diagnosis): (Attempt, _)| {
         let explanation = Some(endless::explain(subject, &attempt, diagnosis));
-        Some(Explained { explanation, smaller: (attempt.case.declared != shown.case.declared).then_some(attempt) })
+        Explained { explanation, smaller: (attempt.case.declared != shown.case.declared).then_some(attempt) }
     };
-    if is_small
-        && !is_asleep
-        && let Some(explained) = as_endless(probe)
+    if !is_asleep
+        && let Some(found) = endless::least(subject, shown, probe)
+            .or_else(|| is_small.then(|| endless::smallest(subject, shown, probe))?)
     {
-        return explained;
+        return as_endless(found);
     }
     // A write past an array's end can change a loop's counter or a lock in the C library, and so make any program hang.
     if subject.executable.language.syntax.is_memory_unsafe()
@@ -155,6 +154,7 @@ fn exceeded_limit(subject: &Subject, shown: &Attempt, probe: &mut Probe) -> Expl
     }
     let is_slow = shown.result.verdict() == Verdict::Tle;
     let growth = if is_slow { growth::explain(subject, shown, Resource::CpuMs, probe) } else { None };
-    let endless = if growth.is_none() && !is_small { as_endless(probe) } else { None };
-    endless.unwrap_or_else(|| Explained { explanation: growth.or_else(|| (*mistake).clone()), smaller: None })
+    let endless = if growth.is_none() && !is_small { endless::smallest(subject, shown, probe) } else { None };
+    let as_slow = || Explained { explanation: growth.or_else(|| (*mistake).clone()), smaller: None };
+    endless.map_or_else(as_slow, as_endless)
 }
