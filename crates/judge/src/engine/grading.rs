@@ -4,6 +4,7 @@ use super::{
     Context, Job, Options,
     summary::CaseSummary,
     tally::{Stop, Tally},
+    time_outs::TimeOuts,
     units::UnitResults,
     warm_results::{Turn, WarmResult, WarmResults},
 };
@@ -55,6 +56,7 @@ pub(super) struct Grading {
     pub unit_results: UnitResults,
     /// Whether some case has ended in time after more than half of the time limit.
     pub has_slow_cases: AtomicBool,
+    pub time_outs: TimeOuts,
 }
 
 impl Grading {
@@ -80,6 +82,7 @@ impl Grading {
             warm_policy,
             unit_results: UnitResults::default(),
             has_slow_cases: AtomicBool::new(false),
+            time_outs: TimeOuts::default(),
             job,
             executable,
         }

@@ -15,6 +15,7 @@ mod score;
 mod shown;
 mod summary;
 mod tally;
+mod time_outs;
 mod units;
 mod warm_results;
 mod worker;

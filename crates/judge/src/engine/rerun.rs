@@ -141,6 +141,7 @@ impl Worker<'_> {
 
     fn cold_result(&mut self, index: usize, case: &Case) -> Result<CaseResult> {
         let Self { grading, context, limits, .. } = *self;
+        let is_plain = grading.job.suite.is_plain_run(index);
         // An earlier case's failure may cancel this one, and spare everyone the pause.
         let await_earlier = || grading.wait_while(index, context, Tally::awaits_earlier);
         let mut run = |is_alone| {
@@ -149,6 +150,9 @@ impl Worker<'_> {
             result.map(|result| self.detect_stack_overflow(index, case, result)).transpose()
         };
         let mut result = loop {
+            if let Some(known) = grading.time_outs.find(case).filter(|_| is_plain) {
+                break known;
+            }
             match context.retry_alone(&mut run, await_earlier) {
                 Err(fault) if fault.is::<Yielded>() => grading.wait_while(index, context, Tally::must_yield),
                 result => break result?,
@@ -156,6 +160,10 @@ impl Worker<'_> {
         };
         let is_slow = result.observed.execution.cpu > limits.cpu / 2 && result.verdict() != Verdict::Tle;
         grading.has_slow_cases.fetch_or(is_slow, Relaxed);
+        // A case that runs only to be listed is not rerun alone, so load may have caused its time-out.
+        if is_plain && !lock(&grading.tally).is_only_listed(index) {
+            grading.time_outs.note(case, &result, limits);
+        }
 
         // An output that cannot match, after an earlier case's runaway output, gets that case's verdict. So it makes no
         // difference whether this run was cut short, or another worker had not yet reported the runaway.
