@@ -134,6 +134,17 @@ fn an_interactive_verdict_does_not_depend_on_who_ends_first() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn an_interactor_that_keeps_falling_asleep_is_not_taken_to_wait_for_input() {
+    let dir = TestDir::new();
+    let tests: Vec<String> = (0..100).map(|number| format!("'{number}'")).collect();
+    dir.write("p/problem.yaml", format!("tests: [{}]\ncompare: {{ interactor: judge.sh }}\n", tests.join(", ")));
+    dir.write("p/judge.sh", script("for _ in $(seq 60); do sleep 0; done; read said || exit 3; exit 1"));
+    let result = submit(&dir, "echo nonsense; exit 1", &["--all", "-j", "6"]);
+    assert_eq!(result["failed"], serde_json::json!([{ "first": 1, "last": 100, "verdict": "WA" }]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_local_array_past_the_memory_limit_is_not_called_a_crash() {
     let dir = echo("1..1");
     let flags = ["-p", "./p", "--memory-limit", "32MB", "--time-limit", "2s", "--no-explain"];

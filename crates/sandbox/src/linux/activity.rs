@@ -1,7 +1,10 @@
 //! Tells from outside whether a running program can do nothing more until it gets input.
 
-use super::processes::{LISTS_CHILDREN, children_of};
-use std::fs;
+use super::processes::{LISTS_CHILDREN, children_of, stat_fields};
+use std::{
+    fs,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 /// Where in the kernel a thread sleeps when it waits to read a pipe or a terminal.
 const WAITS: [&str; 5] = ["pipe_read", "tty", "wait_woken", "poll", "select"];
@@ -24,11 +27,11 @@ impl Activity {
     pub fn is_waiting(self) -> bool {
         let sleepers = Self::is_visible().then(|| self.sleepers()).flatten();
         let Some(sleepers) = sleepers.filter(|sleepers| !sleepers.is_empty()) else { return false };
-        let read_place =
-            |sleeper: &Sleeper| fs::read_to_string(format!("{}/wchan", sleeper.folder)).unwrap_or_default();
-        let places: Vec<String> = sleepers.iter().map(read_place).collect();
-        let is_unknown = places.iter().all(|place| place.is_empty() || place == "0");
-        let wants_input = is_unknown || places.iter().any(|place| WAITS.iter().any(|wait| place.contains(wait)));
+        let is_on_input = |sleeper: &Sleeper| {
+            let place = place_of(&sleeper.folder);
+            WAITS.iter().any(|wait| place.contains(wait))
+        };
+        let wants_input = sleepers.iter().any(is_on_input) || sleepers.iter().all(|it| is_place_hidden(&it.folder));
         // One thread may have woken another between two readings, so look again.
         wants_input && self.sleepers().is_some_and(|again| again == sleepers)
     }
@@ -59,4 +62,28 @@ impl Activity {
     pub fn is_visible() -> bool {
         *LISTS_CHILDREN
     }
+}
+
+/// Where in the kernel a thread sleeps. That is `0` if it is hidden, and also while the thread is only about to sleep.
+fn place_of(thread_folder: &str) -> String {
+    fs::read_to_string(format!("{thread_folder}/wchan")).unwrap_or_default()
+}
+
+/// Whether the kernel would never tell where this thread sleeps: we may not look, or it tells that of no thread.
+fn is_place_hidden(thread_folder: &str) -> bool {
+    /// This field of `stat` is 1 for a reader without the right.
+    const START_OF_CODE: usize = 23;
+    let is_denied = stat_fields(&format!("{thread_folder}/stat")).is_some_and(|it| it.get(START_OF_CODE) == Some(&1));
+    is_denied || !shows_places()
+}
+
+/// Goes by our own threads, some of which sleep at nearly any time.
+fn shows_places() -> bool {
+    static HAS_SHOWN_ONE: AtomicBool = AtomicBool::new(false);
+    if !HAS_SHOWN_ONE.load(Relaxed) {
+        let mut own_threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+        let has_one = own_threads.any(|own| !matches!(place_of(&own.path().to_string_lossy()).as_str(), "" | "0"));
+        HAS_SHOWN_ONE.fetch_or(has_one, Relaxed);
+    }
+    HAS_SHOWN_ONE.load(Relaxed)
 }

@@ -59,7 +59,7 @@ pub(super) fn numbered_entries(folder: &str) -> Vec<i32> {
 }
 
 /// The fields of a `stat` file that follow the name, which may hold any bytes. The first is field 3.
-fn stat_fields(path: &str) -> Option<Vec<u64>> {
+pub(super) fn stat_fields(path: &str) -> Option<Vec<u64>> {
     let stat = fs::read(path).ok()?;
     let after_name = std::str::from_utf8(stat.rsplit(|byte| *byte == b')').next()?).ok()?;
     Some(after_name.split_whitespace().map(|field| field.parse().unwrap_or(0)).collect())
