@@ -1,5 +1,12 @@
 //! Parts of a relative path that is kept as text, with `/` between folders on every system.
 
+use std::path::{Component, Path};
+
+/// Whether a relative path has only plain names, and so cannot lead out of its folder.
+pub fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 pub fn file_name(path: &str) -> &str {
     &path[folder(path).len()..]
 }

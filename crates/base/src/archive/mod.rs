@@ -15,7 +15,7 @@ use std::{
     collections::{BTreeMap, HashSet},
     fs::{self, File},
     io::{self, BufReader, Read, Seek},
-    path::{Component, Path},
+    path::Path,
 };
 use zip::{ZipArchive, read::Config, result::ZipError, unstable::read::ZipIterable};
 
@@ -107,7 +107,7 @@ pub fn unpack(path: &Path, folder: &Path) -> anyhow::Result<()> {
     for entry in entries.iter().filter(|entry| !entry.path.starts_with("__MACOSX/")) {
         let refused = |reason: &str| failed(format!("`{}` is refused: {reason}", text::escape(&entry.path)));
         let content = entry.content.clone().map_err(|reason| refused(&reason))?;
-        if !Path::new(&entry.path).components().all(|part| matches!(part, Component::Normal(_))) {
+        if !crate::paths::stays_inside(&entry.path) {
             return Err(refused("its name is not allowed on this system").into());
         }
         allowed = allowed

@@ -8,7 +8,7 @@ use grade_base::{
 use itertools::Itertools;
 use std::{
     fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 /// A problem that is built into the binary: each file's path in its folder, and its content.
@@ -79,11 +79,6 @@ impl Files {
             }
         }
     }
-}
-
-/// Whether a relative path has only plain names, and so cannot lead out of its folder.
-pub(super) fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn beneath(files: BundledFiles, folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {

@@ -1,7 +1,6 @@
 //! Cases that were made earlier and written out whole, so that a problem can be graded without its reference.
 
-use super::files::stays_inside;
-use grade_base::diagnostic::Diagnostic;
+use grade_base::{diagnostic::Diagnostic, paths::stays_inside};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{

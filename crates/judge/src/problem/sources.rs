@@ -3,9 +3,9 @@
 //! Each is one entry of a folder: a clone, or a file that holds the path of a checkout elsewhere. An entry appears by
 //! one rename, so nothing is ever half added, and there is no list for two commands to overwrite.
 
-use super::{collection, files::stays_inside, native, polygon};
+use super::{collection, native, polygon};
 use anyhow::{Context, Result, bail};
-use grade_base::diagnostic::Diagnostic;
+use grade_base::{diagnostic::Diagnostic, paths::stays_inside};
 use itertools::Itertools;
 use std::{
     env, fs,

@@ -7,17 +7,14 @@ use super::{
 use crate::{syntax::Syntax, warm::RuntimeChoice};
 use grade_base::{
     diagnostic::Diagnostic,
+    paths::stays_inside,
     units::{Size, Time},
     yaml::{Document, Value},
 };
 use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::{
-    collections::BTreeMap,
-    path::{Component, Path},
-    sync::LazyLock,
-};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 const MAX_FACTOR: f64 = 100.0;
 
@@ -181,7 +178,7 @@ fn check(language: &Language) -> Result<(), Diagnostic> {
     let precompiled = language.build.precompile.iter();
     let precompiled = precompiled.flat_map(|step| step.sample.keys().chain(step.keep.keys()).chain(step.keep.values()));
     let companions = language.build.companions.iter().map(|companion| &companion.path);
-    let leads_out = |name: &&String| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    let leads_out = |name: &&String| !stays_inside(name);
     if let Some(name) = language.extensions.iter().chain(companions).chain(precompiled).find(leads_out) {
         return fault(&format!("names the file `{name}`"), "write a relative name with no `..`");
     }

@@ -16,6 +16,7 @@ use super::{
 use anyhow::{Context, Result};
 use grade_base::{
     diagnostic::Diagnostic,
+    paths::stays_inside,
     text::{clip, escape},
 };
 use grade_report::{Saved, record::Report};
@@ -209,7 +210,8 @@ impl Folder {
 
     /// Takes away the files that are about to be replaced, and the outputs that the new record does not have.
     fn clear(&mut self, manifest: &Manifest, staged: &[(String, PathBuf)], keeps_all: bool) -> Result<()> {
-        let obsolete = self.written.keys().filter(|name| !manifest.contains_key(*name) && is_inside(name));
+        // A record is untrusted, so no path of it that leads outside is followed.
+        let obsolete = self.written.keys().filter(|name| !manifest.contains_key(*name) && stays_inside(name));
         let names = staged.iter().map(|(name, _)| name).chain(obsolete).cloned();
         let present = names.filter(|name| self.path.join(name).symlink_metadata().is_ok());
         let is_ours =
@@ -265,11 +267,6 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
 
 fn digest_of(path: &Path) -> io::Result<String> {
     Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_string())
-}
-
-/// Whether a path stays within the folder. A record is untrusted, so no other path of it is followed.
-fn is_inside(name: &str) -> bool {
-    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The path made absolute, with each `..` resolved. It need not exist.
