@@ -130,7 +130,7 @@ struct Graded {
 
 impl Graded {
     fn of(mut finished: Finished, solution: &Solution) -> (Outcome, Self) {
-        if solution.expected.is_none() && solution.was_accepted() {
+        if finished.rests_on_one_reference && solution.expected.is_none() && solution.was_accepted() {
             finished.weigh_as_accepted();
         }
         let outcome = Outcome { expected: solution.expected, ..finished.outcome };

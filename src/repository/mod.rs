@@ -50,8 +50,10 @@ impl Solution {
     pub(crate) fn was_accepted(&self) -> bool {
         let number = Path::new(&self.problem).file_name().unwrap_or_default().display();
         let parts = [&format!("acmicpc.net/problem/{number})"), "### 성능 요약"];
-        let readme = fs::read_to_string(self.path.with_file_name("README.md"));
-        readme.is_ok_and(|readme| parts.iter().all(|part| readme.contains(part)))
+        let readme = self.path.with_file_name("README.md");
+        // A link could lead to a device that never ends.
+        readme.symlink_metadata().is_ok_and(|file| file.is_file())
+            && fs::read_to_string(readme).is_ok_and(|text| parts.iter().all(|part| text.contains(part)))
     }
 }
 

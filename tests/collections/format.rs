@@ -138,6 +138,13 @@ fn an_accepted_solution_is_not_failed_on_the_word_of_one_reference() {
     assert_verdict(&graded(passes_only_the_sample).0, "WA", "");
 
     write_readme(1000);
+    let (readme, moved) = (dir.path(&format!("{folder}/README.md")), dir.path("elsewhere.md"));
+    std::fs::rename(&readme, &moved).unwrap();
+    std::os::unix::fs::symlink(moved, &readme).unwrap();
+    assert_verdict(&graded(passes_only_the_sample).0, "WA", "");
+    std::fs::remove_file(readme).unwrap();
+
+    write_readme(1000);
     dir.write("judge/testcase/boj/1000/correct_2.c", ADD_IN_C);
     assert_verdict(&graded(passes_only_the_sample).0, "WA", "");
 }

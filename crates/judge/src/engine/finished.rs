@@ -15,7 +15,7 @@ pub struct Finished {
     /// Why the outcome is NG. A `Diagnostic` in it is for the user to fix.
     pub fault: Option<anyhow::Error>,
     /// Whether the outcome is WA against an answer that only a collection's one reference gives.
-    pub(super) rests_on_one_reference: bool,
+    pub rests_on_one_reference: bool,
 }
 
 impl Finished {
@@ -28,10 +28,10 @@ impl Finished {
         Self { fault: Some(fault), ..Self::new(index, outcome) }
     }
 
-    /// For a submission that the problem's original judge accepted. A collection's reference is only another such
-    /// program, so where the two differ and nothing else tells which is right, the result is NG.
+    /// For a result that `rests_on_one_reference`, of a submission that the problem's original judge accepted. The
+    /// reference is only another such program, and nothing tells which is right, so the result is NG.
     pub fn weigh_as_accepted(&mut self) {
-        let Some(failure) = self.outcome.failure.as_mut().filter(|_| self.rests_on_one_reference) else { return };
+        let Some(failure) = self.outcome.failure.as_mut() else { return };
         failure.summary += ", but either program may be the wrong one";
         self.fault = Some(Diagnostic::new(failure.summary.clone()).into());
         (self.outcome.verdict, self.outcome.score, self.outcome.breakdown) = (Verdict::Ng, None, Breakdown::default());
