@@ -93,7 +93,6 @@ mod tests {
                 None,
             ),
             ("/tmp/a.x:1\nlog(\"my: error: x\"\n\nSyntaxError: bad\n", Some("SyntaxError: bad"), Some(1), None),
-            ("Sorry: IndentationError: bad (a.x, line 3)", Some("IndentationError: bad (a.x, line 3)"), Some(3), None),
         ] {
             assert_eq!(
                 first_error(log, &[SourceFile::new("a.x", "")]),

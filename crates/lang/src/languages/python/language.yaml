@@ -1,6 +1,9 @@
 python:
   extensions: [py, py3, ipynb]
-  compile: python3|python|py -I -X pycache_prefix=.cache -m py_compile {sources}
+  # `-m py_compile` checks the same, but its imports take many times as long as the check.
+  compile: >-
+    python3|python|py -I -S -c
+    "import sys; sys.tracebacklimit = 0; [compile(open(name, 'rb').read(), name, 'exec') for name in sys.argv[1:]]" {sources}
   run: python3|python|py -B {program}/{main}
   warm: python
   # A fixed hash order gives the same verdict every time.
@@ -69,7 +72,9 @@ python:
 pypy:
   extensions: [pypy]
   syntax: python
-  compile: pypy3 -I -X pycache_prefix=.cache -m py_compile {sources}
+  compile: >-
+    pypy3 -I -S -c
+    "import sys; sys.tracebacklimit = 0; [compile(open(name, 'rb').read(), name, 'exec') for name in sys.argv[1:]]" {sources}
   run: pypy3 -B {program}/{main}
   warm: python
   # The collector's nursery would otherwise follow the size of the processor's cache.

@@ -25,7 +25,6 @@ pub(super) const SUPPORT: Support = Support {
         shows_failed_thread: |line| line.starts_with("Exception in thread "),
         ..Errors::new(include_str!("errors.yaml"))
     },
-    log_rewrites: &[(r"(?m)^Sorry: ", "")],
     syntax_errors: &["SyntaxError"],
     grammar: Some(&grammar::GRAMMAR),
     files: Files {
