@@ -126,10 +126,6 @@ impl Tally {
         self.runaway_outputs.range(self.earlier_in_group(case)).next().map(|(_, cause)| cause)
     }
 
-    pub(super) fn is_idle(&self) -> bool {
-        self.running.is_empty()
-    }
-
     pub(super) fn counts(&self, case: usize) -> bool {
         self.counted.iter().any(|group| group.contains(&case))
     }

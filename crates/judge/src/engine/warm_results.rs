@@ -23,8 +23,8 @@ pub(super) enum Turn {
 #[derive(Default)]
 pub(super) struct WarmResults {
     standing: BTreeMap<usize, WarmResult>,
-    pending_cold_reruns: BTreeMap<usize, WarmResult>,
-    has_queued_heaviest: bool,
+    /// Those that have been taken back, to run cold.
+    rerun: BTreeMap<usize, WarmResult>,
 }
 
 impl WarmResults {
@@ -37,39 +37,31 @@ impl WarmResults {
         tally.settle(case, CaseSummary { verdict: result.verdict, award: result.award, usage: None });
     }
 
-    /// Once warm runs have lost their trust, every warm result is rerun cold. Otherwise only the heaviest are, at the
-    /// very end, which gives the time and memory that are reported.
+    /// Once warm runs have lost their trust, every warm result is rerun cold. Otherwise only the heaviest are, when no
+    /// new case is left, which gives the time and memory that are reported.
     pub(super) fn next_turn(&mut self, is_trusted: bool, tally: &mut Tally) -> Option<Turn> {
-        if !is_trusted {
-            self.pending_cold_reruns.append(&mut self.standing);
-        }
-        while let Some((case, result)) = self.pending_cold_reruns.pop_first() {
-            if tally.counts(case) {
-                tally.reopen(case);
-                return Some(Turn::ColdRerun(case, result));
-            }
-        }
-        if let Some(case) = tally.claim() {
+        let lost_trust = if is_trusted { None } else { self.standing.keys().copied().find(|case| tally.counts(*case)) };
+        if lost_trust.is_none()
+            && let Some(case) = tally.claim()
+        {
             return Some(Turn::New(case));
         }
-        if self.has_queued_heaviest || !tally.is_idle() {
-            return None;
-        }
         self.standing.retain(|case, _| tally.counts(*case));
-        self.queue_heaviest();
-        self.next_turn(is_trusted, tally)
+        let (case, result) = self.standing.remove_entry(&lost_trust.or_else(|| self.heaviest_standing(tally))?)?;
+        self.rerun.insert(case, result);
+        tally.reopen(case);
+        Some(Turn::ColdRerun(case, result))
     }
 
-    /// The slowest and the largest, of the passes and of the failures.
-    fn queue_heaviest(&mut self) {
-        self.has_queued_heaviest = true;
-        for has_passed in [true, false] {
-            let alike = || self.standing.iter().filter(|(_, result)| (result.verdict == Verdict::Ac) == has_passed);
-            let slowest = alike().max_by_key(|(_, result)| result.usage.cpu);
-            let largest = alike().max_by_key(|(_, result)| result.usage.memory);
-            self.pending_cold_reruns.extend(slowest.into_iter().chain(largest));
-        }
-        self.standing.retain(|case, _| !self.pending_cold_reruns.contains_key(case));
+    /// The slowest or the largest, of the passes or of the failures, unless each of those has been rerun.
+    fn heaviest_standing(&self, tally: &Tally) -> Option<usize> {
+        let heaviest = [true, false].into_iter().flat_map(|has_passed| {
+            let counted = self.standing.iter().chain(&self.rerun).filter(|(case, _)| tally.counts(**case));
+            let alike = counted.filter(|(_, result)| (result.verdict == Verdict::Ac) == has_passed);
+            let slowest = alike.clone().max_by_key(|(_, result)| result.usage.cpu);
+            slowest.into_iter().chain(alike.max_by_key(|(_, result)| result.usage.memory))
+        });
+        heaviest.map(|(case, _)| *case).find(|case| self.standing.contains_key(case))
     }
 }
 
