@@ -120,7 +120,8 @@ fn test_variant(language: &Language, variant: Variant, host: &Host) -> Finding {
         Variant::Sanitized => "groups with `sanitize`",
         Variant::Diagnostic => "explaining failures",
     };
-    let tested = compile::variant_toolchain(language, variant, host).and_then(|found| compile::retest(&found, host));
+    let tested =
+        compile::variant_toolchain(language, variant, host, |_| ()).and_then(|found| compile::retest(&found, host));
     let (status, detail) = match tested {
         Ok(()) => (Status::Ok, format!("{variant} build, for {purpose}")),
         Err(error) => {

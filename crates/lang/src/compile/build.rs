@@ -9,7 +9,7 @@ use super::{
     products,
     project::ProjectBuild,
     scripted,
-    self_test::{retest, tested_toolchain, working_toolchain},
+    self_test::{compile_beside, retest, working_toolchain},
     stage::{self, Kind, Staged},
     version, wine,
 };
@@ -25,7 +25,7 @@ use grade_base::{
     source::{self, Source, SourceFile},
     text,
 };
-use std::{cell::LazyCell, sync::Arc, thread};
+use std::cell::LazyCell;
 
 /// A `Diagnostic` means that the source cannot be built on this host, through no fault in its code.
 pub fn build(source: &Source, host: &Host) -> Result<Build> {
@@ -43,7 +43,10 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     if let Some(index) = embedded::find(host.embedded, source, &language).filter(|_| source.additions.is_none()) {
         return stand_in(index, &language).map(Build::Ready);
     }
-    let toolchain = toolchain_for(source, &language, host)?;
+    let compile = |untested: &Toolchain| {
+        _ = stage::stage(source, &language, &host.config).map(|staged| compile_with(untested, source, staged, host));
+    };
+    let toolchain = compile_beside(&language, host, compile)?;
     // Parsing a large header takes longer than finding its build in the cache.
     let own_code = LazyCell::new(|| OwnCode::of(source, &language, &host.config));
     if source.additions.as_ref().is_some_and(|additions| additions.call.is_some()) {
@@ -77,22 +80,6 @@ pub fn build(source: &Source, host: &Host) -> Result<Build> {
     error.notes.extend(within.map(|within| format!("The error is in {within}.")));
     error.notes.extend(version::note(&files, &error.log, &toolchain, host));
     Ok(Build::Rejected(error))
-}
-
-/// A self-test takes as long as a compile, and nearly always passes. So while one runs, the source is compiled into the
-/// cache.
-fn toolchain_for(source: &Source, language: &Language, host: &Host) -> Result<Arc<Toolchain>> {
-    let compile = |untested: Toolchain| {
-        _ = stage::stage(source, language, &host.config).map(|staged| compile_with(&untested, source, staged, host));
-    };
-    thread::scope(|scope| {
-        tested_toolchain(language, host, &|untested| {
-            if host.config.jobs > 1 && host.store.root().is_some() {
-                let untested = untested.clone();
-                scope.spawn(move || compile(untested));
-            }
-        })
-    })
 }
 
 fn compile_with(toolchain: &Toolchain, source: &Source, staged: Staged, host: &Host) -> Result<Build> {

@@ -7,32 +7,44 @@ use super::{
 };
 use crate::{config::Language, host::Host, toolchain::Toolchain};
 use anyhow::{Result, anyhow, bail};
-use grade_base::{diagnostic::Diagnostic, progress::lock, source::Source, store::Key, text, units::MIB};
+use grade_base::{diagnostic::Diagnostic, pool, progress::lock, source::Source, store::Key, text, units::MIB};
 use grade_sandbox::{Limits, ShortageCounts};
 use std::{sync::Arc, time::Duration};
 
 /// The language's tools, once they have passed its self-test.
 pub fn working_toolchain(language: &Language, host: &Host) -> Result<Arc<Toolchain>> {
-    tested_toolchain(language, host, &|_| ())
-}
-
-/// As `working_toolchain`. `on_test` is called before each self-test that really runs.
-pub(super) fn tested_toolchain(
-    language: &Language,
-    host: &Host,
-    on_test: &dyn Fn(&Toolchain),
-) -> Result<Arc<Toolchain>> {
     let slot = host.toolchains.of(language);
     let mut found = lock(&slot);
     if let Some(known) = &found.toolchain {
         return Ok(known.clone()?);
     }
     let before = ShortageCounts::now();
-    let toolchain = match find_working(language, host, on_test) {
+    let toolchain = match find_working(language, host) {
         Ok(toolchain) => Ok(Arc::new(toolchain)),
         Err(error) => Err(before.explain_fault(error).downcast::<Diagnostic>()?),
     };
     Ok(found.toolchain.insert(toolchain).clone()?)
+}
+
+/// As `working_toolchain`. A self-test takes as long as a compile, and nearly always passes. So where one is still due,
+/// `compile` runs beside it with the toolchain that is tried first, and leaves its build in the cache.
+pub(super) fn compile_beside(
+    language: &Language,
+    host: &Host,
+    compile: impl Fn(&Toolchain) + Sync,
+) -> Result<Arc<Toolchain>> {
+    let is_known = host.toolchains.of(language).try_lock().is_ok_and(|found| found.toolchain.is_some());
+    let may_overlap = !is_known && host.config.jobs > 1 && host.store.root().is_some();
+    let plain = may_overlap.then(|| Toolchain::find(language).ok()).flatten();
+    let candidates: Vec<Toolchain> =
+        plain.iter().filter_map(Toolchain::with_optional_flags).chain(plain.clone()).collect();
+    let has_passed = candidates.iter().any(|toolchain| host.store.get(&key_of_pass(toolchain, host)).is_some());
+    let untested = candidates.first().filter(|_| !has_passed);
+    pool::run_beside(
+        usize::from(untested.is_some()),
+        || untested.into_iter().for_each(&compile),
+        || working_toolchain(language, host),
+    )
 }
 
 /// Runs the self-test again, so that a toolchain that has broken since is never a student's CE.
@@ -46,15 +58,14 @@ pub fn retest(toolchain: &Toolchain, host: &Host) -> Result<()> {
     Ok(())
 }
 
-fn find_working(language: &Language, host: &Host, on_test: &dyn Fn(&Toolchain)) -> Result<Toolchain> {
+fn key_of_pass(toolchain: &Toolchain, host: &Host) -> Key {
+    Key::new("self-test").with(&toolchain.fingerprint).with(host.isolation.to_string())
+}
+
+fn find_working(language: &Language, host: &Host) -> Result<Toolchain> {
     let plain = Toolchain::find(language)?;
-    let passes = |toolchain: &Toolchain| {
-        let key = Key::new("self-test").with(&toolchain.fingerprint).with(host.isolation.to_string());
-        host.store.get_or_make(&key, |_| {
-            on_test(toolchain);
-            self_test(toolchain, host)
-        })
-    };
+    let passes =
+        |toolchain: &Toolchain| host.store.get_or_make(&key_of_pass(toolchain, host), |_| self_test(toolchain, host));
     if let Some(preferred) = plain.with_optional_flags().filter(|preferred| passes(preferred).is_ok()) {
         return Ok(preferred);
     }

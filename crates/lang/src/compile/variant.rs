@@ -3,7 +3,7 @@
 use super::{
     compiler,
     executable::{Build, Executable},
-    self_test::working_toolchain,
+    self_test::{compile_beside, working_toolchain},
     stage::Staged,
 };
 use crate::{
@@ -20,8 +20,13 @@ pub fn sanitized_memory(plain: u64) -> u64 {
     plain * 3 + 512 * MIB
 }
 
-/// The variant's tools, once they have passed its self-test.
-pub fn variant_toolchain(language: &Language, variant: Variant, host: &Host) -> Result<Arc<Toolchain>> {
+/// The variant's tools, once they have passed its self-test. `meanwhile` is the `compile` of `compile_beside`.
+pub fn variant_toolchain(
+    language: &Language,
+    variant: Variant,
+    host: &Host,
+    meanwhile: impl Fn(&Toolchain) + Sync,
+) -> Result<Arc<Toolchain>> {
     let name = &language.name;
     let Some((entry, compile)) = language.build.variants.get(&variant).zip(language.build.command.as_ref()) else {
         let missing = Diagnostic::new(format!("the language `{name}` has no {variant} build"));
@@ -33,7 +38,7 @@ pub fn variant_toolchain(language: &Language, variant: Variant, host: &Host) -> 
     varied.build.optional_flags.clear();
     varied.tools.environment.extend(entry.environment.clone());
     varied.tools.self_test = entry.self_test.clone().or(varied.tools.self_test);
-    working_toolchain(&varied, host).map_err(|error| match (error.downcast::<Diagnostic>(), &entry.remedy) {
+    compile_beside(&varied, host, meanwhile).map_err(|error| match (error.downcast::<Diagnostic>(), &entry.remedy) {
         (Ok(broken), Some(remedy)) => broken.fix(remedy).into(),
         (Ok(broken), None) => broken.into(),
         (Err(other), _) => other,
@@ -46,9 +51,12 @@ pub fn rebuild(plain: &Executable, variant: Variant, staged: Staged, host: &Host
     let usual = working_toolchain(&plain.language, host)?.compile.clone().unwrap_or_default().command;
     let mut own_flags = plain.origin.as_ref().map(|origin| origin.command.clone()).unwrap_or_default();
     own_flags.retain(|word| !usual.contains(word));
-    let toolchain = variant_toolchain(&plain.language, variant, host)?.with_flags(&own_flags);
     // With no source to take names from, the log keeps those that the files were compiled under.
-    match compiler::build(host, &toolchain, &Source::new("", Vec::new()), staged)? {
+    let build = |toolchain: &Toolchain| {
+        compiler::build(host, &toolchain.with_flags(&own_flags), &Source::new("", Vec::new()), staged.clone())
+    };
+    let toolchain = variant_toolchain(&plain.language, variant, host, |untested| _ = build(untested))?;
+    match build(&toolchain)? {
         Build::Ready(executable) => Ok(Executable { tolerated_exit: plain.tolerated_exit, ..executable }),
         Build::Rejected(error) => {
             let message = format!("the program compiles, but not in its {variant} build: {}", error.summary);
