@@ -104,3 +104,20 @@ fn a_failure_on_a_drawn_case_is_reported_without_learning_and_alike_from_any_cac
     let merged = dir.grade(["report", "first.json", "late.json", "--format", "json"]).json();
     assert_eq!(merged["problems"], late.json()["problems"]);
 }
+
+#[test]
+fn a_reference_that_first_sieves_is_asked_less_often() {
+    let sieve =
+        "static char hit[1 << 22]; for (int i = 2; i < 1 << 11; i++) for (int j = i; j < 1 << 22; j += i) hit[j] = 1;
+                 n += hit[n % 4096] - 1;";
+    let [quick, slow] = ["n += 1;", sieve].map(|body| cases(&problem(WIDE, body), &[]).len());
+    assert!(100 < slow && slow < quick - 50, "{slow} and {quick}");
+}
+
+#[test]
+fn answers_that_would_fill_a_disk_get_few_cases() {
+    let dir = problem("input: [n: 1..2000]\nlearn: false", "printf(\"%300000s\", \"\");");
+    let result = dir.submit("a.c", &program("printf(\"%300000s\", \"\");"), &["-p", "p"]);
+    assert!(result["verdict"] == "AC" && result["cases"]["exhaustive"] == false, "{result:#}");
+    assert!(result["cases"]["total"].as_u64().unwrap() <= 24, "{result:#}");
+}

@@ -126,6 +126,10 @@ impl Declaration {
         self.cases
     }
 
+    pub fn with_cases(&self, cases: usize) -> Self {
+        Self { cases: Some(cases), ..self.clone() }
+    }
+
     pub fn has_generator(&self) -> bool {
         self.has_generator
     }

@@ -13,6 +13,8 @@ use grade_base::progress::Progress;
 /// This many inputs are tried before the reference's work on one is known.
 const FIRST: usize = 6;
 const MAX_WORK: u64 = SECOND;
+/// No more are tried once the answers that are kept have this length.
+const MAX_ANSWER_BYTES: usize = 64 << 20;
 const MAX_BATCH: usize = 4;
 /// This many small inputs are looked at to find two to stretch.
 const PARENTS: usize = 8;
@@ -58,7 +60,7 @@ impl<'a> LargeCases<'a> {
 
     /// How many inputs to try in all, going by the reference's work on two of the first.
     fn affordable(&self, workers: &mut Workers) -> Result<usize> {
-        if self.bytes >= self.budget.large_bytes || workers.should_stop() {
+        if self.bytes >= self.budget.large_bytes || self.should_stop(workers) {
             return Ok(self.tried);
         }
         let weighed =
@@ -67,8 +69,12 @@ impl<'a> LargeCases<'a> {
         Ok((MAX_WORK / work.max(1)).min(self.budget.large_cases as u64) as usize)
     }
 
+    fn should_stop(&self, workers: &Workers) -> bool {
+        workers.should_stop() || self.kept.iter().map(|case| case.answer.len()).sum::<usize>() > MAX_ANSWER_BYTES
+    }
+
     fn add_until(&mut self, workers: &mut Workers, most: usize, mut next: impl FnMut(usize) -> Trial) -> Result<()> {
-        while self.tried < most && self.bytes < self.budget.large_bytes && !workers.should_stop() {
+        while self.tried < most && self.bytes < self.budget.large_bytes && !self.should_stop(workers) {
             let room = match self.tried {
                 0 => 2,
                 tried => (self.budget.large_bytes - self.bytes).div_ceil((self.bytes / tried).max(1)),
@@ -101,7 +107,7 @@ impl<'a> LargeCases<'a> {
     ) -> Result<()> {
         let (wanted, most_bytes) = (self.kept.len() + most.div_ceil(2), self.bytes + self.budget.large_bytes);
         for _ in 0..most {
-            if self.kept.len() >= wanted || self.bytes >= most_bytes || workers.should_stop() {
+            if self.kept.len() >= wanted || self.bytes >= most_bytes || self.should_stop(workers) {
                 break;
             }
             let parents = (0..PARENTS).filter_map(|_| pool.parent(random));

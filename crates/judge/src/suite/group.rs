@@ -15,14 +15,24 @@ use crate::{
 use anyhow::{Result, bail};
 use bytes::Bytes;
 use grade_base::{diagnostic::Diagnostic, source::Source, store::Key, units::MIB};
+use grade_input::Declaration;
 use grade_lang::host::Host;
 use grade_sandbox::{Limits, NamedStreams};
 use std::{
     collections::{HashMap, hash_map::Entry},
     path::Path,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 const MAX_GENERATED_INPUT: u64 = 1024 * MIB;
+/// Unless the author gives `cases`, only `FEW_CASES` are drawn where the answers would outgrow their inputs by more
+/// than this in all. Printing a square of side `n` for every `n` up to 2,000 would fill a disk.
+const MAX_ANSWER_GROWTH: u64 = 512 * MIB;
+const FEW_CASES: usize = 24;
+
+#[derive(Debug, derive_more::Display, derive_more::Error)]
+#[display("the answers are too long")]
+struct LongAnswers;
 
 /// All that a group's cases are made from.
 #[derive(Clone, Copy)]
@@ -47,7 +57,13 @@ impl<'a> CaseBuilder<'a> {
             Some(pack) => pack,
             None => Pack::open(&self.recipe()?, self.index, self.host, |folder| {
                 let policies = WarmPolicies::new();
-                policies.redo_if_misled(|| self.write(folder, &policies))
+                let write = |declaration| policies.redo_if_misled(|| self.write(declaration, folder, &policies));
+                let declared = self.group.declaration.as_ref();
+                let with_few = declared.map(|declaration| declaration.with_cases(FEW_CASES));
+                match write(declared) {
+                    Err(error) if error.is::<LongAnswers>() => write(with_few.as_ref()),
+                    written => written,
+                }
             })
             .map_err(|error| self.without_secrets(error))?,
         };
@@ -151,16 +167,21 @@ impl<'a> CaseBuilder<'a> {
         Ok(key)
     }
 
-    fn write(&self, folder: &Path, policies: &WarmPolicies) -> Result<()> {
-        let plan = self.group.declaration.as_ref().map(|ranges| ranges.plan(self.host.config.seed)).transpose()?;
+    fn write(&self, declaration: Option<&Declaration>, folder: &Path, policies: &WarmPolicies) -> Result<()> {
+        let plan = declaration.map(|ranges| ranges.plan(self.host.config.seed)).transpose()?;
         let plan = plan.map(|plan| if self.problem.inputs.extent == Extent::Smallest { plan.smallest() } else { plan });
         let exhaustive = plan.as_ref().is_some_and(|plan| plan.exhaustive());
         let written = self.written(exhaustive).into_iter().map(Wanted::Written);
         let mut filter = Filter::new(self.problem, self.limits, self.host);
         filter.check_samples()?;
-        let drawn =
-            self.group.declaration.as_ref().zip(plan).map(|(ranges, plan)| filter.drawn(ranges, plan)).transpose()?;
+        let drawn = declaration.zip(plan).map(|(ranges, plan)| filter.drawn(ranges, plan)).transpose()?;
         let drawn = drawn.into_iter().flatten().map(Wanted::Drawn);
+        let growth = AtomicU64::new(0);
+        let within_room = &|case: Case| {
+            let more = case.expected.stdout.len().saturating_sub(case.invocation.stdin.len()) as u64;
+            let fits = growth.fetch_add(more, Relaxed) + more <= MAX_ANSWER_GROWTH;
+            if fits || declaration.and_then(Declaration::cases).is_some() { Ok(case) } else { Err(LongAnswers.into()) }
+        };
         Pack::write(folder, written.chain(drawn), exhaustive, self.host, || {
             let mut oracle = Oracle::new(self.problem, self.limits, self.host).warm(policies);
             let mut for_tests = Oracle::new(self.problem, self.limits, self.host).warm(policies).without_headroom();
@@ -173,7 +194,9 @@ impl<'a> CaseBuilder<'a> {
                 Wanted::Written(test) => {
                     for_tests.case_or_none(|oracle| self.written_case(&test, oracle, &mut generators))
                 }
-                Wanted::Drawn(input) => oracle.case_or_none(|oracle| oracle.case_of_legal(input.into(), self.index)),
+                Wanted::Drawn(input) => {
+                    oracle.case_or_none(|oracle| oracle.case_of_legal(input.into(), self.index).and_then(within_room))
+                }
             }
         })
     }
