@@ -13,6 +13,7 @@ pub(crate) const HEADER: &str = "testlib.h";
 const SHARED_HEADER: &str = "third_party/testlib/testlib.h";
 /// The header may be named between angle brackets. Most of it goes unused, and dropping that halves the compile time.
 const FLAGS: [&str; 2] = ["-I.", "-fwhole-program"];
+const LIGHT_OPTIMISER: &str = "-Og";
 
 /// Whether the program's own code includes the header.
 fn is_used_by(source: &Source) -> bool {
@@ -53,7 +54,13 @@ pub(super) fn searchable_inputs(validators: impl IntoIterator<Item = Source>) ->
 /// For a validator, a generator or a checker, on which the full optimiser would spend more time than it saves.
 pub(crate) fn quick_to_compile(mut source: Source) -> Source {
     if is_used_by(&source) {
-        source.flags.push("-Og".into());
+        source.flags.push(LIGHT_OPTIMISER.into());
     }
+    source
+}
+
+/// Undoes `quick_to_compile`.
+pub(crate) fn quick_to_run(mut source: Source) -> Source {
+    source.flags.retain(|flag| flag != LIGHT_OPTIMISER);
     source
 }

@@ -39,6 +39,8 @@ const EDITION: u32 = 2;
 const MAX_EXAMPLES: usize = 60;
 const MAX_EXAMPLE_BYTES: usize = 20_000;
 const TRACE_TIME: Duration = Duration::from_millis(500);
+/// A validator that takes longer on a small input, as one that first sieves does, is worth the full optimiser.
+const QUICK_VALIDATION: Duration = Duration::from_millis(20);
 /// A validator that overruns its time this often is not traced any further.
 const MAX_OVERRUNS: usize = 8;
 
@@ -49,6 +51,7 @@ struct Derivation {
     compile_error: Option<String>,
     declaration: Option<serde_json::Value>,
     examples: Vec<String>,
+    is_slow: bool,
 }
 
 /// Makes the validator's declaration that of the problem's cases. Any other problem comes back as it is.
@@ -73,6 +76,10 @@ pub(super) fn with_derived_inputs(mut problem: Problem, host: &Host) -> Result<P
     };
     let derivation = derivation(&problem, &validator, host)?;
     problem.inputs.declaration = derivation.declaration();
+    if derivation.is_slow {
+        let program = testlib::quick_to_run(validator.program.clone());
+        problem.inputs.validator = Some(InputValidator { program, ..validator.clone() });
+    }
     problem.inputs.examples = derivation.examples.into_iter().map(Bytes::from).collect();
     if problem.inputs.declaration.is_some() {
         return Ok(problem);
@@ -168,7 +175,12 @@ fn derive(problem: &Problem, validator: &InputValidator, tests: &[&Test], host: 
     let traces = trace(&reversed, readings.chain(analysed.draws().map(|draw| (draw, false))).collect(), host)?;
     let inputs: Vec<&[u8]> = examples.iter().map(String::as_bytes).collect();
     let declaration = analysed.derive(traces, &inputs).map(|derived| derived.0);
-    Ok(Derivation { compile_error: None, declaration, examples })
+    let mut real =
+        AuthorProgram::new("validator", &validator.program, host.config.limits, |_| Setting::default(), host)?;
+    let invocation =
+        Invocation { stdin: examples.first().cloned().unwrap_or_default().into(), ..Invocation::default() };
+    let is_slow = real.run(&invocation, &[], String::new).is_ok_and(|ran| ran.execution.cpu > QUICK_VALIDATION);
+    Ok(Derivation { compile_error: None, declaration, examples, is_slow })
 }
 
 /// The validator with our header in place of testlib.
