@@ -6,7 +6,7 @@ use super::{
     tally::{Stop, Tally},
     time_outs::TimeOuts,
     units::UnitResults,
-    warm_results::{Turn, WarmResult, WarmResults},
+    warm_results::{WarmResult, WarmResults},
 };
 use crate::{problem::Scoring, suite::Suite, warm::WarmPolicy};
 use grade_base::progress::lock;
@@ -109,7 +109,7 @@ impl Grading {
         lock(&self.warm_results).record(case, result, &mut lock(&self.tally));
     }
 
-    pub(super) fn next_turn(&self) -> Option<Turn> {
+    pub(super) fn next_turn(&self) -> Option<(usize, Option<WarmResult>)> {
         lock(&self.warm_results).next_turn(self.warm_policy.is_trusted(), &mut lock(&self.tally))
     }
 }

@@ -11,7 +11,7 @@
 use super::{
     Context,
     tally::Tally,
-    warm_results::{Turn, WarmResult},
+    warm_results::WarmResult,
     worker::{WarmRun, Worker, Yielded},
 };
 use crate::{
@@ -54,11 +54,7 @@ impl Worker<'_> {
     /// Runs cases until none is left to start. Returns the judge, so that shrinking can reuse its sandboxes.
     pub(super) fn run_cases(mut self) -> Judge {
         let (grading, progress) = (self.grading, &self.context.host.progress);
-        while let Some(turn) = grading.next_turn().filter(|_| !progress.is_interrupted()) {
-            let (index, earlier) = match turn {
-                Turn::New(index) => (index, None),
-                Turn::ColdRerun(index, warm) => (index, Some(warm)),
-            };
+        while let Some((index, earlier)) = grading.next_turn().filter(|_| !progress.is_interrupted()) {
             if let Some(result) = self.grade_case(index, earlier).transpose() {
                 lock(&grading.tally).record(index, result);
             }

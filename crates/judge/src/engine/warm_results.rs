@@ -14,12 +14,6 @@ pub(super) struct WarmResult {
     pub usage: Usage,
 }
 
-/// What a worker is to run next.
-pub(super) enum Turn {
-    New(usize),
-    ColdRerun(usize, WarmResult),
-}
-
 #[derive(Default)]
 pub(super) struct WarmResults {
     standing: BTreeMap<usize, WarmResult>,
@@ -37,20 +31,22 @@ impl WarmResults {
         tally.settle(case, CaseSummary { verdict: result.verdict, award: result.award, usage: None });
     }
 
+    /// The case to run next, with its warm result if it has had one.
+    ///
     /// Once warm runs have lost their trust, every warm result is rerun cold. Otherwise only the heaviest are, when no
     /// new case is left, which gives the time and memory that are reported.
-    pub(super) fn next_turn(&mut self, is_trusted: bool, tally: &mut Tally) -> Option<Turn> {
+    pub(super) fn next_turn(&mut self, is_trusted: bool, tally: &mut Tally) -> Option<(usize, Option<WarmResult>)> {
         let lost_trust = if is_trusted { None } else { self.standing.keys().copied().find(|case| tally.counts(*case)) };
         if lost_trust.is_none()
             && let Some(case) = tally.claim()
         {
-            return Some(Turn::New(case));
+            return Some((case, None));
         }
         self.standing.retain(|case, _| tally.counts(*case));
         let (case, result) = self.standing.remove_entry(&lost_trust.or_else(|| self.heaviest_standing(tally))?)?;
         self.rerun.insert(case, result);
         tally.reopen(case);
-        Some(Turn::ColdRerun(case, result))
+        Some((case, Some(result)))
     }
 
     /// The slowest or the largest, of the passes or of the failures, unless each of those has been rerun.
@@ -82,7 +78,7 @@ mod tests {
                 results.record(case, WarmResult { verdict: Verdict::Ac, award: None, usage }, &mut tally);
             }
             let mut rerun = Vec::new();
-            while let Some(Turn::ColdRerun(case, _)) = results.next_turn(is_trusted, &mut tally) {
+            while let Some((case, Some(_))) = results.next_turn(is_trusted, &mut tally) {
                 tally.settle(case, CaseSummary { verdict: Verdict::Ac, award: None, usage: None });
                 rerun.push(case);
             }
