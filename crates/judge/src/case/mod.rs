@@ -69,6 +69,12 @@ pub struct Observed {
     pub pauses: Vec<Pause>,
 }
 
+impl Invocation {
+    pub fn of_stdin(stdin: impl Into<Bytes>) -> Self {
+        Self { stdin: stdin.into(), ..Self::default() }
+    }
+}
+
 impl Expected {
     pub fn of_stdout(stdout: Bytes) -> Self {
         Self { stdout, ..Self::default() }

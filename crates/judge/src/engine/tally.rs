@@ -18,8 +18,9 @@ use std::{
 pub(super) const MAX_TIME_OUTS: usize = 3;
 
 /// When to skip the cases that can no longer change the score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stop {
+    #[default]
     AtFailure,
     AfterTimeOuts,
     /// Every case could earn points, and still a group is given up after this many time-outs.
@@ -27,6 +28,7 @@ pub(super) enum Stop {
     Never,
 }
 
+#[derive(Default)]
 pub(super) struct Tally {
     stop: Stop,
     scheme: Arc<Scheme>,
@@ -57,23 +59,7 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn new(groups: Vec<Range<usize>>, scheme: Arc<Scheme>, stop: Stop) -> Self {
         let summaries = vec![None; groups.last().map_or(0, |group| group.end)];
-        Self {
-            stop,
-            scheme,
-            remarks: Vec::new(),
-            counted: groups,
-            summaries,
-            with_crlf: Vec::new(),
-            changed_arguments: BTreeMap::new(),
-            doubtful: BTreeSet::new(),
-            next: 0,
-            running: BTreeMap::new(),
-            listing_limit: None,
-            failed: BTreeSet::new(),
-            runaway_outputs: BTreeMap::new(),
-            first_failure: None,
-            faults: Vec::new(),
-        }
+        Self { stop, scheme, counted: groups, summaries, ..Self::default() }
     }
 
     pub(super) fn claim(&mut self) -> Option<usize> {

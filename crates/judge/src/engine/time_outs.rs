@@ -44,7 +44,7 @@ mod tests {
     fn only_a_whole_time_out_on_the_same_input_serves_another_group() {
         let limits = Limits::new(Duration::from_millis(1000), 1 << 20, 1 << 20);
         let case = |group, stdin: &'static str| {
-            let invocation = Invocation { stdin: stdin.into(), ..Invocation::default() };
+            let invocation = Invocation::of_stdin(stdin);
             Case { group, invocation, ..Case::default() }
         };
         let stopped_after = |ms| {

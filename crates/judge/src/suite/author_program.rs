@@ -2,6 +2,7 @@
 
 use crate::{
     case::{Invocation, Observed, Runner, Setting},
+    problem::Interface,
     warm::{WarmPolicy, WarmRunner},
 };
 use anyhow::{Context, Result};
@@ -13,7 +14,6 @@ use grade_base::{
 };
 use grade_lang::{
     compile::{self, Executable},
-    config::Language,
     host::Host,
     warm::WarmEnding,
 };
@@ -40,28 +40,28 @@ pub struct TooSlow;
 
 impl<'a> AuthorProgram<'a> {
     /// `limits` are the problem's. They are widened: it is for `grade verify` to hold a reference to them.
-    pub(super) fn new(
-        role: &str,
-        source: &Source,
-        limits: Limits,
-        setting: impl FnOnce(&Language) -> Setting,
-        host: &'a Host,
-    ) -> Result<Self> {
+    pub(super) fn new(role: &str, source: &Source, limits: Limits, host: &'a Host) -> Result<Self> {
         let executable = compile::build_own(role, source, host)?;
-        Ok(Self::of_executable(format!("the {role} {}", source.name), executable, limits, setting, host))
+        Ok(Self::built(format!("the {role} {}", source.name), executable, Setting::default(), limits, host))
     }
 
-    pub(super) fn of_executable(
+    /// The problem's reference, or a copy of it, which takes its input as a submission does.
+    pub(super) fn reference(source: &Source, interface: &Interface, limits: Limits, host: &'a Host) -> Result<Self> {
+        let executable = compile::build_own("reference", source, host)?;
+        let setting = interface.setting(&executable.language);
+        Ok(Self::built(format!("the reference {}", source.name), executable, setting, limits, host))
+    }
+
+    pub(super) fn built(
         title: String,
         executable: Executable,
+        mut setting: Setting,
         limits: Limits,
-        setting: impl FnOnce(&Language) -> Setting,
         host: &'a Host,
     ) -> Self {
         let cpu = (limits.cpu * 5).max(Duration::from_secs(5));
         let memory = (limits.memory * 2).max(1024 * MIB);
         let limits = executable.language.allow(Limits::new(cpu, memory, limits.output));
-        let mut setting = setting(&executable.language);
         setting.files.extend_from_slice(&executable.harnessed.working_files);
         let runner = Runner::new(executable.program(&limits), limits, setting, host.isolation);
         Self { title, executable, runner, warm: None, may_refuse: false, before: ShortageCounts::now(), host }

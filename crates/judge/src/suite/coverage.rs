@@ -108,8 +108,8 @@ impl<'a> CoverageBuild<'a> {
     }
 
     pub(super) fn runner<'b>(&'b self, policy: Option<&'b WarmPolicy>) -> Result<CoverageRunner<'b>> {
-        let setting = |language: &_| self.problem.interface.setting(language);
-        let mut program = AuthorProgram::new("reference", &self.instrumented.source, self.limits, setting, self.host)?;
+        let mut program =
+            AuthorProgram::reference(&self.instrumented.source, &self.problem.interface, self.limits, self.host)?;
         program.allow_warm(policy.filter(|_| self.problem.interface.is_streamed()));
         Ok(CoverageRunner { build: self, program })
     }
@@ -118,7 +118,7 @@ impl<'a> CoverageBuild<'a> {
 impl CoverageRunner<'_> {
     /// None where the copy fails or reports nothing. Only the real reference can tell whose fault that is.
     pub(super) fn measure(&mut self, input: &[u8]) -> Result<Option<Reply>> {
-        let invocation = Invocation { stdin: input.to_vec().into(), ..Invocation::default() };
+        let invocation = Invocation::of_stdin(input.to_vec());
         let Observed { execution, .. } = match self.program.run(&invocation, &[], String::new) {
             Err(error) if error.is::<Diagnostic>() => return Ok(None),
             observed => observed?,

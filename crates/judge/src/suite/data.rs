@@ -16,8 +16,10 @@ use std::{
     sync::Arc,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Data {
+    #[default]
+    Empty,
     Stored(Stored),
     /// Byte for byte.
     File(PathBuf),
@@ -29,13 +31,14 @@ impl Data {
     /// The length in bytes, where that is known without reading it.
     pub fn packed_length(&self) -> Option<u64> {
         match self {
-            Self::Stored(_) | Self::File(_) => None,
+            Self::Empty | Self::Stored(_) | Self::File(_) => None,
             Self::Packed(_, range) => Some(range.end - range.start),
         }
     }
 
     pub fn read(&self) -> Result<Bytes> {
         match self {
+            Self::Empty => Ok(Bytes::new()),
             Self::Stored(stored) => read_stored(stored),
             Self::File(path) => Ok(read_file(path)?),
             Self::Packed(file, range) => {
@@ -47,7 +50,7 @@ impl Data {
 }
 
 /// A `Case` with its bytes left where they are, and its place in the suite.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct StoredCase {
     /// What reports call the case, from 1.
     pub number: usize,

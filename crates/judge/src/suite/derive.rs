@@ -175,10 +175,8 @@ fn derive(problem: &Problem, validator: &InputValidator, tests: &[&Test], host: 
     let traces = trace(&reversed, readings.chain(analysed.draws().map(|draw| (draw, false))).collect(), host)?;
     let inputs: Vec<&[u8]> = examples.iter().map(String::as_bytes).collect();
     let declaration = analysed.derive(traces, &inputs).map(|derived| derived.0);
-    let mut real =
-        AuthorProgram::new("validator", &validator.program, host.config.limits, |_| Setting::default(), host)?;
-    let invocation =
-        Invocation { stdin: examples.first().cloned().unwrap_or_default().into(), ..Invocation::default() };
+    let mut real = AuthorProgram::new("validator", &validator.program, host.config.limits, host)?;
+    let invocation = Invocation::of_stdin(examples.first().cloned().unwrap_or_default());
     let is_slow = real.run(&invocation, &[], String::new).is_ok_and(|ran| ran.execution.cpu > QUICK_VALIDATION);
     Ok(Derivation { compile_error: None, declaration, examples, is_slow })
 }
@@ -225,8 +223,7 @@ fn examples(tests: &[&Test], host: &Host) -> Result<Vec<String>> {
             TestInput::Stored(stored) => read_stored(stored)?,
             TestInput::Generated { generator, arguments, .. } => {
                 let invocation = Invocation { args: arguments.clone(), ..Invocation::default() };
-                let built =
-                    || AuthorProgram::new("generator", generator, host.config.limits, |_| Setting::default(), host);
+                let built = || AuthorProgram::new("generator", generator, host.config.limits, host);
                 let Ok(program) = generators.entry(&generator.name).or_insert_with(built) else { continue };
                 match program.run(&invocation, &[], String::new) {
                     Err(error) if error.is::<Diagnostic>() => continue,
@@ -250,7 +247,7 @@ fn trace(reversed: &Executable, runs: Vec<(Vec<u8>, bool)>, host: &Host) -> Resu
             if overruns.load(Relaxed) >= MAX_OVERRUNS {
                 return Ok(None);
             }
-            let invocation = Invocation { stdin: stdin.into(), ..Invocation::default() };
+            let invocation = Invocation::of_stdin(stdin);
             let execution = runner.run(&invocation, &[], &|| host.progress.is_interrupted())?.execution;
             host.progress.check()?;
             overruns.fetch_add(usize::from(execution.cpu >= TRACE_TIME), Relaxed);

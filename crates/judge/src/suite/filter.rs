@@ -1,14 +1,9 @@
 //! A problem's `filter` or validator: the program that tells which of the declared inputs are legal.
 
 use super::author_program::{AuthorProgram, describe_input};
-use crate::{
-    case::{Invocation, Setting},
-    problem::Problem,
-    warm::WarmPolicy,
-};
+use crate::{case::Invocation, problem::Problem, warm::WarmPolicy};
 use anyhow::{Result, bail};
-use bytes::Bytes;
-use grade_base::{diagnostic::Diagnostic, text};
+use grade_base::{diagnostic::Diagnostic, source::Source, text};
 use grade_input::{Declaration, Plan};
 use grade_lang::host::Host;
 use grade_sandbox::Limits;
@@ -28,14 +23,14 @@ pub struct Filter<'a> {
     problem: &'a Problem,
     limits: Limits,
     host: &'a Host,
+    /// The filter or the validator. No problem has both.
     program: Option<AuthorProgram<'a>>,
-    validator: Option<AuthorProgram<'a>>,
     warm_policy: Option<&'a WarmPolicy>,
 }
 
 impl<'a> Filter<'a> {
     pub fn new(problem: &'a Problem, limits: Limits, host: &'a Host) -> Self {
-        Self { problem, limits, host, program: None, validator: None, warm_policy: None }
+        Self { problem, limits, host, program: None, warm_policy: None }
     }
 
     pub(super) fn warm_policy() -> WarmPolicy {
@@ -48,74 +43,65 @@ impl<'a> Filter<'a> {
 
     /// `input` is one that the declaration allows.
     pub fn keeps(&mut self, input: &[u8]) -> Result<bool> {
-        let Some(source) = &self.problem.inputs.filter else { return Ok(self.objection(input)?.is_none()) };
-        let program = match &mut self.program {
-            Some(built) => built,
-            unbuilt => {
-                let mut program = AuthorProgram::new("filter", source, self.limits, |_| Setting::default(), self.host)?;
-                program.may_refuse = true;
-                program.allow_warm(self.warm_policy);
-                unbuilt.insert(program)
+        Ok(self.objection(input)?.is_none())
+    }
+
+    /// Fails with `Dropped` unless it keeps the input. `what` names that.
+    pub fn admit(&mut self, input: &[u8], what: &str) -> Result<()> {
+        let Some(objection) = self.objection(input)? else { return Ok(()) };
+        let message = format!("{what} is not legal: {}", objection.message);
+        Err(anyhow::Error::new(Dropped).context(Diagnostic { message, ..objection }))
+    }
+
+    /// Why an input is not legal.
+    fn objection(&mut self, input: &[u8]) -> Result<Option<Diagnostic>> {
+        let (inputs, invocation) = (&self.problem.inputs, Invocation::of_stdin(input.to_vec()));
+        match (&inputs.filter, &inputs.validator) {
+            (Some(filter), _) => self.ask_filter(filter, &invocation),
+            (None, Some(validator)) => self.ask_validator(&validator.program, &invocation),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn program(
+        &mut self,
+        role: &str,
+        source: &Source,
+        policy: Option<&'a WarmPolicy>,
+    ) -> Result<&mut AuthorProgram<'a>> {
+        if let Some(built) = self.program.take() {
+            return Ok(self.program.insert(built));
+        }
+        let program = self.program.insert(AuthorProgram::new(role, source, self.limits, self.host)?);
+        program.may_refuse = true;
+        program.allow_warm(policy);
+        Ok(program)
+    }
+
+    fn ask_filter(&mut self, source: &Source, input: &Invocation) -> Result<Option<Diagnostic>> {
+        let ran = self.program("filter", source, self.warm_policy)?.run(input, &[], || describe_input(input));
+        let (name, ending) = (&source.name, ran.map_err(|error| self.located(error))?.execution.ending);
+        match ending.exit_code() {
+            Some(0) => Ok(None),
+            Some(1) => {
+                Ok(Some(Diagnostic::new(format!("the filter {name} drops it")).fix("mend the input or the filter")))
             }
-        };
-        let invocation = Invocation { stdin: Bytes::copy_from_slice(input), ..Invocation::default() };
-        let observed =
-            program.run(&invocation, &[], || describe_input(&invocation)).map_err(|error| self.located(error))?;
-        match observed.execution.ending.exit_code() {
-            Some(0) => Ok(true),
-            Some(1) => Ok(false),
             _ => {
-                let message = format!(
-                    "the filter {} fails {}: it {}",
-                    source.name,
-                    describe_input(&invocation),
-                    observed.execution.ending
-                );
+                let message = format!("the filter {name} fails {}: it {ending}", describe_input(input));
                 Err(self.located(Diagnostic::new(message).into()))
             }
         }
     }
 
-    /// Why the problem's validator rejects an input. It may do so in any way, even by crashing.
-    fn objection(&mut self, input: &[u8]) -> Result<Option<String>> {
-        let Some(validator) = &self.problem.inputs.validator else { return Ok(None) };
-        let program = match &mut self.validator {
-            Some(built) => built,
-            unbuilt => {
-                let program = AuthorProgram::new(
-                    "validator",
-                    &validator.program,
-                    self.limits,
-                    |_| Setting::default(),
-                    self.host,
-                )?;
-                unbuilt.insert(program)
-            }
-        };
-        program.may_refuse = true;
-        let invocation = Invocation { stdin: Bytes::copy_from_slice(input), ..Invocation::default() };
-        let execution = match program.run(&invocation, &[], || "on it".into()) {
+    /// A validator may reject an input in any way, even by crashing.
+    fn ask_validator(&mut self, source: &Source, input: &Invocation) -> Result<Option<Diagnostic>> {
+        let execution = match self.program("validator", source, None)?.run(input, &[], || "on it".into()) {
             Ok(observed) => observed.execution,
-            Err(error) => return error.downcast::<Diagnostic>().map(|failure| Some(failure.message)),
+            Err(error) => return error.downcast::<Diagnostic>().map(|failure| Some(Diagnostic::new(failure.message))),
         };
         let is_accepted = execution.ending.exit_code().is_some_and(|code| VALIDATOR_ACCEPTS.contains(&code));
-        let said = || text::clip(execution.stderr.text().trim().trim_start_matches("FAIL "), 200).to_string();
-        Ok((!is_accepted).then(|| format!("the validator {} rejects it: {}", validator.program.name, said())))
-    }
-
-    /// Fails with `Dropped` unless it keeps the input. `what` names that.
-    pub fn admit(&mut self, input: &[u8], what: &str) -> Result<()> {
-        let Some(source) = &self.problem.inputs.filter else {
-            let Some(objection) = self.objection(input)? else { return Ok(()) };
-            return Err(
-                anyhow::Error::new(Dropped).context(Diagnostic::new(format!("{what} is not legal: {objection}")))
-            );
-        };
-        if self.keeps(input)? {
-            return Ok(());
-        }
-        let mistake = Diagnostic::new(format!("{what} is not legal: the filter {} drops it", source.name));
-        Err(anyhow::Error::new(Dropped).context(mistake.fix("mend the input or the filter")))
+        let said = || text::clip(execution.stderr.text().trim().trim_start_matches("FAIL "), 200);
+        Ok((!is_accepted).then(|| Diagnostic::new(format!("the validator {} rejects it: {}", source.name, said()))))
     }
 
     /// A sample is shown to everyone, so this may name its place.

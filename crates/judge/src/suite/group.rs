@@ -16,7 +16,7 @@ use anyhow::{Result, bail};
 use bytes::Bytes;
 use grade_base::{diagnostic::Diagnostic, source::Source, store::Key, units::MIB};
 use grade_input::Declaration;
-use grade_lang::host::Host;
+use grade_lang::{compile, host::Host};
 use grade_sandbox::{Limits, NamedStreams};
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -106,19 +106,15 @@ impl<'a> CaseBuilder<'a> {
             let files =
                 test.files.iter().map(|file| (file.path.clone(), Data::Stored(Stored::Bytes(file.bytes.clone()))));
             Some(StoredCase {
-                number: 0,
                 name: test.name.clone(),
                 group: self.index,
-                is_sample: false,
-                declared: None,
                 args: test.args.clone().unwrap_or_default(),
                 stdin: Data::Stored(input.clone()),
                 given_files: files.collect(),
                 stdout: Data::Stored(answer.clone()),
-                written_files: Vec::new(),
                 exit: test.exit.unwrap_or_default(),
                 check: test.check.clone(),
-                is_saved_file: false,
+                ..StoredCase::default()
             })
         };
         if self.group.declaration.is_some() || !self.problem.interface.takes_cases_as_stored() {
@@ -275,7 +271,9 @@ impl<'a> CaseBuilder<'a> {
         let program = match generators.entry((generator.name.clone(), file.cloned())) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(unbuilt) => {
-                unbuilt.insert(AuthorProgram::new("generator", generator, limits, |_| setting, self.host)?)
+                let executable = compile::build_own("generator", generator, self.host)?;
+                let title = format!("the generator {}", generator.name);
+                unbuilt.insert(AuthorProgram::built(title, executable, setting, limits, self.host))
             }
         };
         let invocation = Invocation { args: arguments.to_vec(), ..Invocation::default() };

@@ -13,7 +13,7 @@ use crate::{
 use anyhow::{Result, bail};
 use bytes::Bytes;
 use grade_base::{call::Wrong, compare::prompts, diagnostic::Diagnostic};
-use grade_lang::{config::Language, host::Host};
+use grade_lang::host::Host;
 use grade_sandbox::Limits;
 use std::time::Duration;
 
@@ -177,33 +177,26 @@ impl<'a> Oracle<'a> {
     }
 
     fn reference(&mut self) -> Result<&mut AuthorProgram<'a>> {
+        if let Some(built) = self.reference.take() {
+            return Ok(self.reference.insert(built));
+        }
         let problem = self.problem;
-        let reference = match (self.reference.take(), problem.answering_program()) {
-            (Some(built), _) => built,
-            (None, Some(source)) => {
-                let setting = |language: &Language| problem.interface.setting(language);
-                let mut program = AuthorProgram::new("reference", source, self.limits, setting, self.host)?;
-                program.may_refuse = problem.interface.exit_codes;
-                if self.needs_headroom {
-                    // A flag's limit is left out, so that the cases do not depend on it.
-                    let (stated, usual) = (problem.limits.stated, self.host.config.limits);
-                    let (cpu, memory) = (stated.time.unwrap_or(usual.cpu), stated.memory.unwrap_or(usual.memory));
-                    program.require_headroom(Limits::new(cpu, memory, self.limits.output));
-                }
-                if let Some(cpu) = self.max_cpu {
-                    program.cap_cpu(cpu);
-                }
-                program.allow_warm(self.warm_policy);
-                program
-            }
-            (None, None) => {
-                bail!(Diagnostic::new(format!(
-                    "problem {} has no reference solution to make an answer with",
-                    problem.id
-                )))
-            }
+        let Some(source) = problem.answering_program() else {
+            bail!(Diagnostic::new(format!("problem {} has no reference solution to make an answer with", problem.id)));
         };
-        Ok(self.reference.insert(reference))
+        let mut program = AuthorProgram::reference(source, &problem.interface, self.limits, self.host)?;
+        program.may_refuse = problem.interface.exit_codes;
+        if self.needs_headroom {
+            // A flag's limit is left out, so that the cases do not depend on it.
+            let (stated, usual) = (problem.limits.stated, self.host.config.limits);
+            let (cpu, memory) = (stated.time.unwrap_or(usual.cpu), stated.memory.unwrap_or(usual.memory));
+            program.require_headroom(Limits::new(cpu, memory, self.limits.output));
+        }
+        if let Some(cpu) = self.max_cpu {
+            program.cap_cpu(cpu);
+        }
+        program.allow_warm(self.warm_policy);
+        Ok(self.reference.insert(program))
     }
 }
 

@@ -106,10 +106,8 @@ impl Located {
         let data = |range| Data::Packed(file.clone(), range);
         let files = |files: Vec<(String, Range<u64>)>| files.into_iter().map(|(name, at)| (name, data(at))).collect();
         StoredCase {
-            number: 0,
             name,
             group,
-            is_sample: false,
             declared: declared.map(data),
             args: extras.args,
             stdin: data(stdin),
@@ -117,8 +115,7 @@ impl Located {
             stdout: data(stdout),
             written_files: files(extras.written_files),
             exit: extras.exit,
-            check: Arc::default(),
-            is_saved_file: false,
+            ..StoredCase::default()
         }
     }
 }

@@ -37,24 +37,18 @@ fn stored(case: &RecordedCase, recording: &Recording, group: usize) -> Result<St
     };
     let matches = case.matches.as_deref().map(Regex::new).transpose();
     let matches = matches.map_err(|error| Diagnostic::new(format!("case {} has a bad pattern: {error}", case.stem)))?;
+    let (hint, checker_args) = (case.hint.clone(), case.checker_args.clone());
     Ok(StoredCase {
-        number: 0,
         name: case.name.clone(),
         group,
-        is_sample: false,
-        declared: None,
         args: case.args.clone(),
         stdin: data("in"),
         given_files: files(&case.files, "files"),
         stdout: data("ans"),
         written_files: files(&case.writes, "writes"),
         exit: case.exit.unwrap_or_default(),
-        check: Arc::new(Check {
-            matches,
-            hint: case.hint.clone(),
-            checker_args: case.checker_args.clone(),
-            compare: None,
-        }),
+        check: Arc::new(Check { matches, hint, checker_args, compare: None }),
         is_saved_file: case.saved,
+        ..StoredCase::default()
     })
 }

@@ -1,11 +1,7 @@
 //! A group of unit tests as cases: one for each test, with nothing but its name.
 
-use super::{
-    data::{Data, StoredCase},
-    group::CaseBuilder,
-    pack::Pack,
-};
-use crate::{problem::Stored, unit_tests::UnitTests};
+use super::{data::StoredCase, group::CaseBuilder, pack::Pack};
+use crate::unit_tests::UnitTests;
 use anyhow::{Context, Result};
 use grade_base::{source::Source, store::Key};
 use std::sync::Arc;
@@ -24,26 +20,11 @@ impl CaseBuilder<'_> {
     }
 
     pub(super) fn unit_cases(&self, tests: &UnitTests) -> Pack {
-        let nothing = || Data::Stored(Stored::Bytes(Default::default()));
         let mut digest = Key::new("unit cases").with(Source::new("", vec![tests.file.clone()]).digest().as_bytes());
         let mut cases = Vec::new();
         for test in &tests.listing.tests {
             digest.add(&test.name);
-            cases.push(StoredCase {
-                number: 0,
-                name: Some(test.name.clone()),
-                group: self.index,
-                is_sample: false,
-                declared: None,
-                args: Vec::new(),
-                stdin: nothing(),
-                given_files: Vec::new(),
-                stdout: nothing(),
-                written_files: Vec::new(),
-                exit: 0,
-                check: Arc::default(),
-                is_saved_file: false,
-            });
+            cases.push(StoredCase { name: Some(test.name.clone()), group: self.index, ..StoredCase::default() });
         }
         Pack { cases, digest: digest.hex(), ..Pack::default() }
     }

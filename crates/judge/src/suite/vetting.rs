@@ -53,11 +53,10 @@ fn sanitized(reference: &Executable, host: &Host) -> Option<Executable> {
 impl<'a> Vetting<'a> {
     /// A witness that cannot be built here, or that objects to most of the problem's own inputs, is not heard.
     pub(super) fn new(problem: &Problem, limits: Limits, host: &'a Host) -> Result<Self> {
-        let plain = |_: &_| Setting::default();
         let comparison = match &problem.judging {
             Some(Judging::Compare(mode)) => Comparison::Mode(*mode),
             Some(Judging::Checker { program, reads_trimmed }) => Comparison::Checker {
-                program: Box::new(AuthorProgram::new("checker", program, limits, plain, host)?),
+                program: Box::new(AuthorProgram::new("checker", program, limits, host)?),
                 reads_trimmed: *reads_trimmed,
             },
             _ => Comparison::Mode(Mode::Tokens),
@@ -67,7 +66,7 @@ impl<'a> Vetting<'a> {
         let Some(source) = problem.reference.as_ref().filter(|_| problem.inputs.declaration.is_some()) else {
             return Ok(vetting);
         };
-        let known = answered_examples(problem, AuthorProgram::new("reference", source, limits, plain, host)?);
+        let known = answered_examples(problem, AuthorProgram::new("reference", source, limits, host)?);
         let build = |(index, source): (usize, &Source)| {
             let plain = compile::build_own("reference", source, host).ok();
             Ok(if index == 0 { plain.and_then(|plain| sanitized(&plain, host)) } else { plain })
@@ -76,7 +75,7 @@ impl<'a> Vetting<'a> {
         let built = pool::map(sources.enumerate(), host.config.jobs, build)?;
         let limits = Limits { memory: compile::sanitized_memory(limits.memory), ..limits };
         for executable in built.into_iter().flatten() {
-            let mut witness = AuthorProgram::of_executable("a reference".into(), executable, limits, plain, host);
+            let mut witness = AuthorProgram::built("a reference".into(), executable, Setting::default(), limits, host);
             witness.cap_cpu(WITNESS_TIME);
             let mut objections = 0;
             for (invocation, answer) in &known {
@@ -105,7 +104,7 @@ impl<'a> Vetting<'a> {
 /// The first few of the problem's own inputs, each with the reference's answer.
 fn answered_examples(problem: &Problem, mut reference: AuthorProgram) -> Vec<(Invocation, Bytes)> {
     let answered = |input: &Bytes| {
-        let invocation = Invocation { stdin: input.clone(), ..Invocation::default() };
+        let invocation = Invocation::of_stdin(input.clone());
         let answer = reference.run(&invocation, &[], String::new).ok()?.execution.stdout;
         Some((invocation, answer))
     };

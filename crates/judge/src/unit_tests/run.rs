@@ -68,7 +68,7 @@ impl<'a> Tester<'a> {
 
     pub(super) fn run_once(&mut self, done: &[String]) -> Result<(Report, Execution)> {
         let token = format!("{:016x}", RandomState::new().hash_one(()));
-        let invocation = Invocation { stdin: format!("{token}\n{}", done.join("\n")).into(), ..Invocation::default() };
+        let invocation = Invocation::of_stdin(format!("{token}\n{}", done.join("\n")));
         let execution = self.runner.run(&invocation, &[], &|| self.host.progress.is_interrupted())?.execution;
         self.host.progress.check()?;
         let documents = if execution.killed.is_none() { self.documents()? } else { Vec::new() };
