@@ -10,12 +10,13 @@ use super::{
     project::ProjectBuild,
     scripted,
     self_test::{compile_beside, retest, working_toolchain},
-    stage::{self, Kind, Staged},
+    stage::{self, Kind},
     version, wine,
 };
 use crate::{
     config::Language,
     embedded,
+    harness::Staged,
     host::Host,
     toolchain::{Template, Toolchain},
 };

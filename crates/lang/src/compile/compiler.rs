@@ -6,9 +6,8 @@ use super::{
     portable_executable::Image,
     precompiled::{Precompiled, Purpose},
     products::{SCRATCH_BYTES, keep},
-    stage::Staged,
 };
-use crate::{host::Host, toolchain::Toolchain};
+use crate::{harness::Staged, host::Host, toolchain::Toolchain};
 use anyhow::{Context, Result, bail};
 use grade_base::{
     diagnostic::Diagnostic,

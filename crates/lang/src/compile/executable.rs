@@ -1,7 +1,11 @@
 //! What building a source comes to.
 
-use super::{harnessed::Harnessed, lenient::ToleratedExit, stage::Staged};
-use crate::{config::Language, toolchain::Template};
+use super::lenient::ToleratedExit;
+use crate::{
+    config::Language,
+    harness::{Harnessed, Staged},
+    toolchain::Template,
+};
 use grade_base::{store::Entry, units::MIB};
 use grade_sandbox::{Limits, Program};
 use std::sync::Arc;

@@ -4,10 +4,10 @@ use super::{
     compiler,
     executable::{Build, Executable},
     format::{self, Format},
-    stage::Staged,
 };
 use crate::{
     config::{Command, Config, Language},
+    harness::Staged,
     host::Host,
     toolchain::Toolchain,
 };

@@ -1,7 +1,9 @@
 //! A problem's own program that brings `build` and `run` scripts in place of a language.
 
-use super::stage::Staged;
-use crate::config::{Command, Config, Language};
+use crate::{
+    config::{Command, Config, Language},
+    harness::Staged,
+};
 use grade_base::source::{Source, SourceFile};
 
 /// Links are not kept, and neither is the run bit of a script with no `#!`.

@@ -6,11 +6,11 @@ pub(super) use additions::JointBuild;
 
 use super::{
     format::{self, Format},
-    harnessed::Harnessed,
     repair::repair,
 };
 use crate::{
     config::{Config, Language},
+    harness::{Harnessed, Staged},
     syntax::{Outline, outline},
 };
 use grade_base::{
@@ -87,18 +87,6 @@ fn script_language(mut interpreter: Vec<String>, config: &Config) -> Cow<'_, Lan
     let name = interpreter[0].clone();
     interpreter.push("{program}/{main}".into());
     Cow::Owned(Language::bare(&name, interpreter))
-}
-
-/// The files as the compiler gets them.
-#[derive(Clone, Debug, Default)]
-pub struct Staged {
-    pub files: Vec<SourceFile>,
-    /// The files to name to the compiler.
-    pub sources: Vec<String>,
-    /// The file to start from, or the class. None where a program needs such a class and has none.
-    pub main: Option<String>,
-    pub notes: Vec<String>,
-    pub harnessed: Harnessed,
 }
 
 pub(super) fn stage(source: &Source, language: &Language, config: &Config) -> Result<Staged, Diagnostic> {

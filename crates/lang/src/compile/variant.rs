@@ -4,10 +4,10 @@ use super::{
     compiler,
     executable::{Build, Executable},
     self_test::{compile_beside, working_toolchain},
-    stage::Staged,
 };
 use crate::{
     config::{Language, Variant},
+    harness::Staged,
     host::Host,
     toolchain::Toolchain,
 };

@@ -10,8 +10,9 @@ pub use messages::{mistake_in, uncaught_error};
 pub use place::{OwnFiles, Place};
 
 use crate::{
-    compile::{self, Executable, Staged},
+    compile::{self, Executable},
     config::Variant,
+    harness::Staged,
     host::Host,
     syntax::Syntax,
 };

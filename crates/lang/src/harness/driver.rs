@@ -1,6 +1,6 @@
 //! What a language supplies so that a function in it can be called, and the steps that the languages share.
 
-use super::{ArgumentClass, Function, Layout, NodeType, class::GETTER_PREFIXES, dialect::Dialect, fill_string, nodes};
+use super::{ArgumentClass, Function, NodeType, Staged, class::GETTER_PREFIXES, dialect::Dialect, fill_string, nodes};
 use crate::syntax::{Definition, Kind, Node, Tree};
 use grade_base::{
     call::{Collection, Form, Signature, Type, Value},
@@ -14,7 +14,7 @@ pub(crate) struct CallDriver {
     /// The folder's `signature.yaml`, which is read as a `Dialect`.
     pub dialect: &'static str,
     /// Adds the driver to the files that the function was found among. None if its types cannot hold the values.
-    pub join: fn(&Function, &mut Layout) -> Option<()>,
+    pub join: fn(&Function, &mut Staged) -> Option<()>,
     /// Whether a definition's parameters and result fit the problem's call.
     pub accepts: fn(&Definition, &Signature) -> bool,
     /// The line of a function that exists although the grammar shows no definition with this name.
@@ -28,13 +28,13 @@ pub(crate) struct CallDriver {
     /// Languages that share this have the same types of exception.
     pub exceptions: &'static str,
     /// Makes a submission without a driver into a program that does nothing, whose compile errors are all its own.
-    pub add_stub: fn(&mut Layout),
+    pub add_stub: fn(&mut Staged),
     /// Stands where a `main` was taken out.
     pub empty_statement: &'static str,
 }
 
 impl CallDriver {
-    pub(crate) const fn new(dialect: &'static str, join: fn(&Function, &mut Layout) -> Option<()>) -> Self {
+    pub(crate) const fn new(dialect: &'static str, join: fn(&Function, &mut Staged) -> Option<()>) -> Self {
         Self {
             dialect,
             join,
@@ -79,8 +79,8 @@ impl Definition {
 
 impl Function {
     /// See `CallDriver::join`.
-    pub(crate) fn with_driver(&self, mut layout: Layout) -> Option<Layout> {
-        (self.dialect.driver().join)(self, &mut layout).map(|()| layout)
+    pub(crate) fn with_driver(&self, mut staged: Staged) -> Option<Staged> {
+        (self.dialect.driver().join)(self, &mut staged).map(|()| staged)
     }
 
     /// Fills in a driver's text. A driver is valid code as it stands, so what differs between calls is marked inside
@@ -198,6 +198,6 @@ impl Dialect {
         let parameters = signature.callees().flat_map(|callee| &callee.parameters);
         let widest = parameters.map(|parameter| parameter.kind.bits()).max().unwrap_or_default();
         self.types.max_bits.is_none_or(|most| widest <= most)
-            && function.with_driver(Layout { files, ..Layout::default() }).is_some()
+            && function.with_driver(Staged { files, ..Staged::default() }).is_some()
     }
 }

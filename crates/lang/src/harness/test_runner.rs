@@ -1,11 +1,11 @@
 //! What a language supplies so that a file of unit tests in it can be run.
 
-use super::Layout;
+use super::Staged;
 use crate::syntax::Tree;
 use grade_base::{diagnostic::Diagnostic, project::is_within, source::SourceFile};
 
-/// Adds a runner to a layout whose `main` is the tests.
-pub(crate) type TestRunner = fn(&UnitTests, &mut Layout) -> Result<(), Diagnostic>;
+/// Adds a runner to a program whose `main` is the tests.
+pub(crate) type TestRunner = fn(&UnitTests, &mut Staged) -> Result<(), Diagnostic>;
 
 pub(crate) struct UnitTests<'a> {
     pub path: &'a str,
@@ -20,7 +20,7 @@ impl UnitTests<'_> {
         self.tree.imports().iter().any(|import| is_within(&import.path, module))
     }
 
-    /// Whether the file of a layout at `path` is the submission's.
+    /// Whether the staged file at `path` is the submission's.
     pub(crate) fn is_submitted(&self, path: &str) -> bool {
         path != self.path && self.provided.iter().all(|file| file.path != path)
     }

@@ -2,12 +2,12 @@
 
 use crate::{
     compile::{
-        Habits, Staged,
+        Habits,
         lenient::{Supplies, ToleratedExit},
     },
     config::Language,
     diagnose::Errors,
-    harness::{CallDriver, Layout, TestRunner},
+    harness::{CallDriver, Staged, TestRunner},
     syntax::{Grammar, Outline, Syntax, Tree},
     toolchain::Installation,
     warm::Runtime,
@@ -94,8 +94,8 @@ pub(crate) struct Files {
     /// The suffix of a library that is not machine code.
     pub library_suffix: Option<&'static str>,
     /// Joins a problem's libraries to a build. The flag says whether the problem provides source files too.
-    pub link: fn(&mut Layout, &[&SourceFile], bool),
-    /// Tells the `run` command of the paths in `Layout::libraries`.
+    pub link: fn(&mut Staged, &[&SourceFile], bool),
+    /// Tells the `run` command of the paths in `Harnessed::libraries`.
     pub load_libraries: fn(&mut [String], &[String]),
 }
 

@@ -1,10 +1,10 @@
 //! Stages a submission together with what its problem adds: the author's files, and a driver or a test runner.
 
-use super::{Kind, Staged, add_absent, choose_entry, identify, stage_files};
+use super::{Kind, add_absent, choose_entry, identify, stage_files};
 use crate::{
-    compile::{format, harnessed::Harnessed},
+    compile::format,
     config::{Config, Language},
-    harness::{Authored, Dialect, Function, Layout, Mismatch, UnitTests},
+    harness::{Authored, Dialect, Function, Mismatch, Staged, UnitTests},
     syntax::{Syntax, Tree},
 };
 use grade_base::{
@@ -79,43 +79,34 @@ impl<'a> JointBuild<'a> {
         let mut staged = stage_files(&joined, language, self.config, is_started)?;
         staged.notes.extend(moved);
         // A library's own `main` is not the program.
-        let main = staged.main.take().filter(|_| joined.entry.is_some() || !self.starts_at_class());
-        let mut layout = Layout {
-            files: staged.files,
-            sources: staged.sources,
-            main: main.clone().unwrap_or_default(),
-            ..Layout::default()
-        };
+        staged.main.take_if(|_| joined.entry.is_none() && self.starts_at_class());
+        if !is_started {
+            staged.main.get_or_insert_default();
+        }
         let provided = self.data_files();
-        layout.files.retain(|file| provided.iter().all(|other| other.path != file.path));
-        layout.files.extend_from_slice(&provided);
-        let reads_files = staged.harnessed.reads_files || !provided.is_empty();
-        let mut harnessed = Harnessed { working_files: provided, reads_files, ..Harnessed::default() };
-        add_absent(&mut harnessed.working_files, &staged.harnessed.working_files);
+        staged.files.retain(|file| provided.iter().all(|other| other.path != file.path));
+        staged.files.extend_from_slice(&provided);
+        staged.harnessed.reads_files |= !provided.is_empty();
+        let own_data = std::mem::replace(&mut staged.harnessed.working_files, provided);
+        add_absent(&mut staged.harnessed.working_files, &own_data);
 
         if let Some(tests) = &additions.tests {
-            layout.remove_mains(language.syntax, |path| self.is_own(path));
+            staged.remove_mains(language.syntax, |path| self.is_own(path));
             let text = text::decode(&tests.bytes).text;
             if let Some((add_runner, tree)) =
                 language.syntax.0.test_runner.zip(Tree::parse(text.as_bytes(), language.syntax))
             {
-                add_runner(&UnitTests { path: &tests.path, tree, provided: &additions.provided }, &mut layout)?;
+                add_runner(&UnitTests { path: &tests.path, tree, provided: &additions.provided }, &mut staged)?;
             }
-            add_absent(&mut harnessed.working_files, &own);
+            add_absent(&mut staged.harnessed.working_files, &own);
         } else if let Some(signature) = &additions.call {
-            match self.add_driver(signature, &mut layout, with_driver)? {
-                Ok(function) => harnessed.function = Some(Arc::new(function)),
-                Err(refusal) => harnessed.refusal = Some(refusal),
-            }
+            self.add_driver(signature, &mut staged, with_driver)?;
         } else if driver.is_some() {
-            layout.remove_mains(language.syntax, |path| self.is_own(path));
+            staged.remove_mains(language.syntax, |path| self.is_own(path));
         }
         let libraries: Vec<&SourceFile> = additions.provided.iter().filter(|file| is_library(file)).collect();
-        (language.syntax.0.files.link)(&mut layout, &libraries, !self.authored.is_empty());
-        harnessed.libraries = layout.libraries;
-        harnessed.driver = layout.entry;
-        let main = if is_started { main } else { Some(layout.main) };
-        Ok(Staged { files: layout.files, sources: layout.sources, main, harnessed, ..staged })
+        (language.syntax.0.files.link)(&mut staged, &libraries, !self.authored.is_empty());
+        Ok(staged)
     }
 
     /// The submission's files where the author's code looks for them, and any note on that.
@@ -164,33 +155,30 @@ impl<'a> JointBuild<'a> {
         self.additions.provided.iter().filter(|file| !is_source(file) && !is_library(file)).cloned().collect()
     }
 
-    /// Where the driver cannot be joined, the layout is left to show the submission's own errors.
-    fn add_driver(
-        &self,
-        signature: &Arc<Signature>,
-        layout: &mut Layout,
-        with_driver: bool,
-    ) -> Result<Result<Function, Mismatch>, Diagnostic> {
+    /// Where the driver cannot be joined, the files are left to show the submission's own errors.
+    fn add_driver(&self, signature: &Arc<Signature>, staged: &mut Staged, with_driver: bool) -> Result<(), Diagnostic> {
         let (syntax, noun) = (self.language.syntax, signature.noun());
         let dialect = Dialect::of(syntax).filter(|dialect| dialect.can_express(signature)).ok_or_else(|| {
             let others = Syntax::list(|other| Dialect::of(other).is_some_and(|dialect| dialect.can_express(signature)));
             Diagnostic::new(format!("the {noun} {signature} cannot be called in {}", self.language.name))
                 .fix(format!("write it in {others}"))
         })?;
-        let mismatch = match Function::find(&layout.files, &|path| self.is_own(path), dialect, signature) {
-            Ok(function) => match function.with_driver(layout.clone()).filter(|_| with_driver) {
+        let mismatch = match Function::find(&staged.files, &|path| self.is_own(path), dialect, signature) {
+            Ok(function) => match function.with_driver(staged.clone()).filter(|_| with_driver) {
                 Some(driven) => {
-                    *layout = driven;
-                    return Ok(Ok(function));
+                    *staged = driven;
+                    staged.harnessed.function = Some(Arc::new(function));
+                    return Ok(());
                 }
                 None => Mismatch::of_parameters(&function.definition),
             },
             Err(mismatch) => mismatch,
         };
-        (dialect.driver().add_stub)(layout);
+        (dialect.driver().add_stub)(staged);
         let it = if signature.methods.is_empty() { "it" } else { "it, and its constructor" };
         let summary = format!("{}; declare {it} as `{}`", mismatch.summary, dialect.declaration(signature));
-        Ok(Err(Mismatch { summary, ..mismatch }))
+        staged.harnessed.refusal = Some(Mismatch { summary, ..mismatch });
+        Ok(())
     }
 
     fn starts_at_class(&self) -> bool {

@@ -5,7 +5,7 @@ use super::{
     pointers::{self, Role},
 };
 use crate::{
-    harness::{CallDriver, Function, Layout},
+    harness::{CallDriver, Function, Staged},
     syntax::{Definition, Syntax, Tree},
 };
 use grade_base::call::{Collection, Signature, Value};
@@ -16,10 +16,10 @@ pub(crate) use pointers::has_only_bools;
 pub(super) const DRIVER: CallDriver = CallDriver {
     accepts,
     spell_arguments,
-    add_stub: |layout| add_stub(layout, Syntax(&super::SUPPORT), "c"),
-    ..CallDriver::new(include_str!("signature.yaml"), |function, layout| {
-        let main = main_with_pointers(function, layout, &function.definition.name, "")?;
-        join(function, layout, "c", &main);
+    add_stub: |staged| add_stub(staged, Syntax(&super::SUPPORT), "c"),
+    ..CallDriver::new(include_str!("signature.yaml"), |function, staged| {
+        let main = main_with_pointers(function, staged, &function.definition.name, "")?;
+        join(function, staged, "c", &main);
         Some(())
     })
 };
@@ -48,8 +48,8 @@ pub(crate) fn spell_arguments(function: &Function, arguments: &[Value]) -> Vec<S
 }
 
 /// The lines that include the function's file.
-pub(crate) fn inclusion(function: &Function, layout: &Layout) -> String {
-    format!("#define main grade_own_main\n#include \"{}\"\n#undef main\n", layout.files[function.file].path)
+pub(crate) fn inclusion(function: &Function, staged: &Staged) -> String {
+    format!("#define main grade_own_main\n#include \"{}\"\n#undef main\n", staged.files[function.file].path)
 }
 
 /// The first flag is the lowest bit.
@@ -65,30 +65,30 @@ pub(crate) fn flags(signature: &Signature) -> String {
 
 /// The driver's file for a function that takes lists as pointers. `callee` is the expression to call, and `owner`
 /// declares the object in that expression, if it has one.
-pub(crate) fn main_with_pointers(function: &Function, layout: &Layout, callee: &str, owner: &str) -> Option<String> {
+pub(crate) fn main_with_pointers(function: &Function, staged: &Staged, callee: &str, owner: &str) -> Option<String> {
     let Function { definition, signature, .. } = function;
-    let trees: Vec<Tree> = layout.trees(function.syntax()).collect();
+    let trees: Vec<Tree> = staged.trees(function.syntax()).collect();
     let macros: Vec<String> = trees.iter().flat_map(macro_names).collect();
     let structs = |base: &str| trees.iter().find_map(|tree| fields_of(tree, base));
     let body = pointers::main_body(function, &roles(definition, signature)?, callee, &structs)?;
     let main = pointers::with_macros_aside(&macros, &format!("{owner}\ngrade_start();\n{body}"));
-    Some(inclusion(function, layout) + &flags(signature) + &main)
+    Some(inclusion(function, staged) + &flags(signature) + &main)
 }
 
 /// Compiles `main` in place of the function's file. The driver's files get the suffix.
-pub(crate) fn join(function: &Function, layout: &mut Layout, suffix: &str, main: &str) {
-    let sources = layout.sources.clone();
-    layout.remove_mains(function.syntax(), |path| sources.iter().any(|source| source == path));
-    layout.sources.retain(|source| *source != layout.files[function.file].path);
+pub(crate) fn join(function: &Function, staged: &mut Staged, suffix: &str, main: &str) {
+    let sources = staged.sources.clone();
+    staged.remove_mains(function.syntax(), |path| sources.iter().any(|source| source == path));
+    staged.sources.retain(|source| *source != staged.files[function.file].path);
     let entry = format!("grade_call.{suffix}");
-    layout.add(&entry, main);
-    layout.sources.insert(0, entry);
-    layout.add("grade_call.h", include_str!("drivers/grade_call.h"));
-    layout.add_source(&format!("grade_values.{suffix}"), include_str!("drivers/values.c"));
+    staged.add(&entry, main);
+    staged.sources.insert(0, entry);
+    staged.add("grade_call.h", include_str!("drivers/grade_call.h"));
+    staged.add_source(&format!("grade_values.{suffix}"), include_str!("drivers/values.c"));
 }
 
-pub(crate) fn add_stub(layout: &mut Layout, syntax: Syntax, suffix: &str) {
-    if layout.trees(syntax).all(|tree| tree.free_mains().is_empty()) {
-        layout.add_source(&format!("grade_call.{suffix}"), "int main(void) { return 0; }\n");
+pub(crate) fn add_stub(staged: &mut Staged, syntax: Syntax, suffix: &str) {
+    if staged.trees(syntax).all(|tree| tree.free_mains().is_empty()) {
+        staged.add_source(&format!("grade_call.{suffix}"), "int main(void) { return 0; }\n");
     }
 }

@@ -9,7 +9,7 @@ mod pointers;
 
 use super::{Errors, Files, Support};
 use crate::{
-    harness::{Layout, UnitTests},
+    harness::{Staged, UnitTests},
     syntax::{Edit, Kind, Outline, Tree, edited},
 };
 use grade_base::source::SourceFile;
@@ -34,8 +34,8 @@ pub(super) const SUPPORT: Support = Support {
     },
     repairs: lenient::REPAIRS,
     call_driver: Some(&call::DRIVER),
-    test_runner: Some(|tests, layout| {
-        add_test_runner(tests, layout, "grade_tests.c", "({ void grade_exit(int); grade_exit; })");
+    test_runner: Some(|tests, staged| {
+        add_test_runner(tests, staged, "grade_tests.c", "({ void grade_exit(int); grade_exit; })");
         Ok(())
     }),
     is_memory_unsafe: true,
@@ -48,21 +48,21 @@ fn needs(from: &Outline, to: &Outline) -> bool {
 }
 
 /// The compiler takes libraries and flags where it takes sources.
-fn link(layout: &mut Layout, libraries: &[&SourceFile], has_provided_sources: bool) {
+fn link(staged: &mut Staged, libraries: &[&SourceFile], has_provided_sources: bool) {
     for library in libraries.iter().filter(|file| crate::compile::format::is_library(&file.bytes)) {
-        layout.sources.push(library.path.clone());
-        layout.files.push((*library).clone());
+        staged.sources.push(library.path.clone());
+        staged.files.push((*library).clone());
     }
     if has_provided_sources {
-        layout.sources.push("-I.".into());
+        staged.sources.push("-I.".into());
     }
 }
 
 /// Links the runner as `name`, and edits the tests so that it learns when they come to their end. `exit` is the
 /// expression that replaces that function in them.
-pub(super) fn add_test_runner(tests: &UnitTests, layout: &mut Layout, name: &str, exit: &str) {
+pub(super) fn add_test_runner(tests: &UnitTests, staged: &mut Staged, name: &str, exit: &str) {
     const GUARD: &str = " void grade_end(int *); int grade_guard __attribute__((cleanup(grade_end), unused)) = 0;";
-    if let Some(file) = layout.files.iter_mut().find(|file| file.path == tests.path)
+    if let Some(file) = staged.files.iter_mut().find(|file| file.path == tests.path)
         && let Some(tree) = Tree::parse(&file.bytes, tests.tree.syntax)
     {
         let mut edits: Vec<Edit> = Vec::new();
@@ -77,5 +77,5 @@ pub(super) fn add_test_runner(tests: &UnitTests, layout: &mut Layout, name: &str
         }
         file.bytes = edited(&file.bytes, edits).into();
     }
-    layout.add_source(name, include_str!("drivers/tests.c"));
+    staged.add_source(name, include_str!("drivers/tests.c"));
 }

@@ -2,7 +2,7 @@
 //! A class's methods are always called through templates.
 
 use crate::{
-    harness::{CallDriver, Function, Layout},
+    harness::{CallDriver, Function, Staged},
     languages::c::{call as c, grammar::macro_names},
     syntax::{Declared, Definition, Syntax},
 };
@@ -26,7 +26,7 @@ pub(super) const DRIVER: CallDriver = CallDriver {
         spell(function, arguments)
     },
     exceptions: "cpp",
-    add_stub: |layout| c::add_stub(layout, Syntax(&super::SUPPORT), "cpp"),
+    add_stub: |staged| c::add_stub(staged, Syntax(&super::SUPPORT), "cpp"),
     ..CallDriver::new(include_str!("signature.yaml"), join)
 };
 
@@ -47,7 +47,7 @@ fn takes_pointers(definition: &Definition, signature: &Signature) -> bool {
         && declared.filter(|declared| is_array(declared)).count() > nodes.count()
 }
 
-fn join(function: &Function, layout: &mut Layout) -> Option<()> {
+fn join(function: &Function, staged: &mut Staged) -> Option<()> {
     let definition = &function.definition;
     let (owner, callee) = if definition.is_method {
         (format!("static ::{} grade_owner;", definition.owners.join("::")), format!("grade_owner.{}", definition.name))
@@ -55,15 +55,15 @@ fn join(function: &Function, layout: &mut Layout) -> Option<()> {
         (String::new(), format!("::{}", definition.path("::")))
     };
     let main = if function.signature.form == Form::Class {
-        main_for_class(function, layout)
+        main_for_class(function, staged)
     } else if takes_pointers(definition, &function.signature) {
-        unbuffering(function).to_owned() + &c::main_with_pointers(function, layout, &callee, &owner)?
+        unbuffering(function).to_owned() + &c::main_with_pointers(function, staged, &callee, &owner)?
     } else {
-        main_with_templates(function, layout, &callee, &owner)
+        main_with_templates(function, staged, &callee, &owner)
     };
-    c::join(function, layout, "cpp", &main);
-    layout.add("grade_call.hpp", include_str!("drivers/grade_call.hpp"));
-    layout.add("grade_class.hpp", include_str!("drivers/grade_class.hpp"));
+    c::join(function, staged, "cpp", &main);
+    staged.add("grade_call.hpp", include_str!("drivers/grade_call.hpp"));
+    staged.add("grade_class.hpp", include_str!("drivers/grade_class.hpp"));
     Some(())
 }
 
@@ -74,8 +74,8 @@ fn unbuffering(function: &Function) -> &'static str {
 }
 
 /// Includes the submission, and then our `header`. `declared` is written while the submission's macros still stand.
-fn preamble(function: &Function, layout: &Layout, declared: &str, header: &str) -> String {
-    let macros = layout.trees(function.syntax()).flat_map(|tree| macro_names(&tree));
+fn preamble(function: &Function, staged: &Staged, declared: &str, header: &str) -> String {
+    let macros = staged.trees(function.syntax()).flat_map(|tree| macro_names(&tree));
     let undefined: String = macros.map(|name| format!("#undef {name}\n")).collect();
     let [list, tree] = [Collection::LinkedList, Collection::BinaryTree].map(|collection| {
         let node = function.node_type(collection);
@@ -85,7 +85,7 @@ fn preamble(function: &Function, layout: &Layout, declared: &str, header: &str) 
     });
     let fields = ["LIST_VALUE", "NEXT", "TREE_VALUE", "LEFT", "RIGHT"].iter().zip(list[..2].iter().chain(&tree));
     let defined: String = fields.map(|(field, name)| format!("#define GRADE_{field} {name}\n")).collect();
-    let (inclusion, flags) = (c::inclusion(function, layout), c::flags(&function.signature));
+    let (inclusion, flags) = (c::inclusion(function, staged), c::flags(&function.signature));
     let has_views = function.signature.callees().any(|callee| !callee.compared_objects().is_empty());
     let defined = format!("{defined}#define GRADE_HAS_VIEWS {has_views}\n");
     let (objects, unbuffering) = (objects(function), unbuffering(function));
@@ -141,13 +141,13 @@ fn perform_flags(callee: &Signature) -> u8 {
     c::bits(flags)
 }
 
-fn main_with_templates(function: &Function, layout: &Layout, callee: &str, owner: &str) -> String {
+fn main_with_templates(function: &Function, staged: &Staged, callee: &str, owner: &str) -> String {
     // A generic function is called with the starter's types.
     let has_objects = has_objects(&function.signature);
     let library = if function.definition.is_generic || has_objects { LIBRARY } else { "" };
     let declared = format!("void grade_declared({});\n", function.parameters().iter().map(|own| &own.text).join(", "));
     let preamble =
-        preamble(function, layout, &declared, if has_objects { "grade_class.hpp" } else { "grade_call.hpp" });
+        preamble(function, staged, &declared, if has_objects { "grade_class.hpp" } else { "grade_call.hpp" });
     let (mut taken, mut checks, mut arguments) = (String::new(), String::new(), Vec::new());
     for index in 0..function.signature.parameters.len() {
         let parameter = format!("grade_parameter<{index}>");
@@ -178,7 +178,7 @@ int main() {{
     )
 }
 
-fn main_for_class(function: &Function, layout: &Layout) -> String {
+fn main_for_class(function: &Function, staged: &Staged) -> String {
     let Function { signature, dialect, definition, .. } = function;
     let class_of = |collection| signature.has(collection).then(|| function.node_type(collection).class.clone());
     let class = class_of(Collection::BinaryTree).or(class_of(Collection::LinkedList));
@@ -201,7 +201,7 @@ fn main_for_class(function: &Function, layout: &Layout) -> String {
     let class = definition.path("::") + &held.map(|held| format!("<{held}>")).unwrap_or_default();
     let own = usual(signature).join(", ");
     let wide = own.replace("<int", "<long long");
-    let (preamble, flags) = (preamble(function, layout, "", "grade_class.hpp"), perform_flags(signature));
+    let (preamble, flags) = (preamble(function, staged, "", "grade_class.hpp"), perform_flags(signature));
     format!(
         r#"{LIBRARY}{preamble}int main() {{
     static ::{class} *objects[2];

@@ -2,7 +2,7 @@
 
 use crate::{
     compile::format,
-    harness::{Layout, UnitTests},
+    harness::{Staged, UnitTests},
     syntax::{Kind, Tree},
 };
 use grade_base::source::SourceFile;
@@ -35,25 +35,25 @@ fn included(line: &str) -> Option<&str> {
 }
 
 /// Does nothing for tests that use neither framework.
-pub(super) fn add_listener(tests: &UnitTests, layout: &mut Layout) {
-    let Some(file) = layout.files.iter().find(|file| file.path == tests.path) else { return };
+pub(super) fn add_listener(tests: &UnitTests, staged: &mut Staged) {
+    let Some(file) = staged.files.iter().find(|file| file.path == tests.path) else { return };
     let text = String::from_utf8_lossy(&file.bytes).into_owned();
     let headers: Vec<&str> = text.lines().filter_map(included).filter(|header| is_framework(header)).collect();
     if headers.is_empty() {
         return;
     }
     let uses = |part: &str| headers.iter().any(|header| header.contains(part));
-    layout.files.retain(|file| !tests.is_submitted(&file.path) || !is_framework(&file.path));
+    staged.files.retain(|file| !tests.is_submitted(&file.path) || !is_framework(&file.path));
     let is_provided = |part: &str| {
         let mut sources = tests.provided.iter().filter(|file| !is_framework(&file.path));
         sources.any(|file| file.contains(part) && !format::is_library(&file.bytes))
     };
     let defines_main = |file: &SourceFile| {
         !tests.is_submitted(&file.path)
-            && layout.sources.contains(&file.path)
+            && staged.sources.contains(&file.path)
             && Tree::parse(&file.bytes, tests.tree.syntax).is_some_and(|tree| !tree.free_mains().is_empty())
     };
-    let has_main = is_provided(CATCH_MAIN) || layout.files.iter().any(defines_main);
+    let has_main = is_provided(CATCH_MAIN) || staged.files.iter().any(defines_main);
 
     let (before, after, flags): (String, &str, &[&str]) = if uses(SINGLE_HEADER) {
         let is_elsewhere = is_provided(CATCH_MAIN) || is_provided(CATCH_RUNNER);
@@ -74,14 +74,14 @@ pub(super) fn add_listener(tests: &UnitTests, layout: &mut Layout) {
     };
     let own = with_assertions_kept(&text.replace(CATCH_MAIN, CATCH_RUNNER), tests);
     let joined = format!("{before}#line 1\n{own}\n{after}#include \"{LISTENER}\"\n{main}");
-    layout.add(tests.path, &joined);
-    layout.add(LISTENER, include_str!("drivers/grade_listener.hpp"));
+    staged.add(tests.path, &joined);
+    staged.add(LISTENER, include_str!("drivers/grade_listener.hpp"));
     let brings_library = tests.provided.iter().any(|file| {
         let name = file.path.to_lowercase();
         (name.contains("gtest") || name.contains("catch"))
-            && (format::is_library(&file.bytes) || layout.sources.contains(&file.path))
+            && (format::is_library(&file.bytes) || staged.sources.contains(&file.path))
     });
-    layout
+    staged
         .sources
         .extend(flags.iter().filter(|flag| !brings_library || !flag.starts_with("-l")).map(|flag| (*flag).to_owned()));
 }

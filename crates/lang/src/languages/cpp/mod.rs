@@ -5,8 +5,9 @@ mod frameworks;
 
 use super::{Errors, Files, Repairs, Support, c};
 use crate::{
-    compile::{Habits, Staged, lenient::Supplies},
+    compile::{Habits, lenient::Supplies},
     config::Language,
+    harness::Staged,
     syntax::{Grammar, Kind, Tag},
 };
 use grade_base::source::{Source, SourceFile};
@@ -28,9 +29,9 @@ pub(super) const SUPPORT: Support = Support {
     },
     repairs: Repairs { supplies, ..c::SUPPORT.repairs },
     call_driver: Some(&call::DRIVER),
-    test_runner: Some(|tests, layout| {
-        frameworks::add_listener(tests, layout);
-        c::add_test_runner(tests, layout, "grade_tests.cpp", "({ void grade_exit(int); &grade_exit; })");
+    test_runner: Some(|tests, staged| {
+        frameworks::add_listener(tests, staged);
+        c::add_test_runner(tests, staged, "grade_tests.cpp", "({ void grade_exit(int); &grade_exit; })");
         Ok(())
     }),
     warns_of_missing_return: |line| line.contains("-Wreturn-type") && line.contains("non-void"),

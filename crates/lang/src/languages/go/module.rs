@@ -1,6 +1,6 @@
 //! A Go program of several packages is built as its module.
 
-use crate::{compile::Staged, config::Language};
+use crate::{config::Language, harness::Staged};
 use grade_base::{paths, source::SourceFile};
 
 pub(super) const MANIFEST: &str = "go.mod";

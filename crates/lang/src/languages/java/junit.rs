@@ -3,7 +3,7 @@
 use super::{JAR, classes};
 use crate::{
     config::InstallCommands,
-    harness::{Layout, UnitTests},
+    harness::{Staged, UnitTests},
     syntax::{Kind, Node, Tree},
 };
 use grade_base::diagnostic::Diagnostic;
@@ -48,26 +48,26 @@ fn is_jupiter(path: &str) -> bool {
 }
 
 /// A file may use both frameworks, if only for the other's assertions.
-pub(super) fn add_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), Diagnostic> {
+pub(super) fn add_runner(tests: &UnitTests, staged: &mut Staged) -> Result<(), Diagnostic> {
     let imports = tests.tree.imports();
     let used: Vec<&Framework> =
         FRAMEWORKS.iter().filter(|framework| imports.iter().any(|import| (framework.has)(&import.path))).collect();
     let classes = classes_of(&tests.tree);
-    layout.main = classes.first().cloned().unwrap_or_default();
+    let owner = staged.main.insert(classes.first().cloned().unwrap_or_default());
     let runner = include_str!("drivers/GradeTests.java")
         .replace("@FRAMEWORKS@", &used.iter().map(|framework| framework.runner.0).join(" "))
-        .replace("@OWNER@", &layout.main)
+        .replace("@OWNER@", owner)
         .replace("@CLASSES@", &classes.join(" "));
-    layout.add_source("grade/GradeTests.java", &runner);
-    layout.entry = Some("grade.GradeTests".into());
+    staged.add_source("grade/GradeTests.java", &runner);
+    staged.harnessed.driver = Some("grade.GradeTests".into());
     for Framework { runner: (name, text), debian_package, libraries, class_file, .. } in used {
-        layout.add_source(&format!("grade/{name}.java"), text);
+        staged.add_source(&format!("grade/{name}.java"), text);
         if tests.provided.iter().any(|file| file.path.ends_with(JAR) && file.contains(class_file)) {
             continue;
         }
         for library in libraries.split(' ') {
             let mut paths = LIBRARY_FOLDERS.iter().map(|folder| format!("{folder}/{library}{JAR}"));
-            layout.libraries.push(paths.find(|path| Path::new(path).is_file()).ok_or_else(|| {
+            staged.harnessed.libraries.push(paths.find(|path| Path::new(path).is_file()).ok_or_else(|| {
                 let install = InstallCommands::new(&[("debian", &format!("sudo apt install {debian_package}"))]);
                 Diagnostic::new(format!("the tests in {} need {library}{JAR}, which is not installed", tests.path))
                     .fix(format!("{}, or list its jars under `provide`", install.advice(debian_package)))

@@ -6,7 +6,7 @@ mod warm;
 
 use super::{Errors, Files, Repairs, Support};
 use crate::{
-    harness::{CallDriver, Function, Layout},
+    harness::{CallDriver, Function, Staged},
     syntax::{Grammar, Kind, Node, Outline, Tag, Tree},
     warm::Runtime,
 };
@@ -108,13 +108,13 @@ fn significant_stem(file: &SourceFile) -> Option<&str> {
 }
 
 /// The compiler takes flags where it takes sources.
-fn link(layout: &mut Layout, libraries: &[&SourceFile], _: bool) {
+fn link(staged: &mut Staged, libraries: &[&SourceFile], _: bool) {
     for jar in libraries.iter().filter(|file| file.path.ends_with(JAR)) {
-        layout.libraries.push(jar.path.clone());
-        layout.files.push((*jar).clone());
+        staged.harnessed.libraries.push(jar.path.clone());
+        staged.files.push((*jar).clone());
     }
-    if !layout.libraries.is_empty() {
-        layout.sources.splice(0..0, ["-cp".to_owned(), layout.libraries.join(PATH_SEPARATOR)]);
+    if !staged.harnessed.libraries.is_empty() {
+        staged.sources.splice(0..0, ["-cp".to_owned(), staged.harnessed.libraries.join(PATH_SEPARATOR)]);
     }
 }
 
@@ -128,11 +128,11 @@ fn load_libraries(command: &mut [String], libraries: &[String]) {
 }
 
 /// The driver is compiled with the submission, and finds the function's class by name.
-fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
-    layout.add_source("grade/GradeCall.java", &function.fill(include_str!("drivers/GradeCall.java"), ""));
-    layout.add_source("grade/GradeCallValues.java", &function.fill(include_str!("drivers/GradeCallValues.java"), ""));
-    layout.main = "grade.GradeCall".into();
-    layout.entry = Some(layout.main.clone());
+fn join_driver(function: &Function, staged: &mut Staged) -> Option<()> {
+    staged.add_source("grade/GradeCall.java", &function.fill(include_str!("drivers/GradeCall.java"), ""));
+    staged.add_source("grade/GradeCallValues.java", &function.fill(include_str!("drivers/GradeCallValues.java"), ""));
+    staged.main = Some("grade.GradeCall".into());
+    staged.harnessed.driver = staged.main.clone();
     Some(())
 }
 

@@ -4,9 +4,8 @@ mod load;
 
 use super::{Errors, Files, Installation, Repairs, Support, Syntax};
 use crate::{
-    compile::Staged,
     config::Language,
-    harness::{CallDriver, Function, Layout, UnitTests, fill_string},
+    harness::{CallDriver, Function, Staged, UnitTests, fill_string},
     syntax::{Grammar, Kind, Node, Tag, Tree},
     warm::{Protocol, Recipe, Runtime, before_script, push_block},
 };
@@ -33,7 +32,7 @@ pub(super) const SUPPORT: Support = Support {
     },
     repairs: Repairs { accepts_odd_spaces: true, ..Repairs::DEFAULT },
     call_driver: Some(&CALL_DRIVER),
-    test_runner: Some(|tests, layout| add_test_runner(tests, tests.path, layout)),
+    test_runner: Some(|tests, staged| add_test_runner(tests, tests.path, staged)),
     warm: Some(Runtime::new("node", |executable, limits, _| {
         let mut program = before_script(executable.program(limits), ["-e", include_str!("drivers/warm/driver.js")])?;
         program.command.push(limits.output.to_string());
@@ -79,9 +78,9 @@ pub(super) const CALL_DRIVER: CallDriver = CallDriver {
     find_undeclared: |tree, name| tree.binding_of(name, |node| node.is_a("assignment_expression variable_declarator")),
     is_property: |method| method.children().any(|word| !word.fills("name") && (word.is("get") || word.is("set"))),
     exceptions: "javascript",
-    ..CallDriver::new(concat!(include_str!("values.yaml"), include_str!("signature.yaml")), |function, layout| {
-        let own = layout.files[function.file].clone();
-        join_driver(function, layout, &own.path, own.path.ends_with(".mjs") || is_es_module(&own, function.syntax()));
+    ..CallDriver::new(concat!(include_str!("values.yaml"), include_str!("signature.yaml")), |function, staged| {
+        let own = staged.files[function.file].clone();
+        join_driver(function, staged, &own.path, own.path.ends_with(".mjs") || is_es_module(&own, function.syntax()));
         Some(())
     })
 };
@@ -122,35 +121,35 @@ pub(super) fn declare_es_modules(files: &mut Vec<SourceFile>) {
 }
 
 /// The driver is started in the submission's place, and loads `script`, which has the function.
-pub(super) fn join_driver(function: &Function, layout: &mut Layout, script: &str, is_es_module: bool) {
-    let file = &mut layout.files[function.file];
+pub(super) fn join_driver(function: &Function, staged: &mut Staged, script: &str, is_es_module: bool) {
+    let file = &mut staged.files[function.file];
     if let Some(tree) = Tree::parse(&file.bytes, function.syntax()).filter(|tree| tree.is_clean) {
         file.bytes = load::guarded(&tree, &file.bytes, &function.definition.name).into();
     }
     let if_defined = |name: &str| format!("typeof {name} === \"undefined\" ? undefined : {name}");
     let root = function.definition.owners.first().unwrap_or(&function.definition.name);
-    layout.append(function.file, &format!("\n;globalThis.gradeFound = {};\n", if_defined(root)));
+    staged.append(function.file, &format!("\n;globalThis.gradeFound = {};\n", if_defined(root)));
     if function.signature.has_nodes() {
         let nodes =
             [Collection::LinkedList, Collection::BinaryTree].map(|kind| if_defined(&function.node_type(kind).class));
-        layout.append(function.file, &format!("globalThis.gradeNodes = [{}];\n", nodes.join(", ")));
+        staged.append(function.file, &format!("globalThis.gradeNodes = [{}];\n", nodes.join(", ")));
     }
     let entry = |name: &str| format!("{name}: {}", if_defined(name));
     let classes: Vec<String> = function.signature.argument_classes().into_iter().map(entry).collect();
     if !classes.is_empty() {
-        layout.append(function.file, &format!("globalThis.gradeClasses = {{ {} }};\n", classes.join(", ")));
+        staged.append(function.file, &format!("globalThis.gradeClasses = {{ {} }};\n", classes.join(", ")));
     }
-    layout.main = script.to_owned();
-    layout.add_entry("grade_call.cjs", &function.fill(include_str!("drivers/call.cjs"), script));
+    staged.main = Some(script.to_owned());
+    staged.add_entry("grade_call.cjs", &function.fill(include_str!("drivers/call.cjs"), script));
     if is_es_module {
-        layout.add_entry("grade_call.mjs", &function.fill(include_str!("drivers/call.mjs"), script));
+        staged.add_entry("grade_call.mjs", &function.fill(include_str!("drivers/call.mjs"), script));
     }
 }
 
 /// The runner is started in place of `script`, which has the tests.
-pub(super) fn add_test_runner(tests: &UnitTests, script: &str, layout: &mut Layout) -> Result<(), Diagnostic> {
+pub(super) fn add_test_runner(tests: &UnitTests, script: &str, staged: &mut Staged) -> Result<(), Diagnostic> {
     let uses_node_test = tests.tree.all(Kind::String).any(|string| string.unquoted() == "node:test");
     let runner = if uses_node_test { include_str!("drivers/node_test.cjs") } else { include_str!("drivers/tests.cjs") };
-    layout.add_entry("grade_tests.cjs", &fill_string(runner, "FILE", script));
+    staged.add_entry("grade_tests.cjs", &fill_string(runner, "FILE", script));
     Ok(())
 }

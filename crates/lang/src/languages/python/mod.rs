@@ -5,7 +5,7 @@ mod notebook;
 use super::{Environment, Errors, Files, Repairs, Support, support::Container};
 use crate::{
     compile::lenient::ToleratedExit,
-    harness::{CallDriver, Function, Layout, UnitTests, fill_string},
+    harness::{CallDriver, Function, Staged, UnitTests, fill_string},
     syntax::{Kind, Node, Outline, Tree},
     warm::{Protocol, Recipe, Runtime, before_script},
 };
@@ -111,20 +111,21 @@ fn with_loader(driver: &str) -> String {
 }
 
 /// The driver is started in the submission's place, and loads it.
-fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
-    layout.main = layout.files[function.file].path.clone();
-    layout.add_entry("grade_call.py", &function.fill(&with_loader(include_str!("drivers/call.py")), &layout.main));
+fn join_driver(function: &Function, staged: &mut Staged) -> Option<()> {
+    let script = staged.files[function.file].path.clone();
+    staged.add_entry("grade_call.py", &function.fill(&with_loader(include_str!("drivers/call.py")), &script));
+    staged.main = Some(script);
     Some(())
 }
 
-fn add_test_runner(tests: &UnitTests, layout: &mut Layout) -> Result<(), Diagnostic> {
-    let submitted = layout.files.iter().map(|file| &file.path).filter(|path| tests.is_submitted(path)).join("\n");
+fn add_test_runner(tests: &UnitTests, staged: &mut Staged) -> Result<(), Diagnostic> {
+    let submitted = staged.files.iter().map(|file| &file.path).filter(|path| tests.is_submitted(path)).join("\n");
     let uses_any =
         tests.tree.tokens().any(|token| token.is("ANY")) || tests.provided.iter().any(|file| file.contains("ANY"));
     let runner = fill_string(&with_loader(include_str!("drivers/tests.py")), "FILE", tests.path);
     let runner =
         runner.replace("@FRAMEWORK@", framework(tests)).replace("@USES_ANY@", if uses_any { "yes" } else { "" });
-    layout.add_entry("grade_tests.py", &fill_string(&runner, "SUBMITTED", &submitted));
+    staged.add_entry("grade_tests.py", &fill_string(&runner, "SUBMITTED", &submitted));
     Ok(())
 }
 

@@ -2,7 +2,7 @@ mod package;
 
 use super::{Errors, Files, Installation, Support};
 use crate::{
-    harness::{CallDriver, Function, Layout, NodeType},
+    harness::{CallDriver, Function, NodeType, Staged},
     syntax::{Grammar, Kind, Node, Tag},
 };
 use grade_base::call::{Collection, Type};
@@ -81,10 +81,10 @@ fn is_constant(node: Node) -> bool {
 }
 
 /// The driver is a module of the submission, whose `main` is replaced.
-fn join_driver(function: &Function, layout: &mut Layout) -> Option<()> {
+fn join_driver(function: &Function, staged: &mut Staged) -> Option<()> {
     let signature = &function.signature;
-    let own = layout.files[function.file].path.clone();
-    layout.remove_mains(function.syntax(), |path| path == own);
+    let own = staged.files[function.file].path.clone();
+    staged.remove_mains(function.syntax(), |path| path == own);
     let (mut arguments, mut taken, mut mutated) = (Vec::new(), String::new(), String::new());
     for (index, parameter) in function.parameters().iter().enumerate().take(signature.parameters.len()) {
         if signature.effects.mutates.contains(&index) {
@@ -114,9 +114,9 @@ mod grade_call;
 ",
         function.definition.path("::")
     );
-    layout.append(function.file, &main);
-    layout.add(&format!("{}grade_call.rs", grade_base::paths::folder(&own)), include_str!("drivers/call.rs"));
-    layout.main = own;
+    staged.append(function.file, &main);
+    staged.add(&format!("{}grade_call.rs", grade_base::paths::folder(&own)), include_str!("drivers/call.rs"));
+    staged.main = Some(own);
     Some(())
 }
 
@@ -131,10 +131,11 @@ fn node_conversions(function: &Function) -> String {
     used.map(conversion).collect()
 }
 
-fn add_stub(layout: &mut Layout) {
+fn add_stub(staged: &mut Staged) {
     // After an open bracket, the stub would appear in the compiler's message.
-    let needs_it = layout.trees(super::Syntax(&SUPPORT)).all(|tree| tree.is_clean && tree.free_mains().is_empty());
-    if let Some(root) = layout.files.iter().position(|file| file.path == layout.main).filter(|_| needs_it) {
-        layout.append(root, "\nfn main() {}\n");
+    let needs_it = staged.trees(super::Syntax(&SUPPORT)).all(|tree| tree.is_clean && tree.free_mains().is_empty());
+    let root = staged.files.iter().position(|file| Some(&file.path) == staged.main.as_ref());
+    if let Some(root) = root.filter(|_| needs_it) {
+        staged.append(root, "\nfn main() {}\n");
     }
 }

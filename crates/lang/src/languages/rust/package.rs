@@ -1,6 +1,6 @@
 //! A Cargo package that has both a library and a program is built as one crate, which answers to the library's name.
 
-use crate::{compile::Staged, config::Language};
+use crate::{config::Language, harness::Staged};
 use regex_lite::Regex;
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
@@ -24,8 +24,7 @@ pub(super) fn finish_staging(staged: &mut Staged, _: &Language) {
     let root = format!(
         "\nextern crate self as {name};\n#[path = \"main.rs\"] mod grade_main;\nfn main() -> {result} {{ grade_main::grade_start() }}\n"
     );
-    for (index, text) in [(library, root), (program, format!("\npub fn grade_start() -> {result} {{ main() }}\n"))] {
-        staged.files[index].bytes = [&staged.files[index].bytes, text.as_bytes()].concat().into();
-    }
+    staged.append(library, &root);
+    staged.append(program, &format!("\npub fn grade_start() -> {result} {{ main() }}\n"));
     staged.main = Some(LIBRARY.to_owned());
 }

@@ -2,10 +2,9 @@
 
 use super::{Files, Installation, Support, Syntax, javascript};
 use crate::{
-    compile::Staged,
     config::Language,
     diagnose::Errors,
-    harness::CallDriver,
+    harness::{CallDriver, Staged},
     syntax::{Declared, Grammar, Kind, Node, Tag, Tree},
     toolchain::Tool,
 };
@@ -22,15 +21,15 @@ pub(super) const SUPPORT: Support = Support {
     files: Files { finish_staging, ..javascript::SUPPORT.files },
     call_driver: Some(&CallDriver {
         dialect: concat!(include_str!("../javascript/values.yaml"), include_str!("signature.yaml")),
-        join: |function, layout| {
-            let is_es_module = layout.files.iter().any(|file| file.path == javascript::SETTINGS);
-            javascript::join_driver(function, layout, &compiled(&layout.files[function.file].path), is_es_module);
+        join: |function, staged| {
+            let is_es_module = staged.files.iter().any(|file| file.path == javascript::SETTINGS);
+            javascript::join_driver(function, staged, &compiled(&staged.files[function.file].path), is_es_module);
             Some(())
         },
         locate_class: |class| class.file.as_deref().map(compiled).unwrap_or_default(),
         ..javascript::CALL_DRIVER
     }),
-    test_runner: Some(|tests, layout| javascript::add_test_runner(tests, &compiled(tests.path), layout)),
+    test_runner: Some(|tests, staged| javascript::add_test_runner(tests, &compiled(tests.path), staged)),
     // JavaScript's folder brings these for all that runs on Node.
     errors: Errors::new(""),
     warm: None,

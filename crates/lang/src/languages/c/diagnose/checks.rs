@@ -5,8 +5,8 @@
 
 use super::sites::{Role, Site, sites};
 use crate::{
-    compile::Staged,
     diagnose::{OwnFiles, Place},
+    harness::Staged,
     syntax::{Syntax, Tree, edited},
 };
 use grade_base::source::SourceFile;

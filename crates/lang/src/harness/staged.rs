@@ -1,23 +1,40 @@
-//! A program's files, as a driver or a test runner is joined to them. Every line of the submission keeps its number.
+//! A program's files as the compiler gets them. Where a driver or a test runner is joined to them, every line of the
+//! submission keeps its number.
 
+use super::{Function, Mismatch};
 use crate::syntax::{Edit, Syntax, Tree, edited};
 use grade_base::source::SourceFile;
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layout {
+pub struct Staged {
     pub files: Vec<SourceFile>,
     /// The files to name to the compiler.
     pub sources: Vec<String>,
-    /// The file or class that the compiler starts from.
-    pub main: String,
-    /// The driver to run in place of `main`.
-    pub entry: Option<String>,
-    /// Libraries to load at run time: paths among the files, or full paths to the system's.
-    pub libraries: Vec<String>,
+    /// The file to start from, or the class. None where a program needs such a class and has none.
+    pub main: Option<String>,
+    pub notes: Vec<String>,
+    pub harnessed: Harnessed,
 }
 
-impl Layout {
+/// What a problem's additions make of a program. The default is nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Harnessed {
+    /// Our own file or class, which is started in the program's place.
+    pub driver: Option<String>,
+    /// What the driver calls.
+    pub function: Option<Arc<Function>>,
+    /// Files to put in the program's working folder for every run.
+    pub working_files: Vec<SourceFile>,
+    /// The problem provides some of those, or the code names one. A warm run has none.
+    pub reads_files: bool,
+    /// Libraries to load at run time: paths among the files, or full paths to the system's.
+    pub(crate) libraries: Vec<String>,
+    /// With a refusal, the program is compiled only to find its own errors first.
+    pub(crate) refusal: Option<Mismatch>,
+}
+
+impl Staged {
     pub(crate) fn add(&mut self, path: &str, text: &str) {
         self.files.retain(|file| file.path != path);
         self.files.push(SourceFile::new(path, text.to_owned()));
@@ -32,7 +49,7 @@ impl Layout {
     /// Adds a script that is started in the program's place.
     pub(crate) fn add_entry(&mut self, path: &str, text: &str) {
         self.add(path, text);
-        self.entry = Some(path.to_owned());
+        self.harnessed.driver = Some(path.to_owned());
     }
 
     pub(crate) fn append(&mut self, file: usize, text: &str) {
