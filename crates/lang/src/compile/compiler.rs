@@ -1,7 +1,7 @@
 //! Runs a compiler in the sandbox, and keeps what it made.
 
 use super::{
-    executable::{Build, CompileError, Executable, Origin},
+    executable::{Build, CompileError, Executable},
     format, log,
     portable_executable::Image,
     precompiled::{Precompiled, Purpose},
@@ -59,7 +59,6 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
     }
     let Some(main) = &staged.main else { return reject(Some("no class has a `main` method".into()), "") };
     let log = fs::read_to_string(entry.folder.join(LOG_FILE)).unwrap_or_default();
-    let command = toolchain.compile.as_ref().map(|compile| compile.command.clone()).unwrap_or_default();
     let mut run = toolchain.run.naming(staged.harnessed.driver.as_ref().unwrap_or(main), &staged.sources);
     (toolchain.language.syntax.0.files.load_libraries)(&mut run.command, &staged.harnessed.libraries);
     Ok(Build::Ready(Executable {
@@ -69,7 +68,8 @@ pub(super) fn build(host: &Host, toolchain: &Toolchain, source: &Source, staged:
         notes: staged.notes.clone(),
         harnessed: staged.harnessed.clone(),
         files: Some(entry),
-        origin: Some(Origin { staged, command }.into()),
+        staged: Some(staged.into()),
+        compile_command: toolchain.compile.as_ref().map(|compile| compile.command.clone()).unwrap_or_default(),
         ..Executable::default()
     }))
 }

@@ -30,22 +30,16 @@ pub struct Executable {
     pub harnessed: Harnessed,
     /// Only for a problem with a group that has `sanitize`.
     pub sanitized: Option<Box<Executable>>,
-    /// None for a program that was not built from source here.
-    pub(super) origin: Option<Arc<Origin>>,
+    /// What it was built from, so that it can be built again in another variant. None if it was not built here.
+    pub(super) staged: Option<Arc<Staged>>,
+    pub(super) compile_command: Vec<String>,
     pub(super) run: Template,
     pub(super) files: Option<Entry>,
 }
 
-/// What a program was built from, so that it can be built again in another variant.
-#[derive(Debug)]
-pub(super) struct Origin {
-    pub staged: Staged,
-    pub command: Vec<String>,
-}
-
 impl Executable {
     pub fn staged(&self) -> Option<&Staged> {
-        Some(&self.origin.as_ref()?.staged)
+        self.staged.as_deref()
     }
 
     /// The same program, with each text added to the end of a variable of its environment.

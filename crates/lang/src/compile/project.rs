@@ -125,6 +125,6 @@ fn with_working_files(mut executable: Executable, sources: Vec<SourceFile>) -> R
     executable.harnessed.working_files = files;
     executable.harnessed.reads_files = true;
     // Only the course's build can make the program, so there are no variants of it.
-    executable.origin = None;
+    executable.staged = None;
     Ok(executable)
 }

@@ -49,7 +49,7 @@ pub fn variant_toolchain(
 pub fn rebuild(plain: &Executable, variant: Variant, staged: Staged, host: &Host) -> Result<Executable> {
     // Flags that this one source needed, such as those of `--lenient`.
     let usual = working_toolchain(&plain.language, host)?.compile.clone().unwrap_or_default().command;
-    let mut own_flags = plain.origin.as_ref().map(|origin| origin.command.clone()).unwrap_or_default();
+    let mut own_flags = plain.compile_command.clone();
     own_flags.retain(|word| !usual.contains(word));
     // With no source to take names from, the log keeps those that the files were compiled under.
     let build = |toolchain: &Toolchain| {
