@@ -23,47 +23,18 @@ use std::time::Duration;
 /// A runaway recursion fills a stack of this size quickly, and so ends in a report and not at the memory limit.
 pub const SMALL_STACK: u64 = 64 * MIB;
 
-/// How one language's programs show their errors.
-pub(crate) struct Errors {
-    /// The folder's `errors.yaml`, whose form `messages.yaml` describes.
-    pub patterns: &'static str,
-    /// Whether a line of stderr shows an uncaught error. The exit code alone does not tell one from `exit(1)`.
-    pub shows_uncaught_error: fn(&str) -> bool,
-    /// Whether a line of stderr shows an uncaught error in a thread, which may leave the exit code at 0.
-    pub shows_failed_thread: fn(&str) -> bool,
-    pub diagnose: fn(&FailedRun) -> Option<Diagnosis>,
-}
-
-impl Errors {
-    /// With these `patterns`, a failure is diagnosed by the uncaught error of the diagnostic build, if there is one.
-    pub(crate) const fn new(patterns: &'static str) -> Self {
-        Self {
-            patterns,
-            shows_uncaught_error: |_| false,
-            shows_failed_thread: |_| false,
-            diagnose: |failed| {
-                let execution = (failed.rerun)(&failed.rebuild(failed.executable.staged()?.clone())?, failed.run_time)?;
-                Some(Diagnosis {
-                    mistake: uncaught_error(&execution.stderr.text(), failed.files),
-                    ..Diagnosis::default()
-                })
-            },
-        }
-    }
-}
-
 /// Whether the run's stderr shows an uncaught error, in any language.
 pub fn shows_uncaught_error(execution: &Execution) -> bool {
-    has_line(execution, |errors| errors.shows_uncaught_error) || shows_failed_thread(execution)
+    has_line(execution, |syntax| syntax.0.shows_uncaught_error) || shows_failed_thread(execution)
 }
 
 /// Whether the run's stderr shows that a thread ended in an error, in any language.
 pub fn shows_failed_thread(execution: &Execution) -> bool {
-    has_line(execution, |errors| errors.shows_failed_thread)
+    has_line(execution, |syntax| syntax.0.shows_failed_thread)
 }
 
-fn has_line(execution: &Execution, test: fn(&Errors) -> fn(&str) -> bool) -> bool {
-    execution.stderr.text().lines().any(|line| Syntax::all().any(|syntax| test(&syntax.0.errors)(line)))
+fn has_line(execution: &Execution, test: fn(Syntax) -> fn(&str) -> bool) -> bool {
+    execution.stderr.text().lines().any(|line| Syntax::all().any(|syntax| test(syntax)(line)))
 }
 
 /// A mistake, with a message for the student.
@@ -106,11 +77,17 @@ pub struct FailedRun<'a> {
 
 impl FailedRun<'_> {
     pub fn diagnose(&self) -> Diagnosis {
-        (self.executable.language.syntax.0.errors.diagnose)(self).unwrap_or_default()
+        (self.executable.language.syntax.0.diagnose)(self).unwrap_or_default()
     }
 
     /// The diagnostic build of these files. None where the language has none, or they do not compile.
     pub(crate) fn rebuild(&self, staged: Staged) -> Option<Executable> {
         compile::rebuild(self.executable, Variant::Diagnostic, staged, self.host).ok()
     }
+}
+
+/// Diagnoses a failure by the uncaught error of the diagnostic build, if there is one.
+pub(crate) fn by_uncaught_error(failed: &FailedRun) -> Option<Diagnosis> {
+    let execution = (failed.rerun)(&failed.rebuild(failed.executable.staged()?.clone())?, failed.run_time)?;
+    Some(Diagnosis { mistake: uncaught_error(&execution.stderr.text(), failed.files), ..Diagnosis::default() })
 }

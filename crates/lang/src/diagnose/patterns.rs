@@ -47,7 +47,7 @@ impl<'de> Deserialize<'de> for Pattern {
 pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut all = Table::default();
     let mut shared = Vec::new();
-    let own = Syntax::all().map(|syntax| syntax.0.errors.patterns).filter(|text| !text.is_empty());
+    let own = Syntax::all().map(|syntax| syntax.0.errors).filter(|text| !text.is_empty());
     for text in own.chain([include_str!("messages.yaml")]) {
         let document = Document::parse("errors.yaml", text.as_bytes());
         let table: Table = document.and_then(|own| own.deserialize()).expect("a test reads the built-in tables");

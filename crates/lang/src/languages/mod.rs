@@ -24,7 +24,7 @@ pub(crate) mod tests;
 pub use support::Environment;
 pub(crate) use support::{Files, Repairs, Support};
 
-use crate::{diagnose::Errors, toolchain::Installation};
+use crate::toolchain::Installation;
 use grade_base::source::SourceFile;
 use serde::{Deserialize, Deserializer, de::Error};
 use std::fmt;

@@ -6,7 +6,7 @@ use crate::{
         lenient::{Supplies, ToleratedExit},
     },
     config::Language,
-    diagnose::Errors,
+    diagnose::{self, Diagnosis, FailedRun},
     harness::{CallDriver, Staged, TestRunner},
     syntax::{Grammar, Outline, Syntax, Tree},
     toolchain::Installation,
@@ -32,7 +32,13 @@ pub(crate) struct Support {
     pub runtime_libraries: &'static [&'static str],
     /// A source with one of these texts may draw random numbers, which only a fresh process seeds for its case.
     pub random_markers: &'static [&'static str],
-    pub errors: Errors,
+    /// The folder's `errors.yaml`, whose form `diagnose/messages.yaml` describes.
+    pub errors: &'static str,
+    /// Whether a line of stderr shows an uncaught error. The exit code alone does not tell one from `exit(1)`.
+    pub shows_uncaught_error: fn(&str) -> bool,
+    /// Whether a line of stderr shows an uncaught error in a thread, which may leave the exit code at 0.
+    pub shows_failed_thread: fn(&str) -> bool,
+    pub diagnose: fn(&FailedRun) -> Option<Diagnosis>,
     pub grammar: Option<&'static Grammar>,
     pub files: Files,
     pub repairs: Repairs,
@@ -150,7 +156,10 @@ impl Support {
         installation: None,
         runtime_libraries: &[],
         random_markers: &[],
-        errors: Errors::new(""),
+        errors: "",
+        shows_uncaught_error: |_| false,
+        shows_failed_thread: |_| false,
+        diagnose: diagnose::by_uncaught_error,
         grammar: None,
         files: Files::SCRIPT,
         repairs: Repairs::DEFAULT,

@@ -7,7 +7,7 @@ pub(super) mod lenient;
 mod misspelt;
 mod pointers;
 
-use super::{Errors, Files, Support};
+use super::{Files, Support};
 use crate::{
     harness::{Staged, UnitTests},
     syntax::{Edit, Kind, Outline, Tree, edited},
@@ -21,7 +21,8 @@ pub(super) const SUPPORT: Support = Support {
     commands: include_str!("language.yaml"),
     export_build: Some(("cc -O2 -std=gnu11 -o judge main.c -lm", None)),
     runtime_libraries: &["libstdc++.so.6", "libc++.so.1", "libgcc_s.so.1", "libasan.so"],
-    errors: Errors { diagnose: diagnose::with_sanitizers, ..Errors::new(include_str!("errors.yaml")) },
+    errors: include_str!("errors.yaml"),
+    diagnose: diagnose::with_sanitizers,
     grammar: Some(&grammar::GRAMMAR),
     files: Files {
         build_folders: &["CMakeFiles"],

@@ -3,7 +3,7 @@
 mod call;
 mod frameworks;
 
-use super::{Errors, Files, Repairs, Support, c};
+use super::{Files, Repairs, Support, c};
 use crate::{
     compile::{Habits, lenient::Supplies},
     config::Language,
@@ -18,7 +18,7 @@ pub(super) const SUPPORT: Support = Support {
     package_codes: &["cppgmp"],
     commands: include_str!("language.yaml"),
     export_build: Some(("c++ -O2 -std=gnu++17 -o judge main.cpp", None)),
-    errors: Errors { diagnose: c::SUPPORT.errors.diagnose, ..Errors::new(include_str!("errors.yaml")) },
+    errors: include_str!("errors.yaml"),
     grammar: Some(&GRAMMAR),
     files: Files {
         test_markers: &["gtest/", "catch2/"],

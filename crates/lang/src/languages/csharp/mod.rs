@@ -1,4 +1,4 @@
-use super::{Errors, Support};
+use super::Support;
 use crate::{
     compile::{self, Build, Executable},
     host::Host,
@@ -12,7 +12,7 @@ pub(super) const SUPPORT: Support = Support {
     name: "csharp",
     title: "C#",
     commands: include_str!("language.yaml"),
-    errors: Errors::new(include_str!("errors.yaml")),
+    errors: include_str!("errors.yaml"),
     warm: Some(Runtime::new("mono", warm_recipe)),
     ..Support::DEFAULT
 };

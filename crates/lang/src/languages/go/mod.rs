@@ -1,6 +1,6 @@
 mod module;
 
-use super::{Errors, Files, Installation, Support};
+use super::{Files, Installation, Support};
 use crate::syntax::{Grammar, Kind, Tag};
 
 pub(super) const SUPPORT: Support = Support {
@@ -14,10 +14,8 @@ pub(super) const SUPPORT: Support = Support {
         },
         ..Installation::new(&["go"], Some((&["env", "GOROOT"], "/bin/go")))
     }),
-    errors: Errors {
-        shows_uncaught_error: |line| line.starts_with("goroutine 1 ["),
-        ..Errors::new(include_str!("errors.yaml"))
-    },
+    errors: include_str!("errors.yaml"),
+    shows_uncaught_error: |line| line.starts_with("goroutine 1 ["),
     grammar: Some(&GRAMMAR),
     files: Files {
         test_markers: &["\"testing\""],

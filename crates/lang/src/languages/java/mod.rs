@@ -4,7 +4,7 @@ mod classes;
 mod junit;
 mod warm;
 
-use super::{Errors, Files, Repairs, Support};
+use super::{Files, Repairs, Support};
 use crate::{
     harness::{CallDriver, Function, Staged},
     syntax::{Grammar, Kind, Node, Outline, Tag, Tree},
@@ -17,10 +17,8 @@ pub(super) const SUPPORT: Support = Support {
     title: "Java",
     package_codes: &["javaalgs4", "java7", "java8", "java11", "java17", "java21"],
     commands: include_str!("language.yaml"),
-    errors: Errors {
-        shows_failed_thread: |line| line.starts_with("Exception in thread "),
-        ..Errors::new(include_str!("errors.yaml"))
-    },
+    errors: include_str!("errors.yaml"),
+    shows_failed_thread: |line| line.starts_with("Exception in thread "),
     syntax_errors: &["expected", "illegal start", "preview feature", "not supported in"],
     grammar: Some(&GRAMMAR),
     files: Files {

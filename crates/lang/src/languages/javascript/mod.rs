@@ -2,7 +2,7 @@
 
 mod load;
 
-use super::{Errors, Files, Installation, Repairs, Support, Syntax};
+use super::{Files, Installation, Repairs, Support, Syntax};
 use crate::{
     config::Language,
     harness::{CallDriver, Function, Staged, UnitTests, fill_string},
@@ -17,10 +17,8 @@ pub(super) const SUPPORT: Support = Support {
     commands: include_str!("language.yaml"),
     random_markers: &["random"],
     installation: Some(Installation::new(&["node", "nodejs"], Some((&["-p", "process.execPath"], "")))),
-    errors: Errors {
-        shows_uncaught_error: |line| line.starts_with("Node.js v"),
-        ..Errors::new(include_str!("errors.yaml"))
-    },
+    errors: include_str!("errors.yaml"),
+    shows_uncaught_error: |line| line.starts_with("Node.js v"),
     grammar: Some(&GRAMMAR),
     files: Files {
         build_folders: &["node_modules"],

@@ -1,11 +1,11 @@
-use super::{Errors, Files, Support, java};
+use super::{Files, Support, java};
 use crate::syntax::{Grammar, Kind, Tag};
 
 pub(super) const SUPPORT: Support = Support {
     name: "kotlin",
     title: "Kotlin",
     commands: include_str!("language.yaml"),
-    errors: Errors::new(include_str!("errors.yaml")),
+    errors: include_str!("errors.yaml"),
     grammar: Some(&GRAMMAR),
     files: Files { test_markers: java::SUPPORT.files.test_markers, ..Files::WITH_MAIN },
     repairs: java::SUPPORT.repairs,

@@ -2,7 +2,7 @@ mod grammar;
 mod installation;
 mod notebook;
 
-use super::{Environment, Errors, Files, Repairs, Support, support::Container};
+use super::{Environment, Files, Repairs, Support, support::Container};
 use crate::{
     compile::lenient::ToleratedExit,
     harness::{CallDriver, Function, Staged, UnitTests, fill_string},
@@ -20,11 +20,9 @@ pub(super) const SUPPORT: Support = Support {
     random_markers: &["random"],
     export_build: Some(("{ echo '#!/usr/bin/env python3'; cat main.py; } > judge\nchmod +x judge", None)),
     installation: Some(installation::INSTALLATION),
-    errors: Errors {
-        shows_uncaught_error: |line| line.starts_with("Traceback (most recent call last):"),
-        shows_failed_thread: |line| line.starts_with("Exception in thread "),
-        ..Errors::new(include_str!("errors.yaml"))
-    },
+    errors: include_str!("errors.yaml"),
+    shows_uncaught_error: |line| line.starts_with("Traceback (most recent call last):"),
+    shows_failed_thread: |line| line.starts_with("Exception in thread "),
     syntax_errors: &["SyntaxError"],
     grammar: Some(&grammar::GRAMMAR),
     files: Files {

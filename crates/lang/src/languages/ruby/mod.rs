@@ -1,4 +1,4 @@
-use super::{Errors, Installation, Repairs, Support};
+use super::{Installation, Repairs, Support};
 use crate::warm::{Protocol, Recipe, Runtime, before_script};
 
 pub(super) const SUPPORT: Support = Support {
@@ -6,7 +6,7 @@ pub(super) const SUPPORT: Support = Support {
     title: "Ruby",
     commands: include_str!("language.yaml"),
     installation: Some(Installation::new(&["ruby"], Some((&["-e", "print RbConfig.ruby"], "")))),
-    errors: Errors::new(include_str!("errors.yaml")),
+    errors: include_str!("errors.yaml"),
     repairs: Repairs { has_coding_line: true, ..Repairs::DEFAULT },
     warm: Some(Runtime::new("ruby", |executable, limits, _| {
         let program = before_script(executable.program(limits), ["-e", include_str!("drivers/warm.rb")])?;

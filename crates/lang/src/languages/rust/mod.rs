@@ -1,6 +1,6 @@
 mod package;
 
-use super::{Errors, Files, Installation, Support};
+use super::{Files, Installation, Support};
 use crate::{
     harness::{CallDriver, Function, NodeType, Staged},
     syntax::{Grammar, Kind, Node, Tag},
@@ -17,10 +17,8 @@ pub(super) const SUPPORT: Support = Support {
         is_launcher: |rustc| rustc.with_file_name(format!("rustup{}", std::env::consts::EXE_SUFFIX)).exists(),
         ..Installation::new(&["rustc"], Some((&["--print", "sysroot"], "/bin/rustc")))
     }),
-    errors: Errors {
-        shows_failed_thread: |line| line.starts_with("thread '") && line.contains(" panicked at "),
-        ..Errors::new(include_str!("errors.yaml"))
-    },
+    errors: include_str!("errors.yaml"),
+    shows_failed_thread: |line| line.starts_with("thread '") && line.contains(" panicked at "),
     grammar: Some(&GRAMMAR),
     files: Files {
         build_folders: &["target"],

@@ -3,7 +3,6 @@
 use super::{Files, Installation, Support, Syntax, javascript};
 use crate::{
     config::Language,
-    diagnose::Errors,
     harness::{CallDriver, Staged},
     syntax::{Declared, Grammar, Kind, Node, Tag, Tree},
     toolchain::Tool,
@@ -31,7 +30,7 @@ pub(super) const SUPPORT: Support = Support {
     }),
     test_runner: Some(|tests, staged| javascript::add_test_runner(tests, &compiled(tests.path), staged)),
     // JavaScript's folder brings these for all that runs on Node.
-    errors: Errors::new(""),
+    errors: "",
     warm: None,
     ..javascript::SUPPORT
 };
