@@ -2,8 +2,9 @@
 //! wraps its comparisons, so that it can count their outcomes.
 
 use super::{
-    Kind, Node, Tag, Tree, edited,
+    Kind, Node, Tag, Tree, Wrap,
     literals::{is_comparison, is_loop_test},
+    wrapped,
 };
 
 /// A program counts no more blocks than this.
@@ -25,16 +26,6 @@ pub struct CountedSource {
     pub is_in_callback: Vec<bool>,
 }
 
-/// Where a block starts.
-enum Start<'a> {
-    /// The counter goes at this byte.
-    At(usize),
-    /// A single statement or value, which needs braces around it and its counter.
-    Around(Node<'a>),
-    /// The first statement of a block that is marked by its indentation.
-    Before(Node<'a>),
-}
-
 impl Tree<'_> {
     /// Instruments the program. `statement`, `comparison` and `bulk`, which is `bulk_functions` with `bulk_size`, are
     /// from `counting` in its language's settings.
@@ -44,14 +35,13 @@ impl Tree<'_> {
         comparison: Option<&str>,
         bulk: Option<(&[String], &str)>,
     ) -> CountedSource {
-        let mut insertions: Vec<(usize, String)> = Vec::new();
-        let mut closings: Vec<(usize, String)> = Vec::new();
+        let mut wraps: Vec<Wrap> = Vec::new();
         let (mut lines, mut is_in_callback) = (Vec::new(), Vec::new());
         let (mut blocks, mut comparisons) = (0, 0);
         let callbacks = self.callbacks();
         let numbered = |template: &str, counter: usize| template.replace("{block}", &counter.to_string());
         for node in self.nodes() {
-            let start = start_of(node).filter(|_| blocks < MAX_BLOCKS);
+            let start = self.start_of(node, statement).filter(|_| blocks < MAX_BLOCKS);
             let wrapper = comparison.and_then(|template| template.split_once("{original}"));
             let tests = wrapper.filter(|_| comparisons < MAX_COMPARISONS).zip(tests_of(node));
             let weigher = bulk.filter(|(functions, _)| is_last_argument_of(node, functions));
@@ -59,39 +49,50 @@ impl Tree<'_> {
             if start.is_none() && tests.is_none() && weigher.is_none() || (self.grammar.refuses_counter)(node) {
                 continue;
             }
-            if let Some((start, line)) = start {
-                let statement = numbered(statement, lines.len());
+            if let Some(((range, before, after), line)) = start {
+                wraps.push((range, numbered(&before, lines.len()), after));
                 lines.push(line);
                 blocks += 1;
-                match start {
-                    Start::At(place) => insertions.push((place, statement)),
-                    Start::Around(body) => {
-                        insertions.push((body.range().start, format!("{{{statement}")));
-                        closings.push((body.range().end, "}".into()));
-                    }
-                    Start::Before(first) => insertions.push((first.range().start, statement + &self.separator(first))),
-                }
             }
             if let Some((before, after)) = weigher {
-                insertions.push((node.range().start, numbered(before, lines.len())));
-                closings.push((node.range().end, after.into()));
+                wraps.push((node.range(), numbered(before, lines.len()), after.into()));
                 lines.push(node.line());
             }
             if let Some(((before, after), [test, swapped])) = tests {
                 let before = numbered(before, lines.len()).replace("{test}", &test).replace("{swapped}", &swapped);
                 lines.extend([node.line(); OUTCOMES]);
                 comparisons += 1;
-                insertions.push((node.range().start, before));
-                closings.push((node.range().end, after.into()));
+                wraps.push((node.range(), before, after.into()));
             }
             is_in_callback.resize(lines.len(), node.ancestors().any(|outer| callbacks.contains(&outer)));
         }
-        // At one place, the innermost closes first, and all close before anything opens.
-        closings.reverse();
-        closings.extend(insertions);
-        closings.sort_by_key(|(place, _)| *place);
-        let source = edited(self.source, closings.into_iter().map(|(place, text)| (place..place, text)));
-        CountedSource { source, lines, is_in_callback }
+        CountedSource { source: wrapped(self.source, &wraps), lines, is_in_callback }
+    }
+
+    /// If the node is a block: what puts `statement` at its start, and the line of its own first statement.
+    fn start_of(&self, node: Node, statement: &str) -> Option<(Wrap, usize)> {
+        let parent = node.parent()?;
+        let at = |place: usize, gap: &str| (place..place, format!("{statement}{gap}"), String::new());
+        if node.has(Tag::Block) {
+            let first = node.named_children().next()?;
+            let start = match node.children().find(|child| child.is("{")) {
+                Some(brace) => at(brace.range().end, ""),
+                // The block is marked by its indentation.
+                None => at(first.range().start, &self.separator(first)),
+            };
+            return (!first.has(Tag::Case)).then_some((start, first.line()));
+        }
+        if node.has(Tag::Case) {
+            let colon = node.children().filter(|child| child.is(":")).last()?;
+            let first = node.named_children().find(|child| child.range().start > colon.range().start)?;
+            return Some((at(colon.range().end, ""), first.line()));
+        }
+        let is_branch = node.fills("consequence alternative") || parent.has(Tag::Else);
+        let is_loop_body = node.fills("body") && parent.kind() == Kind::Loop;
+        let is_bare_statement = (is_branch || is_loop_body) && node.has(Tag::Statement);
+        let is_arm = parent.has(Tag::Arm) && node.fills("value");
+        // A single statement or value needs braces around it and its counter.
+        (is_bare_statement || is_arm).then(|| ((node.range(), format!("{{{statement}"), "}".into()), node.line()))
     }
 
     /// The operators, the lambdas that are arguments, and the functions that the program never calls by name.
@@ -151,26 +152,6 @@ fn tests_of(node: Node) -> Option<[String; 2]> {
     let spelled = |left: Node, right: Node| format!("({}) {} ({})", left.text(), operator.text(), right.text());
     let is_ordering = operator.text().starts_with(['<', '>']);
     Some([spelled(left, right), if is_ordering { spelled(right, left) } else { spelled(left, right) }])
-}
-
-fn start_of(node: Node<'_>) -> Option<(Start<'_>, usize)> {
-    let parent = node.parent()?;
-    if node.has(Tag::Block) {
-        let first = node.named_children().next()?;
-        let brace = node.children().find(|child| child.is("{"));
-        let start = brace.map_or(Start::Before(first), |brace| Start::At(brace.range().end));
-        return (!first.has(Tag::Case)).then_some((start, first.line()));
-    }
-    if node.has(Tag::Case) {
-        let colon = node.children().filter(|child| child.is(":")).last()?;
-        let first = node.named_children().find(|child| child.range().start > colon.range().start)?;
-        return Some((Start::At(colon.range().end), first.line()));
-    }
-    let is_branch = node.fills("consequence alternative") || parent.has(Tag::Else);
-    let is_loop_body = node.fills("body") && parent.kind() == Kind::Loop;
-    let is_bare_statement = (is_branch || is_loop_body) && node.has(Tag::Statement);
-    let is_arm = parent.has(Tag::Arm) && node.fills("value");
-    (is_bare_statement || is_arm).then_some((Start::Around(node), node.line()))
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ mod usage;
 pub use crate::languages::{Environment, Syntax};
 pub use blocks::CountedSource;
 pub use definitions::{Declared, Definition};
-pub(crate) use edit::{Edit, edited};
+pub(crate) use edit::{Edit, Wrap, edited, wrapped};
 pub use grammar::Kind;
 pub(crate) use grammar::{Grammar, Tag};
 pub use literals::Literal;

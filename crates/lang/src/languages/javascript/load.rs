@@ -2,7 +2,7 @@
 //!
 //! Node cannot run a module a statement at a time, so each statement gets a guard, and one that fails ends alone.
 
-use crate::syntax::{Edit, Kind, Node, Tag, Tree, edited};
+use crate::syntax::{Kind, Node, Tag, Tree, Wrap, wrapped};
 use std::collections::{HashMap, HashSet};
 
 /// With these, a statement would take the driver's input, or end it.
@@ -23,7 +23,7 @@ pub(super) fn guarded(tree: &Tree, bytes: &[u8], function: &str) -> Vec<u8> {
     let mut needed = reached(Names::from([function.to_owned()]), &bodies, "");
     needed.retain(|name| variables.contains(name) && !bodies.contains_key(name) && name != function);
 
-    let mut edits: Vec<Edit> = Vec::new();
+    let mut wraps: Vec<Wrap> = Vec::new();
     for statement in statements.into_iter().filter(|statement| !is_definition(*statement)) {
         let used = reached(free_names(statement), &bodies, function);
         // A loop that prints nothing may be filling a memo that the function hides.
@@ -31,12 +31,8 @@ pub(super) fn guarded(tree: &Tree, bytes: &[u8], function: &str) -> Vec<u8> {
         let disturbs = tries_it || DISTURBING.iter().any(|name| used.contains(*name));
         let is_idle = disturbs && used.is_disjoint(&needed) && !bound_by(statement).contains(function);
         let condition = if is_idle { "if(false)" } else { "" };
-        let mut wrap = |node: Node, before: String, after: &str| {
-            edits.push((node.range().start..node.range().start, before));
-            edits.push((node.range().end..node.range().end, after.to_owned()));
-        };
         if !statement.is_a("lexical_declaration variable_declaration") {
-            wrap(statement, format!("try{{{condition}"), "}catch{}");
+            wraps.push((statement.range(), format!("try{{{condition}"), "}catch{}".into()));
             continue;
         }
         // A declaration has to stay in the module's scope, so only its value is guarded.
@@ -46,10 +42,10 @@ pub(super) fn guarded(tree: &Tree, bytes: &[u8], function: &str) -> Vec<u8> {
             let awaits = value.tokens().any(|token| token.is("await"));
             let start = if awaits { "await(async()=>" } else { "(()=>" };
             let after = if is_pattern { ")}catch{}return[]})()" } else { ")}catch{}})()" };
-            wrap(value, format!("{start}{{try{{{condition}return("), after);
+            wraps.push((value.range(), format!("{start}{{try{{{condition}return("), after.into()));
         }
     }
-    edited(bytes, edits)
+    wrapped(bytes, &wraps)
 }
 
 /// Whether the statement only declares something, and so can neither fail nor stand in a block.

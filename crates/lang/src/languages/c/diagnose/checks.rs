@@ -7,10 +7,9 @@ use super::sites::{Role, Site, sites};
 use crate::{
     diagnose::{OwnFiles, Place},
     harness::Staged,
-    syntax::{Syntax, Tree, edited},
+    syntax::{Syntax, Tree, wrapped},
 };
 use grade_base::source::SourceFile;
-use std::cmp::Reverse;
 
 const HEADER: (&str, &str) = ("grade_checks.h", include_str!("../drivers/grade_checks.h"));
 const RUNTIME: (&str, &str) = ("grade_checks.c", include_str!("../drivers/grade_checks.c"));
@@ -57,28 +56,19 @@ pub(super) fn with_checks(staged: &Staged, syntax: Syntax, files: &OwnFiles) -> 
     (copy, checks)
 }
 
-/// At one place in the text, what ends comes before what starts, and inner sites stay inside outer ones.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Side {
-    After(Reverse<usize>),
-    Before(usize),
-}
-
 fn insert(tree: &Tree, sites: &[Site], first_number: usize) -> Vec<u8> {
-    let mut insertions = Vec::new();
+    let mut wraps = Vec::new();
     for (number, site) in (first_number..).zip(sites) {
         let (before, after) = wrapping(&site.role, number);
-        insertions.push((site.bytes.start, Side::Before(number), before));
-        insertions.push((site.bytes.end, Side::After(Reverse(number)), after));
+        wraps.push((site.bytes.clone(), before, after));
     }
     // As late as can be, because a precompiled header has to come first.
     let first_site = sites.iter().map(|site| site.bytes.start).min().unwrap_or(usize::MAX);
     if let Some(definition) = tree.root().children().find(|node| node.range().contains(&first_site)) {
         let directive = format!("\n#include \"{}\"\n#line {}\n", HEADER.0, definition.line());
-        insertions.push((definition.range().start, Side::Before(0), directive));
+        wraps.insert(0, (definition.range(), directive, String::new()));
     }
-    insertions.sort();
-    edited(tree.source, insertions.into_iter().map(|(place, _, text)| (place..place, text)))
+    wrapped(tree.source, &wraps)
 }
 
 fn wrapping(role: &Role, number: usize) -> (String, String) {
