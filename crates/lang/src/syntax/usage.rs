@@ -3,7 +3,7 @@
 //! There are no types here, so some questions stay open. Each answer says whether it is sure.
 
 use super::{Kind, Node, Tag, Tree};
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 /// No call is compared with more definitions of one name.
 const MAX_NAMESAKES: usize = 16;
@@ -180,35 +180,26 @@ impl<'a> Usage<'a> {
         if let Some(word) = self.words.iter().filter(|word| counts(word)).find(is_self_call) {
             return Some(*word);
         }
-        let mut calls: Vec<Vec<(usize, Word)>> = vec![Vec::new(); self.functions.len()];
-        let mut callers: Vec<Vec<usize>> = vec![Vec::new(); self.functions.len()];
+        let mut calls: Vec<VecDeque<(usize, Word)>> = vec![VecDeque::new(); self.functions.len()];
         for word in self.words.iter().filter(|word| counts(word)) {
             let Some(caller) = word.within else { continue };
             let (targets, is_sure) = self.targets(word);
-            for target in targets.into_iter().filter(|_| is_sure || !surely) {
-                calls[caller].push((target, *word));
-                callers[target].push(caller);
+            calls[caller].extend(targets.into_iter().filter(|_| is_sure || !surely).map(|target| (target, *word)));
+        }
+        // Each call is followed once, depth first. One that leads to a function on the path closes a cycle.
+        let mut is_on_path = vec![false; calls.len()];
+        for start in 0..calls.len() {
+            let mut path = vec![start];
+            while let Some(function) = path.pop() {
+                is_on_path[function] = true;
+                match calls[function].pop_front() {
+                    Some((target, word)) if is_on_path[target] => return Some(word),
+                    Some((target, _)) => path.extend([function, target]),
+                    None => is_on_path[function] = false,
+                }
             }
         }
-        // Functions that call nothing are removed again and again. Any that remain lead into a cycle of calls.
-        let mut left: Vec<usize> = calls.iter().map(Vec::len).collect();
-        let mut finished: Vec<usize> = (0..left.len()).filter(|function| left[*function] == 0).collect();
-        while let Some(function) = finished.pop() {
-            for &caller in &callers[function] {
-                left[caller] -= 1;
-                finished.extend((left[caller] == 0).then_some(caller));
-            }
-        }
-        let mut function = left.iter().position(|count| *count > 0)?;
-        let mut seen = HashSet::new();
-        loop {
-            seen.insert(function);
-            let (target, word) = calls[function].iter().find(|(target, _)| left[*target] > 0)?;
-            if seen.contains(target) {
-                return Some(*word);
-            }
-            function = *target;
-        }
+        None
     }
 
     /// These functions, and all that they may call.
