@@ -8,26 +8,19 @@ use std::{cmp::Reverse, collections::HashSet};
 /// The class that newer Javas wrap around methods that stand outside any.
 const IMPLICIT_CLASS: &str = "Main";
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Layout {
-    /// For each file, a name that javac accepts. A name that is taken already gets a folder, as in `2/Node.java`.
-    pub file_names: Vec<String>,
-    /// The class to start, as `java` wants it: `week3.Outer$Inner`.
-    pub main_class: Option<String>,
-}
-
+/// Gives each file a name that javac accepts. A name that is taken already gets a folder, as in `2/Node.java`.
+/// Returns the class to start, as `java` wants it: `week3.Outer$Inner`.
+///
 /// The files must be UTF-8, as they are once repaired. A `main` in the file `entry` wins over any other.
-pub(super) fn layout(files: &[SourceFile], entry: Option<usize>) -> Layout {
-    let mut file_names = Vec::new();
+pub(super) fn name_files(files: &mut [SourceFile], entry: Option<usize>) -> Option<String> {
     let mut taken = HashSet::new();
     let mut mains = Vec::new();
-    for (index, file) in files.iter().enumerate() {
+    for (index, file) in files.iter_mut().enumerate() {
         let named = class_in_name(&file.path);
         let unit = Tree::parse(&file.bytes, Syntax(&super::SUPPORT))
             .map_or_else(|| Unit::unread(file), |tree| Unit::read(&tree));
         let own_name = Some(file_name(&file.path)).filter(|name| name.ends_with("-info.java"));
         let name = own_name.map_or_else(|| format!("{}.java", unit.file_stem()), str::to_owned);
-        file_names.push(if taken.insert(name.to_lowercase()) { name } else { format!("{}/{name}", index + 1) });
         for main in &unit.mains {
             let rank = [
                 entry == Some(index),
@@ -39,9 +32,10 @@ pub(super) fn layout(files: &[SourceFile], entry: Option<usize>) -> Layout {
             ];
             mains.push((rank, format!("{}{}", unit.package, main.class)));
         }
+        file.path = if taken.insert(name.to_lowercase()) { name } else { format!("{}/{name}", index + 1) };
     }
     let first_of_the_best = mains.into_iter().min_by_key(|(rank, _)| Reverse(*rank));
-    Layout { file_names, main_class: first_of_the_best.map(|(_, class)| class) }
+    first_of_the_best.map(|(_, class)| class)
 }
 
 /// The class that a file is named after: `Two` for `src/Two-1.java`.
@@ -165,9 +159,11 @@ mod tests {
 
     const MAIN: &str = "public static void main(String[] args) {}";
 
-    fn layout_of(texts: &[&str]) -> Layout {
+    fn layout_of(texts: &[&str]) -> (Vec<String>, Option<String>) {
         let file = |text: &&str| SourceFile { path: "숙제 1.txt".into(), bytes: text.replace("MAIN", MAIN).into() };
-        layout(&texts.iter().map(file).collect::<Vec<_>>(), None)
+        let mut files: Vec<_> = texts.iter().map(file).collect();
+        let main_class = name_files(&mut files, None);
+        (files.into_iter().map(|file| file.path).collect(), main_class)
     }
 
     #[test]
@@ -186,7 +182,7 @@ mod tests {
             ("class A { void f() { class L { MAIN } } } interface I { MAIN }", "A", "I"),
             ("record P(int a) {} void main() {}", "Main", "Main"),
         ] {
-            let wanted = Layout { file_names: vec![format!("{file}.java")], main_class: Some(class.to_owned()) };
+            let wanted = (vec![format!("{file}.java")], Some(class.to_owned()));
             assert_eq!(layout_of(&[text]), wanted, "{text}");
         }
     }
@@ -195,24 +191,25 @@ mod tests {
     fn the_file_s_name_and_the_chosen_entry_decide_among_equals() {
         let file = |path: &str, text: &str| SourceFile { path: path.into(), bytes: text.replace("MAIN", MAIN).into() };
         for name in ["Two.java", "src/Two-1.java", "Two (2).java.txt"] {
-            let files = [file(name, "class Tw { MAIN } class Two { MAIN }")];
-            assert_eq!(layout(&files, None).main_class.as_deref(), Some("Two"));
+            let mut files = [file(name, "class Tw { MAIN } class Two { MAIN }")];
+            assert_eq!(name_files(&mut files, None).as_deref(), Some("Two"));
         }
-        let files = [file("Main.java", "class Main { MAIN }"), file("B.java", "class B { MAIN }")];
-        assert_eq!(layout(&files, Some(1)).main_class.as_deref(), Some("B"));
+        let mut files = [file("Main.java", "class Main { MAIN }"), file("B.java", "class B { MAIN }")];
+        assert_eq!(name_files(&mut files, Some(1)).as_deref(), Some("B"));
     }
 
     #[test]
     fn keeps_namesakes_apart() {
-        let layout = layout_of(&["package a; public class N {}", "package b; public class N { MAIN }"]);
-        assert_eq!(layout.file_names, ["N.java", "2/N.java"]);
-        assert_eq!(layout.main_class.as_deref(), Some("b.N"));
+        let (file_names, main_class) =
+            layout_of(&["package a; public class N {}", "package b; public class N { MAIN }"]);
+        assert_eq!(file_names, ["N.java", "2/N.java"]);
+        assert_eq!(main_class.as_deref(), Some("b.N"));
     }
 
     #[test]
     fn broken_files_have_no_main() {
         for text in ["", "}} class", "class A { void f(", "package", "class A { int main; {"] {
-            assert_eq!(layout_of(&[text]).main_class, None, "{text}");
+            assert_eq!(layout_of(&[text]).1, None, "{text}");
         }
     }
 }

@@ -89,19 +89,16 @@ fn needs(from: &Outline, to: &Outline) -> bool {
 }
 
 fn name_after_classes(files: &mut [SourceFile], entry: Option<usize>) -> (Option<String>, Option<String>) {
-    let layout = classes::layout(files, entry);
-    for (file, name) in files.iter_mut().zip(layout.file_names) {
-        file.path = name;
-    }
-    let unusual = layout.main_class.as_ref().filter(|class| *class != "Main");
+    let main_class = classes::name_files(files, entry);
+    let unusual = main_class.as_ref().filter(|class| *class != "Main");
     let note = unusual
         .map(|class| format!("The class with `main` is `{class}`; most judges insist on `Main`, in no package."));
-    (layout.main_class, note)
+    (main_class, note)
 }
 
 /// Of several classes with `main`, the file's name picks one.
 fn significant_stem(file: &SourceFile) -> Option<&str> {
-    let main_class = |path: &str| classes::layout(&[SourceFile { path: path.into(), ..file.clone() }], None).main_class;
+    let main_class = |path: &str| classes::name_files(&mut [SourceFile { path: path.into(), ..file.clone() }], None);
     (main_class(&file.path) != main_class("main.java")).then(|| classes::class_in_name(&file.path))
 }
 
