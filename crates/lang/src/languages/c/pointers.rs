@@ -28,10 +28,6 @@ struct Convention {
     row_lengths: Lengths,
     /// A string comes with its length.
     of_strings: bool,
-    /// Lengths come before their array.
-    before: bool,
-    /// What follows the arguments.
-    results: &'static [Role],
 }
 
 /// Which lengths are passed beside an array.
@@ -42,15 +38,16 @@ enum Lengths {
     RowsAndColumns,
 }
 
-/// The values of `lengths`, `row_lengths` and `of_strings` to try, the most common first.
-const LENGTHS: [(Lengths, Lengths, bool); 6] = [
-    (Lengths::Rows, Lengths::Rows, false),
-    (Lengths::RowsAndColumns, Lengths::Rows, false),
-    (Lengths::RowsAndColumns, Lengths::RowsAndColumns, false),
-    (Lengths::None, Lengths::None, false),
-    (Lengths::Rows, Lengths::Rows, true),
-    (Lengths::RowsAndColumns, Lengths::Rows, true),
+/// The most common first.
+const CONVENTIONS: [Convention; 6] = [
+    Convention { lengths: Lengths::Rows, row_lengths: Lengths::Rows, of_strings: false },
+    Convention { lengths: Lengths::RowsAndColumns, row_lengths: Lengths::Rows, of_strings: false },
+    Convention { lengths: Lengths::RowsAndColumns, row_lengths: Lengths::RowsAndColumns, of_strings: false },
+    Convention { lengths: Lengths::None, row_lengths: Lengths::None, of_strings: false },
+    Convention { lengths: Lengths::Rows, row_lengths: Lengths::Rows, of_strings: true },
+    Convention { lengths: Lengths::RowsAndColumns, row_lengths: Lengths::Rows, of_strings: true },
 ];
+/// What may follow the arguments.
 const RESULTS: [&[Role]; 6] = [
     &[],
     &[Role::ResultLength],
@@ -63,10 +60,8 @@ const RESULTS: [&[Role]; 6] = [
 /// The role of each parameter, by the first convention that explains them all.
 pub(super) fn roles(signature: &Signature, parameters: &[Declared], result: &Declared) -> Option<Vec<Role>> {
     let results = RESULTS.into_iter().filter(|results| can_return(&signature.returns, result, results));
-    let mut candidates =
-        iproduct!(results, LENGTHS, [false, true]).map(|(results, (lengths, row_lengths, of_strings), before)| {
-            Convention { lengths, row_lengths, of_strings, before, results }.roles(signature, parameters)
-        });
+    let mut candidates = iproduct!(results, CONVENTIONS, [false, true])
+        .map(|(results, convention, before)| [&convention.roles(before, signature, parameters), results].concat());
     let fits = |roles: &Vec<Role>| {
         roles.len() == parameters.len() && roles.iter().zip(parameters).all(|(role, own)| suits(*role, own, signature))
     };
@@ -76,7 +71,8 @@ pub(super) fn roles(signature: &Signature, parameters: &[Declared], result: &Dec
 }
 
 impl Convention {
-    fn roles(self, signature: &Signature, parameters: &[Declared]) -> Vec<Role> {
+    /// The roles of the arguments and their lengths. With `before`, lengths come before their array.
+    fn roles(self, before: bool, signature: &Signature, parameters: &[Declared]) -> Vec<Role> {
         let mut roles = Vec::new();
         for (index, parameter) in signature.parameters.iter().enumerate() {
             let most = match &parameter.kind {
@@ -86,7 +82,7 @@ impl Convention {
                 Type::Text if self.of_strings => Lengths::Rows,
                 _ => Lengths::None,
             };
-            let second = parameters.get(roles.len() + if self.before { 1 } else { 2 });
+            let second = parameters.get(roles.len() + if before { 1 } else { 2 });
             let second = if second.is_some_and(|second| second.depth > 0) {
                 Role::RowLengths(index)
             } else {
@@ -94,9 +90,8 @@ impl Convention {
             };
             let start = roles.len();
             roles.extend([Role::Length(index), second].into_iter().take(self.lengths.min(most) as usize));
-            roles.insert(if self.before { roles.len() } else { start }, Role::Argument(index));
+            roles.insert(if before { roles.len() } else { start }, Role::Argument(index));
         }
-        roles.extend(self.results);
         roles
     }
 }
