@@ -27,7 +27,7 @@ fn is_known(name: &str, is_field: bool, syntaxes: &[Syntax]) -> bool {
 
 /// The names that the code in a folder passes to `Node`, each with whether it is a field's.
 fn names_in_code(folder: &Path) -> Vec<(String, bool)> {
-    let call = Regex::new(r#"\.(is_a|child|fills|field|field_is|preferred_field)\(\s*"([^"]*)""#).unwrap();
+    let call = Regex::new(r#"\.(is_a|child|fills|field|field_is)\(\s*"([^"]*)""#).unwrap();
     let mut names = Vec::new();
     for entry in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap) {
         let is_code = entry.path().extension().is_some_and(|suffix| suffix == "rs");

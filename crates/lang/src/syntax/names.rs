@@ -10,13 +10,13 @@ impl<'a> Node<'a> {
             return own.last_part();
         }
         let holder = self.parent()?;
-        let variable = holder.preferred_field("name left pattern declarator")?;
+        let variable = holder.field("name left pattern declarator")?;
         variable.last_part().filter(|_| self.kind() == Kind::Function)
     }
 
     /// The last name in what a call calls: `sort` in `std::sort(a)` and in `a.sort()`.
     pub fn callee(self) -> Option<Self> {
-        let called = self.preferred_field("function name macro");
+        let called = self.field("function name macro");
         called.or_else(|| self.named_children().next())?.last_part()
     }
 
@@ -25,14 +25,9 @@ impl<'a> Node<'a> {
         let inner = |node: &Self| match node.kind() {
             _ if node.has(Tag::NameWrapper) => node.named_children().last(),
             Kind::Call => None,
-            _ => node.preferred_field("name field attribute property function declarator"),
+            _ => node.field("name field attribute property function declarator"),
         };
         std::iter::successors(Some(self), inner).find(|node| node.kind() == Kind::Name)
-    }
-
-    /// The child in the first of these fields that the node has.
-    fn preferred_field(self, fields: &str) -> Option<Self> {
-        fields.split(' ').find_map(|field| self.field(field))
     }
 
     fn first_string(self) -> Option<String> {

@@ -245,9 +245,9 @@ impl<'a> Node<'a> {
         self.children().filter(|child| child.data().is_named && child.kind() != Kind::Comment)
     }
 
-    /// The first child in one of these fields.
-    pub fn field(self, name: &str) -> Option<Self> {
-        self.children().find(|child| child.fills(name))
+    /// The child in the first of these fields that the node has.
+    pub fn field(self, fields: &str) -> Option<Self> {
+        fields.split(' ').find_map(|field| self.children().find(|child| child.data().field == Some(field)))
     }
 
     /// Whether the child in this field has this text.
