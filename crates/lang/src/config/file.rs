@@ -9,7 +9,7 @@ use grade_base::{
 };
 use grade_sandbox::{Isolation, Limits};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use std::{collections::BTreeMap, num::NonZeroUsize};
 
 /// Settings for `grade`. A flag wins over a problem's own setting, and that over this file.
@@ -47,14 +47,9 @@ pub struct ConfigFile {
     pub course: super::Course,
 }
 
-#[derive(Debug)]
-pub struct CompareName(pub Mode);
-
-impl<'de> Deserialize<'de> for CompareName {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserialize_parsed(deserializer).map(Self)
-    }
-}
+#[derive(Debug, Deserialize)]
+#[serde(transparent)]
+pub struct CompareName(#[serde(deserialize_with = "deserialize_parsed")] pub Mode);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

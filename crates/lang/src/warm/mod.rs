@@ -110,7 +110,7 @@ impl Driver {
         }
         let session = match &mut self.session {
             Some(session) => session,
-            None => self.session.insert(Session::start(recipe, self.limits, host.isolation, host.progress.clone())?),
+            None => self.session.insert(Session::start(recipe, self.limits, host)?),
         };
         let attempt = match session.run(input, self.headroom.cpu / DEADLINE_SHARE) {
             Ok(Reply::Ran(WarmEnding::Ended { exit_code, output, usage })) if self.is_light(usage, &output) => {

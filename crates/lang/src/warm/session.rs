@@ -9,9 +9,10 @@
 //! CPU time and memory of one case, and each case has a deadline that is kept out here.
 
 use super::{Protocol, Recipe, Usage, WarmEnding};
+use crate::host::Host;
 use anyhow::{Context, Result, bail, ensure};
 use grade_base::progress::{Progress, lock};
-use grade_sandbox::{Isolation, Limits, Relay, Request, Sandbox, Streams};
+use grade_sandbox::{Limits, Relay, Request, Sandbox, Streams};
 use std::{
     io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write},
     sync::{Arc, Mutex},
@@ -52,12 +53,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn start(
-        recipe: &Recipe,
-        limits: Limits,
-        isolation: Isolation,
-        progress: Arc<Progress>,
-    ) -> Result<Self> {
+    pub(super) fn start(recipe: &Recipe, limits: Limits, host: &Host) -> Result<Self> {
         let (requests, replies, streams) = if let Protocol::Piped { .. } = recipe.protocol {
             let (stdin, requests) = io::pipe()?;
             let (replies, stdout) = io::pipe()?;
@@ -66,10 +62,10 @@ impl Session {
             let (relay, replies, streams) = Relay::open()?;
             (Requests::Relay(relay), replies, streams)
         };
-        let mut sandbox = Sandbox::new(isolation, recipe.program.clone());
+        let mut sandbox = Sandbox::new(host.isolation, recipe.program.clone());
         sandbox.start(Request { streams, ..Request::new(b"", Limits { wall: LIFETIME, ..limits }) })?;
         let scratch = sandbox.scratch()?;
-        let watchdog = Watchdog::over(sandbox, progress)?;
+        let watchdog = Watchdog::over(sandbox, host.progress.clone())?;
 
         let replies = BufReader::new(replies);
         let mut session = Self { requests, replies, output_limit: limits.output, watchdog };
