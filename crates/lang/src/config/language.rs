@@ -1,10 +1,11 @@
 //! A language's commands and settings, from its folder's `language.yaml` with `grader.yaml` laid over it.
 
-use super::{InstallCommands, Precompile, Variant, VariantEntry};
+use super::InstallCommands;
 use crate::{
     syntax::{Outline, Syntax},
     warm::Runtime,
 };
+use derive_more::Display;
 use grade_base::units::{Size, Time, deserialize_by};
 use grade_sandbox::Limits;
 use regex_lite::Regex;
@@ -118,6 +119,54 @@ impl Language {
             (limits.memory as f64 * self.run.memory.factor) as u64 + self.run.memory.extra.map_or(0, |extra| extra.0);
         Limits::new(cpu, memory, limits.output)
     }
+}
+
+/// Files that the compiler makes once from a sample, and that later compiles read. They only ever save time.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Precompile {
+    /// The files serve the sources that contain this text.
+    pub when: String,
+    /// The files are made once this many compiles have gone without them.
+    pub after: usize,
+    /// The files to compile, by name. They are kept too.
+    pub sample: BTreeMap<String, String>,
+    /// A file of the program's own that is the sample, such as a header that many programs bring a copy of.
+    /// The kept files then serve only programs with just that file, and take its place.
+    pub own_sample: Option<String>,
+    /// Flags to put first in the command that compiles the sample.
+    pub sample_flags: Command,
+    /// The files and folders to keep from that, each with its new name. Later compiles find them in `{program}`,
+    /// read-only. Of hidden ones, each gets a copy in its scratch folder.
+    pub keep: BTreeMap<String, String>,
+    /// Flags to add to later compiles.
+    pub flags: Command,
+    /// Compile a rejected source again without the files, because they show in error messages.
+    pub recheck: bool,
+}
+
+// Other ways to build a language's programs.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
+pub enum Variant {
+    /// Ends at a leak or an invalid access. It decides the verdict of a group with `sanitize`.
+    Sanitized,
+    /// Reports all that it can, to explain a failure. It decides nothing.
+    Diagnostic,
+}
+
+/// How a variant differs from its language's plain build.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct VariantEntry {
+    /// Added to `compile`, in place of `optional_flags`. With none, the language has no such variant.
+    pub flags: Command,
+    pub environment: BTreeMap<String, String>,
+    /// In place of the language's. It should fail where the flags have had no effect.
+    pub self_test: Option<String>,
+    /// What to do when the self-test fails.
+    pub remedy: Option<String>,
 }
 
 /// A file that is put beside the sources that need it.

@@ -5,17 +5,15 @@ mod file;
 mod install;
 mod language;
 mod language_entry;
-mod precompile;
 mod solutions;
-mod variant;
 
 pub use course::Course;
 pub use file::{ConfigFile, IsolationChoice};
 pub use install::InstallCommands;
-pub use language::{BuildSettings, Command, Counting, Language, RunSettings, ToolSettings};
-pub use precompile::Precompile;
+pub use language::{
+    BuildSettings, Command, Counting, Language, Precompile, RunSettings, ToolSettings, Variant, VariantEntry,
+};
 pub use solutions::SolutionRule;
-pub use variant::{Variant, VariantEntry};
 
 use encoding_rs::Encoding;
 use grade_base::{compare::Mode, diagnostic::Diagnostic, text, units::MIB, yaml::Document};
