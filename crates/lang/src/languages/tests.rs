@@ -61,7 +61,7 @@ fn every_node_and_field_name_is_in_its_grammar() {
         // A folder's code also serves the languages that import from it.
         let imports_it = |other: &Syntax| {
             let code = fs::read_to_string(source.join(format!("languages/{other:?}/mod.rs"))).unwrap();
-            *other == syntax || code.contains(&format!(" {syntax:?}::SUPPORT"))
+            *other == syntax || Regex::new(&format!(r"\b{syntax:?}::SUPPORT")).unwrap().is_match(&code)
         };
         let served: Vec<Syntax> = all.iter().copied().filter(imports_it).collect();
         check(names_in_code(&source.join(format!("languages/{syntax:?}"))), &served);
