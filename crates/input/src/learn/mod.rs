@@ -19,7 +19,7 @@ use grade_base::progress::Progress;
 use itertools::Itertools;
 use large::LargeCases;
 use std::collections::HashSet;
-use trial::Trial;
+use trial::{Context, Trial};
 use workers::Workers;
 
 pub use answer::form_of;
@@ -35,12 +35,14 @@ pub fn learn<'r>(
     new_reference: &(dyn Fn() -> Box<dyn Reference + 'r> + Sync),
     progress: &Progress,
 ) -> Result<Vec<Answered>> {
-    Workers::run(generator, taken, workers, new_reference, |workers| {
+    let untraced = generator.without_traces();
+    let context = &Context { generator, untraced, budget, progress, known: Default::default(), taken };
+    Workers::run(context, workers, new_reference, |workers| {
         let mut random = generator.random(0);
         // These need no coverage, so a reference has their time to get ready for measuring it.
-        let mut large = LargeCases::begin(workers, generator, budget, progress)?;
-        let pool = small::explore(workers, generator, budget, seeds, &mut random, progress)?;
-        let chosen = pool.choose(budget.small_cases, |input| taken.contains(&blake3::hash(input)), &mut random);
+        let mut large = LargeCases::begin(workers)?;
+        let pool = small::explore(workers, seeds, &mut random)?;
+        let chosen = pool.choose(budget.small_cases, taken, &mut random);
         // An instrumented reference may differ from the real one, so its answers are never kept.
         let (measured, plain): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|tried| tried.is_measured);
         let asked = workers.run_all(measured.iter().map(|tried| Trial::Answer(tried.input.bytes.clone())))?;

@@ -5,9 +5,13 @@ use super::{
     trial::{Evaluated, TrialResult},
 };
 use crate::random::Random;
+use blake3::Hash;
 use indexmap::IndexMap;
 use itertools::Itertools;
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 /// The work of starting a case, and of reading or writing one byte.
 const RUN_WORK: u64 = 400_000;
@@ -20,7 +24,7 @@ const CASES_PER_FEATURE: usize = 3;
 /// Holds no input twice, and everything in the order of the trials.
 #[derive(Default)]
 pub(super) struct Pool {
-    tried: IndexMap<blake3::Hash, Arc<Evaluated>>,
+    tried: IndexMap<Hash, Arc<Evaluated>>,
     /// Inputs on both sides of a change in the answer.
     edges: Classes,
     /// Inputs by the part of the vocabulary that they use, and their answer's form.
@@ -136,33 +140,29 @@ impl Pool {
     }
 
     /// The most useful inputs that together cost no more than `cases` trivial ones, in the order of the trials.
-    pub(super) fn choose(
-        &self,
-        cases: usize,
-        is_taken: impl Fn(&[u8]) -> bool,
-        random: &mut Random,
-    ) -> Vec<Arc<Evaluated>> {
-        let mut choice = Choice { pool: self, is_taken, left: cases as u64 * RUN_WORK, places: BTreeSet::new() };
+    pub(super) fn choose(&self, cases: usize, taken: &HashSet<Hash>, random: &mut Random) -> Vec<Arc<Evaluated>> {
+        let mut choice = Choice { pool: self, taken, left: cases as u64 * RUN_WORK, places: BTreeSet::new() };
         choice.cover_features(random);
         choice.fill_from_classes(random);
         choice.places.into_iter().map(|place| self.tried[place].clone()).collect()
     }
 }
 
-struct Choice<'a, IsTaken> {
+struct Choice<'a> {
     pool: &'a Pool,
-    is_taken: IsTaken,
+    /// The inputs that are cases already.
+    taken: &'a HashSet<Hash>,
     /// The work that the cases still to be chosen may cost.
     left: u64,
     places: BTreeSet<usize>,
 }
 
-impl<IsTaken: Fn(&[u8]) -> bool> Choice<'_, IsTaken> {
+impl Choice<'_> {
     /// Adds an input if it is new and costs no more than `most`. Gives what it cost.
     fn add(&mut self, place: usize, most: u64) -> u64 {
-        let tried = &self.pool.tried[place];
+        let Some((hash, tried)) = self.pool.tried.get_index(place) else { return 0 };
         let cost = RUN_WORK + BYTE_WORK * tried.bytes() as u64 + self.pool.own_work(tried);
-        let is_added = cost <= most.min(self.left) && !(self.is_taken)(&tried.input.bytes) && self.places.insert(place);
+        let is_added = cost <= most.min(self.left) && !self.taken.contains(hash) && self.places.insert(place);
         let spent = if is_added { cost } else { 0 };
         self.left -= spent;
         spent

@@ -2,13 +2,12 @@
 
 use super::{
     pool::Pool,
-    reference::{Budget, MILLISECOND, SECOND},
-    trial::{Trial, TrialResult},
+    reference::{MILLISECOND, SECOND},
+    trial::{Context, Trial, TrialResult},
     workers::{MAX_BATCH, Workers},
 };
 use crate::{Generator, random::Random};
 use anyhow::Result;
-use grade_base::progress::Progress;
 
 /// An input that is longer with its answer is no small one.
 const MAX_INPUT_BYTES: usize = 64 * 1024;
@@ -41,14 +40,8 @@ struct Search {
     targeted: [usize; 2],
 }
 
-pub(super) fn explore(
-    workers: &mut Workers,
-    generator: &Generator,
-    budget: Budget,
-    seeds: &[Vec<u8>],
-    random: &mut Random,
-    progress: &Progress,
-) -> Result<Pool> {
+pub(super) fn explore(workers: &mut Workers, seeds: &[Vec<u8>], random: &mut Random) -> Result<Pool> {
+    let Context { generator, budget, progress, .. } = *workers.context;
     let mut search = Search::default();
     let mut seeds = seeds.iter().filter_map(|seed| generator.adopt(seed)).map(|seed| Trial::Given(Box::new(seed)));
     let usual_runs = budget.runs + (generator.targets[0].len() * RUNS_PER_TARGET).min(budget.runs);

@@ -2,14 +2,14 @@
 
 use super::{
     answer::{self, AnswerSummary},
-    reference::{Answered, Coverage, MILLISECOND, Reference, Reply, SECOND},
+    reference::{Answered, Budget, Coverage, MILLISECOND, Reference, Reply, SECOND},
 };
 use crate::{
     generate::{BoundaryTarget, Generated, Generator, Slot},
     random::{Random, hash_of},
 };
 use anyhow::Result;
-use grade_base::progress::lock;
+use grade_base::progress::{Progress, lock};
 use std::{
     collections::HashSet,
     sync::{Arc, Mutex},
@@ -79,13 +79,15 @@ pub(super) struct TrialResult {
     pub work: u64,
 }
 
-/// What all trials share.
+/// What all trials share with the code that plans them.
 pub(super) struct Context<'a> {
     pub generator: &'a Generator,
     /// For large inputs, whose traces would take many times their memory.
     pub untraced: Generator,
-    /// The small inputs that have been tried.
-    pub known: &'a Mutex<HashSet<blake3::Hash>>,
+    pub budget: Budget,
+    pub progress: &'a Progress,
+    /// The small inputs of the batches that are done, with those that were not legal.
+    pub known: Mutex<HashSet<blake3::Hash>>,
     /// The inputs that are cases already.
     pub taken: &'a HashSet<blake3::Hash>,
 }
@@ -174,7 +176,7 @@ impl Run<'_> {
     }
 
     fn is_known(&self, input: &Generated) -> bool {
-        lock(self.context.known).contains(&blake3::hash(&input.bytes))
+        lock(&self.context.known).contains(&blake3::hash(&input.bytes))
     }
 
     fn single(&mut self, input: Option<Generated>) -> Result<()> {

@@ -5,12 +5,10 @@ use super::{
     reference::Reference,
     trial::{Context, Trial, TrialResult},
 };
-use crate::Generator;
 use anyhow::{Context as _, Result, anyhow};
 use grade_base::{pool, progress::lock};
 use itertools::Itertools;
 use std::{
-    collections::HashSet,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Mutex, mpsc},
 };
@@ -19,10 +17,9 @@ pub(super) const MAX_BATCH: usize = 64;
 const MAX_TOO_SLOW: usize = 2;
 
 pub(super) struct Workers<'a> {
+    pub context: &'a Context<'a>,
     jobs: mpsc::Sender<(u64, Trial)>,
     results: mpsc::Receiver<(u64, Result<TrialResult>)>,
-    /// The small inputs of the batches that are done, with those that were not legal.
-    known: &'a Mutex<HashSet<blake3::Hash>>,
     trials: u64,
     too_slow: usize,
 }
@@ -30,15 +27,13 @@ pub(super) struct Workers<'a> {
 impl Workers<'_> {
     /// Keeps `count` workers, each with a reference, for as long as `lead` runs.
     pub(super) fn run<'r, T>(
-        generator: &Generator,
-        taken: &HashSet<blake3::Hash>,
+        context: &Context,
         count: usize,
         new_reference: &(dyn Fn() -> Box<dyn Reference + 'r> + Sync),
         lead: impl FnOnce(&mut Workers) -> T,
     ) -> T {
         let ((jobs, waiting), (report, results)) = (mpsc::channel::<(u64, Trial)>(), mpsc::channel());
-        let (waiting, known) = (&Mutex::new(waiting), &Mutex::default());
-        let context = &Context { generator, untraced: generator.without_traces(), known, taken };
+        let waiting = &Mutex::new(waiting);
         let work = move || {
             let mut reference = new_reference();
             let next = || lock(waiting).recv().ok();
@@ -48,7 +43,7 @@ impl Workers<'_> {
             }
         };
         pool::run_beside(count.clamp(1, MAX_BATCH), work, || {
-            lead(&mut Workers { jobs, results, known, trials: 0, too_slow: 0 })
+            lead(&mut Workers { context, jobs, results, trials: 0, too_slow: 0 })
         })
     }
 
@@ -61,7 +56,7 @@ impl Workers<'_> {
         let results = self.results.iter().take((self.trials - before) as usize).sorted_by_key(|(stream, _)| *stream);
         let results = results.map(|(_, result)| result).collect::<Result<Vec<_>>>()?;
         self.too_slow += results.iter().filter(|result| result.was_too_slow).count();
-        lock(self.known).extend(results.iter().flat_map(|result| &result.asked));
+        lock(&self.context.known).extend(results.iter().flat_map(|result| &result.asked));
         Ok(results)
     }
 
