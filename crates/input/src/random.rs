@@ -55,6 +55,12 @@ impl Random {
             items.swap(index, self.below(index + 1));
         }
     }
+
+    pub(crate) fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items = Vec::from_iter(items);
+        self.shuffle(&mut items);
+        items
+    }
 }
 
 /// Maps 64 bits evenly onto `0..=last`.

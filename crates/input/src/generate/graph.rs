@@ -114,8 +114,7 @@ impl Skeleton {
         // In a dense graph, most random pairs would be taken already.
         if !graph.parallel && nodes as u64 * (nodes as u64 - 1) < 4 * count as u64 {
             let pairs = (0..nodes).flat_map(|from| (if both_ways { 0 } else { from }..nodes).map(move |to| [from, to]));
-            let mut free: Vec<[usize; 2]> = pairs.filter(is_new).collect();
-            random.shuffle(&mut free);
+            let free = random.shuffled(pairs.filter(is_new));
             edges.extend(&free[..count - edges.len()]);
             return;
         }

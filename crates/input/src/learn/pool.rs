@@ -38,41 +38,8 @@ pub(super) struct Pool {
 }
 
 /// A member of a class is one input, or several that are only useful together.
-#[derive(Default)]
-struct Classes {
-    members: IndexMap<u64, Vec<Vec<usize>>>,
-}
-
-/// The order of the classes within a turn.
-enum Order<'a> {
-    AsFound,
-    Shuffled,
-    /// By a key of each class's first input.
-    ByKey(&'a dyn Fn(usize) -> usize),
-}
-
-impl Classes {
-    fn add(&mut self, class: u64, member: Vec<usize>) {
-        self.members.entry(class).or_default().push(member);
-    }
-
-    /// One member of each class, then another of each, and so on.
-    fn in_turns(&self, order: Order<'_>, random: &mut Random) -> impl ExactSizeIterator<Item = &[usize]> + use<'_> {
-        let mut classes: Vec<&Vec<Vec<usize>>> = self.members.values().collect();
-        match order {
-            Order::AsFound => {}
-            Order::Shuffled => random.shuffle(&mut classes),
-            Order::ByKey(key) => classes.sort_by_key(|class| key(class[0][0])),
-        }
-        let mut turns = Vec::new();
-        for class in classes {
-            let mut members: Vec<&[usize]> = class.iter().map(Vec::as_slice).collect();
-            random.shuffle(&mut members);
-            turns.extend(members.into_iter().enumerate());
-        }
-        turns.into_iter().sorted_by_key(|(turn, _)| *turn).map(|(_, member)| member)
-    }
-}
+type Class = Vec<Vec<usize>>;
+type Classes = IndexMap<u64, Class>;
 
 impl Pool {
     pub(super) fn len(&self) -> usize {
@@ -81,38 +48,39 @@ impl Pool {
 
     /// How many forms of answer and features of coverage have been seen.
     pub(super) fn discoveries(&self) -> usize {
-        self.forms.members.len() + self.features.members.len()
+        self.forms.len() + self.features.len()
     }
 
     /// How many inputs have another answer than the commonest.
     pub(super) fn uncommon(&self) -> usize {
-        let commonest = self.answers.members.values().map(Vec::len).max();
+        let commonest = self.answers.values().map(Vec::len).max();
         self.len() - commonest.unwrap_or(0)
     }
 
     /// Whether the answers are a few categories, and not amounts that differ with every input.
     pub(super) fn has_few_answers(&self) -> bool {
-        self.answers.members.len() * 8 < self.len()
+        self.answers.len() * 8 < self.len()
     }
 
     pub(super) fn add(&mut self, result: TrialResult) {
         let places: Vec<usize> = result.tried.into_iter().map(|tried| self.place(tried)).collect();
         if let Some(edge) = result.edge {
-            self.edges.add(edge, places);
+            self.edges.entry(edge).or_default().push(places);
         }
     }
 
     fn place(&mut self, tried: Evaluated) -> usize {
         let hash = blake3::hash(&tried.input.bytes);
         let place = self.tried.get_index_of(&hash).unwrap_or(self.tried.len());
+        let join = |classes: &mut Classes, class: u64| classes.entry(class).or_default().push(vec![place]);
         if let Some(label) = tried.input.label {
-            self.labels.add(label ^ tried.summary.form, vec![place]);
+            join(&mut self.labels, label ^ tried.summary.form);
         }
         if place == self.tried.len() {
-            self.forms.add(tried.summary.form, vec![place]);
-            self.answers.add(tried.summary.exact, vec![place]);
-            self.behaviours.add(tried.behaviour, vec![place]);
-            tried.features.iter().for_each(|feature| self.features.add(*feature, vec![place]));
+            join(&mut self.forms, tried.summary.form);
+            join(&mut self.answers, tried.summary.exact);
+            join(&mut self.behaviours, tried.behaviour);
+            tried.features.iter().for_each(|feature| join(&mut self.features, *feature));
             self.least_work = Some(self.least_work.map_or(tried.work, |least| least.min(tried.work)));
             self.tried.insert(hash, Arc::new(tried));
         }
@@ -127,10 +95,10 @@ impl Pool {
     pub(super) fn parent(&self, random: &mut Random) -> Option<Arc<Evaluated>> {
         let mut pick = || {
             let (classes, draws) = match random.below(8) {
-                0..3 if !self.features.members.is_empty() => (&self.features.members, 4),
-                3 if !self.features.members.is_empty() => (&self.behaviours.members, 1),
-                0 | 4 => (&self.answers.members, 1),
-                _ => (&self.forms.members, 1),
+                0..3 if !self.features.is_empty() => (&self.features, 4),
+                3 if !self.features.is_empty() => (&self.behaviours, 1),
+                0 | 4 => (&self.answers, 1),
+                _ => (&self.forms, 1),
             };
             let drawn = (0..draws.min(classes.len())).map(|_| &classes[random.below(classes.len())]);
             let class = drawn.min_by_key(|class| class.len())?;
@@ -171,7 +139,7 @@ impl Choice<'_> {
     /// Spends up to half of the budget on reaching every feature, the rarest first.
     fn cover_features(&mut self, random: &mut Random) {
         let reserved = self.left / 2;
-        let classes = self.pool.features.members.values().sorted_by_key(|class| class.len()).collect_vec();
+        let classes = self.pool.features.values().sorted_by_key(|class| class.len()).collect_vec();
         for wanted in 1..=CASES_PER_FEATURE {
             for class in &classes {
                 let covering = class.iter().filter(|member| self.places.contains(&member[0])).take(wanted).count();
@@ -188,15 +156,15 @@ impl Choice<'_> {
     fn fill_from_classes(&mut self, random: &mut Random) {
         let Pool { tried, edges, labels, forms, behaviours, answers, .. } = self.pool;
         // A word or number that brings about a rare answer is one that the reference looks for.
-        let commonness = |place: usize| forms.members[&tried[place].summary.form].len();
+        let commonness = |class: &&Class| forms[&tried[class[0][0]].summary.form].len();
         let mut sources = [
-            (edges, 3, Order::AsFound),
-            (labels, 2, Order::ByKey(&commonness)),
-            (forms, 2, Order::AsFound),
-            (behaviours, 3, Order::Shuffled),
-            (answers, 2, Order::Shuffled),
+            (in_turns(edges.values(), random), 3),
+            (in_turns(labels.values().sorted_by_key(commonness), random), 2),
+            (in_turns(forms.values(), random), 2),
+            (in_turns(random.shuffled(behaviours.values()), random), 3),
+            (in_turns(random.shuffled(answers.values()), random), 2),
         ]
-        .map(|(classes, share, order)| (classes.in_turns(order, random), share, 0));
+        .map(|(members, share)| (members.into_iter(), share, 0));
         // The source that has had the least for its share goes next.
         while let Some((members, _, spent)) =
             sources.iter_mut().filter(|(members, ..)| members.len() > 0).min_by_key(|(_, share, spent)| spent / share)
@@ -206,4 +174,10 @@ impl Choice<'_> {
             }
         }
     }
+}
+
+/// One member of each class, then another of each, and so on.
+fn in_turns<'a>(classes: impl IntoIterator<Item = &'a Class>, random: &mut Random) -> Vec<&'a [usize]> {
+    let turns = classes.into_iter().flat_map(|class| random.shuffled(class).into_iter().enumerate());
+    turns.sorted_by_key(|(turn, _)| *turn).map(|(_, member)| member.as_slice()).collect()
 }
