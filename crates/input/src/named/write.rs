@@ -2,7 +2,7 @@
 
 use super::{Datum, Values, collection, columns, is_given, listing, namesake};
 use crate::{
-    expr::{Expr, FieldId, RepeatId},
+    expr::{Expr, FieldId, RepeatId, RepeatProgress},
     interval::Operator,
     layout::{CellForm, Field, Gathering, Layout, ROOT, Role},
     read,
@@ -30,7 +30,7 @@ impl Datum {
 pub(super) fn text_for(layout: &Layout, values: &Values) -> Result<Vec<u8>, String> {
     let mut walk = Walk::new(layout);
     let values = &in_columns(layout, ROOT, values.clone());
-    walk.run(&mut Writer { layout, values, open: Vec::new() }).map_err(|stop| read::explain(layout, stop, None))?;
+    walk.run(&mut Writer { layout, values }).map_err(|stop| read::explain(layout, stop, None))?;
     Ok(walk.bytes)
 }
 
@@ -75,14 +75,15 @@ fn in_columns(layout: &Layout, scope: RepeatId, mut values: Values) -> Values {
 struct Writer<'a> {
     layout: &'a Layout,
     values: &'a Values,
-    /// Each open repeat, and its round.
-    open: Vec<(RepeatId, usize)>,
 }
 
 impl<'a> Writer<'a> {
     /// A field's value in the open rounds. In a repeat that is not open yet, it is that of the first round.
-    fn given(&self, field: &Field, outside: Option<RepeatId>) -> Option<&'a Datum> {
-        let round_of = |repeat| self.open.iter().find(|(open, _)| *open == repeat).map_or(0, |(_, round)| *round);
+    fn given(&self, walk: &Walk, field: &Field, outside: Option<RepeatId>) -> Option<&'a Datum> {
+        let round_of = |repeat: RepeatId| match walk.known.progress[repeat] {
+            RepeatProgress::Running { round, .. } => round,
+            RepeatProgress::Waiting | RepeatProgress::Done => 0,
+        };
         let mut repeats = &listing(self.layout, field)[..];
         let mut values = self.values;
         if let [first, inner @ ..] = repeats
@@ -95,19 +96,19 @@ impl<'a> Writer<'a> {
         rounds.try_fold(values.get(&field.name).filter(|_| is_given(field))?, Datum::item)
     }
 
-    fn rounds_given(&self, repeat: RepeatId) -> impl Iterator<Item = (&'a Field, usize)> {
+    fn rounds_given(&self, walk: &Walk, repeat: RepeatId) -> impl Iterator<Item = (&'a Field, usize)> {
         let fields = self.layout.fields[self.layout.repeats[repeat].fields.clone()].iter();
         let listed = fields.filter(move |field| listing(self.layout, field).contains(&repeat));
-        listed.filter_map(move |field| Some((field, self.given(field, Some(repeat))?.len())))
+        listed.filter_map(move |field| Some((field, self.given(walk, field, Some(repeat))?.len())))
     }
 
     /// The value of the field `id` that makes some size as large as the given values are.
-    fn size(&self, id: FieldId) -> Option<i64> {
+    fn size(&self, walk: &Walk, id: FieldId) -> Option<i64> {
         let of_repeats = (0..self.layout.repeats.len()).filter_map(|repeat| {
-            solved(&self.layout.repeats[repeat].rounds, id, self.rounds_given(repeat).next()?.1 as i128)
+            solved(&self.layout.repeats[repeat].rounds, id, self.rounds_given(walk, repeat).next()?.1 as i128)
         });
         let of_tables = self.layout.fields.iter().filter_map(|field| {
-            let (table, given) = (field.table()?, self.given(field, None)?);
+            let (table, given) = (field.table()?, self.given(walk, field, None)?);
             if let (CellForm::Digits(digits), Datum::Text(text)) = (&table.form, given) {
                 return read::split_integer(text)
                     .filter(|_| digits.count == id)
@@ -177,7 +178,7 @@ fn solved(formula: &Expr, id: FieldId, result: i128) -> Option<i64> {
 impl Supplier for Writer<'_> {
     fn number(&mut self, walk: &mut Walk, id: FieldId, span: Span) -> Result<i64, Rejection> {
         let field = &self.layout.fields[id];
-        match (self.given(field, None), self.size(id)) {
+        match (self.given(walk, field, None), self.size(walk, id)) {
             (Some(Datum::Text(word)), _) => match field.pick {
                 Some(pick) => walk.keys.round_with(pick, word.as_bytes()).ok_or_else(|| {
                     Rejection::Refused(format!("{} is `{word}`, which is none of the values to pick from", field.name))
@@ -201,7 +202,7 @@ impl Supplier for Writer<'_> {
     fn table(&mut self, walk: &mut Walk, id: FieldId, frame: &TableFrame) -> Result<Vec<i64>, Rejection> {
         let field = &self.layout.fields[id];
         let missing = || Rejection::Refused(format!("{} is missing", field.name));
-        let (table, given) = field.table().zip(self.given(field, None)).ok_or_else(missing)?;
+        let (table, given) = field.table().zip(self.given(walk, field, None)).ok_or_else(missing)?;
         let cells = match given {
             Datum::Text(text) if matches!(table.form, CellForm::Digits(_)) => {
                 let digits = read::split_integer(text).map_or(&text[..], |(_, digits)| digits);
@@ -228,19 +229,7 @@ impl Supplier for Writer<'_> {
         true
     }
 
-    fn begin_repeat(&mut self, _walk: &Walk, repeat: RepeatId, rounds: usize) -> Result<(), Rejection> {
-        self.rounds_given(repeat).try_for_each(|(field, given)| check_length(field, given, rounds))?;
-        self.open.push((repeat, 0));
-        Ok(())
-    }
-
-    fn begin_round(&mut self, round: usize) {
-        if let Some(open) = self.open.last_mut() {
-            open.1 = round;
-        }
-    }
-
-    fn end_repeat(&mut self) {
-        self.open.pop();
+    fn begin_repeat(&mut self, walk: &Walk, repeat: RepeatId, rounds: usize) -> Result<(), Rejection> {
+        self.rounds_given(walk, repeat).try_for_each(|(field, given)| check_length(field, given, rounds))
     }
 }
