@@ -122,7 +122,7 @@ pub(crate) struct Field {
     pub is_count: bool,
     /// Whether the field is part of a `Distinct` key.
     pub is_key: bool,
-    /// The direction of a single value whose bound follows its value in the round before.
+    /// The direction of a value whose bound follows the item before, or its value in the round before.
     pub trend: Option<Order>,
     /// The values of its cells that a formula counts.
     pub counted: Vec<i64>,
@@ -191,11 +191,8 @@ pub(crate) enum CellForm {
     Free,
     Pattern(Arc<Automaton>),
     Digits(Box<Digits>),
-    /// The field's range is worked out anew for each item. `filled` breaks when it is empty.
-    Formulas {
-        trend: Option<Order>,
-        filled: ConditionId,
-    },
+    /// The field's range is worked out anew for each item. The condition breaks when it is empty.
+    Formulas(ConditionId),
 }
 
 #[derive(Clone, Debug)]

@@ -93,9 +93,9 @@ impl List<'_> {
             return self.add(builder, item.cell, CellForm::Free);
         }
         let filled = builder.add_rule(spec.latest(), format!("each item of {name} has a value {}", item.cell.limits));
-        let form = CellForm::Formulas { trend: item.trend, filled };
-        let mut description = self.add(builder, item.cell, form)?;
+        let mut description = self.add(builder, item.cell, CellForm::Formulas(filled))?;
         builder.layout.fields[id].keeps_items = true;
+        builder.layout.fields[id].trend = item.trend;
         if let Some(index) = index {
             description += &format!(", with {index} counting from 1");
             builder.list_indices.push((index, id));

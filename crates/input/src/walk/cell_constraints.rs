@@ -7,7 +7,7 @@ use crate::{
     layout::{CellForm, ConditionId},
     pattern::{Automaton, StateId},
     span::Span,
-    table::{Order, Rule, TableFrame},
+    table::{Rule, TableFrame},
 };
 
 /// How far from a refused item to look for one that the conditions admit.
@@ -33,7 +33,6 @@ enum State<'a> {
         most: Option<Vec<u8>>,
     },
     Formulas {
-        trend: Option<Order>,
         filled: ConditionId,
         taken: UsedValues,
     },
@@ -51,9 +50,9 @@ impl<'a> CellConstraints<'a> {
                 let [least, most] = digits.limits(counts, &walk.known);
                 State::Digits { least, most }
             }
-            CellForm::Formulas { trend, filled } => {
+            CellForm::Formulas(filled) => {
                 walk.known.items[field].known.clear();
-                State::Formulas { trend: *trend, filled: *filled, taken: UsedValues::default() }
+                State::Formulas { filled: *filled, taken: UsedValues::default() }
             }
         };
         Some(Self { field, frame: *frame, done: 0, state })
@@ -123,14 +122,15 @@ impl<'a> CellConstraints<'a> {
 
     /// Leaves legal cells as they are.
     pub(crate) fn repair(mut self, walk: &mut Walk, cells: &mut [i64]) -> Result<(), Rejection> {
+        let trend = walk.layout.fields[self.field].trend;
         // Repaired one by one, items that must rise would reach their upper bound within a few dozen.
-        if let State::Formulas { trend: Some(order), .. } = self.state {
+        if let Some(order) = trend {
             order.sort(cells);
         }
         for cell in cells {
             let span = self.span(walk)?;
             if !span.contains(*cell) {
-                *cell = self.moved_into(span, *cell);
+                *cell = self.moved_into(span, *cell, trend.is_some());
             }
             if !self.admits(walk, *cell) {
                 *cell = self.substitute(walk, span, *cell).ok_or(Rejection::NoValue(self.field))?;
@@ -140,8 +140,8 @@ impl<'a> CellConstraints<'a> {
         Ok(())
     }
 
-    fn moved_into(&self, span: Span, cell: i64) -> i64 {
-        if !matches!(self.state, State::Formulas { trend: None, .. }) {
+    fn moved_into(&self, span: Span, cell: i64, has_trend: bool) -> i64 {
+        if has_trend || !matches!(self.state, State::Formulas { .. }) {
             return span.at(span.index_near(cell));
         }
         // The cell keeps its relative place between the bounds, so that low, high and random cells stay so.

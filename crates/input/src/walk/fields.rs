@@ -110,7 +110,7 @@ impl Walk<'_> {
         if rows as u64 * columns as u64 > super::MAX_INPUT_BYTES {
             return Err(Rejection::TooLarge);
         }
-        if matches!(table.form, CellForm::Formulas { .. }) {
+        if matches!(table.form, CellForm::Formulas(_)) {
             self.known.items[id].position = Interval { low: 1, high: rows.max(1) as i128 };
         }
         // The needs allow an empty range only when there is no cell to fill from it.
