@@ -1,17 +1,11 @@
 //! The traces of one validator, and the questions that are put to them.
 
 use super::{
-    formula::{Formula, Variable},
     lines::{Kinds, Part},
     structure::Repeat,
     trace::{Ending, Read, Trace},
 };
 use std::collections::BTreeMap;
-
-/// Of the reads of one value in one trace, so many of the first and of the last are fitted.
-const FITTED_PER_TRACE: usize = 5;
-/// How many of the latest values a formula may use.
-const MAX_VARIABLES: usize = 10;
 
 pub(super) struct Evidence {
     pub traces: Vec<Trace>,
@@ -101,21 +95,4 @@ impl Named {
         let (since, value) = self.values.range(..=place).next_back()?;
         (since.trace == place.trace).then_some(*value)
     }
-}
-
-/// The formula over `scope` that gives each of `seen`, which are in the order of their places.
-pub(super) fn fit<'a>(seen: &[(Place, i64)], scope: impl DoubleEndedIterator<Item = &'a Named>) -> Option<Formula> {
-    let of_traces = seen.chunk_by(|one, other| one.0.trace == other.0.trace);
-    let fitted: Vec<&(Place, i64)> = of_traces
-        .flat_map(|all| {
-            let (first, rest) = all.split_at(all.len().min(FITTED_PER_TRACE));
-            first.iter().chain(rest.iter().rev().take(FITTED_PER_TRACE))
-        })
-        .collect();
-    let variable = |named: &Named| {
-        let values = fitted.iter().map(|(place, _)| named.at(*place)).collect::<Option<_>>()?;
-        Some(Variable { name: named.name.clone(), values, most: named.most })
-    };
-    let variables: Vec<Variable> = scope.rev().filter_map(variable).take(MAX_VARIABLES).collect();
-    Formula::fit(&fitted.iter().map(|(_, value)| *value).collect::<Vec<_>>(), &variables)
 }

@@ -1,12 +1,11 @@
 //! Finds the formula over earlier values that gives a bound or a count wherever it was seen.
 
-/// An earlier value, with what it was at each of the places to explain.
-pub(super) struct Variable {
-    pub name: String,
-    pub values: Vec<i64>,
-    /// The most that it can be.
-    pub most: i64,
-}
+use super::evidence::{Named, Place};
+
+/// Of the reads of one value in one trace, so many of the first and of the last are fitted.
+const FITTED_PER_TRACE: usize = 5;
+/// How many of the latest values a formula may use.
+const MAX_VARIABLES: usize = 10;
 
 #[derive(Clone, Debug)]
 pub(super) struct Formula {
@@ -20,6 +19,8 @@ pub(super) struct Formula {
 /// A formula's text with `$x` and `$y` for its variables, and its value.
 type Term = (&'static str, fn(i128, i128) -> i128);
 
+const MIN: Term = ("min($x, $y)", i128::min);
+const MAX: Term = ("max($x, $y)", i128::max);
 const OF_ONE: [Term; 14] = [
     ("$x", |x, _| x),
     ("-$x", |x, _| -x),
@@ -40,18 +41,15 @@ const OF_TWO: [Term; 6] = [
     ("$x * $y", |x, y| x * y),
     ("$x + $y", |x, y| x + y),
     ("$x - $y", |x, y| x - y),
-    ("min($x, $y)", i128::min),
-    ("max($x, $y)", i128::max),
+    MIN,
+    MAX,
     ("$x / $y", |x, y| x.checked_div_euclid(y).unwrap_or(0)),
 ];
 
-/// A constant that a formula may be held to.
-#[derive(Clone, Copy)]
-enum Clamp {
-    None,
-    AtMost(i64),
-    AtLeast(i64),
-}
+/// An earlier value, with what it was at each of the places to explain.
+type Variable<'a> = (&'a Named, Vec<i64>);
+/// `MIN` or `MAX`, and the constant that it holds a formula to.
+type Clamp = Option<(Term, i64)>;
 
 impl Formula {
     pub(super) fn constant(value: i64) -> Self {
@@ -62,30 +60,34 @@ impl Formula {
         self.names.is_empty().then_some(self.most)
     }
 
-    /// The simplest that gives `seen`. Of equal ones, that with the first of the variables.
-    pub(super) fn fit(seen: &[i64], variables: &[Variable]) -> Option<Self> {
+    /// The simplest over `scope` that gives each of `seen`, which are in the order of their places. Of equal ones, that
+    /// with the latest of the variables.
+    pub(super) fn fit<'a>(seen: &[(Place, i64)], scope: impl DoubleEndedIterator<Item = &'a Named>) -> Option<Self> {
+        let fitted = seen.chunk_by(|one, other| one.0.trace == other.0.trace).flat_map(|all| {
+            let (first, rest) = all.split_at(all.len().min(FITTED_PER_TRACE));
+            first.iter().chain(rest.iter().rev().take(FITTED_PER_TRACE))
+        });
+        let (places, seen): (Vec<Place>, Vec<i64>) = fitted.copied().unzip();
         let (least, most) = (*seen.iter().min()?, *seen.iter().max()?);
         if least == most {
             return Some(Self::constant(most));
         }
+        let variable = |named: &'a Named| Some((named, places.iter().map(|at| named.at(*at)).collect::<Option<_>>()?));
+        let variables: Vec<Variable> = scope.rev().filter_map(variable).take(MAX_VARIABLES).collect();
         let singles = || OF_ONE.iter().flat_map(|term| variables.iter().map(move |x| (term, x, x)));
         let pairs = || variables.iter().flat_map(|x| variables.iter().map(move |y| (x, y)));
         let doubles = || OF_TWO.iter().flat_map(|term| pairs().map(move |(x, y)| (term, x, y)));
-        [Clamp::None, Clamp::AtMost(most), Clamp::AtLeast(least)].into_iter().find_map(|clamp| {
-            singles().chain(doubles()).find_map(|(term, x, y)| Self::with_term(seen, term, [x, y], clamp))
+        [None, Some((MIN, most)), Some((MAX, least))].into_iter().find_map(|clamp| {
+            singles().chain(doubles()).find_map(|(term, x, y)| Self::with_term(&seen, term, [x, y], clamp))
         })
     }
 
-    fn with_term(seen: &[i64], (form, term): &Term, [x, y]: [&Variable; 2], clamp: Clamp) -> Option<Self> {
-        let at = |place: usize| term(x.values[place].into(), y.values[place].into());
-        let is_free = |value: &i64| !matches!(clamp, Clamp::AtMost(limit) | Clamp::AtLeast(limit) if limit == *value);
-        let free = seen.iter().position(is_free)?;
+    fn with_term(seen: &[i64], (form, term): &Term, variables: [&Variable; 2], clamp: Clamp) -> Option<Self> {
+        let [(x, x_values), (y, y_values)] = variables;
+        let at = |place: usize| term(x_values[place].into(), y_values[place].into());
+        let free = seen.iter().position(|value| clamp.is_none_or(|(_, limit)| limit != *value))?;
         let offset = i128::from(i64::try_from(i128::from(seen[free]) - at(free)).ok()?);
-        let clamped = |value: i128| match clamp {
-            Clamp::None => value,
-            Clamp::AtMost(limit) => value.min(limit.into()),
-            Clamp::AtLeast(limit) => value.max(limit.into()),
-        };
+        let clamped = |value: i128| clamp.map_or(value, |((_, hold), limit)| hold(limit.into(), value));
         if !seen.iter().enumerate().all(|(place, value)| clamped(at(place) + offset) == i128::from(*value)) {
             return None;
         }
@@ -96,9 +98,8 @@ impl Formula {
             _ => format!("{text} - {}", -offset),
         };
         let text = match clamp {
-            Clamp::None => text,
-            Clamp::AtMost(limit) => format!("min({limit}, {text})"),
-            Clamp::AtLeast(limit) => format!("max({limit}, {text})"),
+            Some(((form, _), limit)) => form.replace("$x", &limit.to_string()).replace("$y", &text),
+            None => text,
         };
         let corners = [(x.most, y.most), (x.most, 1), (1, y.most)].map(|(x, y)| term(x.into(), y.into()));
         let most = clamped(corners.into_iter().max()? + offset).clamp(i64::MIN.into(), i64::MAX.into()) as i64;

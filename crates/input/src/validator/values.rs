@@ -1,7 +1,7 @@
 //! What one value of the input may be: a range of numbers, some words, or a text of some form.
 
 use super::{
-    evidence::{Named, Place, Sighting, fit},
+    evidence::{Named, Place, Sighting},
     formula::Formula,
     landmarks::Landmarks,
     trace::{Ending, Run},
@@ -62,7 +62,7 @@ impl Range {
 pub(super) fn stated_range(sightings: &[Sighting], scope: &[&Named]) -> Option<Range> {
     let bound = |of: fn(&Sighting) -> i64| {
         let seen: Vec<(Place, i64)> = sightings.iter().map(|sighting| (sighting.place, of(sighting))).collect();
-        fit(&seen, scope.iter().copied())
+        Formula::fit(&seen, scope.iter().copied())
     };
     Some(Range { low: bound(|it| it.read.low)?, high: bound(|it| it.read.high)? })
 }
@@ -112,7 +112,8 @@ impl Domains {
         let stated = stated_range(sightings, scope).or_else(|| widest_range(sightings))?;
         let legal = sightings.iter().filter(|sighting| sighting.trace.is_accepted());
         let lengths: Vec<(Place, i64)> = legal.map(|sighting| (sighting.place, sighting.read.value)).collect();
-        let exact = fit(&lengths, scope.iter().copied()).filter(|it| !it.names.is_empty() || lengths.len() >= 20);
+        let exact =
+            Formula::fit(&lengths, scope.iter().copied()).filter(|it| !it.names.is_empty() || lengths.len() >= 20);
         let drawn = || sightings.iter().filter(|it| !it.trace.is_example && it.ending != Ending::Cut);
         let mostly_passes = drawn().filter(|sighting| sighting.passed()).count() * 8 >= drawn().count();
         let models = models(sightings);

@@ -1,7 +1,7 @@
 //! Writes what was found in the input language.
 
 use super::{
-    evidence::{Evidence, Named, Place, Sighting, fit},
+    evidence::{Evidence, Named, Place, Sighting},
     formula::Formula,
     lines::Part,
     promises::{self, Sequences},
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
 
     /// A number of items or rounds: a formula, or else the range of those that were seen.
     pub(super) fn count(&mut self, seen: &[(Place, i64)], is_stated: bool) -> Option<Range> {
-        if let Some(formula) = fit(seen, self.scope.iter()).filter(|_| is_stated) {
+        if let Some(formula) = Formula::fit(seen, self.scope.iter()).filter(|_| is_stated) {
             self.written.sizes.extend(formula.names.clone());
             self.written.used.extend(formula.names.clone());
             return Some(Range { low: formula.clone(), high: formula });
