@@ -12,16 +12,6 @@ use crate::table::Order;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-/// A repeat whose every round is one line.
-struct Rows<'a, 'b> {
-    count: &'b str,
-    line: &'b Map<String, Value>,
-    /// Those of the line's single numbers and texts.
-    ranges: Vec<Range>,
-    sequences: &'b Sequences<'a>,
-    has_conditions: bool,
-}
-
 impl<'a> Writer<'a> {
     pub(super) fn repeat(&mut self, repeat: &Repeat, until: Option<&str>) -> Option<Value> {
         // Just before the repeat, where its own values are not yet read.
@@ -42,14 +32,10 @@ impl<'a> Writer<'a> {
         let sequences = self.first_lines(repeat);
         let is_table = index.is_none() && until.is_none() && count.low.text == count.high.text;
         if let ([Node::Line(_)], [Value::Object(line)], true) = (&repeat.body[..], &lines[..], is_table) {
-            let rows = Rows {
-                count: &count.high.text,
-                line,
-                ranges: self.written.singles[singles..].iter().map(|single| single.range.clone()).collect(),
-                sequences: &sequences,
-                has_conditions: self.written.require.len() > conditions,
-            };
-            if let Some(table) = self.graph(&rows).or_else(|| self.grid(&rows)).or_else(|| self.column(&rows)) {
+            let (count, has_conditions) = (&count.high.text, self.written.require.len() > conditions);
+            let ranges: Vec<Range> = self.written.singles[singles..].iter().map(|it| it.range.clone()).collect();
+            let table = self.graph(count, line, &ranges, &sequences).or_else(|| self.grid(count, line, &sequences));
+            if let Some(table) = table.or_else(|| self.column(count, line, &sequences).filter(|_| !has_conditions)) {
                 self.written.singles.truncate(singles);
                 return Some(table);
             }
@@ -79,19 +65,20 @@ impl<'a> Writer<'a> {
     }
 
     /// Two numbers up to the same earlier value are the ends of an edge, and a third is its weight.
-    fn graph(&mut self, rows: &Rows) -> Option<Value> {
-        let (names, specs): (Vec<&String>, Vec<&Value>) = rows.line.iter().unzip();
-        let [from, to, weight @ ..] = &rows.ranges[..] else { return None };
+    /// `ranges` are those of the line's single numbers and texts.
+    fn graph(&mut self, count: &str, line: &Map<String, Value>, ranges: &[Range], rows: &Sequences) -> Option<Value> {
+        let (names, specs): (Vec<&String>, Vec<&Value>) = line.iter().unzip();
+        let [from, to, weight @ ..] = ranges else { return None };
         let first_node = from.low.as_constant().filter(|low| (0..=1).contains(low))?;
         let is_edge = self.guesses && specs.iter().all(|spec| spec.is_string()) && specs.len() <= 3;
         let is_free = weight.iter().all(|weight| !weight.uses(names[0]) && !weight.uses(names[1]));
         if !is_edge || !is_free || from.is_constant() || from.text() != to.text() {
             return None;
         }
-        let options = rows.sequences.graph_options(first_node);
+        let options = rows.graph_options(first_node);
         // A graph's options cannot say that the pairs are ordered, or that a column has no value twice.
-        let has_distinct_column = (0..2).any(|column| rows.sequences.are_distinct(column..column + 1));
-        if (rows.sequences.are_intervals() || has_distinct_column) && !options.contains_key("connected") {
+        let has_distinct_column = (0..2).any(|column| rows.are_distinct(column..column + 1));
+        if (rows.are_intervals() || has_distinct_column) && !options.contains_key("connected") {
             return None;
         }
         let last = &from.high.text;
@@ -100,38 +87,36 @@ impl<'a> Writer<'a> {
             Some(nodes) => nodes.to_owned(),
             None => format!("{last} + 1"),
         };
-        let mut graph = json!({ "graph": nodes, "edges": rows.count, "from": first_node.to_string() });
+        let mut graph = json!({ "graph": nodes, "edges": count, "from": first_node.to_string() });
         let weight = specs.get(2).map(|it| ("weight".into(), (*it).clone()));
         graph.as_object_mut()?.extend(options.into_iter().chain(weight));
         // The conditions on its values go with their names.
-        let is_about = |condition: &str| condition.split([' ', '(', ')']).any(|word| rows.line.contains_key(word));
+        let is_about = |condition: &str| condition.split([' ', '(', ')']).any(|word| line.contains_key(word));
         self.written.require.retain(|condition| !is_about(condition));
         self.written.sizes.extend(from.high.names.clone());
         Some(json!({ self.name("edges"): graph }))
     }
 
-    fn grid(&mut self, rows: &Rows) -> Option<Value> {
-        let (name, row) = rows.line.iter().exactly_one().ok()?;
+    fn grid(&mut self, count: &str, line: &Map<String, Value>, rows: &Sequences) -> Option<Value> {
+        let (name, row) = line.iter().exactly_one().ok()?;
         let (columns, cells) = match row.as_object()?.iter().collect::<Vec<_>>()[..] {
             [(kind, columns), (key, cells)] if kind == "list" && !cells.is_object() => (columns, (key, cells)),
-            [(kind, columns), (key, cells)] if kind == "string" && !rows.sequences.are_distinct(0..1) => {
-                (columns, (key, cells))
-            }
+            [(kind, columns), (key, cells)] if kind == "string" && !rows.are_distinct(0..1) => (columns, (key, cells)),
             _ => return None,
         };
         if columns.as_str()?.contains("..") {
             return None;
         }
-        let counts = rows.sequences.fixed_counts().into_iter().filter(|_| self.guesses && !cells.1.is_array());
-        self.written.require.extend(counts.map(|(cell, count)| format!("count({name}, {cell}) == {count}")));
-        Some(json!({ name: { "grid": [rows.count, columns], cells.0: cells.1 } }))
+        let counts = rows.fixed_counts().into_iter().filter(|_| self.guesses && !cells.1.is_array());
+        self.written.require.extend(counts.map(|(cell, times)| format!("count({name}, {cell}) == {times}")));
+        Some(json!({ name: { "grid": [count, columns], cells.0: cells.1 } }))
     }
 
-    fn column(&mut self, rows: &Rows) -> Option<Value> {
-        let [(name, Value::String(range))] = rows.line.iter().collect::<Vec<_>>()[..] else { return None };
-        let mut list = json!({ "list": rows.count, "of": range, "one_per_line": "true" });
-        self.add_order(&mut list, rows.sequences, true);
-        (!rows.has_conditions).then(|| json!({ name: list }))
+    fn column(&self, count: &str, line: &Map<String, Value>, rows: &Sequences) -> Option<Value> {
+        let [(name, Value::String(range))] = line.iter().collect::<Vec<_>>()[..] else { return None };
+        let mut list = json!({ "list": count, "of": range, "one_per_line": "true" });
+        self.add_order(&mut list, rows, true);
+        Some(json!({ name: list }))
     }
 }
 
