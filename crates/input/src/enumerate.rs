@@ -140,9 +140,7 @@ impl Enumerator {
 }
 
 impl Supplier for Enumerator {
-    fn is_exact(&self) -> bool {
-        true
-    }
+    const IS_EXACT: bool = true;
 
     fn number(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<i64, Rejection> {
         if walk.work >= self.work_limit {

@@ -176,6 +176,8 @@ fn solved(formula: &Expr, id: FieldId, result: i128) -> Option<i64> {
 }
 
 impl Supplier for Writer<'_> {
+    const IS_EXACT: bool = true;
+
     fn number(&mut self, walk: &mut Walk, id: FieldId, span: Span) -> Result<i64, Rejection> {
         let field = &self.layout.fields[id];
         match (self.given(walk, field, None), self.size(walk, id)) {
@@ -223,10 +225,6 @@ impl Supplier for Writer<'_> {
             Some(violation) => Err(Rejection::Refused(format!("{} {violation}", field.name))),
             None => Ok(cells),
         }
-    }
-
-    fn is_exact(&self) -> bool {
-        true
     }
 
     fn begin_repeat(&mut self, walk: &Walk, repeat: RepeatId, rounds: usize) -> Result<(), Rejection> {

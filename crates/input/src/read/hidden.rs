@@ -8,7 +8,7 @@ use crate::{
     expr::FieldId,
     layout::{Kind, Layout},
     span::{Notation, Span},
-    walk::Rejection,
+    walk::{Rejection, Walk},
 };
 
 /// A search may cost this much, in values and bytes, and as much as this many readings of its round.
@@ -92,20 +92,14 @@ impl<'a> Search<'a> {
         Err(Rejection::NoValue(field))
     }
 
-    /// Moves `cursor` back for the next reading, or else says why none can pass. `work` is the walk's.
-    pub(super) fn next(
-        &mut self,
-        layout: &Layout,
-        cursor: &mut Cursor<'a>,
-        work: u64,
-        stop: Rejection,
-    ) -> Result<(), Rejection> {
+    /// Moves `cursor` back for the next reading, or else says why none can pass.
+    pub(super) fn next(&mut self, walk: &Walk, cursor: &mut Cursor<'a>, stop: Rejection) -> Result<(), Rejection> {
         if std::mem::take(&mut self.has_passed) {
             self.halve();
         } else {
             self.note(*cursor, stop.clone());
         }
-        let values = work - self.work_before.replace(work).unwrap_or(work);
+        let values = walk.work - self.work_before.replace(walk.work).unwrap_or(walk.work);
         let cost = LEAST_COST + values + (self.start.rest.len() - cursor.rest.len()) as u64;
         self.spent += cost;
         self.costliest = self.costliest.max(cost);
@@ -113,7 +107,7 @@ impl<'a> Search<'a> {
             self.is_lenient = true;
             self.pending = self.passed.take().map(|(spans, _)| spans).into_iter().collect();
         }
-        let Some(spans) = self.pending.pop() else { return Err(self.failure(layout, cursor).unwrap_or(stop)) };
+        let Some(spans) = self.pending.pop() else { return Err(self.failure(walk.layout, cursor).unwrap_or(stop)) };
         self.spans = spans;
         self.used = 0;
         self.in_doubt = None;

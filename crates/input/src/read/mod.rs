@@ -152,6 +152,9 @@ impl<'a> Reader<'a> {
 }
 
 impl Supplier for Reader<'_> {
+    const IS_EXACT: bool = true;
+    const MAY_DOUBT: bool = true;
+
     fn number(&mut self, walk: &mut Walk, id: FieldId, span: Span) -> Result<i64, Rejection> {
         let field = &walk.layout.fields[id];
         if let Kind::Length(source) = field.kind {
@@ -199,10 +202,6 @@ impl Supplier for Reader<'_> {
         Err(Rejection::Refused(format!("on line {line}, {item} is {word}, and must be {allowed}")))
     }
 
-    fn is_exact(&self) -> bool {
-        true
-    }
-
     fn hidden(&mut self, walk: &mut Walk, id: FieldId, whole: Span) -> Result<Span, Rejection> {
         let field = &walk.layout.fields[id];
         let search = self.searches.last_mut().ok_or(Rejection::NoValue(id))?;
@@ -212,15 +211,6 @@ impl Supplier for Reader<'_> {
         }
         search.doubt(id, span);
         Ok(span)
-    }
-
-    fn hidden_cells(
-        &mut self,
-        walk: &mut Walk,
-        id: FieldId,
-        frame: &TableFrame,
-    ) -> Result<Option<Vec<Span>>, Rejection> {
-        (0..frame.cells()).map(|cell| self.hidden(walk, id, frame.span_of(cell)).map(Some)).collect()
     }
 
     fn end_line(&mut self) -> Result<(), Rejection> {
@@ -261,7 +251,7 @@ impl Supplier for Reader<'_> {
 
     fn recover(&mut self, walk: &Walk, repeat: RepeatId, _failures: u32, stop: Rejection) -> Result<(), Rejection> {
         let Some(search) = self.searches.last_mut() else { return Err(stop) };
-        let outcome = search.next(walk.layout, &mut self.cursor, walk.work, stop);
+        let outcome = search.next(walk, &mut self.cursor, stop);
         self.is_lenient |= search.is_lenient;
         let is_tied = search.is_tied;
         let Err(stop) = outcome else { return Ok(()) };

@@ -89,19 +89,12 @@ impl Supplier for TraceFitter<'_> {
     }
 
     fn begin_repeat(&mut self, _walk: &Walk, repeat: RepeatId, rounds: usize) -> Result<(), Rejection> {
-        let mut starts = Vec::new();
-        for (index, entry) in self.trace.iter().enumerate().skip(self.next) {
-            match entry {
-                Entry::Round(id) if *id == repeat => starts.push(index + 1),
-                Entry::End(id) if *id == repeat => {
-                    let starts = self.kept(starts.len(), rounds)?.map(|round| starts[round]).collect();
-                    self.open.push((starts, index + 1));
-                    return Ok(());
-                }
-                _ => {}
-            }
-        }
-        Err(unfit())
+        let mut ahead = self.next..self.trace.len();
+        let end = ahead.find(|index| matches!(self.trace[*index], Entry::End(id) if id == repeat)).ok_or_else(unfit)?;
+        let is_start = |index: &usize| matches!(self.trace[*index], Entry::Round(id) if id == repeat);
+        let starts: Vec<usize> = (self.next..end).filter(is_start).collect();
+        self.open.push((self.kept(starts.len(), rounds)?.map(|round| starts[round] + 1).collect(), end + 1));
+        Ok(())
     }
 
     fn begin_round(&mut self, round: usize) {

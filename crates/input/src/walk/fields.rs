@@ -26,7 +26,7 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn number(&mut self, id: FieldId, supplier: &mut impl Supplier) -> Result<(), Rejection> {
+    fn number<S: Supplier>(&mut self, id: FieldId, supplier: &mut S) -> Result<(), Rejection> {
         let field = &self.layout.fields[id];
         let span = field.range.span(&self.known).ok_or(Rejection::NoValue(id))?;
         if field.is_hidden {
@@ -37,7 +37,7 @@ impl Walk<'_> {
             return Ok(());
         }
         let mut value = supplier.number(self, id, span)?;
-        if field.is_key && !supplier.is_exact() {
+        if field.is_key && !S::IS_EXACT {
             value = self.unused_near(id, span, value);
         }
         self.set(id, value);
@@ -54,20 +54,20 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn table(&mut self, id: FieldId, table: &Table, supplier: &mut impl Supplier) -> Result<(), Rejection> {
+    fn table<S: Supplier>(&mut self, id: FieldId, table: &Table, supplier: &mut S) -> Result<(), Rejection> {
         let field = &self.layout.fields[id];
         let frame = self.frame(id, table)?;
-        let possible = if field.is_hidden { supplier.hidden_cells(self, id, &frame)? } else { None };
-        let cells = match possible {
-            Some(possible) => self.assume(id, &frame, &possible)?,
-            None => {
-                let mut cells = supplier.table(self, id, &frame)?;
-                if !supplier.is_exact() {
-                    self.repair(id, &frame, &mut cells)?;
-                }
-                self.remember(id, &cells);
-                cells
+        let cells = if field.is_hidden && S::MAY_DOUBT {
+            let possible = (0..frame.cells()).map(|cell| supplier.hidden(self, id, frame.span_of(cell)));
+            let possible = possible.collect::<Result<Vec<Span>, _>>()?;
+            self.assume(id, &frame, &possible)?
+        } else {
+            let mut cells = supplier.table(self, id, &frame)?;
+            if !S::IS_EXACT {
+                self.repair(id, &frame, &mut cells)?;
             }
+            self.remember(id, &cells);
+            cells
         };
         if !field.is_hidden {
             self.write_table(table, &field.notation, &frame, &cells);

@@ -40,25 +40,20 @@ pub(crate) enum Rejection {
 /// A source of values. It need know nothing of patterns, big integers, `prev` or distinct rows: the walk repairs
 /// what breaks those, and leaves what is legal as it is.
 pub(crate) trait Supplier {
+    /// Whether the supplier's values are never repaired, so that its tables must follow their `CellConstraints`.
+    const IS_EXACT: bool = false;
+    /// Whether `hidden` may leave several values open. It is then asked about a hidden table's cells, and `table` is not.
+    const MAY_DOUBT: bool = false;
+
     /// A value of `span`.
     fn number(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<i64, Rejection>;
 
     /// Cells that fill `frame` and keep its rule.
     fn table(&mut self, walk: &mut Walk, field: FieldId, frame: &TableFrame) -> Result<Vec<i64>, Rejection>;
 
-    /// Whether the supplier's values are never repaired, so that its tables must follow their `CellConstraints`.
-    fn is_exact(&self) -> bool {
-        false
-    }
-
     /// What a value that is not printed may be. Only a reader can be in doubt.
     fn hidden(&mut self, walk: &mut Walk, field: FieldId, span: Span) -> Result<Span, Rejection> {
         self.number(walk, field, span).map(Span::single)
-    }
-
-    /// The same for the cells of a table. None leaves them to `table`.
-    fn hidden_cells(&mut self, _: &mut Walk, _: FieldId, _: &TableFrame) -> Result<Option<Vec<Span>>, Rejection> {
-        Ok(None)
     }
 
     fn end_line(&mut self) -> Result<(), Rejection> {
