@@ -66,6 +66,17 @@ impl Builder<'_> {
         self.repeat = id;
     }
 
+    /// Opens a repeat whose rounds make one value.
+    pub(super) fn open_gathered(&mut self, node: &Node, rounds: Expr, gathering: Gathering) -> Result<()> {
+        let outer = self.layout.repeats[self.repeat].gathering;
+        if self.is_hidden || matches!(outer, Gathering::Collection(_) | Gathering::Optional) {
+            return Err(node.mistake("this kind of value cannot go here", "use a single value, a string or a list"));
+        }
+        self.open(node, Role::Lines, rounds);
+        self.layout.repeats[self.repeat].gathering = gathering;
+        Ok(())
+    }
+
     /// Opens a `one_of`, and gives the hidden field that chooses among its branches.
     pub(super) fn open_one_of(&mut self, name: &str, node: &Node, branches: usize) -> Result<FieldId> {
         self.open(node, Role::OneOf, 1.into());

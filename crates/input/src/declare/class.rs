@@ -3,9 +3,8 @@
 //! About half of the cases make a second object, and each call goes to one of the two.
 
 use super::{
-    collection::{count_line, open},
     lines::LineReader,
-    range::RangeReader,
+    range::{RangeReader, count_line},
     spec::{Node, Result, Spec},
 };
 use crate::{
@@ -26,7 +25,7 @@ impl<'a> LineReader<'a> {
         let objects = count_line(&mut self.builder, OBJECTS, &methods, Range::new(1, 2))?;
         if let Some(input) = problem.get("input").filter(|_| !self.is_input_used_later(problem)) {
             let others = objects.clone().with(Operator::Subtract, 1);
-            open(&mut self.builder, &input, others, Gathering::Records(SECOND_OBJECT))?;
+            self.builder.open_gathered(&input, others, Gathering::Records(SECOND_OBJECT))?;
             let described = self.description.len();
             self.builder.scope_start = self.builder.layout.fields.len();
             self.lines(&input)?;
@@ -40,7 +39,7 @@ impl<'a> LineReader<'a> {
         let range = RangeReader::new(&mut self.builder).range(&spec, 0)?;
         self.description.push(format!("{} calls, each one of:", range.words()));
         let calls = count_line(&mut self.builder, CALLS, spec.latest(), range)?;
-        open(&mut self.builder, &methods, calls, Gathering::Records(SEQUENCE))?;
+        self.builder.open_gathered(&methods, calls, Gathering::Records(SEQUENCE))?;
         self.builder.add_field(OBJECT, &methods, Kind::Single, Range::new(1, objects), Notation::INTEGER)?;
         self.one_method(&methods)?;
         self.builder.close();

@@ -1,8 +1,9 @@
-//! The range of a list's items, or of a repeat's value, which may name their position and the items before them.
+//! Single values and a list's items, whose range may name their position and the items or rounds before them.
 
 use super::{
+    big::declare_big_integer,
     builder::{Builder, check_spelling},
-    cell::Cell,
+    cell::{Cell, Declared},
     formula::ItemContext,
     range::{RangeReader, check_narrow},
     spec::{Node, Result, Spec},
@@ -13,7 +14,7 @@ use crate::{
         Interval,
         Operator::{AtMost, Max, Min, Multiply, Subtract},
     },
-    layout::{ROOT, Range, Role},
+    layout::{Kind, ROOT, Range, Role},
     span::Notation,
     table::Order,
 };
@@ -40,11 +41,24 @@ pub(super) fn index_name(builder: &Builder, node: &Node) -> Result<String> {
     Ok(name.to_owned())
 }
 
-/// The context of a single value, whose items are its values in the rounds of the open repeat.
-pub(super) fn round_context(builder: &Builder, name: &str) -> Option<ItemContext> {
+/// A single value's items are its values in the rounds of the open repeat.
+pub(super) fn declare_single(builder: &mut Builder, name: &str, spec: &Spec) -> Result<Declared> {
+    let is_sequence = spec.node.get("first").is_some() && spec.node.get("of").is_some();
+    let each = if is_sequence { spec.allow(&[], &["of", "first"]).and(spec.main_part("of"))? } else { spec.clone() };
+    let first = is_sequence.then(|| spec.part("first")).transpose()?;
     let repeat = &builder.layout.repeats[builder.repeat];
     let has_rounds = builder.repeat != ROOT && repeat.role == Role::Lines;
-    has_rounds.then(|| ItemContext::new(builder.layout.fields.len(), name, repeat.rounds.clone()))
+    let context = has_rounds.then(|| ItemContext::new(builder.layout.fields.len(), name, repeat.rounds.clone()));
+    let item = read_item_range(builder, &each, first.as_ref(), context)?;
+    if item.is_big {
+        return declare_big_integer(builder, name, spec.latest(), item.cell);
+    }
+    let description = item.cell.one();
+    let open_ended = item.cell.notation.is_open_ended();
+    let id = builder.add_field(name, spec.latest(), Kind::Single, item.cell.range, item.cell.notation)?;
+    builder.layout.fields[id].keeps_items = item.is_dependent;
+    builder.layout.fields[id].trend = item.trend;
+    Ok(Declared { description, own_lines: false, open_ended })
 }
 
 pub(super) fn read_item_range(

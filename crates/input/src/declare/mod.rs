@@ -10,7 +10,6 @@ mod branches;
 mod builder;
 mod cell;
 mod class;
-mod collection;
 mod conditions;
 mod distinct;
 mod formula;

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     expr::{Expr, FieldId},
     interval::Operator,
-    layout::{Kind, Layout, LengthSource, Range},
+    layout::{Item, Kind, Layout, LengthSource, Range},
     span::Notation,
 };
 use grade_base::{
@@ -206,4 +206,25 @@ pub(super) fn read_length(builder: &mut Builder, name: &str, spec: &Spec, source
     let words = range.words();
     let id = builder.add_field(name, spec.latest(), Kind::Length(source), range, Notation::INTEGER)?;
     Ok(Length { count: Expr::Value(id), words, unstated: (!is_stated).then_some(id) })
+}
+
+/// Adds a count on a line of its own.
+pub(super) fn count_line(builder: &mut Builder, name: &str, node: &Node, range: Range) -> Result<Expr> {
+    check_narrow(&builder.layout, node, &range)?;
+    if builder.layout.extent(&range.low).low < 0 {
+        return Err(node.mistake("a count cannot be negative", "start the range at 0 or above"));
+    }
+    let id = builder.add_field(name, node, Kind::Single, range, Notation::INTEGER)?;
+    builder.push(Item::LineEnd);
+    Ok(Expr::Value(id))
+}
+
+/// The number of a collection's items, and its words.
+pub(super) fn read_size(builder: &mut Builder, name: &str, spec: &Spec) -> Result<(Expr, String)> {
+    if spec.narrowed.is_none() && RangeReader::new(builder).written_range(&spec.node, 0)?.is_single() {
+        return read_count(builder, &spec.node, 0).map(|size| (size.count, size.words));
+    }
+    let range = RangeReader::new(builder).range(spec, 0)?;
+    let words = range.words();
+    Ok((count_line(builder, &format!("the size of {name}"), spec.latest(), range)?, words))
 }
