@@ -11,14 +11,14 @@ use super::{
 use crate::{expr::RepeatId, interval::Operator, layout::ROOT};
 use grade_base::yaml::Value;
 
-/// A group that narrows the word or number which tells the branches apart keeps only the branches that have it.
-pub(super) fn value_in_branch(builder: &mut Builder, name: &str, spec: Spec) -> Result<Declared> {
+/// Declares a value of a line. A group that narrows the word or number which tells branches apart keeps only the
+/// branches that have it.
+pub(super) fn declare_on_line(builder: &mut Builder, name: &str, spec: Spec) -> Result<Declared> {
+    let Some(branch) = builder.branch() else { return declare_value(builder, name, &spec) };
     let whole = Spec { node: spec.node.clone(), narrowed: None };
     let own_words = if spec.node.value.is_array() { words::choices(&spec.node)? } else { Vec::new() };
     builder.narrowing.offered.extend(own_words.iter().map(|word| (name.to_owned(), word.clone())));
-    let (Some(narrowed), Some(branch)) = (&spec.narrowed, builder.branch()) else {
-        return declare_value(builder, name, &spec);
-    };
+    let Some(narrowed) = &spec.narrowed else { return declare_value(builder, name, &spec) };
 
     if !own_words.is_empty() {
         let mut kept = words::choices(narrowed)?;

@@ -87,7 +87,7 @@ impl<'a> LineReader<'a> {
         let name = written.split(['(', '=']).next().unwrap_or_default().trim();
         let word = Value::from(vec![name]);
         let spec = Spec { node: Node { value: &word, ..call.clone() }, narrowed: self.builder.narrowing.of(METHODS) };
-        super::branches::value_in_branch(&mut self.builder, METHODS, spec)?;
+        super::branches::declare_on_line(&mut self.builder, METHODS, spec)?;
         self.builder.push(Item::LineEnd);
 
         let mut phrases = Vec::new();

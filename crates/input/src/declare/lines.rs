@@ -1,14 +1,13 @@
 //! Reads the entries of `input`: lines, `let`, `repeat` and `one_of`.
 
 use super::{
-    branches::value_in_branch,
+    branches::declare_on_line,
     builder::Builder,
     cell::{Declared, KINDS},
     distinct::declare_distinct,
     range::read_length,
     spec::{Node, Result, Spec},
     state::{self, change_counter, declare_counter},
-    value::declare_value,
     words::is_invisible,
 };
 use crate::{
@@ -66,11 +65,7 @@ impl<'a> LineReader<'a> {
         let node = line.child(name);
         self.builder.check_name(name, &node)?;
         let spec = Spec { narrowed: self.builder.narrowing.of(name), node };
-        if self.builder.branch().is_some() {
-            value_in_branch(&mut self.builder, name, spec)
-        } else {
-            declare_value(&mut self.builder, name, &spec)
-        }
+        declare_on_line(&mut self.builder, name, spec)
     }
 
     /// Reads `args`. Each argument has a leading line of the input to itself.
