@@ -33,21 +33,17 @@ const MAX_TOTAL_BYTES: u64 = 1024 * MIB;
 
 pub struct Plan {
     generator: Generator,
-    cases: Cases,
+    /// None where the cases are every legal input.
+    drawn: Option<Drawn>,
     /// Only in a whole plan is an input that is dropped replaced by another.
     is_whole: bool,
-}
-
-enum Cases {
-    Every,
-    Drawn(Drawn),
-    /// Legal inputs are too rare for the profiles, so these were searched for instead.
-    Searched(Vec<Vec<u8>>),
 }
 
 #[derive(Default)]
 struct Drawn {
     tiny: Vec<Vec<u8>>,
+    /// Where legal inputs are too rare for any profile, these were searched for instead.
+    searched: Vec<Vec<u8>>,
     boundaries: Vec<GenerationProfile>,
     random: usize,
     largest: Vec<GenerationProfile>,
@@ -70,17 +66,13 @@ pub struct Selection {
 impl Plan {
     /// Whether the cases are every legal input.
     pub fn exhaustive(&self) -> bool {
-        matches!(self.cases, Cases::Every)
+        self.drawn.is_none()
     }
 
     /// A plan for only the first few inputs, which are the smallest.
     pub fn smallest(self) -> Self {
-        let cases = match self.cases {
-            Cases::Every => Cases::Every,
-            Cases::Drawn(Drawn { tiny, .. }) => Cases::Drawn(Drawn { tiny, ..Drawn::default() }),
-            Cases::Searched(_) => Cases::Searched(Vec::new()),
-        };
-        Self { cases, is_whole: false, ..self }
+        let drawn = self.drawn.map(|drawn| Drawn { tiny: drawn.tiny, ..Drawn::default() });
+        Self { drawn, is_whole: false, ..self }
     }
 
     /// Whether it has all the inputs that its declaration asks for.
@@ -123,47 +115,39 @@ impl Plan {
 
     fn offers(&self, workers: usize) -> anyhow::Result<Vec<Offer>> {
         let generator = &self.generator;
+        let Some(drawn) = &self.drawn else {
+            return Ok(Enumerator::new(&generator.layout, u64::MAX).map(|input| (Some(input), None)).collect());
+        };
         let offer = |input: &Vec<u8>, percent: u64| (Some(input.clone()), Some(Gap::new(percent, None)));
-        Ok(match &self.cases {
-            Cases::Every => Enumerator::new(&generator.layout, u64::MAX).map(|input| (Some(input), None)).collect(),
-            Cases::Searched(inputs) => {
-                inputs.iter().zip(1..).map(|(input, nth)| offer(input, 100 * nth / inputs.len() as u64)).collect()
-            }
-            Cases::Drawn(drawn) => {
-                let tiny = drawn.tiny.iter().enumerate().map(|(nth, input)| offer(input, spread_percent(nth)));
-                let draw = |index: usize| Ok((drawn.draw(generator, index).0, Some(drawn.gap(index))));
-                tiny.chain(pool::map(0..drawn.profiles(), workers, draw)?).collect()
-            }
-        })
+        let tiny = drawn.tiny.iter().enumerate().map(|(nth, input)| offer(input, spread_percent(nth)));
+        let count = drawn.searched.len() as u64;
+        let searched = drawn.searched.iter().zip(1..).map(|(input, nth)| offer(input, 100 * nth / count));
+        let draw = |index: usize| Ok((drawn.draw(generator, index).0, Some(drawn.gap(index))));
+        Ok(tiny.chain(searched).chain(pool::map(0..drawn.profiles(), workers, draw)?).collect())
     }
 
     /// The inputs in case order, the smallest first. They are made as they are asked for, `workers` at a time.
     pub fn into_inputs(self, workers: usize) -> Box<dyn Iterator<Item = Vec<u8>> + Send> {
-        match self.cases {
-            Cases::Every => Box::new(Enumerator::new(&self.generator.layout, u64::MAX)),
-            Cases::Searched(inputs) => Box::new(inputs.into_iter()),
-            Cases::Drawn(mut drawn) => {
-                let tiny = std::mem::take(&mut drawn.tiny);
-                let rest = (0..drawn.profiles()).step_by(workers).flat_map(move |first| {
-                    let batch = (first..drawn.profiles()).take(workers);
-                    let inputs = pool::map(batch, workers, |index| Ok(drawn.draw(&self.generator, index).0));
-                    inputs.into_iter().flatten().flatten()
-                });
-                Box::new(tiny.into_iter().chain(rest).unique_by(|input| blake3::hash(input)))
-            }
-        }
+        let Some(mut drawn) = self.drawn else { return Box::new(Enumerator::new(&self.generator.layout, u64::MAX)) };
+        let ready = std::mem::take(&mut drawn.tiny).into_iter().chain(std::mem::take(&mut drawn.searched));
+        let rest = (0..drawn.profiles()).step_by(workers).flat_map(move |first| {
+            let batch = (first..drawn.profiles()).take(workers);
+            let inputs = pool::map(batch, workers, |index| Ok(drawn.draw(&self.generator, index).0));
+            inputs.into_iter().flatten().flatten()
+        });
+        Box::new(ready.chain(rest).unique_by(|input| blake3::hash(input)))
     }
 }
 
 impl Declaration {
     pub fn plan(&self, seed: u64) -> Result<Plan, Diagnostic> {
         let generator = Generator::new(self, &Vocabulary::default(), seed);
-        Ok(Plan { cases: self.choose_cases(&generator)?, generator, is_whole: true })
+        Ok(Plan { drawn: self.choose_cases(&generator)?, generator, is_whole: true })
     }
 
-    fn choose_cases(&self, generator: &Generator) -> Result<Cases, Diagnostic> {
+    fn choose_cases(&self, generator: &Generator) -> Result<Option<Drawn>, Diagnostic> {
         if self.wanted() == 0 {
-            return Ok(Cases::Drawn(Drawn::default()));
+            return Ok(Some(Drawn::default()));
         }
         let largest_bytes = size::largest(&self.layout).map_err(|path| {
             let message = format!("at full size, one input would have more than {}", Size(MAX_INPUT_BYTES));
@@ -173,7 +157,7 @@ impl Declaration {
         let mut enumerator = Enumerator::new(&self.layout, self.counting_work());
         match enumerator.count_up_to(self.cases.unwrap_or(MAX_EXHAUSTIVE)) {
             Some(0) => return Err(self.unsatisfied(enumerator.last_broken, "no input is legal")),
-            Some(_) => return Ok(Cases::Every),
+            Some(_) => return Ok(None),
             None => {}
         }
 
@@ -187,13 +171,13 @@ impl Declaration {
                 self.locate("input", Diagnostic::new(message).fix("lower a bound, or ask for fewer with `cases:`"))
             );
         }
-        let Err(broken) = drawn.find_any(generator) else { return Ok(Cases::Drawn(drawn)) };
+        let Err(broken) = drawn.find_any(generator) else { return Ok(Some(drawn)) };
         let gaps = (0..drawn.profiles()).map(|index| drawn.gap(index)).collect();
         let searched = GapFiller::new(generator, &mut |_| Ok(true)).fill(gaps).unwrap_or_default();
         if searched.is_empty() && !self.has_generator {
             return Err(self.unsatisfied(broken, "no legal input was found"));
         }
-        Ok(Cases::Searched(searched))
+        Ok(Some(Drawn { searched, ..Drawn::default() }))
     }
 
     fn unsatisfied(&self, broken: Option<ConditionId>, outcome: &str) -> Diagnostic {
@@ -247,7 +231,8 @@ impl Drawn {
         largest.truncate(cases.div_ceil(6));
         boundaries.truncate(if largest.is_empty() { cases / 2 } else { cases / 4 });
         let tiny = enumerate::tiny(&generator.layout, (cases / 4).min(MAX_TINY));
-        Self { random: cases - tiny.len() - boundaries.len() - largest.len(), tiny, boundaries, largest }
+        let random = cases - tiny.len() - boundaries.len() - largest.len();
+        Self { tiny, searched: Vec::new(), boundaries, random, largest }
     }
 
     fn profiles(&self) -> usize {
