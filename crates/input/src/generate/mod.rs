@@ -110,17 +110,18 @@ impl Generator {
 
     /// Leaves an input in `walk`, unless the conditions refuse all that the profile gives.
     pub(crate) fn draw(&self, walk: &mut Walk, profile: &GenerationProfile, random: Random) -> bool {
-        walk.run(&mut ProfileSupplier::new(self, profile, Replay::default(), random)).is_ok()
+        walk.run(&mut ProfileSupplier::new(self, profile, random)).is_ok()
     }
 
     /// As `draw`, with a search for the values of conditions that drawing seldom meets.
     pub(crate) fn solve(&self, walk: &mut Walk, profile: &GenerationProfile, random: Random) -> bool {
-        walk.run(&mut Solver::new(ProfileSupplier::new(self, profile, Replay::default(), random))).is_ok()
+        walk.run(&mut Solver::new(ProfileSupplier::new(self, profile, random))).is_ok()
     }
 
     fn generate(&self, profile: Arc<GenerationProfile>, replay: Replay, random: Random) -> Option<Generated> {
         let mut walk = if self.keeps_traces { Walk::traced(&self.layout) } else { Walk::new(&self.layout) };
-        let mut supplier = ProfileSupplier::new(self, &profile, replay, random);
+        let mut supplier = ProfileSupplier::new(self, &profile, random);
+        supplier.replay = replay;
         walk.run(&mut supplier).ok()?;
         let label = supplier.label;
         Some(Generated { bytes: walk.bytes, trace: walk.trace, profile, label })

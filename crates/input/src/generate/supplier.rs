@@ -32,7 +32,7 @@ pub(super) const MAX_WORK: u64 = 8_000_000;
 pub(super) struct ProfileSupplier<'a> {
     generator: &'a Generator,
     pub profile: &'a GenerationProfile,
-    replay: Replay,
+    pub replay: Replay,
     pub values: ValueSource<'a>,
     /// A string whose length has been supplied, and whose characters are still to come.
     pending_string: Option<(FieldId, Vec<i64>)>,
@@ -43,13 +43,8 @@ pub(super) struct ProfileSupplier<'a> {
 }
 
 impl<'a> ProfileSupplier<'a> {
-    pub(super) fn new(
-        generator: &'a Generator,
-        profile: &'a GenerationProfile,
-        replay: Replay,
-        random: Random,
-    ) -> Self {
-        let values = ValueSource::new(generator, random);
+    pub(super) fn new(generator: &'a Generator, profile: &'a GenerationProfile, random: Random) -> Self {
+        let (replay, values) = (Replay::default(), ValueSource::new(generator, random));
         Self { generator, profile, replay, values, pending_string: None, strings: Vec::new(), label: None }
     }
 
