@@ -135,7 +135,7 @@ impl Batch<'_> {
 
     fn job(&self, planned: &PlannedResult) -> Result<Option<Job>> {
         let Some(program) = planned.submission.program() else { return Ok(None) };
-        Ok(Some(Job { source: self.class.source(program, &planned.suite.problem)?, suite: planned.suite.clone() }))
+        Ok(Some(Job { source: program.source(&planned.suite.problem)?, suite: planned.suite.clone() }))
     }
 
     fn key(&self, planned: &PlannedResult) -> Result<Option<String>> {
@@ -157,7 +157,7 @@ impl Batch<'_> {
         let (outcome, hand_in) = match &submission.work {
             Work::Program(program) => (
                 graded.context("a program was left without a result")?.clone(),
-                Some(HandIn { sources: self.class.source_texts(program)?, ..submission.hand_in.clone() }),
+                Some(HandIn { sources: program.source_texts()?, ..submission.hand_in.clone() }),
             ),
             Work::Ungradable(reason) => (not_graded(reason), Some(submission.hand_in.clone())),
             Work::Missing => (Outcome { verdict: Verdict::Missing, failure: None, ..not_graded("") }, None),

@@ -1,6 +1,6 @@
 //! Hands a class's programs, and what grading found of them, to `similarity`.
 
-use super::intake::{Class, Member, Work};
+use super::intake::{Class, Member, Work, programs_in, read_all};
 use crate::similarity::{self, File, Program, WrongOutput};
 use anyhow::Result;
 use grade_base::{
@@ -66,10 +66,11 @@ impl Corpus {
         let mut written = Vec::new();
         for Member { student, submissions, own_files, .. } in &class.members {
             if self.problems.is_empty() {
-                written.extend(class.programs_in(own_files, config)?.into_iter().map(|source| (student, None, source)));
+                written.extend(programs_in(own_files, config)?.into_iter().map(|source| (student, None, source)));
             }
             for (problem, submission) in self.problems.iter().zip(submissions) {
-                written.extend(class.answer(submission)?.map(|source| (student, Some(problem), source)));
+                let Some(program) = submission.program() else { continue };
+                written.push((student, Some(problem), Source::new(&submission.name, read_all(&program.files)?)));
             }
         }
         // Every member of a team has the team's program, and the first stands for them all.

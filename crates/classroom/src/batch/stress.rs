@@ -51,7 +51,7 @@ impl Batch<'_> {
                 let is_open = suite.groups.iter().any(|group| group.declaration.is_some() && !group.exhaustive);
                 let is_accepted = accepted.contains(&(Some(&member.student.key), &suite.facts.id));
                 if is_open && is_accepted && seen.insert((&suite.facts.id, program.digest())) {
-                    jobs.push(Job { source: self.class.source(program, &suite.problem)?, suite: suite.clone() });
+                    jobs.push(Job { source: program.source(&suite.problem)?, suite: suite.clone() });
                 }
             }
         }

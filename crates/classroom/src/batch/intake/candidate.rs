@@ -35,8 +35,8 @@ impl<'a> Candidate<'a> {
         Self { scanned, place, starts: scanned.kind.is_program(), is_test: false, submitted: Vec::new(), account }
     }
 
-    pub(super) fn stored(&self) -> Option<SpooledFile> {
-        if let FileKind::Code(_, Ok(stored)) = self.scanned.kind { Some(stored) } else { None }
+    pub(super) fn stored(&self) -> Option<&'a SpooledFile> {
+        if let FileKind::Code(_, Ok(stored)) = &self.scanned.kind { Some(stored) } else { None }
     }
 
     pub(super) fn is(&self, role: Role) -> bool {

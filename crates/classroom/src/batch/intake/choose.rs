@@ -8,7 +8,7 @@ use super::{
     paths,
     problem_names::{ProblemMention, judge_folder},
     scan::FileKind,
-    spool::{Spool, SpooledFile},
+    spool::SpooledFile,
     wanted::Wanted,
 };
 use anyhow::Result;
@@ -37,7 +37,7 @@ pub(super) struct ProgramPicker<'a, 'download> {
 
 impl<'download> ProgramPicker<'_, 'download> {
     /// The student's submission for each problem.
-    pub(super) fn submissions(&mut self, spool: &Spool) -> Result<Vec<Submission>> {
+    pub(super) fn submissions(&mut self) -> Result<Vec<Submission>> {
         // `submit` is not applied to a student's only program, which is the work whatever it is called.
         if self.problems.len() > 1 || self.select(|file| file.scanned.kind.is_program()).len() > 1 {
             for file in &mut self.files {
@@ -60,8 +60,8 @@ impl<'download> ProgramPicker<'_, 'download> {
             self.set_fates(&sources, Fate::Refused, None, &reason);
             return Ok(self.problems.iter().map(|_| self.ungradable(&sources, reason.clone())).collect());
         }
-        self.find_entry_points(sources, spool)?;
-        (0..self.problems.len()).map(|problem| self.submission(problem, spool)).collect()
+        self.find_entry_points(sources)?;
+        (0..self.problems.len()).map(|problem| self.submission(problem)).collect()
     }
 
     fn select(&self, test: impl Fn(&Candidate) -> bool) -> Vec<usize> {
@@ -76,7 +76,7 @@ impl<'download> ProgramPicker<'_, 'download> {
         files.iter().for_each(|index| self.files[*index].set_fate(fate, problem, Some(reason), &[]));
     }
 
-    fn find_entry_points(&mut self, mut sources: Vec<usize>, spool: &Spool) -> Result<()> {
+    fn find_entry_points(&mut self, mut sources: Vec<usize>) -> Result<()> {
         sources.retain(|index| self.files[*index].is(Role::Source));
         sources.sort_by_key(|index| &self.files[*index].place.timing.attempt);
         let same_attempt =
@@ -87,7 +87,7 @@ impl<'download> ProgramPicker<'_, 'download> {
             let (mut code, mut tests) = (Vec::new(), Vec::new());
             for index in attempt {
                 let Some(stored) = self.files[*index].stored() else { continue };
-                let (path, bytes) = (self.own_path(*index), spool.get(stored)?);
+                let (path, bytes) = (self.own_path(*index), stored.read()?);
                 if code::is_unit_test(path, &bytes) { &mut tests } else { &mut code }.push((*index, (path, bytes)));
             }
             let outlines: Vec<_> =
@@ -110,7 +110,7 @@ impl<'download> ProgramPicker<'_, 'download> {
             || file.place.mention == ProblemMention::Named(vec![problem])
     }
 
-    fn submission(&mut self, problem: usize, spool: &Spool) -> Result<Submission> {
+    fn submission(&mut self, problem: usize) -> Result<Submission> {
         let has_program = self.files.iter().any(|file| file.starts && file.stored().is_some());
         let is_helper = |file: &Candidate| has_program && !file.starts && !self.is_sure(file, problem);
         let mut all =
@@ -147,7 +147,7 @@ impl<'download> ProgramPicker<'_, 'download> {
         self.set_fates(&unnamed, Fate::Skipped, None, "it does not name the problem, and another file does");
         self.set_fates(&copies, Fate::Skipped, None, "an identical file counts");
         self.set_fates(&earlier, Fate::Skipped, None, "a later attempt counts");
-        let mut submission = self.decide(problem, &chosen, best.0, spool)?;
+        let mut submission = self.decide(problem, &chosen, best.0)?;
         submission.hand_in.earlier = self.attempts(earlier);
         Ok(submission)
     }
@@ -198,7 +198,7 @@ impl<'download> ProgramPicker<'_, 'download> {
         dated && candidates.iter().rev().any(|other| file.is_before(&self.files[*other]))
     }
 
-    fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool, spool: &Spool) -> Result<Submission> {
+    fn decide(&mut self, problem: usize, chosen: &[usize], sure: bool) -> Result<Submission> {
         let id = Some(self.problems[problem].as_str());
         if let Some(&refused) = chosen.iter().find(|index| self.files[**index].stored().is_none()) {
             let why = self.files[refused].account.reason.as_deref().unwrap_or_default();
@@ -221,7 +221,7 @@ impl<'download> ProgramPicker<'_, 'download> {
             return Ok(self.ungradable(chosen, reason));
         }
         if let Some(entry) = chosen.first().filter(|_| chosen.len() == 1 || self.are_one_library(problem, chosen)) {
-            return self.program(problem, *entry, spool);
+            return self.program(problem, *entry);
         }
         let choices =
             chosen.iter().take(MAX_CHOICES).map(|index| self.files[*index].scanned.path.clone()).collect_vec();
@@ -237,7 +237,7 @@ impl<'download> ProgramPicker<'_, 'download> {
         (self.wanted[problem].is_library || has_no_start) && chosen.iter().all(|index| parts.contains(index))
     }
 
-    fn program(&mut self, problem: usize, entry: usize, spool: &Spool) -> Result<Submission> {
+    fn program(&mut self, problem: usize, entry: usize) -> Result<Submission> {
         let mut parts = self.parts(problem, entry);
         let mut data = self.data(problem, entry);
         let own_path = |index: &usize| self.own_path(*index);
@@ -257,10 +257,10 @@ impl<'download> ProgramPicker<'_, 'download> {
         let code_root = if is_project { project_root } else { code_root };
         let placed = |index: &usize| {
             let path = own_path(index).strip_prefix(code_root).unwrap_or(&own_path(index)[project_root.len()..]);
-            let (FileKind::Code(_, Ok(stored)) | FileKind::Data(stored)) = self.files[*index].scanned.kind else {
+            let (FileKind::Code(_, Ok(stored)) | FileKind::Data(stored)) = &self.files[*index].scanned.kind else {
                 return None;
             };
-            Some((path.to_owned(), stored))
+            Some((path.to_owned(), stored.clone()))
         };
         let files: Vec<(String, SpooledFile)> = parts.iter().filter_map(placed).collect();
         let data_files: Vec<(String, SpooledFile)> = data.iter().filter_map(placed).collect();
@@ -274,7 +274,7 @@ impl<'download> ProgramPicker<'_, 'download> {
         let is_source = self.files[entry].is(Role::Source);
         let neutral_name = match &files[..] {
             _ if is_project => None,
-            [(path, stored)] if is_source => Some(code::neutral_name(path, &spool.get(*stored)?, self.config)),
+            [(path, stored)] if is_source => Some(code::neutral_name(path, &stored.read()?, self.config)),
             [_] => Some("main".to_owned()),
             _ => None,
         };

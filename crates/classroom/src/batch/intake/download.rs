@@ -5,7 +5,6 @@ use super::{
     place::{Identity, Placement, Timing, unplaced},
     problem_names::ProblemNames,
     scan::ScannedFile,
-    spool::Spool,
 };
 use anyhow::Result;
 use itertools::Itertools;
@@ -49,7 +48,6 @@ impl<'a> LmsFile<'a> {
 
 pub struct Download<'a> {
     pub(crate) found: &'a [ScannedFile],
-    pub(crate) spool: &'a Spool,
     pub(crate) problem_names: &'a ProblemNames,
     pub(crate) places: &'a mut [Option<Placement>],
     /// The metadata files that cannot be read, and why.

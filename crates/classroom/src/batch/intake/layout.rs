@@ -9,7 +9,6 @@ use super::{
     problem_names::ProblemNames,
     programs,
     scan::{FileKind, ScannedFile},
-    spool::Spool,
 };
 use anyhow::Result;
 use grade_base::units::MIB;
@@ -24,7 +23,6 @@ pub(super) fn recognise(
     download: &Path,
     found: &mut [ScannedFile],
     options: &Options,
-    spool: &Spool,
 ) -> Result<(Vec<Option<Placement>>, Vec<&'static str>)> {
     let problem_names = &options.problem_names;
     if let Some(pattern) = options.pattern {
@@ -34,7 +32,7 @@ pub(super) fn recognise(
         return Ok((places, vec!["pattern"]));
     }
     let mut places = vec![None; found.len()];
-    let mut lms = Download { found, spool, problem_names, places: &mut places, damaged: Vec::new() };
+    let mut lms = Download { found, problem_names, places: &mut places, damaged: Vec::new() };
     let mut systems = options.layouts.to_vec();
     // The LMS whose names lie outermost goes first, since students choose the names further in. An LMS with only one
     // name goes last, as that may be a folder around the download.
@@ -58,7 +56,7 @@ pub(super) fn recognise(
         problem_names: &problem_names.without(&lookalikes::used_by_students(&paths, problem_names)),
         roster: options.roster,
         download_name: &name.unwrap_or_default().to_string_lossy(),
-        is_one_program: layouts.is_empty() && is_one_program(found, options, spool)?,
+        is_one_program: layouts.is_empty() && is_one_program(found, options)?,
     };
     plain::place(found, &mut places, &hints);
     for (index, reason) in damaged {
@@ -80,11 +78,11 @@ pub(super) fn all_one_students(found: &[ScannedFile], problem_names: &ProblemNam
     found.iter().map(|file| (!file.kind.is_junk()).then(|| place(file))).collect()
 }
 
-fn is_one_program(found: &[ScannedFile], options: &Options, spool: &Spool) -> Result<bool> {
+fn is_one_program(found: &[ScannedFile], options: &Options) -> Result<bool> {
     let mut stored = Vec::new();
     for file in found {
         match &file.kind {
-            FileKind::Code(_, Ok(copy)) => stored.push((file.path.as_str(), *copy)),
+            FileKind::Code(_, Ok(copy)) => stored.push((file.path.as_str(), copy)),
             FileKind::Code(_, Err(_)) => return Ok(false),
             _ => {}
         }
@@ -92,7 +90,7 @@ fn is_one_program(found: &[ScannedFile], options: &Options, spool: &Spool) -> Re
     if stored.len() > MAX_FILES_OF_ONE || stored.iter().map(|(_, copy)| copy.size).sum::<u64>() > MAX_BYTES_OF_ONE {
         return Ok(false);
     }
-    let contents = stored.iter().map(|(_, copy)| spool.get(*copy)).collect::<Result<Vec<_>, _>>()?;
+    let contents = stored.iter().map(|(_, copy)| copy.read()).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<(&str, &[u8])> =
         stored.iter().zip(&contents).map(|((path, _), bytes)| (*path, &bytes[..])).collect();
     Ok(programs::are_one_program(&files, options.config))

@@ -29,11 +29,7 @@ use anyhow::Result;
 use candidate::Candidate;
 use choose::ProgramPicker;
 use download::Layout;
-use grade_base::{
-    source::{Source, SourceFile},
-    text,
-    units::KIB,
-};
+use grade_base::{source::Source, text, units::KIB};
 use grade_judge::problem::Problem;
 use grade_lang::config::Config;
 use grade_report::record::{Fate, FileAccount, HandIn, Points, ProblemFacts, Report, SourceText, Student};
@@ -44,13 +40,15 @@ pub use pattern::Pattern;
 use place::Placement;
 pub use problem_names::ProblemNames;
 use scan::{FileKind, ScannedFile};
-use spool::{Spool, SpooledFile};
+use spool::SpooledFile;
+pub(super) use spool::read_all;
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
     path::Path,
 };
 pub(super) use students::{Member, UnknownOwners};
 pub use wanted::Wanted;
+pub(super) use written::programs_in;
 
 /// How much of a submission's source the results keep.
 const SHOWN_BYTES: usize = 24 * KIB as usize;
@@ -75,7 +73,6 @@ pub struct Class {
     pub members: Vec<Member>,
     pub files: Vec<FileAccount>,
     pub unknown_owners: BTreeSet<UnknownOwners>,
-    spool: Spool,
 }
 
 pub struct Submission {
@@ -128,7 +125,9 @@ impl Submission {
 
 impl Program {
     fn staged(&self) -> Vec<(String, SpooledFile)> {
-        self.neutral_name.as_ref().map_or_else(|| self.files.clone(), |name| vec![(name.clone(), self.files[0].1)])
+        self.neutral_name
+            .as_ref()
+            .map_or_else(|| self.files.clone(), |name| vec![(name.clone(), self.files[0].1.clone())])
     }
 
     pub fn digest(&self) -> blake3::Hash {
@@ -138,22 +137,46 @@ impl Program {
         }
         hasher.finalize()
     }
+
+    /// The program's source, ready to build. The files keep their own names if the problem adds files, which replace or
+    /// import them by name.
+    pub fn source(&self, problem: &Problem) -> Result<Source> {
+        match problem.constraints.included.is_empty() {
+            true => self.read("the submission", &self.staged()),
+            false => Ok(Source { entry: None, ..self.read("the submission", &self.files)? }),
+        }
+    }
+
+    fn read(&self, name: &str, files: &[(String, SpooledFile)]) -> Result<Source> {
+        let entry = (files.len() > 1).then(|| files[0].0.clone());
+        Ok(Source { entry, data: read_all(&self.data)?, ..Source::new(name, read_all(files)?) })
+    }
+
+    pub fn source_texts(&self) -> Result<Vec<SourceText>> {
+        let mut left = SHOWN_BYTES;
+        let mut texts = Vec::new();
+        for (path, stored) in self.files.iter().filter(|_| self.is_source) {
+            let whole = text::decode(&stored.read()?).text;
+            let shown = (0..=left.min(whole.len())).rev().find_map(|end| whole.get(..end)).unwrap_or_default();
+            left -= shown.len();
+            texts.push(SourceText { path: path.clone(), text: shown.to_owned(), cut: shown.len() < whole.len() });
+        }
+        Ok(texts)
+    }
 }
 
 impl Class {
     pub fn read_download(download: &Path, options: &Options) -> Result<Self> {
-        let spool = Spool::new()?;
-        let mut found = scan::scan(download, options, &spool)?;
-        let (places, layouts) = layout::recognise(download, &mut found, options, &spool)?;
-        Self::gather(found, &places, layouts, options, spool)
+        let mut found = scan::scan(download, options)?;
+        let (places, layouts) = layout::recognise(download, &mut found, options)?;
+        Self::gather(found, &places, layouts, options)
     }
 
     /// Reads a folder that is all one student's, so that it is graded as it would be in a batch.
     pub fn of_one_student(folder: &Path, options: &Options) -> Result<Self> {
-        let spool = Spool::new()?;
-        let found = scan::scan(folder, options, &spool)?;
+        let found = scan::scan(folder, options)?;
         let places = layout::all_one_students(&found, &options.problem_names);
-        Self::gather(found, &places, Vec::new(), options, spool)
+        Self::gather(found, &places, Vec::new(), options)
     }
 
     fn gather(
@@ -161,7 +184,6 @@ impl Class {
         places: &[Option<Placement>],
         layouts: Vec<&'static str>,
         options: &Options,
-        spool: Spool,
     ) -> Result<Self> {
         for (file, place) in found.iter_mut().zip(places) {
             let own = place.as_ref().map_or("", |place| &file.path[..place.root]);
@@ -183,7 +205,7 @@ impl Class {
                 other_exercises,
                 config: options.config,
             };
-            picker.submissions(&spool).map(|submissions| (submissions, picker.files))
+            picker.submissions().map(|submissions| (submissions, picker.files))
         };
         let mut other_exercises = OtherExercises::default();
         let first_picks = members.iter().map(|member| pick(member, &other_exercises, &|_| true));
@@ -234,7 +256,7 @@ impl Class {
             accounts.remove(&index).unwrap_or_else(|| vec![account(file, fate, unowned_reason)])
         };
         let files = found.iter().enumerate().flat_map(accounted).collect();
-        Ok(Self { layouts, members, files, unknown_owners, spool })
+        Ok(Self { layouts, members, files, unknown_owners })
     }
 
     pub(super) fn submissions(&self) -> impl Iterator<Item = &Submission> {
@@ -263,43 +285,13 @@ impl Class {
         !self.files.iter().any(FileAccount::is_stray) && !self.submissions().any(is_ungradable)
     }
 
-    /// The program's source, ready to build. The files keep their own names if the problem adds files, which replace or
-    /// import them by name.
-    pub fn source(&self, program: &Program, problem: &Problem) -> Result<Source> {
-        let stands_alone = problem.constraints.included.is_empty();
-        let named = if stands_alone { program.staged() } else { program.files.clone() };
-        let files = self.read(named)?;
-        let entry = (stands_alone && files.len() > 1).then(|| files[0].path.clone());
-        Ok(Source { entry, data: self.read(program.data.clone())?, ..Source::new("the submission", files) })
-    }
-
     /// The program of a class of one, under its own names; or why there is none.
     pub fn only_source(&self, name: String) -> Result<Result<Source, &str>> {
         Ok(match self.submissions().next().map(|submission| &submission.work) {
-            Some(Work::Program(program)) => {
-                let files = self.read(program.files.clone())?;
-                let entry = (files.len() > 1).then(|| files[0].path.clone());
-                Ok(Source { entry, data: self.read(program.data.clone())?, ..Source::new(name, files) })
-            }
+            Some(Work::Program(program)) => Ok(program.read(&name, &program.files)?),
             Some(Work::Ungradable(reason)) => Err(reason),
             Some(Work::Missing) | None => Err("there is no program in it"),
         })
-    }
-
-    fn read(&self, files: Vec<(String, SpooledFile)>) -> Result<Vec<SourceFile>> {
-        files.into_iter().map(|(path, stored)| Ok(SourceFile { path, bytes: self.spool.get(stored)? })).collect()
-    }
-
-    pub fn source_texts(&self, program: &Program) -> Result<Vec<SourceText>> {
-        let mut left = SHOWN_BYTES;
-        let mut texts = Vec::new();
-        for (path, stored) in program.files.iter().filter(|_| program.is_source) {
-            let whole = text::decode(&self.spool.get(*stored)?).text;
-            let shown = (0..=left.min(whole.len())).rev().find_map(|end| whole.get(..end)).unwrap_or_default();
-            left -= shown.len();
-            texts.push(SourceText { path: path.clone(), text: shown.to_owned(), cut: shown.len() < whole.len() });
-        }
-        Ok(texts)
     }
 }
 

@@ -110,7 +110,7 @@ enum ScanError {
 
 struct Scanner<'a> {
     options: &'a Options<'a>,
-    spool: &'a Spool,
+    spool: Spool,
     found: Vec<ScannedFile>,
     /// The remaining allowance of each open archive, the outermost first. The download itself has no limit.
     unpack_limits: Vec<UnpackLimit>,
@@ -118,7 +118,8 @@ struct Scanner<'a> {
     environments: HashSet<String>,
 }
 
-pub(crate) fn scan(download: &Path, options: &Options, spool: &Spool) -> Result<Vec<ScannedFile>> {
+pub(crate) fn scan(download: &Path, options: &Options) -> Result<Vec<ScannedFile>> {
+    let spool = Spool::new()?;
     let mut scanner =
         Scanner { options, spool, found: Vec::new(), unpack_limits: Vec::new(), environments: HashSet::new() };
     let unreadable = |error| Diagnostic::unreadable(download, &error);

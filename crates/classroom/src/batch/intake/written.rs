@@ -1,12 +1,11 @@
 //! What each student wrote, for reading rather than grading.
 
 use super::{
-    Class, Submission,
     code::Role,
     place::Placement,
     programs,
     scan::{FileKind, ScannedFile},
-    spool::SpooledFile,
+    spool::{SpooledFile, read_all},
 };
 use anyhow::Result;
 use grade_base::source::Source;
@@ -29,30 +28,21 @@ pub(super) fn latest<'a>(files: impl Iterator<Item = (&'a ScannedFile, &'a Place
     };
     let mut latest = Vec::new();
     for (index, (found, place)) in files.iter().enumerate() {
-        let FileKind::Code(Role::Source | Role::Header, Ok(stored)) = found.kind else { continue };
+        let FileKind::Code(Role::Source | Role::Header, Ok(stored)) = &found.kind else { continue };
         if !files.get(index + 1).is_some_and(|(_, next)| is_replaced(place, next)) {
-            latest.push(OwnFile { path: found.path.clone(), own_path: place.own_path.clone(), stored });
+            latest.push(OwnFile { path: found.path.clone(), own_path: place.own_path.clone(), stored: stored.clone() });
         }
     }
     latest
 }
 
-impl Class {
-    /// The program that would be graded, if there is one. Its source is named by the main file's path in the download,
-    /// and has that file first.
-    pub fn answer(&self, submission: &Submission) -> Result<Option<Source>> {
-        let Some(program) = submission.program() else { return Ok(None) };
-        Ok(Some(Source::new(&submission.name, self.read(program.files.clone())?)))
-    }
-
-    /// Every program among a member's files, whatever it is for. Each is named and ordered as an `answer` is.
-    pub fn programs_in(&self, own: &[OwnFile], config: &Config) -> Result<Vec<Source>> {
-        let files = self.read(own.iter().map(|file| (file.own_path.clone(), file.stored)).collect())?;
-        let contents: Vec<(&str, &[u8])> = files.iter().map(|file| (&*file.path, &*file.bytes)).collect();
-        let groups = if own.len() == 1 { vec![vec![0]] } else { programs::group(&contents, config) };
-        let source = |parts: Vec<usize>| {
-            Source::new(&own[parts[0]].path, parts.iter().map(|part| files[*part].clone()).collect())
-        };
-        Ok(groups.into_iter().map(source).collect())
-    }
+/// Every program among a student's files, whatever it is for. Each is named by its main file's path in the download,
+/// and has that file first.
+pub(crate) fn programs_in(own: &[OwnFile], config: &Config) -> Result<Vec<Source>> {
+    let files = read_all(&own.iter().map(|file| (file.own_path.clone(), file.stored.clone())).collect::<Vec<_>>())?;
+    let contents: Vec<(&str, &[u8])> = files.iter().map(|file| (&*file.path, &*file.bytes)).collect();
+    let groups = if own.len() == 1 { vec![vec![0]] } else { programs::group(&contents, config) };
+    let source =
+        |parts: Vec<usize>| Source::new(&own[parts[0]].path, parts.iter().map(|part| files[*part].clone()).collect());
+    Ok(groups.into_iter().map(source).collect())
 }

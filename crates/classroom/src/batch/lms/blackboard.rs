@@ -41,8 +41,8 @@ impl Layout for Blackboard {
         let mut heads: HashMap<&str, Vec<&str>> = HashMap::new();
         for entry in &files {
             heads.entry(entry.folder()).or_default().push(entry.get("head"));
-            let FileKind::Metadata(stored) = download.found[entry.index].kind else { continue };
-            if let Some(line) = RECEIPT.captures(&text::decode(&download.spool.get(stored)?).text) {
+            let FileKind::Metadata(stored) = &download.found[entry.index].kind else { continue };
+            if let Some(line) = RECEIPT.captures(&text::decode(&stored.read()?).text) {
                 receipts.insert(entry.get("head"), (line["user"].to_owned(), line["name"].to_owned()));
             }
         }

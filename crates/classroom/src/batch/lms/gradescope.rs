@@ -44,7 +44,7 @@ impl Layout for Gradescope {
             download.found.iter().enumerate().filter(|(_, file)| folders.contains(paths::folder(&file.path)))
         {
             if let (FileKind::Metadata(stored), METADATA) = (&file.kind, paths::file_name(&file.path)) {
-                let yaml = one_document(&download.spool.get(*stored)?);
+                let yaml = one_document(&stored.read()?);
                 match Document::parse_up_to(METADATA, yaml.as_bytes(), MAX_METADATA_BYTES) {
                     Ok(document) => _ = records.insert(paths::folder(&file.path), document),
                     Err(fault) => download.damaged.push((index, format!("it cannot be read: {fault}"))),
