@@ -16,7 +16,7 @@ pub trait Layout {
     fn name(&self) -> &'static str;
 
     /// Matches the name that the LMS gives to a file or folder of its download.
-    fn file_name(&self) -> &'static Regex;
+    fn file_name(&self) -> Regex;
 
     /// Says whose each of these files is. Returns how many of them really are in this system's layout.
     fn place<'a>(&self, download: &mut Download<'a>, files: Vec<LmsFile<'a>>) -> Result<usize>;

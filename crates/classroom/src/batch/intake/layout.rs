@@ -37,13 +37,13 @@ pub(super) fn recognise(
     // The LMS whose names lie outermost goes first, since students choose the names further in. An LMS with only one
     // name goes last, as that may be a folder around the download.
     systems.sort_by_cached_key(|system| {
-        let files = lms.lms_files(system.file_name());
+        let files = lms.lms_files(&system.file_name());
         let is_lone = files.iter().all(|file| file.part.name == files[0].part.name);
         (is_lone, files.iter().map(|file| file.folder().matches('/').count()).min())
     });
     let mut layouts = Vec::new();
     for system in systems {
-        let files = lms.lms_files(system.file_name());
+        let files = lms.lms_files(&system.file_name());
         layouts.extend((system.place(&mut lms, files)? > 0).then_some(system.name()));
     }
     let damaged = lms.damaged;

@@ -3,12 +3,7 @@
 use super::Lms;
 use crate::batch::{
     grade_column::GradeColumn,
-    intake::{
-        download::{Download, Layout, LmsFile},
-        paths,
-        place::{Identity, Timing},
-        scan::FileKind,
-    },
+    intake::{Download, FileKind, Identity, Layout, LmsFile, Timing, paths},
     roster::SheetDialect,
     time::Moment,
     words::regex,
@@ -31,8 +26,8 @@ impl Layout for Blackboard {
         "Blackboard"
     }
 
-    fn file_name(&self) -> &'static Regex {
-        &NAME
+    fn file_name(&self) -> Regex {
+        NAME.clone()
     }
 
     fn place<'a>(&self, download: &mut Download<'a>, files: Vec<LmsFile<'a>>) -> Result<usize> {

@@ -3,10 +3,7 @@
 use super::Lms;
 use crate::batch::{
     grade_column::GradeColumn,
-    intake::{
-        download::{Download, Layout, LmsFile, namesakes},
-        place::{Identity, Timing},
-    },
+    intake::{Download, Identity, Layout, LmsFile, Timing, namesakes},
     roster::{self, Columns, Person, SheetDialect},
     sheet::Table,
     time::Moment,
@@ -15,14 +12,6 @@ use crate::batch::{
 use anyhow::Result;
 use grade_base::diagnostic::Diagnostic;
 use regex_lite::Regex;
-use std::sync::LazyLock;
-
-/// A team's folder has the team's name before that of the member who handed in.
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let owner = r"(?<user>\d+)-(?<assignment>\d+) ?- (?<name>.+?)";
-    let time = r"(?<day>[^-]{3,24}\d{4}|\d{4}-\d\d-\d\d),? (?<hour>\d{1,2})[:_h]?(?<minute>\d\d)(?<half>[^-]{0,8}?)";
-    regex(&format!(r"^{owner} ?- {time}(?: ?- (?<file>.+))?$"))
-});
 
 pub(super) struct Brightspace;
 
@@ -31,8 +20,12 @@ impl Layout for Brightspace {
         "Brightspace"
     }
 
-    fn file_name(&self) -> &'static Regex {
-        &NAME
+    /// A team's folder has the team's name before that of the member who handed in.
+    fn file_name(&self) -> Regex {
+        let owner = r"(?<user>\d+)-(?<assignment>\d+) ?- (?<name>.+?)";
+        let day = r"(?<day>[^-]{3,24}\d{4}|\d{4}-\d\d-\d\d)";
+        let time = r"(?<hour>\d{1,2})[:_h]?(?<minute>\d\d)(?<half>[^-]{0,8}?)";
+        regex(&format!(r"^{owner} ?- {day},? {time}(?: ?- (?<file>.+))?$"))
     }
 
     fn place<'a>(&self, download: &mut Download<'a>, files: Vec<LmsFile<'a>>) -> Result<usize> {

@@ -4,12 +4,7 @@
 use super::Lms;
 use crate::batch::{
     grade_column::GradeColumn,
-    intake::{
-        download::{Download, Layout, LmsFile},
-        paths,
-        place::{Identity, Timing, unplaced},
-        problem_names::ProblemMention,
-    },
+    intake::{Download, Identity, Layout, LmsFile, ProblemMention, Timing, paths, unplaced},
     roster::{self, Columns, SheetDialect},
     sheet::{self, Table},
     words::{self, regex},
@@ -23,11 +18,6 @@ use std::{
     sync::LazyLock,
 };
 
-const UPLOAD: &str = r"(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$";
-static NAME: LazyLock<Regex> =
-    LazyLock::new(|| regex(&format!(r"^(?<name>[^A-Z ]+?)(?<late>_LATE|_late)?_(?<user>\d+)_{UPLOAD}")));
-static ANONYMOUS: LazyLock<Regex> =
-    LazyLock::new(|| regex(&format!("^(?<late>LATE_)?anon_(?<code>[0-9A-Za-z]+)_{UPLOAD}")));
 /// Canvas adds this to a name that the student has uploaded before, ahead of all its endings: `my-1.util.h`.
 static RENAME: LazyLock<Regex> =
     LazyLock::new(|| regex(r"-(?:[1-7]|[0-9a-f]{8}-[0-9a-f-]{27})((?:(?:\.[A-Za-z][A-Za-z0-9]*)*\.[A-Za-z0-9]*)?)$"));
@@ -45,8 +35,10 @@ impl Layout for Canvas {
         if self.is_anonymous { "anonymous Canvas" } else { "Canvas" }
     }
 
-    fn file_name(&self) -> &'static Regex {
-        if self.is_anonymous { &ANONYMOUS } else { &NAME }
+    fn file_name(&self) -> Regex {
+        let named = r"(?<name>[^A-Z ]+?)(?<late>_LATE|_late)?_(?<user>\d+)";
+        let owner = if self.is_anonymous { "(?<late>LATE_)?anon_(?<code>[0-9A-Za-z]+)" } else { named };
+        regex(&format!(r"^{owner}_(?:(?<upload>\d+)_(?<file>.+)|text\.html|link\.html)$"))
     }
 
     fn place<'a>(&self, download: &mut Download<'a>, mut files: Vec<LmsFile<'a>>) -> Result<usize> {

@@ -2,12 +2,7 @@
 
 use super::Lms;
 use crate::batch::{
-    intake::{
-        download::{Download, Layout, LmsFile},
-        paths,
-        place::{Identity, Timing},
-        scan::{FileKind, MAX_METADATA_BYTES},
-    },
+    intake::{Download, FileKind, Identity, Layout, LmsFile, MAX_METADATA_BYTES, Timing, paths},
     roster::SheetDialect,
     time::Moment,
     words::{self, regex},
@@ -18,13 +13,9 @@ use grade_base::{
     yaml::{Document, Value},
 };
 use regex_lite::Regex;
-use std::{
-    collections::{HashMap, HashSet},
-    sync::LazyLock,
-};
+use std::collections::{HashMap, HashSet};
 
 const METADATA: &str = "submission_metadata.yml";
-static NAME: LazyLock<Regex> = LazyLock::new(|| regex(r"^submission_\d+$"));
 
 pub(super) struct Gradescope;
 
@@ -33,8 +24,8 @@ impl Layout for Gradescope {
         "Gradescope"
     }
 
-    fn file_name(&self) -> &'static Regex {
-        &NAME
+    fn file_name(&self) -> Regex {
+        regex(r"^submission_\d+$")
     }
 
     fn place<'a>(&self, download: &mut Download<'a>, mut files: Vec<LmsFile<'a>>) -> Result<usize> {

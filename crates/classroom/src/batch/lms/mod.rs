@@ -9,7 +9,7 @@ mod moodle;
 
 use super::{
     grade_column::GradeColumn,
-    intake::download::Layout,
+    intake::Layout,
     roster::{Roster, SheetDialect},
 };
 use grade_base::diagnostic::Diagnostic;

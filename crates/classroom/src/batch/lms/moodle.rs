@@ -4,10 +4,7 @@
 use super::Lms;
 use crate::batch::{
     grade_column::GradeColumn,
-    intake::{
-        download::{Download, Layout, LmsFile, namesakes},
-        place::{Identity, Timing},
-    },
+    intake::{Download, Identity, Layout, LmsFile, Timing, namesakes},
     roster::{Columns, Match, Person, Roster, SheetDialect},
     sheet::{self, Table},
     time::Due,
@@ -19,9 +16,6 @@ use grade_report::record::{Alias, Student};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
-/// The default team has no number.
-static NAME: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?<name>.+?)(?:_(?<number>\d+))?_assignsubmission_[a-z]+_?(?<file>.*)$"));
 /// Folded headings of the column that follows the grade's.
 const MAXIMUMS: &[&str] = &[
     "maximumgrade",
@@ -59,8 +53,9 @@ impl Layout for Moodle {
         "Moodle"
     }
 
-    fn file_name(&self) -> &'static Regex {
-        &NAME
+    /// The default team has no number.
+    fn file_name(&self) -> Regex {
+        regex(r"^(?<name>.+?)(?:_(?<number>\d+))?_assignsubmission_[a-z]+_?(?<file>.*)$")
     }
 
     fn place<'a>(&self, download: &mut Download<'a>, files: Vec<LmsFile<'a>>) -> Result<usize> {
