@@ -2,7 +2,7 @@
 
 use super::{
     paths::{self, Part},
-    place::{Identity, Placement, Timing, unplaced},
+    place::{Identity, Placement, Timing},
     problem_names::ProblemNames,
     scan::ScannedFile,
 };
@@ -49,19 +49,24 @@ impl<'a> LmsFile<'a> {
 pub struct Download<'a> {
     pub(crate) found: &'a [ScannedFile],
     pub(crate) problem_names: &'a ProblemNames,
-    pub(crate) places: &'a mut [Option<Placement>],
+    pub(crate) places: Vec<Option<Placement>>,
     /// The metadata files that cannot be read, and why.
     pub(crate) damaged: Vec<(usize, String)>,
 }
 
 impl<'a> Download<'a> {
+    /// The files, with their indices, that have no owner yet and may get one.
+    pub(crate) fn unplaced(&self) -> impl Iterator<Item = (usize, &'a ScannedFile)> {
+        self.found.iter().enumerate().filter(|(index, file)| self.places[*index].is_none() && !file.kind.is_junk())
+    }
+
     pub(crate) fn lms_files(&self, pattern: &Regex) -> Vec<LmsFile<'a>> {
         let lms_file = |(index, file): (usize, &'a ScannedFile)| {
             let (part, captures) =
                 paths::parts(&file.path).find_map(|part| Some((part, pattern.captures(part.name)?)))?;
             Some(LmsFile { index, path: &file.path, part, captures })
         };
-        unplaced(self.found, self.places).filter_map(lms_file).collect()
+        self.unplaced().filter_map(lms_file).collect()
     }
 
     /// Records whose a file is. `assignment` and `file` are the names in the LMS's part of the path, without its

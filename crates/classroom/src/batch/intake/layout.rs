@@ -3,7 +3,6 @@
 use super::{
     Options,
     download::Download,
-    lookalikes,
     place::{Identity, Placement, Timing},
     plain,
     problem_names::ProblemNames,
@@ -20,7 +19,7 @@ const MAX_BYTES_OF_ONE: u64 = MIB;
 
 /// Finds each file's owner. Returns a `Placement` for each file that has one, and the names of the layouts seen.
 pub(super) fn recognise(
-    download: &Path,
+    path: &Path,
     found: &mut [ScannedFile],
     options: &Options,
 ) -> Result<(Vec<Option<Placement>>, Vec<&'static str>)> {
@@ -31,34 +30,25 @@ pub(super) fn recognise(
         pattern.refuse_unordered(found, &places);
         return Ok((places, vec!["pattern"]));
     }
-    let mut places = vec![None; found.len()];
-    let mut lms = Download { found, problem_names, places: &mut places, damaged: Vec::new() };
+    let mut download = Download { found, problem_names, places: vec![None; found.len()], damaged: Vec::new() };
     let mut systems = options.layouts.to_vec();
     // The LMS whose names lie outermost goes first, since students choose the names further in. An LMS with only one
     // name goes last, as that may be a folder around the download.
     systems.sort_by_cached_key(|system| {
-        let files = lms.lms_files(&system.file_name());
+        let files = download.lms_files(&system.file_name());
         let is_lone = files.iter().all(|file| file.part.name == files[0].part.name);
         (is_lone, files.iter().map(|file| file.folder().matches('/').count()).min())
     });
     let mut layouts = Vec::new();
     for system in systems {
-        let files = lms.lms_files(&system.file_name());
-        layouts.extend((system.place(&mut lms, files)? > 0).then_some(system.name()));
+        let files = download.lms_files(&system.file_name());
+        layouts.extend((system.place(&mut download, files)? > 0).then_some(system.name()));
     }
-    let damaged = lms.damaged;
-
-    let unplaced = found.iter().zip(&places).filter(|(file, place)| place.is_none() && file.kind.is_program());
-    let paths: Vec<&str> = unplaced.map(|(file, _)| file.path.as_str()).collect();
-    let whole = download.canonicalize().unwrap_or_else(|_| download.to_owned());
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
-    let hints = plain::LayoutHints {
-        problem_names: &problem_names.without(&lookalikes::used_by_students(&paths, problem_names)),
-        roster: options.roster,
-        download_name: &name.unwrap_or_default().to_string_lossy(),
-        is_one_program: layouts.is_empty() && is_one_program(found, options)?,
-    };
-    plain::place(found, &mut places, &hints);
+    let is_one_program = layouts.is_empty() && is_one_program(found, options)?;
+    plain::place(&mut download, &name.unwrap_or_default().to_string_lossy(), options.roster, is_one_program);
+    let Download { mut places, damaged, .. } = download;
     for (index, reason) in damaged {
         found[index].kind = FileKind::refused(reason);
         places[index] = None;

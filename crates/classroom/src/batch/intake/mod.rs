@@ -38,7 +38,7 @@ use other_exercises::OtherExercises;
 pub use paths::shared_start;
 pub use pattern::Pattern;
 use place::Placement;
-pub(super) use place::{Identity, Timing, unplaced};
+pub(super) use place::{Identity, Timing};
 pub(super) use problem_names::ProblemMention;
 pub use problem_names::ProblemNames;
 use scan::ScannedFile;

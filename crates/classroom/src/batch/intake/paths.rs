@@ -5,6 +5,8 @@ pub(crate) use grade_base::paths::{file_name, folder};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part<'a> {
     pub name: &'a str,
+    /// The path up to the end of this part.
+    pub up_to: &'a str,
     pub start: usize,
     pub end: usize,
 }
@@ -14,7 +16,7 @@ pub(crate) fn parts(path: &str) -> impl Iterator<Item = Part<'_>> {
     let placed = path.split('/').map(move |name| {
         let start = next;
         next += name.len() + 1;
-        Part { name, start, end: start + name.len() }
+        Part { name, up_to: &path[..start + name.len()], start, end: start + name.len() }
     });
     placed.filter(|part| !part.name.is_empty())
 }

@@ -1,6 +1,6 @@
 //! What a layout says about one file: whose it is, and what it was called when it was handed in.
 
-use super::{problem_names::ProblemMention, scan::ScannedFile};
+use super::problem_names::ProblemMention;
 use crate::batch::{time::Moment, words};
 use grade_report::record::{Alias, HandIn};
 
@@ -20,14 +20,6 @@ pub struct Placement {
     /// Whether the file shows that its owner handed in, even if it is no program. In other places such a file may be
     /// the teacher's.
     pub proves_hand_in: bool,
-}
-
-/// The files, with their indices, that have no owner yet and may get one.
-pub(crate) fn unplaced<'a>(
-    found: &'a [ScannedFile],
-    places: &[Option<Placement>],
-) -> impl Iterator<Item = (usize, &'a ScannedFile)> {
-    found.iter().enumerate().filter(|(index, file)| places[*index].is_none() && !file.kind.is_junk())
 }
 
 #[derive(Clone, Debug, Default)]

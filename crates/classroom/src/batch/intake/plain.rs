@@ -1,8 +1,10 @@
 //! Folders that people laid out themselves: the first name on a file's path that tells students apart is its owner.
 
 use super::{
+    download::Download,
+    lookalikes,
     paths::{self, Part},
-    place::{Identity, Placement, Timing, unplaced},
+    place::{Identity, Placement, Timing},
     problem_names::{self, ProblemNames},
     scan::{FileKind, ScannedFile},
 };
@@ -17,19 +19,11 @@ use std::collections::{HashMap, HashSet};
 const COMMON_WORDS: &[&str] =
     &["hw", "homework", "lab", "assignment", "week", "class", "submission", "submissions", "app", "program", "project"];
 
-/// What is known about a download beyond its paths.
-pub(super) struct LayoutHints<'a> {
-    pub problem_names: &'a ProblemNames,
-    pub roster: Option<&'a Roster>,
-    pub download_name: &'a str,
-    /// All the download's source is one program in several files, and so one student's.
-    pub is_one_program: bool,
-}
-
 /// A part of a path that may name a student.
 struct Label<'a> {
     part: Part<'a>,
     text: String,
+    on_roster: Match,
 }
 
 struct PlainFile<'a> {
@@ -40,14 +34,10 @@ struct PlainFile<'a> {
     labels: Vec<Label<'a>>,
 }
 
-impl<'a> PlainFile<'a> {
-    fn up_to(&self, label: &Label) -> &'a str {
-        &self.path[..label.part.end]
-    }
-
+impl PlainFile<'_> {
     /// The index of the first label that names a student of the roster, and that student's index.
-    fn first_on_roster(&self, matches: &HashMap<&str, Match>) -> Option<(usize, usize)> {
-        self.labels.iter().enumerate().find_map(|(depth, label)| match matches[label.text.as_str()] {
+    fn first_on_roster(&self) -> Option<(usize, usize)> {
+        self.labels.iter().enumerate().find_map(|(depth, label)| match label.on_roster {
             // `1.c` and `2.c` are more likely one student's files than two students.
             Match::One(person) if depth == 0 || label.text.len() > 2 => Some((depth, person)),
             _ => None,
@@ -56,40 +46,40 @@ impl<'a> PlainFile<'a> {
 }
 
 /// Finds owners for the files that have none yet. If no path names anybody, the download's own name is the student's.
-pub(super) fn place<'a>(found: &'a [ScannedFile], places: &mut [Option<Placement>], hints: &LayoutHints) {
-    let LayoutHints { problem_names, roster, download_name, is_one_program } = *hints;
+/// `is_one_program` says that all the source is one program in several files, and so one student's.
+pub(super) fn place<'a>(download: &mut Download<'a>, name: &str, roster: Option<&Roster>, is_one_program: bool) {
+    let Download { found, problem_names, ref places, .. } = *download;
+    let programs = download.unplaced().filter(|(_, file)| file.kind.is_program());
+    let programs: Vec<&str> = programs.map(|(_, file)| file.path.as_str()).collect();
+    let problem_names = &problem_names.without(&lookalikes::used_by_students(&programs, problem_names));
     // What lies around an LMS's files is no student's folder.
-    let placed = found.iter().zip(&*places).filter_map(|(file, place)| Some(&file.path[..place.as_ref()?.root]));
+    let placed = found.iter().zip(places).filter_map(|(file, place)| Some(&file.path[..place.as_ref()?.root]));
     let mut wrappers: HashSet<&str> =
-        placed.flat_map(|root| paths::parts(paths::folder(root)).map(|part| &root[..part.end])).collect();
+        placed.flat_map(|root| paths::parts(paths::folder(root)).map(|part| part.up_to)).collect();
     let alone = places.iter().all(Option::is_none);
     let plain_file = |(index, file): (usize, &'a ScannedFile)| {
         let is_readable_program = file.kind.is_program() && matches!(file.kind, FileKind::Code(_, Ok(_)));
         PlainFile { index, path: &file.path, is_readable_program, labels: labels(&file.path, problem_names, roster) }
     };
-    let files: Vec<PlainFile> = unplaced(found, places).map(plain_file).collect();
-    let mut matches = HashMap::new();
-    for label in files.iter().flat_map(|file| &file.labels) {
-        matches.entry(label.text.as_str()).or_insert_with(|| look_up(&label.text, roster));
-    }
-    let of_one_student = alone.then(|| around_only_student(&files, &matches, is_one_program)).flatten();
-    wrappers.extend(of_one_student.unwrap_or_else(|| shared_folders(&files, &matches, alone)));
-    wrappers.extend(sections(&files, &matches));
+    let files: Vec<PlainFile> = download.unplaced().map(plain_file).collect();
+    let of_one_student = alone.then(|| around_only_student(&files, is_one_program)).flatten();
+    wrappers.extend(of_one_student.unwrap_or_else(|| shared_folders(&files, alone)));
+    wrappers.extend(sections(&files));
 
     let owners: Vec<Option<&Label>> =
-        files.iter().map(|file| file.labels.iter().find(|label| !wrappers.contains(file.up_to(label)))).collect();
+        files.iter().map(|file| file.labels.iter().find(|label| !wrappers.contains(label.part.up_to))).collect();
     let counted = || files.iter().zip(&owners).filter(|(file, _)| file.is_readable_program);
     let assignment = assignment_prefix(counted().filter_map(|(file, owner)| Some((file, (*owner)?))));
-    let sole_students = sole_students(counted().filter_map(|(file, owner)| Some((file, (*owner)?))), &matches);
+    let sole_students = sole_students(counted().filter_map(|(file, owner)| Some((file, (*owner)?))));
     let one_student = alone && counted().all(|(_, owner)| owner.is_none());
     for (file, owner) in files.iter().zip(&owners) {
         let (text, root, own_path) = match owner {
             _ if one_student && !file.is_readable_program && owner.is_some() => continue,
-            Some(Label { part, text }) => {
+            Some(Label { part, text, .. }) => {
                 let own = if part.end < file.path.len() { part.end + 1 } else { part.start };
                 (text.as_str(), part.end, &file.path[own..])
             }
-            None if one_student => (download_name, 0, file.path),
+            None if one_student => (name, 0, file.path),
             None => continue,
         };
         let mut identity = Identity::typed(text.strip_prefix(assignment).unwrap_or(text));
@@ -97,7 +87,7 @@ pub(super) fn place<'a>(found: &'a [ScannedFile], places: &mut [Option<Placement
         identity.alias = Alias { label: Some(label.to_owned()), ..Alias::default() };
         // With no roster to tell, `20251234_name.hwp` is still a student's.
         let numbered = roster.is_none() && identity.id.as_ref().is_some_and(|id| text.starts_with(id));
-        places[file.index] = Some(Placement {
+        download.places[file.index] = Some(Placement {
             owners: vec![identity],
             root,
             own_path: own_path.to_owned(),
@@ -117,6 +107,7 @@ fn labels<'a>(path: &'a str, problem_names: &ProblemNames, roster: Option<&Roste
     let end = problem_names::judge_folder(path).map_or(path.len(), |(start, _)| start);
     let parts = || paths::parts(path).take_while(|part| part.start < end && part.name != "..");
     let is_listed = |text: &str| matches!(look_up(text, roster), Match::One(_));
+    let labelled = |part: Part<'a>, text: String| Label { part, on_roster: look_up(&text, roster), text };
     let label = |part: Part<'a>| {
         let whole = without_copy_mark(part.stem(path));
         let remainder = problem_names.remainder(whole, part.end == path.len());
@@ -124,23 +115,19 @@ fn labels<'a>(path: &'a str, problem_names: &ProblemNames, roster: Option<&Roste
         let needs_whole = remainder != whole && look_up(&remainder, roster) == Match::Nobody && is_listed(whole);
         let is_wordy = whole.contains(char::is_alphabetic);
         let text = if needs_whole && is_wordy && !remainder.is_empty() { whole.to_owned() } else { remainder };
-        (!text.is_empty()).then_some(Label { part, text })
+        (!text.is_empty()).then(|| labelled(part, text))
     };
     let labels: Vec<Label> = parts().filter_map(label).collect();
     if !labels.is_empty() {
         return labels;
     }
     // A path that names nobody else may be that of a student called `Sol`, or numbered like the problem.
-    let outermost = parts().next().map(|part| Label { part, text: part.stem(path).to_owned() });
+    let outermost = parts().next().map(|part| labelled(part, part.stem(path).to_owned()));
     outermost.into_iter().filter(|label| label.text.len() > 2 && is_listed(&label.text)).collect()
 }
 
 /// The labels to pass over in a class of one, whose files would otherwise be taken for students.
-fn around_only_student<'a>(
-    files: &[PlainFile<'a>],
-    matches: &HashMap<&str, Match>,
-    is_one_program: bool,
-) -> Option<Vec<&'a str>> {
+fn around_only_student<'a>(files: &[PlainFile<'a>], is_one_program: bool) -> Option<Vec<&'a str>> {
     let is_common = |label: &Label| {
         let words = words::split(&label.text);
         let is_count = |word: &words::Word| word.is_number() && word.span.len() < 3;
@@ -153,15 +140,15 @@ fn around_only_student<'a>(
         return None;
     }
     let holds_all = |label: &&Label| {
-        let folder = format!("{}/", first.up_to(label));
+        let folder = format!("{}/", label.part.up_to);
         programs.iter().all(|file| file.path.starts_with(&folder))
     };
-    let is_listed = |label: &&Label| matches!(matches[label.text.as_str()], Match::One(_));
+    let is_listed = |label: &&Label| matches!(label.on_roster, Match::One(_));
     let folders = || first.labels.iter().filter(holds_all);
     let owner = folders().find(is_listed).or_else(|| folders().find(|label| !is_common(label)));
     let names_somebody = programs.iter().any(|file| file.labels.iter().any(|label| is_listed(&label)));
     let passed_over = |file: &PlainFile<'a>, end: usize| -> Vec<&'a str> {
-        file.labels.iter().filter(|label| label.part.end < end).map(|label| file.up_to(label)).collect()
+        file.labels.iter().filter(|label| label.part.end < end).map(|label| label.part.up_to).collect()
     };
     match owner {
         Some(owner) if is_listed(&owner) || !names_somebody => Some(passed_over(first, owner.part.end)),
@@ -179,25 +166,25 @@ fn without_copy_mark(name: &str) -> &str {
 }
 
 /// The folders that every program lies in, short of the last name that they have.
-fn shared_folders<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>, alone: bool) -> Vec<&'a str> {
+fn shared_folders<'a>(files: &[PlainFile<'a>], alone: bool) -> Vec<&'a str> {
     let programs = || files.iter().filter(|file| file.is_readable_program && !file.labels.is_empty());
     let Some(first) = programs().next().filter(|_| alone) else { return Vec::new() };
     let is_shared = |depth: &usize| {
-        let text = &first.labels[*depth].text;
+        let Label { text, on_roster, .. } = &first.labels[*depth];
         programs().all(|file| file.labels[*depth].text == *text && file.labels.len() > depth + 1)
-            && !matches!(matches[text.as_str()], Match::One(_))
+            && !matches!(on_roster, Match::One(_))
     };
     let depth = (0..first.labels.len()).take_while(is_shared).count();
-    programs().flat_map(|file| file.labels[..depth].iter().map(|label| file.up_to(label))).collect()
+    programs().flat_map(|file| file.labels[..depth].iter().map(|label| label.part.up_to)).collect()
 }
 
 /// The folders that hold several students of the roster.
-fn sections<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>) -> Vec<&'a str> {
+fn sections<'a>(files: &[PlainFile<'a>]) -> Vec<&'a str> {
     let mut within: HashMap<&str, HashSet<usize>> = HashMap::new();
     for file in files {
-        let Some((depth, person)) = file.first_on_roster(matches) else { continue };
+        let Some((depth, person)) = file.first_on_roster() else { continue };
         for label in &file.labels[..depth] {
-            within.entry(file.up_to(label)).or_default().insert(person);
+            within.entry(label.part.up_to).or_default().insert(person);
         }
     }
     within.into_iter().filter(|(_, people)| people.len() > 1).map(|(folder, _)| folder).collect()
@@ -206,13 +193,12 @@ fn sections<'a>(files: &[PlainFile<'a>], matches: &HashMap<&str, Match>) -> Vec<
 /// For a folder such as `late/` that names nobody, the one student of the roster whom all its programs name.
 fn sole_students<'a>(
     owners: impl Iterator<Item = (&'a PlainFile<'a>, &'a Label<'a>)>,
-    matches: &HashMap<&str, Match>,
 ) -> HashMap<&'a str, Option<(usize, &'a str)>> {
     let mut sole_students = HashMap::new();
-    let is_nobody = |text: &str| matches[text] == Match::Nobody && Identity::typed(text).id.is_none();
-    for (file, folder) in owners.filter(|(_, owner)| is_nobody(&owner.text)) {
-        let named = file.first_on_roster(matches).map(|(depth, person)| (person, file.labels[depth].text.as_str()));
-        let sole_student = sole_students.entry(file.up_to(folder)).or_insert(named);
+    let is_nobody = |label: &Label| label.on_roster == Match::Nobody && Identity::typed(&label.text).id.is_none();
+    for (file, folder) in owners.filter(|(_, owner)| is_nobody(owner)) {
+        let named = file.first_on_roster().map(|(depth, person)| (person, file.labels[depth].text.as_str()));
+        let sole_student = sole_students.entry(folder.part.up_to).or_insert(named);
         *sole_student = sole_student.filter(|(person, _)| named.is_some_and(|(other, _)| other == *person));
     }
     sole_students

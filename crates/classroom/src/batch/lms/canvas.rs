@@ -4,7 +4,7 @@
 use super::Lms;
 use crate::batch::{
     grade_column::GradeColumn,
-    intake::{Download, Identity, Layout, LmsFile, ProblemMention, Timing, paths, unplaced},
+    intake::{Download, Identity, Layout, LmsFile, ProblemMention, Timing, paths},
     roster::{self, Columns, SheetDialect},
     sheet::{self, Table},
     words::{self, regex},
@@ -114,8 +114,8 @@ fn are_canvas_names<'a>(download: &Download<'a>, files: &[LmsFile<'a>]) -> bool 
             && !matches!(download.problem_names.of_name(entry.get("upload")), ProblemMention::Named(_))
     });
     let beside: HashSet<&str> = files.iter().map(LmsFile::folder).collect();
-    let others = unplaced(download.found, download.places)
-        .filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
+    let others =
+        download.unplaced().filter(|(_, file)| file.kind.is_program() && beside.contains(paths::folder(&file.path)));
     own_numbers && others.count() <= 2 * files.len()
 }
 
