@@ -3,7 +3,6 @@
 use super::{
     Submission, Work,
     code::Role,
-    other_exercises::OtherExercises,
     place::Placement,
     problem_names::{ProblemMention, is_plain_word},
     scan::{FileKind, ScannedFile},
@@ -87,17 +86,6 @@ impl<'a> Candidate<'a> {
         if weight(fate) >= weight(self.account.fate) {
             let (problem, reason) = (problem.map(str::to_owned), reason.map(str::to_owned));
             self.account = FileAccount { fate, problem, reason, choices: choices.to_vec(), ..self.account.clone() };
-        }
-    }
-}
-
-/// Notes the programs that a student left unused beside an answer which names its problem.
-pub(super) fn note_other_exercises(files: &[Candidate], exercises: &mut OtherExercises) {
-    for answer in files.iter().filter(|file| file.starts && file.account.fate == Fate::Graded) {
-        let ProblemMention::Named(problems) = &answer.place.mention else { continue };
-        let is_beside = |file: &&Candidate| file.place.timing.attempt == answer.place.timing.attempt;
-        for unused in files.iter().filter(|file| file.starts && file.account.fate != Fate::Graded).filter(is_beside) {
-            problems.iter().for_each(|problem| exercises.add(*problem, unused.place));
         }
     }
 }

@@ -29,8 +29,6 @@ pub(super) struct ProgramPicker<'a, 'download> {
     pub files: Vec<Candidate<'download>>,
     pub problems: &'a [String],
     pub wanted: &'a [Wanted],
-    /// Problems that are not being graded, and that the class was evidently assigned too.
-    pub also_assigned: &'a HashSet<&'a str>,
     pub other_exercises: &'a OtherExercises,
     pub config: &'a Config,
 }
@@ -368,8 +366,7 @@ impl<'download> ProgramPicker<'_, 'download> {
     /// folder confirm those names.
     fn for_unassigned_problems(&self, problem: usize) -> Vec<usize> {
         let is_confirmed = |file: &Candidate| {
-            let is_also_assigned = file.place.mention.other().is_some_and(|id| self.also_assigned.contains(id));
-            is_also_assigned
+            file.place.mention.other().is_some_and(|id| self.other_exercises.also_assigned.contains(id))
                 || self.other_exercises.rule_out(problem, file.place)
                 || judge_folder(&file.scanned.path).is_some()
         };

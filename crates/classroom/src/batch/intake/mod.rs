@@ -46,7 +46,7 @@ pub(super) use scan::{FileKind, MAX_METADATA_BYTES};
 use spool::SpooledFile;
 pub(super) use spool::read_all;
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet},
     path::Path,
 };
 pub(super) use students::{Member, UnknownOwners};
@@ -195,7 +195,6 @@ impl Class {
             }
         }
         let (mut members, unknown_owners) = students::gather(&found, places, options.roster);
-        let also_assigned = problems_also_assigned(&members, &found, places, options.problem_names.graded().len());
         let mut accounts: BTreeMap<usize, Vec<FileAccount>> = BTreeMap::new();
         let placed = |index: &usize| Some((&found[*index], places[*index].as_ref()?));
         let pick = |member: &Member, other_exercises: &OtherExercises, is_wanted: &dyn Fn(&Placement) -> bool| {
@@ -204,16 +203,19 @@ impl Class {
                 files: files.map(|(found, place)| Candidate::new(found, place, &member.student.key)).collect(),
                 problems: options.problem_names.graded(),
                 wanted: &options.wanted,
-                also_assigned: &also_assigned,
                 other_exercises,
                 config: options.config,
             };
             picker.submissions().map(|submissions| (submissions, picker.files))
         };
         let mut other_exercises = OtherExercises::default();
+        for member in &members {
+            let programs = member.files.iter().filter_map(placed).filter(|(file, _)| file.kind.is_program());
+            other_exercises.note_assigned(programs.map(|(_, place)| place), options.problem_names.graded().len());
+        }
         let first_picks = members.iter().map(|member| pick(member, &other_exercises, &|_| true));
         let first_picks = first_picks.collect::<Result<Vec<_>>>()?;
-        first_picks.iter().for_each(|(_, files)| candidate::note_other_exercises(files, &mut other_exercises));
+        first_picks.iter().for_each(|(_, files)| other_exercises.note_unused(files));
         for (member, (mut own, mut files)) in members.iter_mut().zip(first_picks) {
             let own_places = || member.files.iter().filter_map(placed).map(|(_, place)| place);
             if own_places().any(|place| (0..own.len()).any(|problem| other_exercises.rule_out(problem, place))) {
@@ -296,25 +298,6 @@ impl Class {
             Some(Work::Missing) | None => Err("there is no program in it"),
         })
     }
-}
-
-/// The ungraded problems that a student answered in addition to every graded one. Those were assigned too, and are no
-/// slip in a file's name.
-fn problems_also_assigned<'a>(
-    members: &[Member],
-    found: &[ScannedFile],
-    places: &'a [Option<Placement>],
-    graded: usize,
-) -> HashSet<&'a str> {
-    let mut also_assigned = HashSet::new();
-    for member in members {
-        let programs = member.files.iter().filter(|index| found[**index].kind.is_program());
-        let mentions: Vec<_> = programs.filter_map(|index| Some(&places[*index].as_ref()?.mention)).collect();
-        if (0..graded).all(|problem| mentions.iter().any(|mention| mention.may_be(problem))) {
-            also_assigned.extend(mentions.iter().filter_map(|mention| mention.other()));
-        }
-    }
-    also_assigned
 }
 
 /// A file's account. `fate` and `reason` apply to readable code, and any other kind of file has its own.
