@@ -16,7 +16,7 @@ pub(super) use scores::{compute_scores, weigh};
 use serde::{Deserialize, Serialize};
 use sheet::Row;
 pub(super) use sheet::{Adjustments, Score, read};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Whom an adjustment is for: an index into the report's students, and one into its problems or None for the whole
 /// assignment.
@@ -32,30 +32,15 @@ pub(super) struct Ruling {
     pub may_be_private: bool,
 }
 
-/// What all the rows for one target say, with the number of the row that said it.
-#[derive(Default)]
-struct TargetRows {
-    score: Option<(Score, usize)>,
-    due: Option<(String, usize)>,
-    comments: Vec<String>,
-    may_be_private: bool,
-}
-
-impl TargetRows {
-    fn into_ruling(self) -> Ruling {
-        let comment = (!self.comments.is_empty()).then(|| self.comments.join(" "));
-        let (score, due) = (self.score.map(|(score, _)| score), self.due.map(|(due, _)| due));
-        Ruling { score, comment, due, may_be_private: self.may_be_private }
-    }
-}
-
 impl Adjustments {
     /// Finds the student and the problem of each row in a class, which needs no results. Also returns warnings.
     pub(super) fn resolve(&self, report: &Report) -> Result<(BTreeMap<Target, Ruling>, Vec<String>), Diagnostic> {
         let mut warnings = self.warnings.clone();
         let lookup = Lookup::new(&report.students);
         let max_total = Gradebook::of(report).max_total();
-        let mut decisions: BTreeMap<Target, TargetRows> = BTreeMap::new();
+        let mut rulings: BTreeMap<Target, Ruling> = BTreeMap::new();
+        // The last row that gave each target a score or a deadline, and the comments that it has.
+        let (mut score_rows, mut due_rows, mut comments) = (HashMap::new(), HashMap::new(), HashSet::new());
         for row in &self.rows {
             let in_row = |fault| sheet::in_row(&self.file, row.number, fault);
             let students = students(row, &lookup).map_err(in_row)?;
@@ -68,18 +53,32 @@ impl Adjustments {
             if let Some(points) = points.filter(|points| *points > maximum) {
                 warnings.push(format!("{}, row {}: {points} is more than the full {maximum}", self.file, row.number));
             }
+            let conflict = |other: &Row, what: &str| {
+                let message = format!("row {} gives this student another {what}", other.number);
+                in_row(Diagnostic::new(message).fix("keep one of them"))
+            };
             for student in students {
-                let score = &mut decisions.entry((student, scored)).or_default().score;
-                set_once(score, row.score, row.number, "score").map_err(in_row)?;
-                let decision = decisions.entry((student, problem)).or_default();
-                set_once(&mut decision.due, row.due.as_ref().map(ToString::to_string), row.number, "deadline")
-                    .map_err(in_row)?;
-                decision.may_be_private |= row.comment.is_some() && may_name_one_member(row, &report.students[student]);
-                decision.comments.extend(row.comment.clone().filter(|comment| !decision.comments.contains(comment)));
+                if row.score.is_some() {
+                    match score_rows.insert((student, scored), row) {
+                        Some(other) if other.score != row.score => return Err(conflict(other, "score")),
+                        _ => rulings.entry((student, scored)).or_default().score = row.score,
+                    }
+                }
+                if row.due.is_some() {
+                    match due_rows.insert((student, problem), row) {
+                        Some(other) if other.due != row.due => return Err(conflict(other, "deadline")),
+                        _ => rulings.entry((student, problem)).or_default().due.clone_from(&row.due),
+                    }
+                }
+                let Some(comment) = &row.comment else { continue };
+                let ruling = rulings.entry((student, problem)).or_default();
+                ruling.may_be_private |= may_name_one_member(row, &report.students[student]);
+                if comments.insert((student, problem, comment)) {
+                    ruling.comment = Some(ruling.comment.take().iter().chain([comment]).join(" "));
+                }
             }
         }
-        let rulings = decisions.into_iter().map(|(target, rows)| (target, rows.into_ruling()));
-        Ok((rulings.filter(|(_, ruling)| *ruling != Ruling::default()).collect(), warnings))
+        Ok((rulings, warnings))
     }
 }
 
@@ -111,19 +110,4 @@ fn problem(name: &str, problems: &[ProblemFacts]) -> Result<usize, Diagnostic> {
         Diagnostic::new(format!("the problem `{}` is not being graded", escape(name)))
             .fix(format!("use one of: {}", escape(&ids)))
     })
-}
-
-fn set_once<T: PartialEq>(
-    slot: &mut Option<(T, usize)>,
-    value: Option<T>,
-    row: usize,
-    what: &str,
-) -> Result<(), Diagnostic> {
-    let Some(value) = value else { return Ok(()) };
-    if let Some((_, other_row)) = slot.as_ref().filter(|(earlier, _)| *earlier != value) {
-        let message = format!("row {other_row} gives this student another {what}");
-        return Err(Diagnostic::new(message).fix("keep one of them"));
-    }
-    *slot = Some((value, row));
-    Ok(())
 }

@@ -35,7 +35,7 @@ pub(super) struct Row {
     pub problem: Option<String>,
     pub score: Option<Score>,
     pub comment: Option<String>,
-    pub due: Option<Due>,
+    pub due: Option<String>,
 }
 
 /// An overriding score. A percentage follows the problem's weight when that changes, and points do not.
@@ -152,7 +152,7 @@ impl Layout {
             problem: cell(self.problem).map(roster::whole_number),
             score: cell(self.score).map(score).transpose()?,
             comment: cell(self.comment).map(str::to_owned),
-            due: cell(self.due).map(Due::parse).transpose().map_err(Diagnostic::new)?,
+            due: cell(self.due).map(Due::parse).transpose().map_err(Diagnostic::new)?.map(|due| due.to_string()),
         })
     }
 }
