@@ -12,7 +12,6 @@ use grade_base::{
 };
 use grade_report::record::Points;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// The headings of each column, as `words::fold` gives them. The first of each list is the documented one.
 const PROBLEM: &[&str] = &["problem", "problemid", "task", "문제"];
@@ -39,10 +38,11 @@ pub(super) struct Row {
 }
 
 /// An overriding score. A percentage follows the problem's weight when that changes, and points do not.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Score {
     Points(f64),
+    #[display("{_0}%")]
     Percent(f64),
 }
 
@@ -51,15 +51,6 @@ impl Score {
         match self {
             Self::Points(points) => Points(points),
             Self::Percent(percent) => Points(maximum.0 * percent / 100.0),
-        }
-    }
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Points(points) => write!(out, "{points}"),
-            Self::Percent(percent) => write!(out, "{percent}%"),
         }
     }
 }

@@ -13,8 +13,9 @@ use std::{
 };
 
 /// A setting is named as its flag is. A flag that is added here is remembered, and listed when it changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(prefix = "--", serialize_all = "kebab-case")]
 pub enum Setting {
     Assignment,
     Problem,
@@ -47,12 +48,6 @@ impl Setting {
     pub const JUDGING: [Self; 6] =
         [Self::Compare, Self::TimeLimit, Self::MemoryLimit, Self::Scoring, Self::Lenient, Self::Seed];
     const DEADLINE: [Self; 5] = [Self::Due, Self::Late, Self::Grace, Self::LateCap, Self::Timezone];
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| write!(out, "--{}", value.get_name()))
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
