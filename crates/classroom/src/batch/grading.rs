@@ -60,12 +60,8 @@ impl PlannedResult<'_> {
 impl Batch<'_> {
     pub fn grade(&self, folder: &Path, journal: &mut Journal) -> Result<Graded> {
         let suites = self.suites(folder)?;
-        let mut report = Report {
-            problems: suites.iter().map(|suite| suite.facts.clone()).collect(),
-            students: self.class.students(),
-            files: self.class.files.clone(),
-            ..Report::default()
-        };
+        let problems = suites.iter().map(|suite| suite.facts.clone()).collect();
+        let mut report = Report { problems, ..self.class.ungraded(self.problems) };
         let mut plan = self.plan(&suites);
         if let Some(shard) = self.shard {
             let (share, part) = shard.select(plan, PlannedResult::identity);

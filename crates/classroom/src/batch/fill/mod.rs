@@ -40,15 +40,6 @@ pub(crate) struct Fill {
     pub roster: Roster,
 }
 
-#[derive(Default)]
-pub(crate) struct Filled {
-    pub bytes: Vec<u8>,
-    pub cells: usize,
-    pub full_marks: Points,
-    /// What the teacher should know before importing the sheet.
-    pub warnings: Vec<String>,
-}
-
 impl Fill {
     /// Finds the columns and tries writing to them, so that a mistake shows before any grading is done.
     pub(crate) fn new(sheet: Sheet, grade_heading: &str, comment_heading: Option<&str>) -> Result<Self, Diagnostic> {
@@ -93,35 +84,41 @@ impl Fill {
     }
 
     /// Fills the sheet. Full marks become `out_of`, or else the sheet's own maximum. The cell of a student without a
-    /// total stays.
-    pub(crate) fn with_results(&self, report: &Report, out_of: Option<f64>) -> Result<Filled, Diagnostic> {
+    /// total stays. Returns the file, and how much of it was filled, in words.
+    pub(crate) fn with_results(
+        &self,
+        report: &Report,
+        out_of: Option<f64>,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Vec<u8>, String), Diagnostic> {
         let feedback = Feedback::new(report);
         let max_total = feedback.book.max_total().0;
         let full_marks = out_of.or(self.maximum).filter(|_| max_total > 0.0);
         let scale = full_marks.map_or(1.0, |marks| marks / max_total);
-        let mut filled = Filled { full_marks: Points(max_total * scale), ..Filled::default() };
+        let mut written = 0;
         let mut edits = Edits::new();
-        for (sheet_row, (who, row)) in self.rows_for(&feedback.book, &mut filled.warnings) {
+        for (sheet_row, (who, row)) in self.rows_for(&feedback.book, warnings) {
             let mut cells = BTreeMap::new();
             if let Some(total) = row.total() {
                 let grade = Points(total.0 * scale);
-                if self.may_write(grade, sheet_row, &who, &mut filled.warnings) {
+                if self.may_write(grade, sheet_row, &who, warnings) {
                     cells.insert(self.grade_column, Content::Number(grade));
-                    filled.cells += 1;
+                    written += 1;
                 }
             }
             if let Some(column) = self.comment_column {
                 let comment = self.comment(&feedback.text(row));
                 let old = self.cell(sheet_row, column);
                 if !old.is_empty() && !old.contains(Feedback::OPENING) {
-                    filled.warnings.push(format!("replaced the comment for {who}: {}", text::clip(old, 80)));
+                    warnings.push(format!("replaced the comment for {who}: {}", text::clip(old, 80)));
                 }
                 cells.insert(column, Content::Text(comment));
             }
             edits.insert(sheet_row, cells);
         }
-        filled.bytes = self.sheet.edited(self.table, &edits, self.decimal_mark)?;
-        Ok(filled)
+        let (rows, full_marks) = (text::counted(self.roster.people.len(), "row"), Points(max_total * scale));
+        let summary = format!("Filled {written} of {rows}, out of {full_marks} points");
+        Ok((self.sheet.edited(self.table, &edits, self.decimal_mark)?, summary))
     }
 
     /// For each row of the sheet, the student whom it lists and that student's one row of the gradebook.

@@ -6,7 +6,7 @@ use crate::batch::{
     upload, words,
 };
 use anyhow::Result;
-use grade_base::text::{self, counted, escape};
+use grade_base::text::{self, escape};
 use grade_report::{
     Format,
     feedback::Feedback,
@@ -59,12 +59,11 @@ impl Outputs {
         }
         let shown = |name: &str| escape(&folder.join(name).display().to_string());
         if let Some(fill) = &sheets.fill {
-            let filled = fill.with_results(report, record.settings.parsed(Setting::OutOf)?)?;
-            let (name, rows) = (filled_name(Path::new(&fill.sheet.name)), counted(fill.roster.people.len(), "row"));
-            let (cells, full_marks) = (filled.cells, filled.full_marks);
-            outputs.summary += &format!("Filled {cells} of {rows}, out of {full_marks} points, in {}\n", shown(&name));
-            outputs.warnings.extend(filled.warnings);
-            outputs.files.push((name, Content::Bytes(filled.bytes)));
+            let out_of = record.settings.parsed(Setting::OutOf)?;
+            let (bytes, summary) = fill.with_results(report, out_of, &mut outputs.warnings)?;
+            let name = filled_name(Path::new(&fill.sheet.name));
+            outputs.summary += &format!("{summary}, in {}\n", shown(&name));
+            outputs.files.push((name, Content::Bytes(bytes)));
         }
         let for_upload = record.for_upload(report, &mut outputs.warnings);
         if let Some(bytes) = upload::pack(&for_upload, sheets.roster().as_ref(), folder, &mut outputs.warnings)? {

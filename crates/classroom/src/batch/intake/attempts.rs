@@ -2,14 +2,6 @@
 
 use crate::batch::words::{self, Word};
 
-/// What must be equal in two attempts for their numbers to tell which is later.
-#[derive(PartialEq)]
-struct Form {
-    /// The `v` of `v2`.
-    words: Vec<String>,
-    is_date: bool,
-}
-
 /// Whether it is sure which attempt is the latest. A single attempt needs no order.
 pub(super) fn can_order(attempts: &[&str]) -> bool {
     let Some(first) = attempts.first() else { return true };
@@ -17,8 +9,9 @@ pub(super) fn can_order(attempts: &[&str]) -> bool {
     attempts.iter().all(|other| other == first || first_form.is_some() && form(other) == first_form)
 }
 
-/// The form of an attempt that has one number, or is a date that starts with the year and has a 24-hour time.
-fn form(attempt: &str) -> Option<Form> {
+/// What must be equal in two attempts for their numbers to tell which is later: the words, such as the `v` of `v2`, and
+/// whether it is a date. None unless it has one number, or is a date that starts with the year and has a 24-hour time.
+fn form(attempt: &str) -> Option<(Vec<String>, bool)> {
     let (numbers, others): (Vec<Word>, Vec<Word>) = words::split(attempt).into_iter().partition(Word::is_number);
     let first = &attempt[numbers.first()?.span.clone()];
     let is_year = |digits: &str| digits.starts_with("19") || digits.starts_with("20");
@@ -26,7 +19,7 @@ fn form(attempt: &str) -> Option<Form> {
     let ends_in_a_year = first.len() == 8 && is_year(&first[4..]);
     let has_half_of_day = others.iter().any(|word| matches!(word.folded.as_str(), "am" | "pm"));
     let is_ordered = (is_date || numbers.len() == 1 && !ends_in_a_year) && !has_half_of_day;
-    is_ordered.then(|| Form { words: others.into_iter().map(|word| word.folded).collect(), is_date })
+    is_ordered.then(|| (others.into_iter().map(|word| word.folded).collect(), is_date))
 }
 
 #[cfg(test)]

@@ -80,11 +80,7 @@ impl Pattern {
         let mut owner = Identity::new(field("id"), field("name"));
         owner.key = format!("{}/{}", owner.key, words::fold(field("name").unwrap_or_default()));
         let attempt = field("attempt");
-        let timing = Timing {
-            attempt: attempt.map(words::natural_order),
-            submitted_at: attempt.and_then(time),
-            ..Timing::default()
-        };
+        let timing = Timing { attempt: attempt.map(words::natural_order), ..Timing::at(attempt.and_then(time)) };
         Some(Placement { owners: vec![owner], root, own_path, mention, timing, proves_hand_in: root + 1 < path.len() })
     }
 

@@ -52,8 +52,7 @@ impl Layout for Gradescope {
             }
             let submitted_at = record[":created_at"].as_str().and_then(|time| Moment::parse(time).ok());
             // A later submission has a higher number.
-            let timing =
-                Timing { attempt: Some(words::natural_order(entry.part.name)), submitted_at, ..Timing::default() };
+            let timing = Timing { attempt: Some(words::natural_order(entry.part.name)), ..Timing::at(submitted_at) };
             download.place(entry, "", "", owners, timing);
         }
         Ok(files.len())

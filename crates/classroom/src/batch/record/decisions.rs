@@ -27,16 +27,10 @@ pub(super) struct Decision {
 }
 
 impl Decision {
-    /// `student` is an index into the students of `class`.
-    pub(super) fn new(
-        class: &Report,
-        index: &StudentIndex,
-        student: usize,
-        problem: Option<&str>,
-        ruling: Ruling,
-    ) -> Self {
+    /// `student` is the `identity` of one of the students of `class`.
+    pub(super) fn new(class: &Report, student: Student, problem: Option<&str>, ruling: Ruling) -> Self {
         let total_of = if problem.is_none() && ruling.score.is_some() { problem_ids(class) } else { BTreeSet::new() };
-        Self { student: index.identity(student), problem: problem.map(str::to_owned), total_of, ruling }
+        Self { student, problem: problem.map(str::to_owned), total_of, ruling }
     }
 
     /// The student's position in `index`, and the problem's id. None if the student is absent.
@@ -101,7 +95,7 @@ pub(super) fn read_from(results: &Report) -> Vec<Decision> {
         let may_be_team = SYSTEMS.iter().any(|lms| !lms.member_numbers(&row.student).is_empty());
         for (problem, mut ruling) in rulings.into_iter().filter(|(_, ruling)| *ruling != Ruling::default()) {
             ruling.may_be_private = may_be_team && ruling.comment.is_some();
-            decisions.push(Decision::new(results, &index, place, problem, ruling));
+            decisions.push(Decision::new(results, index.identity(place), problem, ruling));
         }
     }
     decisions

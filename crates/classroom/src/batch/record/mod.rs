@@ -159,7 +159,7 @@ impl Record {
         let (rulings, warnings) = sheet.resolve(&class)?;
         let index = StudentIndex::new(&class.students);
         let stated = rulings.into_iter().map(|((student, problem), ruling)| {
-            Decision::new(&class, &index, student, problem.map(|place| &*class.problems[place].id), ruling)
+            Decision::new(&class, index.identity(student), problem.map(|place| &*class.problems[place].id), ruling)
         });
         let is_left_out = |place: usize| only.is_some_and(|keys| !keys.contains(&class.students[place].key));
         self.decisions.retain(|old| old.target(&index).map_or(only.is_some(), |(place, _)| is_left_out(place)));
