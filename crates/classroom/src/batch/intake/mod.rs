@@ -128,9 +128,8 @@ impl Submission {
 
 impl Program {
     fn staged(&self) -> Vec<(String, SpooledFile)> {
-        self.neutral_name
-            .as_ref()
-            .map_or_else(|| self.files.clone(), |name| vec![(name.clone(), self.files[0].1.clone())])
+        let Some(name) = &self.neutral_name else { return self.files.clone() };
+        vec![(name.clone(), self.files[0].1.clone())]
     }
 
     pub fn digest(&self) -> blake3::Hash {

@@ -45,7 +45,7 @@ impl PlainFile<'_> {
     }
 }
 
-/// Finds owners for the files that have none yet. If no path names anybody, the download's own name is the student's.
+/// Finds owners for the files that have none yet. If no path names anybody, the download's `name` is the student's.
 /// `is_one_program` says that all the source is one program in several files, and so one student's.
 pub(super) fn place<'a>(download: &mut Download<'a>, name: &str, roster: Option<&Roster>, is_one_program: bool) {
     let Download { found, problem_names, ref places, .. } = *download;
@@ -123,7 +123,7 @@ fn labels<'a>(path: &'a str, problem_names: &ProblemNames, roster: Option<&Roste
     }
     // A path that names nobody else may be that of a student called `Sol`, or numbered like the problem.
     let outermost = parts().next().map(|part| labelled(part, part.stem(path).to_owned()));
-    outermost.into_iter().filter(|label| label.text.len() > 2 && is_listed(&label.text)).collect()
+    outermost.into_iter().filter(|label| label.text.len() > 2 && matches!(label.on_roster, Match::One(_))).collect()
 }
 
 /// The labels to pass over in a class of one, whose files would otherwise be taken for students.
