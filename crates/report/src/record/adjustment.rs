@@ -5,30 +5,26 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A result's `score` is the override where there is one, and otherwise `raw_score` less `penalty`.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Adjustment {
     /// What the program earned. Null for NG and MISSING.
+    #[serde_with(skip_apply)]
     pub raw_score: Option<Points>,
     /// The points deducted for lateness.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub penalty: Option<Points>,
     /// How long after the student's deadline it was handed in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late_seconds: Option<u64>,
     /// What is missing to tell how late it is. Nothing is deducted then.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unknown: Option<Unknown>,
     /// The student's own deadline.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extension: Option<String>,
     /// The score that the teacher set.
-    #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "override")]
     pub override_score: Option<Points>,
     /// What the score would be without the override, after any penalty.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overridden_score: Option<Points>,
     /// The teacher's words to the student. The text is raw: escape it where it is shown.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
 }
 

@@ -37,56 +37,42 @@ impl Student {
 }
 
 /// What one source, such as a file's name or a roster's row, calls a student. Its parts may contradict each other.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
 pub struct Alias {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ids: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Another student of the download has the same name.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_namesake: bool,
     /// Moodle's number, which is never a student number.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub participant: Option<String>,
     /// Canvas's number, which its own gradebook lists and which contradicts no student number.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<String>,
     /// What stands where the LMS puts a team's name, if the work is a team's.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
     /// A freely typed name of a file or folder, with an id or a name somewhere in it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
 }
 
 /// What one student handed in for one problem. Its texts are raw: escape them where they are shown.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HandIn {
     /// The source files that were graded; a binary has none.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
     /// The download or the sheet marks it as late.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     /// `YYYY-MM-DD HH:MM:SS`, where the download or the sheet tells.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted_at: Option<String>,
     /// How far that time's zone is ahead of UTC, where it is stated.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub utc_offset_seconds: Option<i32>,
     /// How late the LMS says that it is, by its own deadline; 0 when it says that it is on time.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub marked_late_seconds: Option<u64>,
     /// A deadline that the LMS has for this student alone.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extended_to: Option<String>,
     /// The attempts before the one that counts, the oldest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<Attempt>,
     /// The attempts after the one that counts, the oldest first. They score no better after penalties.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub later: Vec<Attempt>,
 }
 
@@ -122,18 +108,16 @@ pub struct SourceText {
 }
 
 /// An attempt that does not count.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Attempt {
+    #[serde_with(skip_apply)]
     pub submission: String,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submitted_at: Option<String>,
     /// Present when it was graded for comparison. Its `score` is after its own penalty.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Box<Outcome>>,
     /// With `result`, the paths in the download that make its program.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
 }
 

@@ -21,3 +21,8 @@ pub use report::*;
 pub use shard::{Part, Shard};
 pub use similarity::*;
 pub use unit_test::UnitTest;
+
+/// Whether a field is left out of the JSON. One that is marked `skip_apply` is always written.
+fn is_unset<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

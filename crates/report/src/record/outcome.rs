@@ -125,18 +125,15 @@ pub struct Advice {
 }
 
 /// The result by case, by group and by unit test.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Breakdown {
     /// Which cases failed, in case order. It holds only the first failure unless all cases ran.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<FailedCases>,
     /// The cases that were left out, in case order, when others ran.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub not_run: Vec<CaseRange>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupScore>,
     /// Each of the problem's unit tests.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<super::UnitTest>,
 }
 

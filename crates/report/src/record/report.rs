@@ -6,36 +6,32 @@ use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
+    #[serde_with(skip_apply)]
     pub format: u32,
+    #[serde_with(skip_apply)]
     pub results: Vec<Outcome>,
     /// The problems that the results name.
     #[serde(default)]
+    #[serde_with(skip_apply)]
     pub problems: Vec<ProblemFacts>,
     /// In a batch, the whole class in gradebook order. Every shard lists all of it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub students: Vec<Student>,
     /// In a batch, what became of every file. Every shard lists all of them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<FileAccount>,
     /// In a batch, the deadline that the scores follow.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<super::DeadlineSettings>,
     /// In a batch, what `--attempt` said. Without it the best attempt counts under a deadline, and otherwise the last.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attempt: Option<super::AttemptPolicy>,
     /// In a repository of solutions, the programs that match no problem.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched: Vec<String>,
     /// Present when this is one part of a run split with `--shard`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<super::Part>,
     /// With `--similar`, the programs that are unusually alike. It is for the teacher alone.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub similarity: Option<super::Similarity>,
     /// Why the run ended before it was complete.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
 }
 
