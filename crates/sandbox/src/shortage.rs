@@ -3,7 +3,7 @@
 //! The program that suffers just crashes, so only the kernel's own counts tell this from a bug.
 
 use super::{Execution, Kill, Limits};
-use derive_more::Display;
+use derive_more::{Display, Error};
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -11,15 +11,13 @@ use std::{
 };
 
 /// A failure that may be the host's doing, and so is no verdict.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, Error, PartialEq, Eq)]
 pub enum Shortage {
     #[display("this host or its container ran out of memory; give it more")]
     Memory,
     #[display("this host or its container allows too few processes and threads; raise its limit")]
     Tasks,
 }
-
-impl std::error::Error for Shortage {}
 
 /// The kernel's counts at one moment. They stay zero on a system that keeps none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use crate::text;
 use encoding_rs::{Encoding, IBM866, UTF_8};
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 use unicode_normalization::UnicodeNormalization;
 use zip::read::ZipFileEntry;
 
@@ -11,10 +11,12 @@ const MAX_PATH_BYTES: usize = 1024;
 const MARKED_AS_UTF_8: u16 = 1 << 11;
 
 /// The encoding of the names that an archive does not mark as UTF-8. Its text form parses back to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum NameEncoding {
+    #[display("{}", text::encoding_name(_0))]
     Web(&'static Encoding),
     /// A DOS code page such as 850. Windows writes names in these, and `encoding_rs` has almost none of them.
+    #[display("CP{_0}")]
     Dos(u16),
 }
 
@@ -38,15 +40,6 @@ impl FromStr for NameEncoding {
         let dos = page.filter(|page| DECODING_TABLE_CP_MAP.contains_key(page)).map(Self::Dos);
         let known = text::encoding_named(name).ok().map(Self::Web).or(dos);
         known.ok_or_else(|| "use a name such as cp850, cp852, cp866, cp949, shift_jis or gbk".to_owned())
-    }
-}
-
-impl fmt::Display for NameEncoding {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Web(encoding) => out.write_str(text::encoding_name(encoding)),
-            Self::Dos(page) => write!(out, "CP{page}"),
-        }
     }
 }
 

@@ -4,9 +4,10 @@ use super::{
     IcpcFlags,
     scan::{self, Both},
 };
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Mode {
     #[default]
     Exact,
@@ -17,7 +18,9 @@ pub enum Mode {
     /// Ignores how much whitespace separates the tokens.
     Tokens,
     /// As `Tokens`, with numbers equal within this absolute or relative error.
+    #[display("float {_0:e}")]
     Float(f64),
+    #[display("{}", [vec!["icpc".into()], _0.words()].concat().join(" "))]
     Icpc(IcpcFlags),
 }
 
@@ -137,19 +140,6 @@ impl FromStr for Mode {
             .into_iter()
             .find(|mode| mode.to_string().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| format!("`{text}` is not a way to compare; use exact, lines or tokens"))
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exact => out.write_str("exact"),
-            Self::Lines => out.write_str("lines"),
-            Self::Unwrapped => out.write_str("unwrapped"),
-            Self::Tokens => out.write_str("tokens"),
-            Self::Float(tolerance) => write!(out, "float {tolerance:e}"),
-            Self::Icpc(flags) => out.write_str(&[vec!["icpc".into()], flags.words()].concat().join(" ")),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a batch adds to its results: who is in the class, what each handed in, and what became of every file.
 
 use super::{Outcome, Points};
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -145,8 +146,9 @@ impl FileAccount {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Fate {
     Graded,
     /// Not a submission, or replaced by a better one.
@@ -155,15 +157,4 @@ pub enum Fate {
     Ambiguous,
     /// Unsafe, unreadable or past a limit.
     Refused,
-}
-
-impl std::fmt::Display for Fate {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.pad(match self {
-            Self::Graded => "graded",
-            Self::Skipped => "skipped",
-            Self::Ambiguous => "ambiguous",
-            Self::Refused => "refused",
-        })
-    }
 }

@@ -138,7 +138,8 @@ pub struct Breakdown {
 }
 
 /// A score. A whole one is written without a fraction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize, JsonSchema, derive_more::Display)]
+#[display("{}", self.rounded().0)]
 pub struct Points(pub f64);
 
 impl Points {
@@ -153,12 +154,6 @@ impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let whole = self.0 as i64;
         if whole as f64 == self.0 { serializer.serialize_i64(whole) } else { serializer.serialize_f64(self.0) }
-    }
-}
-
-impl std::fmt::Display for Points {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.rounded().0.fmt(out)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 /// Share `index` of `count`, written `I/N`. It counts from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -56,12 +57,6 @@ impl FromStr for Shard {
             Some((_, count @ 1..)) => Err(format!("shards count from 1; write 1/{count} to {count}/{count}")),
             _ => Err(format!("`{text}` is not a shard; write I/N, such as 2/3")),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.index, self.count)
     }
 }
 
