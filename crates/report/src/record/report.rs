@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 pub const FORMAT: u32 = 1;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "super::is_unset")])]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     #[serde_with(skip_apply)]
-    pub format: u32,
+    pub format: FormatNumber,
     #[serde_with(skip_apply)]
     pub results: Vec<Outcome>,
     /// The problems that the results name.
@@ -35,21 +35,13 @@ pub struct Report {
     pub error: Option<String>,
 }
 
-impl Default for Report {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct FormatNumber(u32);
+
+impl Default for FormatNumber {
     fn default() -> Self {
-        Self {
-            format: FORMAT,
-            results: Vec::new(),
-            problems: Vec::new(),
-            students: Vec::new(),
-            files: Vec::new(),
-            deadline: None,
-            attempt: None,
-            unmatched: Vec::new(),
-            shard: None,
-            similarity: None,
-            error: None,
-        }
+        Self(FORMAT)
     }
 }
 
