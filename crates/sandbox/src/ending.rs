@@ -28,42 +28,16 @@ pub enum Ending {
 }
 
 /// A signal by name, as the numbers differ between systems.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Signal {
     #[display("SIGSEGV (invalid memory access)")]
     Segv,
-    #[display("SIGBUS (invalid memory access)")]
-    Bus,
-    #[display("SIGFPE (division by zero or a similar arithmetic fault)")]
-    Fpe,
-    #[display("SIGABRT (a failed assertion, an uncaught exception or a damaged heap)")]
-    Abrt,
-    #[display("SIGILL (illegal instruction)")]
-    Ill,
-    #[display("SIGTRAP (breakpoint)")]
-    Trap,
-    #[display("SIGSYS (forbidden system call)")]
-    Sys,
-    #[display("SIGPIPE (write to a closed pipe)")]
-    Pipe,
-    #[display("SIGXFSZ (file too large)")]
-    Xfsz,
     #[display("SIGXCPU (out of CPU time)")]
     Xcpu,
-    #[display("SIGALRM (alarm)")]
-    Alrm,
-    #[display("SIGHUP")]
-    Hup,
-    #[display("SIGINT")]
-    Int,
-    #[display("SIGQUIT")]
-    Quit,
-    #[display("SIGTERM")]
-    Term,
     #[display("SIGKILL")]
     Kill,
-    #[display("signal {_0}")]
-    Other(i32),
+    /// One that is only reported, in these words.
+    Other(String),
 }
 
 impl Ending {
