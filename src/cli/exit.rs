@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use grade_base::{diagnostic::Diagnostic, progress::Interrupted, text};
-use std::{fmt::Write as _, io::Write as _, process::ExitCode};
+use std::{fmt::Write as _, io::Write as _};
 use unicode_width::UnicodeWidthStr;
 
 /// When several apply, the greatest is used.
@@ -15,12 +15,6 @@ pub enum Exit {
     /// `grade` itself or the host failed.
     Internal = 3,
     Interrupted = 130,
-}
-
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
-    }
 }
 
 impl Exit {

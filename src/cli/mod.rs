@@ -91,14 +91,10 @@ enum Command {
 pub(crate) fn run() -> ExitCode {
     embedded::run_if_asked(bundled::PROGRAMS);
     grade_sandbox::serve_if_launcher();
-    let matches = match Cli::command().try_get_matches() {
-        Ok(matches) => matches,
-        Err(error) => {
-            error.print().ok();
-            return if error.use_stderr() { Exit::Usage } else { Exit::Success }.into();
-        }
-    };
-    dispatch::supervise(move |progress| execute(matches, progress)).unwrap_or_else(|error| exit::explain(&error)).into()
+    // For a wrong command line, clap exits with the code of `Exit::Usage`.
+    let matches = Cli::command().get_matches();
+    let exit = dispatch::supervise(move |progress| execute(matches, progress));
+    ExitCode::from(exit.unwrap_or_else(|error| exit::explain(&error)) as u8)
 }
 
 fn execute(matches: ArgMatches, progress: Arc<Progress>) -> Result<Exit> {
