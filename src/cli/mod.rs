@@ -1,7 +1,6 @@
 //! The command line. It owns stdout, the exit code and the tokio runtime.
 
 mod batch;
-mod case_text;
 mod cases;
 mod describe;
 mod dispatch;
