@@ -187,19 +187,12 @@ impl<'a> Repository<'a> {
 
     fn identify(&self, path: &Path) -> Option<Solution> {
         let key = self.key(path);
-        let by_path = || {
-            let named = self.ids.find_in(&key)?;
-            // A problem that does not load is reported when it is needed.
-            let is_another = |listing| {
-                self.catalog.load(named.id).is_ok_and(|problem| !naming::BaekjoonHubEntry::can_mean(listing, &problem))
-            };
-            (!named.listing.as_ref().is_some_and(is_another)).then(|| named.id.to_owned())
-        };
+        let named = || self.ids.find_in(&key).filter(|named| named.holds_in(self.catalog));
         // A collection's problem that does not load, as for lack of a reference, counts as no match.
         let collected = || naming::collection_ids(&key).into_iter().find(|id| self.catalog.in_collection(id).is_some());
         let by_path = || match collected() {
             Some(id) if !self.has_own_version(&id) => self.catalog.load(&id).is_ok().then_some(id),
-            _ => by_path(),
+            _ => named().map(|named| named.id.to_owned()),
         };
         let problem = self.setting(&key, |rule| rule.problem.clone()).or_else(by_path)?;
         let expected = self.setting(&key, |rule| rule.expect).filter(|verdict| *verdict != Verdict::Ac);

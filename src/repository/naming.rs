@@ -2,7 +2,7 @@
 
 use grade_base::source;
 use grade_classroom::batch::words;
-use grade_judge::problem::Problem;
+use grade_judge::problem::Catalog;
 use std::collections::{BTreeSet, HashMap};
 
 /// BaekjoonHub's top folders, and the judge that each stands for.
@@ -15,22 +15,17 @@ const DISTINCT_LENGTH: usize = 3;
 pub(super) struct ProblemMatch<'a> {
     pub id: &'a str,
     /// The judge and the title, where the path has BaekjoonHub's form `JUDGE/TIER/ID. TITLE/FILE`.
-    pub listing: Option<BaekjoonHubEntry<'a>>,
+    listing: Option<(&'static str, &'a str)>,
 }
 
-pub(super) struct BaekjoonHubEntry<'a> {
-    judge: &'static str,
-    title: &'a str,
-}
-
-impl BaekjoonHubEntry<'_> {
-    /// Whether this entry can be the problem. Judges reuse numbers: Baekjoon's 1337 is not the bundled 1337, which is
-    /// JUNGOL's.
-    pub(super) fn can_mean(&self, problem: &Problem) -> bool {
+impl ProblemMatch<'_> {
+    /// Whether the path can mean the problem with this id. Judges reuse numbers: Baekjoon's 1337 is not the bundled
+    /// 1337, which is JUNGOL's. A problem that does not load is reported when it is needed.
+    pub(super) fn holds_in(&self, catalog: &Catalog) -> bool {
+        let Some((judge, title)) = self.listing else { return true };
+        let Ok(problem) = catalog.load(self.id) else { return true };
         let is_bundled = problem.origin.folder.is_none();
-        !is_bundled
-            || problem.statement.contains(self.judge)
-            || words::fold(&problem.statement).contains(&words::fold(self.title))
+        !is_bundled || problem.statement.contains(judge) || words::fold(&problem.statement).contains(&words::fold(title))
     }
 }
 
@@ -71,7 +66,7 @@ impl<'a> Ids<'a> {
         // The title is left alone, for it may have any number in it: `12100. 2048 (Easy)`.
         if let Some(((_, judge), (number, title))) = judge.zip(names.clone().find_map(numbered_title)) {
             let id = self.0.get(number)?.first()?;
-            return Some(ProblemMatch { id, listing: Some(BaekjoonHubEntry { judge, title }) });
+            return Some(ProblemMatch { id, listing: Some((judge, title)) });
         }
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         let mut mentions = [stem].into_iter().chain(names).filter_map(|name| self.mention(name));
