@@ -25,7 +25,12 @@ pub(crate) fn read(
     catalog: &Catalog,
     config: &Config,
 ) -> Result<Vec<(Solution, Source)>> {
-    let mut programs = gathered(solutions, problem, catalog, config)?;
+    let read_one = |solution: &Solution| match solution.path.is_dir() {
+        true => folder(&solution.path, problem, catalog, config),
+        false => Ok(solution.read()?),
+    };
+    let sources: Vec<Source> = solutions.iter().map(read_one).collect::<Result<_>>()?;
+    let mut programs = gathered(solutions, sources, config);
     let has_entry = programs.iter().any(|(_, source)| source.entry.is_some());
     // Where the problem adds files of its own, the program may start in one of those.
     if has_entry && !catalog.load(problem)?.constraints.included.is_empty() {
@@ -34,19 +39,10 @@ pub(crate) fn read(
     Ok(programs)
 }
 
-fn gathered(
-    solutions: Vec<Solution>,
-    problem: &str,
-    catalog: &Catalog,
-    config: &Config,
-) -> Result<Vec<(Solution, Source)>> {
-    let read_one = |solution: &Solution| match solution.path.is_dir() {
-        true => folder(&solution.path, problem, catalog, config),
-        false => Ok(solution.read()?),
-    };
-    let sources: Vec<Source> = solutions.iter().map(read_one).collect::<Result<_>>()?;
+/// Joins the files that need each other. `sources` has what each of `solutions` holds.
+fn gathered(solutions: Vec<Solution>, sources: Vec<Source>, config: &Config) -> Vec<(Solution, Source)> {
     if !(2..=MAX_FILES_GROUPED).contains(&sources.len()) || solutions.iter().any(|solution| solution.path.is_dir()) {
-        return Ok(solutions.into_iter().zip(sources).collect());
+        return solutions.into_iter().zip(sources).collect();
     }
     let paths: Vec<String> = solutions.iter().map(|solution| absolute(&solution.path)).collect();
     let files: Vec<(&str, &[u8])> =
@@ -56,7 +52,7 @@ fn gathered(
         let source = if parts.len() == 1 { sources[main].clone() } else { joined(&parts, &paths, &sources) };
         (solutions[main].clone(), source)
     };
-    Ok(batch::programs::group(&files, config).into_iter().map(program).collect())
+    batch::programs::group(&files, config).into_iter().map(program).collect()
 }
 
 /// Joins files into one source. They keep their paths below the folder that they share.
