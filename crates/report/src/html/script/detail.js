@@ -67,7 +67,7 @@ function factsView({ score, max_score, cases, cpu_ms, memory_kib, language, hand
     "Handed in": [hand_in?.submitted_at, lateness].filter(Boolean).join(", "),
   };
   const items = Object.entries(facts).map(([name, value]) => {
-    return value && make("div", "", make("dt", "", name), make("dd", "", printable(value)));
+    return value && make("div", "", make("dt", "fine", name), make("dd", "", printable(value)));
   });
   return make("dl", "facts", ...items);
 }

@@ -35,7 +35,8 @@ function diffSide(diff, side) {
   });
   const size = counted(diff[`${side}_lines`], "line");
   const title = make("span", "", side === "expected" ? "Expected " : "Actual ", make("span", "muted", size));
-  return panel(title, make("pre", `output ${side}`, ...lines));
+  const hue = side === "expected" ? "v-AC" : "v-WA";
+  return panel(title, make("pre", `output ${side} ${hue}`, ...lines));
 }
 
 /**

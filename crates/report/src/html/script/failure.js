@@ -80,8 +80,8 @@ function failureView(result) {
     place && make("b", "", `${place}: `),
     // Beside a diff, the backticks are the program's own.
     failure.diff ? printable(failure.summary) : prose(failure.summary),
-    failure.accepted_by && make("small", "", `--compare ${failure.accepted_by} accepts this output.`),
-    revealed && make("small", "", "This case is hidden from the student, whose feedback has none of it."),
+    failure.accepted_by && make("small", "minor", `--compare ${failure.accepted_by} accepts this output.`),
+    revealed && make("small", "minor", "This case is hidden from the student, whose feedback has none of it."),
   );
   return [
     summary,

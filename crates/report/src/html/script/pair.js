@@ -29,7 +29,7 @@ function spreadView({ histogram, threshold, too_short }, score) {
     !too_short && pointer("threshold", "stands out from", threshold),
     score !== undefined && pointer("own", "this pair", score),
   );
-  const scale = make("p", "scale", make("span", "", "0"), make("span", "", "Pairs by score"), make("span", "", "1"));
+  const scale = make("p", "scale fine", make("span", "", "0"), make("span", "", "Pairs by score"), make("span", "", "1"));
   return make("figure", "spread", chart, scale);
 }
 
