@@ -1,6 +1,15 @@
 // Two alike programs side by side, and where their score lies among all pairs.
 
-const PART_COLOURS = 6;
+const PART_COLOURS = ["#e69f00", "#3b9fe0", "#009e73", "#cc79a7", "#d55e00", "#7a68d8"];
+
+/**
+ * @param {HTMLElement} element
+ * @param {number} part
+ */
+function colourAs(element, part) {
+  element.className = "matched";
+  element.style.setProperty("--part", PART_COLOURS[part % PART_COLOURS.length]);
+}
 
 /**
  * How many pairs have each score. A column's height goes by the logarithm, or one pair among thousands would not show.
@@ -44,7 +53,7 @@ function markedSide(name, { submission, sources }, parts) {
   const linesOf = panels.map((each) => all(each, ".source > span"));
   const starts = parts.map(({ file, first, last }, part) => {
     const lines = linesOf[file]?.slice(first - 1, last) ?? [];
-    for (const line of lines) line.className = `matched part-${part % PART_COLOURS}`;
+    for (const line of lines) colourAs(line, part);
     if (lines[0]) lines[0].dataset.part = [lines[0].dataset.part, part + 1].filter(Boolean).join(", ");
     return lines.at(0);
   });
@@ -65,7 +74,8 @@ function showPair(host, { cohorts, listings, caution }, pair) {
     return markedSide(pair.names[side], listings[pair.listings[side]], parts);
   });
   const jumps = pair.matches.map(([a, b], part) => {
-    const button = make("button", `matched part-${part % PART_COLOURS}`, String(part + 1));
+    const button = make("button", "", String(part + 1));
+    colourAs(button, part);
     button.ariaLabel = `Part ${part + 1}: line ${a.first} and line ${b.first}`;
     button.onclick = () => {
       button.parentElement?.scrollIntoView();
