@@ -11,7 +11,7 @@
 //! | `macos` | a process group and a `sandbox-exec` profile, watched by `polled` | `restricted`, `limits` |
 //! | `windows` | a job object, watched by `polled` | `limits` |
 //!
-//! Each folder has the same few items, imported here as `os`. All `unsafe` code of the workspace is in this crate.
+//! Each folder has the same few items, and one is the module `os`. All `unsafe` code of the workspace is in this crate.
 #![allow(unsafe_code)]
 
 mod ending;
@@ -28,24 +28,16 @@ mod stand_ins;
 mod unix;
 mod written;
 
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(target_os = "linux")]
-use linux as os;
-#[cfg(target_os = "macos")]
-mod macos;
-#[cfg(target_os = "macos")]
-use macos as os;
-#[cfg(windows)]
-mod windows;
-#[cfg(windows)]
-use windows as os;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod os;
 
 pub use ending::{Ending, Signal};
 pub use execution::{Execution, Kill, Log, Overrun, Pause, Portion};
 pub use grade_base::isolation::Isolation;
 #[cfg(target_os = "linux")]
-pub use linux::{Activity, Relay, check_inherited_limits, converse, host_fingerprint};
+pub use os::{Activity, Relay, check_inherited_limits, converse, host_fingerprint};
 pub use mapped::read_range;
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
