@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// When several apply, the greatest is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub(super) enum Exit {
     Success = 0,
     NotAccepted = 1,
     /// Usage, settings or a problem; nothing to grade; a submission that cannot run on this host.
@@ -18,7 +18,7 @@ pub enum Exit {
 }
 
 impl Exit {
-    pub fn for_error(error: &anyhow::Error) -> Self {
+    pub(super) fn for_error(error: &anyhow::Error) -> Self {
         match error {
             _ if error.is::<Interrupted>() => Self::Interrupted,
             _ if error.is::<Diagnostic>() => Self::Usage,

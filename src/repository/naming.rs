@@ -25,7 +25,9 @@ impl ProblemMatch<'_> {
         let Some((judge, title)) = self.listing else { return true };
         let Ok(problem) = catalog.load(self.id) else { return true };
         let is_bundled = problem.origin.folder.is_none();
-        !is_bundled || problem.statement.contains(judge) || words::fold(&problem.statement).contains(&words::fold(title))
+        !is_bundled
+            || problem.statement.contains(judge)
+            || words::fold(&problem.statement).contains(&words::fold(title))
     }
 }
 

@@ -36,9 +36,9 @@ mod os;
 pub use ending::{Ending, Signal};
 pub use execution::{Execution, Kill, Log, Overrun, Pause, Portion};
 pub use grade_base::isolation::Isolation;
+pub use mapped::read_range;
 #[cfg(target_os = "linux")]
 pub use os::{Activity, Relay, check_inherited_limits, converse, host_fingerprint};
-pub use mapped::read_range;
 pub use os::{
     SYSTEM_PATH, Sandbox, base_environment, make_executable, remedy, same_disk, search_path, serve_if_launcher,
     shared_folders,

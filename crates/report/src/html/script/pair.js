@@ -38,8 +38,8 @@ function spreadView({ histogram, threshold, too_short }, score) {
     !too_short && pointer("threshold", "stands out from", threshold),
     score !== undefined && pointer("own", "this pair", score),
   );
-  const scale = make("p", "scale fine", make("span", "", "0"), make("span", "", "Pairs by score"), make("span", "", "1"));
-  return make("figure", "spread", chart, scale);
+  const labels = ["0", "Pairs by score", "1"].map((label) => make("span", "", label));
+  return make("figure", "spread", chart, make("p", "scale fine", ...labels));
 }
 
 /**
