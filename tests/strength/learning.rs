@@ -117,7 +117,7 @@ fn a_reference_that_first_sieves_is_asked_less_often() {
 #[test]
 fn answers_that_would_fill_a_disk_get_few_cases() {
     let dir = problem("input: [n: 1..2000]\nlearn: false", "printf(\"%300000s\", \"\");");
-    let result = dir.submit("a.c", &program("printf(\"%300000s\", \"\");"), &["-p", "p"]);
+    let result = dir.submit("a.c", program("printf(\"%300000s\", \"\");"), &["-p", "p"]);
     assert!(result["verdict"] == "AC" && result["cases"]["exhaustive"] == false, "{result:#}");
     assert!(result["cases"]["total"].as_u64().unwrap() <= 24, "{result:#}");
 }
