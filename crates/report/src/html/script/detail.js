@@ -42,7 +42,7 @@ function attemptsView(outcome, { counted_attempt, is_late }) {
   /** @type {Attempt} */
   const own = { submission: outcome.submission, submitted_at, late: is_late, result: outcome };
   const rows = [...earlier, own, ...later].map(({ submission, submitted_at, late, result }, place) => {
-    const score = result && result.score !== null && `${points(result.score)} / ${points(result.max_score)}`;
+    const score = result && result.score != null && `${points(result.score)} / ${points(result.max_score)}`;
     const facts = [result ? score : "not graded", submitted_at, late && "late", submission].filter(Boolean);
     const words = make(result === outcome ? "b" : "span", "", ` ${printable(facts.join(" · "))}`);
     return [`${place + 1}. `, result && badge(result.verdict), words];
@@ -57,12 +57,12 @@ function attemptsView(outcome, { counted_attempt, is_late }) {
 function factsView({ score, max_score, cases, cpu_ms, memory_kib, language, hand_in }, { beside_score, lateness }) {
   const rounded = (/** @type {number} */ value, /** @type {number} */ digits) => Number(value.toFixed(digits));
   const facts = {
-    Score: score === null ? "none" : `${points(score)} / ${points(max_score)}`,
+    Score: score == null ? "none" : `${points(score)} / ${points(max_score)}`,
     Adjusted: beside_score,
     "Cases passed": cases.run > 0 && `${cases.passed} / ${cases.total}`,
     "Not run": cases.run > 0 && cases.run < cases.total && String(cases.total - cases.run),
-    CPU: cpu_ms !== null && `${rounded(cpu_ms, 1)} ms`,
-    Memory: memory_kib !== null && `${rounded(memory_kib / 1024, 1)} MB`,
+    CPU: cpu_ms != null && `${rounded(cpu_ms, 1)} ms`,
+    Memory: memory_kib != null && `${rounded(memory_kib / 1024, 1)} MB`,
     Language: language,
     "Handed in": [hand_in?.submitted_at, lateness].filter(Boolean).join(", "),
   };
@@ -86,7 +86,8 @@ function list(className, items) {
  */
 function showDetail(host, result) {
   const outcome = data.results[result];
-  const { verdict, cases, hand_in: { sources = [] } = {} } = outcome;
+  const { verdict, cases } = outcome;
+  const sources = outcome.hand_in?.sources ?? [];
   const student = students.get(outcome.student ?? "");
   const name = student?.label ?? outcome.student ?? outcome.submission;
   const problem = [outcome.problem, problems.get(outcome.problem)?.title].filter(Boolean).join(": ");
