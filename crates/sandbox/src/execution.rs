@@ -32,17 +32,12 @@ impl Execution {
 
     /// The limit that a compiler or an author's program exceeded. Fails if the host, and not the program that `title`
     /// names, is at fault.
-    pub fn overrun(&self, limits: &Limits, title: &str) -> Result<Option<Overrun>> {
-        Ok(Some(match self.killed {
-            _ if self.printed_too_much(limits) => Overrun::Output,
-            None => return Ok(None),
+    pub fn overrun(&self, limits: &Limits, title: &str) -> Result<Option<Kill>> {
+        match self.killed {
+            _ if self.printed_too_much(limits) => Ok(Some(Kill::Output)),
             Some(Kill::Starved | Kill::Cancelled) => bail!("the host was too busy to run {title}"),
-            Some(Kill::Cpu | Kill::Wall) => Overrun::Time,
-            Some(Kill::Memory) => Overrun::Memory,
-            Some(Kill::Output) => Overrun::Output,
-            Some(Kill::Scratch) => Overrun::Files,
-            Some(Kill::Tasks) => Overrun::Tasks,
-        }))
+            killed => Ok(killed),
+        }
     }
 
     pub fn succeeded(&self) -> bool {
@@ -68,16 +63,6 @@ pub enum Portion {
 pub struct Pause {
     pub printed: usize,
     pub typed: usize,
-}
-
-/// The kind of limit that a compiler or an author's program exceeded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overrun {
-    Time,
-    Memory,
-    Output,
-    Files,
-    Tasks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

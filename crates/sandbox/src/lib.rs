@@ -34,7 +34,7 @@ mod written;
 mod os;
 
 pub use ending::{Ending, Signal};
-pub use execution::{Execution, Kill, Log, Overrun, Pause, Portion};
+pub use execution::{Execution, Kill, Log, Pause, Portion};
 pub use grade_base::isolation::Isolation;
 pub use mapped::read_range;
 #[cfg(target_os = "linux")]

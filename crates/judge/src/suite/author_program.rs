@@ -18,7 +18,7 @@ use grade_lang::{
     warm::WarmEnding,
 };
 use grade_report::record::Verdict;
-use grade_sandbox::{Ending, Execution, Limits, Overrun, ShortageCounts};
+use grade_sandbox::{Ending, Execution, Kill, Limits, ShortageCounts};
 use std::time::Duration;
 
 /// A reference solution, a filter or a generator, ready to run.
@@ -139,10 +139,10 @@ impl<'a> AuthorProgram<'a> {
                 return Ok(observed);
             }
             (None, ending) => ending.to_string(),
-            (Some(Overrun::Output), _) => format!("prints more than the output limit of {}", Size(limits.output)),
-            (Some(Overrun::Time), _) => "takes far longer than the time limit".into(),
-            (Some(Overrun::Memory), _) => "needs far more than the memory limit".into(),
-            (Some(Overrun::Files | Overrun::Tasks), _) => "makes too many files or processes".into(),
+            (Some(Kill::Output), _) => format!("prints more than the output limit of {}", Size(limits.output)),
+            (Some(Kill::Cpu | Kill::Wall), _) => "takes far longer than the time limit".into(),
+            (Some(Kill::Memory), _) => "needs far more than the memory limit".into(),
+            (Some(_), _) => "makes too many files or processes".into(),
         };
         self.before.check_failed(execution, &limits).with_context(|| format!("cannot run {}", self.title))?;
         let stderr = execution.stderr.text();
@@ -151,7 +151,7 @@ impl<'a> AuthorProgram<'a> {
         let complaint = format!("{} fails {}: it {how}{said}", self.title, describe_input());
         let complaint = Diagnostic::new(complaint).fix("mend it, or change the problem");
         match overrun {
-            Some(Overrun::Time) => Err(anyhow::Error::new(TooSlow).context(complaint)),
+            Some(Kill::Cpu | Kill::Wall) => Err(anyhow::Error::new(TooSlow).context(complaint)),
             _ => Err(complaint.into()),
         }
     }
