@@ -110,8 +110,11 @@ fn a_reference_that_first_sieves_is_asked_less_often() {
     let sieve =
         "static char hit[1 << 22]; for (int i = 2; i < 1 << 11; i++) for (int j = i; j < 1 << 22; j += i) hit[j] = 1;
                  n += hit[n % 4096] - 1;";
-    let [quick, slow] = ["n += 1;", sieve].map(|body| cases(&problem(WIDE, body), &[]).len());
-    assert!(100 < slow && slow < quick - 50, "{slow} and {quick}");
+    for (yaml, start) in [("", ""), ("input_file: in.txt", "fscanf(fopen(\"in.txt\", \"r\"), \"%lld\", &n);")] {
+        let count = |body: &str| cases(&problem(&format!("{WIDE}{yaml}"), &format!("{start}{body}")), &[]).len();
+        let [quick, slow] = ["n += 1;", sieve].map(count);
+        assert!(100 < slow && slow < quick - 50, "{yaml}: {slow} and {quick}");
+    }
 }
 
 #[test]

@@ -5,12 +5,9 @@
 //! mutation). No mutant is run: its crashes and time-outs would make the choice of cases differ between machines.
 
 use super::author_program::AuthorProgram;
-use crate::{
-    case::{Invocation, Observed},
-    problem::Problem,
-    warm::WarmPolicy,
-};
+use crate::{case::Observed, problem::Problem, warm::WarmPolicy};
 use anyhow::{Result, anyhow};
+use bytes::Bytes;
 use grade_base::{diagnostic::Diagnostic, source::Source};
 use grade_input::learn::{Coverage, Reply};
 use grade_lang::{
@@ -49,8 +46,9 @@ pub(super) struct CoverageRunner<'a> {
 
 /// Compiles the copy into the cache, if the problem can have one. That depends on the problem's files alone.
 pub(super) fn compile(problem: &Problem, host: &Host) -> Result<Option<Instrumented>> {
-    let is_plain = problem.interface.takes_cases_as_stored() && problem.interface.callee.is_none();
-    let reference = problem.reference.as_ref().filter(|_| is_plain && !problem.is_interactive());
+    let runs_alone =
+        problem.interface.callee.is_none() && !problem.interface.ignores_prompts && !problem.is_interactive();
+    let reference = problem.reference.as_ref().filter(|_| runs_alone);
     let instrument = |source: &Source| MainFile::of(source, host)?.instrumented(Purpose::Learning, host);
     let Some(instrumented) = reference.and_then(instrument) else { return Ok(None) };
     Ok(matches!(compile::build(&instrumented.source, host)?, Build::Ready(_)).then_some(instrumented))
@@ -101,10 +99,11 @@ impl<'a> CoverageBuild<'a> {
         Ok(is_repeatable.then_some(Self { least_work, ..build }))
     }
 
-    /// Where the copy cannot run warm it is too slow to follow every input, and only this is used: the work that the
-    /// reference does whatever it reads.
+    /// The work that the reference does whatever it reads. Only this is used where the copy cannot stand in for the
+    /// reference on every input: it would run cold, or its output is not the whole answer.
     pub(super) fn fixed_work(&self) -> Option<u64> {
-        (!self.instrumented.runs_warm).then_some(self.least_work)
+        let stands_in = self.instrumented.runs_warm && self.problem.interface.takes_cases_as_stored();
+        (!stands_in).then_some(self.least_work)
     }
 
     pub(super) fn runner<'b>(&'b self, policy: Option<&'b WarmPolicy>) -> Result<CoverageRunner<'b>> {
@@ -118,7 +117,7 @@ impl<'a> CoverageBuild<'a> {
 impl CoverageRunner<'_> {
     /// None where the copy fails or reports nothing. Only the real reference can tell whose fault that is.
     pub(super) fn measure(&mut self, input: &[u8]) -> Result<Option<Reply>> {
-        let invocation = Invocation::of_stdin(input.to_vec());
+        let invocation = self.build.problem.interface.invocation(&Bytes::copy_from_slice(input))?;
         let Observed { execution, .. } = match self.program.run(&invocation, &[], String::new) {
             Err(error) if error.is::<Diagnostic>() => return Ok(None),
             observed => observed?,
