@@ -37,12 +37,12 @@ impl WarmResults {
     /// new case is left, which gives the time and memory that are reported.
     pub(super) fn next_turn(&mut self, is_trusted: bool, tally: &mut Tally) -> Option<(usize, Option<WarmResult>)> {
         let lost_trust = if is_trusted { None } else { self.standing.keys().copied().find(|case| tally.counts(*case)) };
-        if lost_trust.is_none()
-            && let Some(case) = tally.claim()
-        {
-            return Some((case, None));
+        if lost_trust.is_none() {
+            if let Some(case) = tally.claim() {
+                return Some((case, None));
+            }
+            self.standing.retain(|case, _| tally.counts(*case));
         }
-        self.standing.retain(|case, _| tally.counts(*case));
         let (case, result) = self.standing.remove_entry(&lost_trust.or_else(|| self.heaviest_standing(tally))?)?;
         self.rerun.insert(case, result);
         tally.reopen(case);
