@@ -90,13 +90,14 @@ impl SheetDialect for Moodle {
         let is_numbered = word.is_some() && cells.iter().all(|cell| word_in(cell) == word);
         if is_numbered && table.rows.iter().any(|row| row.len() > 2) && !columns.name.contains(&identifier) {
             columns.participant = Some(identifier);
+            columns.status = columns.headed(table, STATUSES);
             columns.due = columns.headed(table, DUE_DATES);
         }
     }
 
     fn read_row(&self, table: &Table, columns: &Columns, person: &mut Person) {
         let Some(column) = columns.participant else { return };
-        let status = columns.headed(table, STATUSES).map_or("", |status| table.cell(person.row, status));
+        let status = columns.status.map_or("", |status| table.cell(person.row, status));
         person.participant = participant(table.cell(person.row, column)).map(|(_, number)| number.to_owned());
         person.timing.marked_late_seconds = seconds_late(status);
         person.timing.extended_to = extension(status).map(|due| due.to_string());

@@ -93,6 +93,8 @@ pub struct Columns {
     pub requires_id: bool,
     /// The time of handing in.
     pub time: Option<usize>,
+    /// The LMS's words on the submission, such as how late it is.
+    pub status: Option<usize>,
     /// Each student's own deadline.
     pub due: Option<usize>,
 }
